@@ -1,0 +1,1 @@
+"""A local privacy gateway for cloud LLMs. The command and the HTTP API are its public surface."""

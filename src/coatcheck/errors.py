@@ -1,0 +1,77 @@
+"""Every failure that Coatcheck expects. A message names the cause and never quotes private text.
+
+CoatcheckError
+├── InvalidInput      the caller's request or file
+│   └── TooLarge
+├── NotFound
+├── Unauthorized      no key, or an unknown one
+├── Forbidden         a key whose role does not allow this
+├── Blocked           the policy forbids sending this text
+├── MaskingFailed     detection did not finish, so nothing was sent
+├── SettingsError     the operator's settings, policy or models
+├── StoreError
+│   └── KeyProblem
+├── AuditBroken
+└── ProviderError
+    └── ProviderTimeout
+"""
+
+from typing import ClassVar
+
+
+class CoatcheckError(Exception):
+    """`code` is stable: programs may branch on it."""
+
+    code: ClassVar[str] = "internal_error"
+
+
+class InvalidInput(CoatcheckError):
+    code = "invalid_input"
+
+
+class TooLarge(InvalidInput):
+    code = "too_large"
+
+
+class NotFound(CoatcheckError):
+    code = "not_found"
+
+
+class Unauthorized(CoatcheckError):
+    code = "unauthorized"
+
+
+class Forbidden(CoatcheckError):
+    code = "forbidden"
+
+
+class Blocked(CoatcheckError):
+    code = "blocked_by_policy"
+
+
+class MaskingFailed(CoatcheckError):
+    code = "masking_failed"
+
+
+class SettingsError(CoatcheckError):
+    code = "bad_settings"
+
+
+class StoreError(CoatcheckError):
+    code = "store_unavailable"
+
+
+class KeyProblem(StoreError):
+    code = "bad_master_key"
+
+
+class AuditBroken(CoatcheckError):
+    code = "audit_broken"
+
+
+class ProviderError(CoatcheckError):
+    code = "provider_error"
+
+
+class ProviderTimeout(ProviderError):
+    code = "provider_timeout"

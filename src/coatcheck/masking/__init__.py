@@ -1,0 +1,1 @@
+"""Finding private values, swapping them for placeholders, and swapping them back."""

@@ -1,0 +1,1 @@
+"""What the operator decides about each kind of value."""

@@ -1,0 +1,1 @@
+"""Pure text: cleaning, the clean message format, token budgets and formulas."""

@@ -1,0 +1,1 @@
+"""Reading messages, storing them, finding them again, and the ledger."""

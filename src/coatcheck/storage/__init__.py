@@ -1,0 +1,1 @@
+"""The encrypted store: keys, schema, migrations and one module of queries for each subject."""
