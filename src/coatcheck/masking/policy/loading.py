@@ -1,0 +1,141 @@
+"""Reading a policy file. Whatever is wrong in it stops the start, with the line."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import regex
+
+from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.kinds import DATE, KIND_PATTERN, LITERAL, MONEY_KINDS
+from coatcheck.masking.policy.nodes import Node
+from coatcheck.masking.policy.rules import (
+    Action,
+    ModelLibrary,
+    NameModel,
+    Policy,
+    UserPattern,
+    UserRecognizer,
+)
+
+_SETTINGS = (
+    "actions",
+    "always_mask",
+    "never_mask",
+    "patterns",
+    "pattern_timeout",
+    "recognizers",
+    "name_models",
+    "link_hosts",
+)
+_HOST = regex.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*")
+_IMPORT_PATH = regex.compile(r"\w+(?:\.\w+)+")
+# These carry more than a span: an exact value, an escape, or leave to stay readable.
+_RESERVED_KINDS = MONEY_KINDS | {LITERAL, DATE}
+_MAX_PATTERN_TIMEOUT = 60
+
+
+def load_policy(path: Path) -> Policy:
+    """Raises `SettingsError`, naming the file and the line."""
+    settings = defaultdict(lambda: Node(path, None), Node.read(path).fields(_SETTINGS))
+    always_mask = tuple(map(_term, settings["always_mask"].items()))
+    policy = Policy(
+        always_mask=always_mask,
+        never_mask=_never_mask(settings["never_mask"], always_mask),
+        patterns=tuple(map(_pattern, settings["patterns"].items())),
+        pattern_timeout=_timeout(settings["pattern_timeout"]),
+        recognizers=tuple(map(_recognizer, settings["recognizers"].items())),
+        name_models=tuple(map(_name_model, settings["name_models"].items())),
+        link_hosts=frozenset(map(_host, settings["link_hosts"].items())),
+    )
+    policy = replace(policy, actions=_actions(settings["actions"], policy.kinds - {LITERAL}))
+    return replace(policy, version=_digest(policy))
+
+
+def _actions(node: Node, kinds: frozenset[str]) -> dict[str, Action]:
+    return {
+        kind: Action(action.choice(list(Action), "action"))
+        for kind, action in node.fields(kinds, "kind").items()
+    }
+
+
+def _term(node: Node) -> str:
+    if not name_key(node.text()):
+        raise node.error("a term needs a letter or a digit. Use `patterns` for anything else.")
+    return node.text().strip()
+
+
+def _never_mask(node: Node, always_mask: tuple[str, ...]) -> tuple[str, ...]:
+    always_keys = set(map(name_key, always_mask))
+    for item in node.items():
+        if name_key(_term(item)) in always_keys:
+            raise item.error("this term is in `always_mask` too. Keep it in one list.")
+    return tuple(map(_term, node.items()))
+
+
+def _kind(node: Node) -> str:
+    kind = node.text()
+    if not regex.fullmatch(KIND_PATTERN, kind):
+        raise node.error("a kind is 2 to 20 lower-case letters, such as `loan`.")
+    if kind in _RESERVED_KINDS:
+        raise node.error(f"only the built-in rules give the kind `{kind}`. Choose another name.")
+    return kind
+
+
+def _pattern(node: Node) -> UserPattern:
+    kind, source = node.required("kind", "regex")
+    try:
+        pattern = regex.compile(source.text())
+    except (regex.error, RecursionError, OverflowError):
+        raise source.error("this regular expression does not compile.") from None
+    if pattern.fullmatch(""):
+        raise source.error("this regular expression matches empty text. Make a part required.")
+    return UserPattern(_kind(kind), pattern)
+
+
+def _timeout(node: Node) -> float:
+    if node.is_empty:
+        return Policy.pattern_timeout
+    is_number = regex.fullmatch(r"[0-9]+(?:\.[0-9]+)?", node.text())
+    if not is_number or not 0 < float(node.text()) <= _MAX_PATTERN_TIMEOUT:
+        raise node.error(f"expected a number of seconds, above 0 and up to {_MAX_PATTERN_TIMEOUT}.")
+    return float(node.text())
+
+
+def _recognizer(node: Node) -> UserRecognizer:
+    kind, import_path = node.required("kind", "class")
+    if not _IMPORT_PATH.fullmatch(import_path.text()):
+        raise import_path.error("expected an import path, such as `my_package.LoanRecognizer`.")
+    return UserRecognizer(_kind(kind), import_path.text(), import_path.origin)
+
+
+def _name_model(node: Node) -> NameModel:
+    entry = node.fields(list(ModelLibrary), "model library")
+    if len(entry) != 1:
+        raise node.error("expected either `spacy: NAME` or `huggingface: NAME`.")
+    [(library, name)] = entry.items()
+    return NameModel(ModelLibrary(library), name.text())
+
+
+def _host(node: Node) -> str:
+    host = node.text().lower()
+    if not _HOST.fullmatch(host):
+        raise node.error("expected a bare host name, such as `wiki.example.org`.")
+    return host
+
+
+def _digest(policy: Policy) -> str:
+    """Of the meaning, so that a new comment or a reordered list is not a new policy."""
+    meaning = [
+        sorted(policy.actions.items()),
+        sorted(policy.always_mask),
+        sorted(policy.never_mask),
+        [(entry.kind, entry.pattern.pattern) for entry in policy.patterns],
+        policy.pattern_timeout,
+        [(entry.kind, entry.import_path) for entry in policy.recognizers],
+        [(model.library, model.name) for model in policy.name_models],
+        sorted(policy.link_hosts),
+    ]
+    return hashlib.sha256(json.dumps(meaning).encode()).hexdigest()[:12]
