@@ -1,17 +1,39 @@
 """The recognisers of a profile, run in order over a text."""
 
+import re
+import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Final
 
-from coatcheck.masking.detection.context import Context
+from coatcheck.errors import MaskingFailed, TooLarge
+from coatcheck.masking.detection.context import Context, Profile
+from coatcheck.masking.detection.lineup import line_up
+from coatcheck.masking.detection.merging import merge, spare_placeholders
+from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy.rules import Action, Policy
+
+MAX_CHARACTERS: Final = 4_000_000
+TIMEOUT_SECONDS: Final = 60.0
 
 
 class Detector:
-    """Safe to share between threads."""
+    """Safe to share between threads. Both limits hold for each text."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        *,
+        max_characters: int = MAX_CHARACTERS,
+        timeout_seconds: float = TIMEOUT_SECONDS,
+    ) -> None:
         self.policy = policy
+        self._max_characters = max_characters
+        self._timeout_seconds = timeout_seconds
+        self._lineups = {profile: line_up(profile, policy) for profile in Profile}
+        self._placeholder = re.compile(f"#(?:{'|'.join(sorted(policy.kinds))})_[0-9]+")
 
     def detect(self, text: str, context: Context) -> list[Finding]:
         """Sorted findings that never overlap, and that no digit adjoins.
@@ -28,4 +50,54 @@ class Detector:
 
         `earlier` holds the (value, kind) pairs of the conversation so far.
         """
-        raise NotImplementedError
+        return [self._settle(text, self._recognise(text, context)) for text, context in texts]
+
+    def _recognise(self, text: str, context: Context) -> list[Finding]:
+        """All that the recognisers report, in code points of `text`."""
+        if len(text) > self._max_characters:
+            raise TooLarge(
+                f"A text of {len(text):,} characters is over the limit of "
+                f"{self._max_characters:,}. Send it in smaller parts."
+            )
+        plain = normalise(text)
+        scan = Scan(plain.text, context)
+        for placeholder in self._placeholder.finditer(scan.text):
+            # One that only looks so once normalised is not the masker's, but ordinary text.
+            start, end = plain.original_span(*placeholder.span())
+            if text[start:end] == placeholder[0]:
+                scan.keep(*placeholder.span())
+        self._run_recognisers(scan)
+        if plain.origins is None:
+            return scan.findings
+        spans = (plain.original_span(found.start, found.end) for found in scan.findings)
+        return [
+            replace(found, start=start, end=end)
+            for found, (start, end) in zip(scan.findings, spans, strict=True)
+        ]
+
+    def _run_recognisers(self, scan: Scan) -> None:
+        deadline = time.monotonic() + self._timeout_seconds
+        for recogniser in self._lineups[scan.context.profile]:
+            failure = None
+            try:
+                for finding in recogniser.find(scan):
+                    scan.add(finding)
+                    _check_time(deadline)
+                _check_time(deadline)
+            except TimeoutError:
+                failure = "ran out of time. Send a shorter text, or raise the time limit"
+            except Exception as error:
+                failure = f"failed with {type(error).__name__}"
+            # Raised out here so that the cause, which may quote the text, is not attached.
+            if failure:
+                raise MaskingFailed(f"Nothing was sent: {recogniser.name} {failure}.")
+
+    def _settle(self, text: str, findings: Iterable[Finding]) -> list[Finding]:
+        hidden = (f for f in findings if self.policy.action_for(f.kind) is not Action.KEEP)
+        placeholders = [found.span() for found in self._placeholder.finditer(text)]
+        return merge(text, spare_placeholders(hidden, placeholders), self.policy)
+
+
+def _check_time(deadline: float) -> None:
+    if time.monotonic() >= deadline:
+        raise TimeoutError

@@ -1,0 +1,1 @@
+"""Reading amounts: numbers, number words and currencies."""

@@ -1,0 +1,104 @@
+"""How currencies are written, and which one a sign means."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from babel.numbers import get_global, get_territory_currencies
+
+from coatcheck.masking.lexicon.spelling import word_key
+
+# ISO codes, likeliest first, and the signs and words that may stand for them.
+_SPELLINGS: Final = {
+    "INR": "₹ रु रू रुपये रुपए रुपया रूपये रुपयों ரூ రూ ರೂ രൂപ રૂ",
+    "INR PKR NPR LKR MUR SCR": "rs re rupee rupees rupaye rupay rupaya rupiya",
+    "NPR": "nrs रुपैयाँ",
+    "PKR": "روپے",
+    "BDT": "৳ tk taka টাকা",
+    "USD CAD AUD NZD SGD HKD MXN COP ARS CLP TWD UYU DOP JMD": "$",
+    "USD CAD AUD NZD SGD HKD": "dollar dollars bucks dólar dólares دولار долларов доллара",
+    "USD": "us$ u$s",
+    "CAD": "c$ ca$",
+    "AUD": "a$ au$",
+    "NZD": "nz$",
+    "SGD": "s$",
+    "HKD": "hk$",
+    "TWD": "nt$",
+    "MXN": "mx$",
+    "DOP": "rd$",
+    "BRL": "r$ reais",
+    "MXN COP ARS CLP PHP UYU DOP": "peso pesos",
+    "PEN": "s/ soles",
+    "EUR": "€ euro euros евро يورو",
+    "GBP EGP": "£ pound pounds",
+    "GBP": "quid",
+    "CHF": "sfr",
+    "SEK NOK DKK ISK": "kr kronor kroner",
+    "PLN": "zł zl",
+    "CZK": "kč",
+    "HUF": "ft",
+    "RON MDL": "lei",
+    "BGN": "лв",
+    "TRY": "₺ tl lira",
+    "RUB BYN": "р руб рубль рубля рублей rub rubles r.",
+    "RUB": "₽ rur",
+    "UAH": "₴ грн grn гривен гривень",
+    "KZT": "₸ тг тенге",
+    "UZS KGS": "сум сом so'm",
+    "GEL": "₾",
+    "AZN": "₼",
+    "AMD": "֏",
+    "ILS": "₪ nis",
+    "AED": "dhs د.إ",
+    "AED MAD": "dh dirham dirhams درهم",
+    "SAR": "sr ر.س",
+    "SAR QAR OMR IRR YER": "riyal riyals rial rials ريال",
+    "QAR": "qr ر.ق",
+    "OMR": "ro ر.ع",
+    "KWD": "kd د.ك",
+    "BHD": "bd د.ب",
+    "JOD": "jd د.أ",
+    "KWD BHD JOD IQD TND DZD LYD": "dinar dinars دينار",
+    "EGP": "le l.e ج.م جم جنيه جنيها",
+    "KES": "ksh kshs",
+    "TZS": "tsh tshs",
+    "UGX": "ush ushs",
+    "KES TZS UGX": "sh shs shilling shillings shilingi bob",
+    "RWF": "frw",
+    "ETB": "birr br ብር",
+    "NGN": "₦ n naira",
+    "GHS": "₵ gh₵ gh¢ ghc cedi cedis",
+    "ZAR": "r rand",
+    "ZMW MWK": "kwacha",
+    "XOF XAF": "f fcfa cfa francs",
+    "AOA": "kz",
+    "MZN": "mt meticais",
+    "THB": "฿ baht บาท บ",
+    "IDR": "rp rupiah",
+    "MYR": "rm ringgit",
+    "PHP": "₱ p",
+    "VND": "₫ đ vnđ",
+    "KRW": "₩ 원",
+    "JPY CNY": "¥",
+    "JPY": "円 yen",
+    "CNY TWD": "元 yuan rmb",
+}
+
+SIGNS: Final = {
+    word_key(sign).rstrip("."): tuple(codes.split())
+    for codes, signs in _SPELLINGS.items()
+    for sign in signs.split()
+}
+ISO_CODES: Final = frozenset(
+    code
+    for territory in get_global("territory_currencies")
+    for code in get_territory_currencies(territory)
+)
+
+
+def resolve_currency(sign_or_code: str, preferred: Sequence[str] = ()) -> str | None:
+    """The ISO code that a sign means: the first of `preferred` that fits, or else the likeliest."""
+    written = sign_or_code.strip().rstrip(".")
+    candidates = SIGNS.get(word_key(written))
+    if candidates is None:
+        return written.upper() if written.upper() in ISO_CODES else None
+    return next((code for code in preferred if code in candidates), candidates[0])
