@@ -8,6 +8,7 @@ from typing import Final
 
 from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.context import Context, Profile
+from coatcheck.masking.detection.echo import Echo
 from coatcheck.masking.detection.lineup import line_up
 from coatcheck.masking.detection.merging import merge, spare_placeholders
 from coatcheck.masking.detection.normalise import normalise
@@ -50,7 +51,17 @@ class Detector:
 
         `earlier` holds the (value, kind) pairs of the conversation so far.
         """
-        return [self._settle(text, self._recognise(text, context)) for text, context in texts]
+        recognised = [(text, self._recognise(text, context)) for text, context in texts]
+        echo = Echo(self.policy)
+        for text, findings in recognised:
+            for found in findings:
+                echo.add(text[found.start : found.end], found.kind, found.money)
+        for value, kind in earlier:
+            echo.add(value, kind)
+        return [
+            self._settle(text, [*findings, *echo.find(text, findings)])
+            for text, findings in recognised
+        ]
 
     def _recognise(self, text: str, context: Context) -> list[Finding]:
         """All that the recognisers report, in code points of `text`."""
@@ -60,7 +71,7 @@ class Detector:
                 f"{self._max_characters:,}. Send it in smaller parts."
             )
         plain = normalise(text)
-        scan = Scan(plain.text, context)
+        scan = Scan(plain.text, context, deadline=time.monotonic() + self._timeout_seconds)
         for placeholder in self._placeholder.finditer(scan.text):
             # One that only looks so once normalised is not the masker's, but ordinary text.
             start, end = plain.original_span(*placeholder.span())
@@ -76,14 +87,13 @@ class Detector:
         ]
 
     def _run_recognisers(self, scan: Scan) -> None:
-        deadline = time.monotonic() + self._timeout_seconds
         for recogniser in self._lineups[scan.context.profile]:
             failure = None
             try:
                 for finding in recogniser.find(scan):
                     scan.add(finding)
-                    _check_time(deadline)
-                _check_time(deadline)
+                    scan.check_time()
+                scan.check_time()
             except TimeoutError:
                 failure = "ran out of time. Send a shorter text, or raise the time limit"
             except Exception as error:
@@ -96,8 +106,3 @@ class Detector:
         hidden = (f for f in findings if self.policy.action_for(f.kind) is not Action.KEEP)
         placeholders = [found.span() for found in self._placeholder.finditer(text)]
         return merge(text, spare_placeholders(hidden, placeholders), self.policy)
-
-
-def _check_time(deadline: float) -> None:
-    if time.monotonic() >= deadline:
-        raise TimeoutError

@@ -2,23 +2,59 @@
 
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.recognizers.addresses.recognizer import AddressRecognizer
 from coatcheck.masking.recognizers.amounts import AmountRecognizer
+from coatcheck.masking.recognizers.api_keys import ApiKeyRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.birth_dates import BirthDateRecognizer
+from coatcheck.masking.recognizers.cards import CardRecognizer
 from coatcheck.masking.recognizers.dates import DateRecognizer
+from coatcheck.masking.recognizers.emails import EmailRecognizer
+from coatcheck.masking.recognizers.ibans import IbanRecognizer
+from coatcheck.masking.recognizers.ip_addresses import IpAddressRecognizer
+from coatcheck.masking.recognizers.known_names import KnownNameRecognizer
 from coatcheck.masking.recognizers.labelled import LabelledValueRecognizer
 from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer
+from coatcheck.masking.recognizers.modelled_people import ModelledPeopleRecognizer
+from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
+from coatcheck.masking.recognizers.passwords import PasswordRecognizer
+from coatcheck.masking.recognizers.people.recognizer import PeopleRecognizer
+from coatcheck.masking.recognizers.people.unspaced import UnspacedPeopleRecognizer
+from coatcheck.masking.recognizers.phones import PhoneRecognizer
+from coatcheck.masking.recognizers.policy_patterns import PolicyPatternRecognizer
+from coatcheck.masking.recognizers.policy_recognizers import PolicyRecognizer
+from coatcheck.masking.recognizers.policy_terms import AlwaysMaskRecognizer, NeverMaskRecognizer
 
 
 def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
     recognisers: list[Recognizer] = [
+        # The policy's own rules come first, so that their kinds win a tie.
+        PolicyPatternRecognizer(policy),
+        *map(PolicyRecognizer, policy.recognizers),
+        AlwaysMaskRecognizer(policy.always_mask),
         # Values whose shape alone gives them away.
+        ApiKeyRecognizer(),
+        PasswordRecognizer(),
+        EmailRecognizer(),
+        IbanRecognizer(),
+        CardRecognizer(),
+        NationalIdRecognizer(),
+        BirthDateRecognizer(),
+        IpAddressRecognizer(),
+        PhoneRecognizer(),
         DateRecognizer(),
         AmountRecognizer(),
         # Values that the words beside them give away.
         LabelledValueRecognizer(),
         # Names.
         PartyRecognizer(),
+        AddressRecognizer(),
+        PeopleRecognizer(),
+        UnspacedPeopleRecognizer(),
+        KnownNameRecognizer(),
+        *map(ModelledPeopleRecognizer, policy.name_models),
+        NeverMaskRecognizer(policy.never_mask),
     ]
     if profile is Profile.STRICT:
         recognisers.append(LeftoverRecognizer())

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import regex
 
+from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.kinds import BUILT_IN_KINDS, DATE
 
 
@@ -68,6 +69,10 @@ class Policy:
             | {pattern.kind for pattern in self.patterns}
             | {recognizer.kind for recognizer in self.recognizers}
         )
+
+    @cached_property
+    def never_mask_keys(self) -> frozenset[str]:
+        return frozenset(map(name_key, self.never_mask))
 
     def action_for(self, kind: str) -> Action:
         return self.actions.get(kind, Action.KEEP if kind == DATE else Action.MASK)

@@ -1,0 +1,154 @@
+"""A value that was found once is masked wherever it stands again, with or without its cue."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
+from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.kinds import DATE, LITERAL, NAME_KINDS
+from coatcheck.masking.policy.rules import Action, Policy
+
+# Shorter values turn up everywhere by chance. A distinctive name needs only three letters.
+SHORTEST = 4
+# Longer values are looked up by their beginning, which bounds the work at each position.
+_LONGEST_KEY = 64
+# A secret this long is no accident, even at the start of a longer word.
+_SHORTEST_GLUED_SECRET = 8
+
+_START = re.compile(r"\\[nrt](?=\w)|%[2-5][0-9A-F]|[a-z]+|[A-Z][a-z]+|[A-Z]+|\d+|\S")
+_INSIDE_A_TOKEN = re.compile(r"(?<=[A-Za-z])[a-z]|(?<=[A-Z])[A-Z]|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+_REST_OF_TOKEN = re.compile(r"[^\s\"']*")
+_SPACED_DIGITS = re.compile(r"[\d ()+.-]{9,}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+class _Seen(NamedTuple):
+    spelling: str
+    kind: str
+    money: Money | None
+
+
+class Echo:
+    """The values of one conversation."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._names = KnownNames()
+        self._added: set[_Seen] = set()
+        self._values: dict[str, _Seen] = {}
+        self._lengths: defaultdict[str, set[int]] = defaultdict(set)
+        self._never_mask = policy.never_mask_keys
+
+    def add(self, value: str, kind: str, money: Money | None = None) -> None:
+        seen = _Seen(normalise(value).text, kind, money)
+        if seen in self._added or not self._is_echoed(seen):
+            return
+        self._added.add(seen)
+        if kind in NAME_KINDS:
+            self._add_name(seen)
+        elif len(seen.spelling) >= SHORTEST:
+            for spelling in _spellings(seen):
+                self._add_spelling(seen._replace(spelling=spelling))
+
+    def find(self, text: str, findings: Sequence[Finding]) -> Iterator[Finding]:
+        """What `findings` have missed, in code points of `text`."""
+        if not self._added:
+            return
+        plain = normalise(text)
+        found_at = {(found.start, found.end) for found in findings if found.kind != DATE}
+        date_at = {
+            position: found
+            for found in findings
+            if found.kind == DATE
+            for position in range(found.start, found.end)
+        }
+        for plain_start, plain_end, kind, money in self._matches(plain.text):
+            start, end = plain.original_span(plain_start, plain_end)
+            date = date_at.get(start)
+            # The year of a date is not a card's tail, but a whole date may be a date of birth.
+            is_part_of_date = date and end <= date.end and (start, end) != (date.start, date.end)
+            if (start, end) not in found_at and not is_part_of_date:
+                yield Finding(start, end, kind, "echo", money)
+
+    def _is_echoed(self, seen: _Seen) -> bool:
+        if seen.kind in (DATE, LITERAL) or self._policy.action_for(seen.kind) is Action.KEEP:
+            return False
+        if seen.kind == "number" and _YEAR.fullmatch(seen.spelling):
+            return False
+        return seen.kind == "secret" or not self._is_never_masked(seen.spelling)
+
+    def _is_never_masked(self, spelling: str) -> bool:
+        return bool(self._never_mask) and name_key(spelling) in self._never_mask
+
+    def _add_name(self, seen: _Seen) -> None:
+        name = seen.spelling
+        if is_worth_knowing(name):
+            self._names.add(name, seen.kind)
+        elif len(name) >= SHORTEST and seen.kind != "term" and not name.islower():
+            self._add_spelling(seen)  # `Rose` again, but not `rose`.
+        if seen.kind == "person" and " " in name:
+            for part in name.split():
+                if is_worth_knowing(part) and not self._is_never_masked(part):
+                    self._names.add(part, seen.kind)
+
+    def _add_spelling(self, seen: _Seen) -> None:
+        key = seen.spelling[:_LONGEST_KEY]
+        first = self._values.setdefault(key, seen)
+        if seen.money and _meaning(first.money) != _meaning(seen.money):
+            # `Rs 1500` and `USD 1500` were both seen, so a bare 1500 may be either.
+            self._values[key] = first._replace(money=None)
+        self._lengths[key[:SHORTEST]].add(len(key))
+
+    def _matches(self, text: str) -> Iterator[tuple[int, int, str, Money | None]]:
+        for start, end, kind in self._names.find(text):
+            yield start, end, kind, None
+        reached = 0
+        for token in _START.finditer(text) if self._values else ():
+            start = token.start()
+            for length in self._lengths.get(text[start : start + SHORTEST], ()):
+                seen = self._values.get(text[start : start + length])
+                if seen and start + length > reached and (end := _end_of(seen, text, start)):
+                    reached = end
+                    yield start, end, seen.kind, seen.money
+
+
+def _spellings(seen: _Seen) -> set[str]:
+    """The ways in which a program may write the value back."""
+    value = seen.spelling
+    spellings = {value}
+    if seen.money:
+        exact = f"{seen.money.value:f}"
+        spellings |= {exact, exact.rstrip("0").rstrip(".") if "." in exact else f"{exact}.00"}
+    elif seen.kind == "secret":
+        spellings |= {json.dumps(value)[1:-1], quote(value, safe="", errors="replace")}
+    else:
+        spellings |= {value.lower(), value.upper()}
+        if _SPACED_DIGITS.fullmatch(value):
+            spellings.add(re.sub(r"\D", "", value))
+    return {spelling for spelling in spellings if len(spelling) >= SHORTEST}
+
+
+def _meaning(money: Money | None) -> object:
+    return money and (money.value, money.currency)
+
+
+def _end_of(seen: _Seen, text: str, start: int) -> int | None:
+    """None if what stands there is part of a longer word or number."""
+    end = start + len(seen.spelling)
+    if len(seen.spelling) >= _LONGEST_KEY:
+        # Another value with the same beginning may stand there, and goes whole.
+        rest = _REST_OF_TOKEN.match(
+            text, end if text.startswith(seen.spelling, start) else start + _LONGEST_KEY
+        )
+        return rest.end() if rest else end
+    if seen.kind == "secret" and len(seen.spelling) >= _SHORTEST_GLUED_SECRET:
+        return end
+    is_cut = _INSIDE_A_TOKEN.match(text, end) or (
+        text[start].isdigit() and _INSIDE_A_TOKEN.match(text, start)
+    )
+    return None if is_cut else end

@@ -1,0 +1,1 @@
+"""Optional models that find people on top of the built-in rules."""

@@ -1,0 +1,79 @@
+"""Identity and tax numbers: by a layout of their own, or beside a cue, whatever the checksum."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from stdnum import verhoeff
+from stdnum.cn import ric
+from stdnum.es import dni, nie
+
+from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.findings import Finding
+from coatcheck.masking.recognizers.base import Recognizer
+
+_LAYOUTS = {
+    "us_ssn": r"\d{3}-\d\d-\d{4}|\d{3} \d\d \d{4}",
+    "in_aadhaar": r"[2-9]\d{3}(?: \d{4} |-\d{4}-)\d{4}(?! \d{4})",
+    "in_gstin": r"\d\d[A-Z]{5}\d{4}[A-Z]\dZ[A-Z\d]",
+    "in_pan": r"[A-Z]{3}[ABCFGHJLPT][A-Z]\d{4}[A-Z]",
+    "gb_nino": r"[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]",
+    "br_cpf": r"\d{3}\.\d{3}\.\d{3}-\d\d",
+    "br_cnpj": r"\d\d\.\d{3}\.\d{3}/\d{4}-\d\d",
+    "mx_curp": r"[A-Z]{4}\d{6}[HM][A-Z]{5}[A-Z\d]\d",
+    "it_codice_fiscale": r"[A-Z]{6}\d\d[A-T]\d\d[A-Z]\d{3}[A-Z]",
+    "es_dni": r"\d{8}-?[A-Z]",
+    "es_nie": r"[XYZ]-?\d{7}-?[A-Z]",
+    "ae_emirates_id": r"784-\d{4}-\d{7}-\d",
+    "pk_cnic": r"\d{5}-\d{7}-\d",
+    "sg_nric": r"[STFG]\d{7}[A-Z]",
+    "cn_resident_id": r"\d{6}(?:19|20)\d{9}[\dX]",
+}
+# These layouts are too common to be trusted alone.
+_CHECKSUMS: dict[str, Callable[[str], bool]] = {
+    "in_aadhaar": lambda number: verhoeff.is_valid(re.sub(r"\D", "", number)),
+    "es_dni": dni.is_valid,
+    "es_nie": nie.is_valid,
+    "cn_resident_id": ric.is_valid,
+}
+_BY_LAYOUT = re.compile(
+    r"(?=[A-Z\d])(?<![A-Za-z\d])(?<!\d[ .-](?=\d{4}[ -]))(?=[A-Z]{0,6}[ -]?\d)(?:{})(?![A-Za-z\d]|-\d)".replace(
+        "{}", "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())
+    )
+)
+_BY_CUE = re.compile(
+    r"""
+    (?<![a-z]) (?:
+        ssn | social[ _]?security | itin | ein | tin | sin | nin | nino | bvn | nhs | medicare
+      | aadh?aa?r | uid | pan(?=\W{0,3}(?:card|no|number|is)?\W{0,4}[a-z]{5}\d) | आधार
+      | passport | pasaporte | passeport | passaporte | reisepass | паспорт\w{0,3} | инн | снилс
+      | (?:driver'?s?|driver’s|driving)[ _]?licen[cs]e | licen[cs]e(?=[ _]?n[ou]) | dl(?=\ ?n[ou])
+      | (?:national|tax|taxpayer|voter|emirates|state|personal|citizen|resident|government)
+        [ _]?(?:id|identity|identification|insurance|number)
+      | identity[ _](?:card|number) | id[ _]card | iqama | cnic | nric | mrn | medical[ _]record
+      | cpf | cnpj | curp | rfc(?=\W{1,3}[a-z]) | dni | nie | nif | rut | c[eé]dula | pesel | bsn
+      | personnummer | steuer-?id | codice[ _]fiscale | sécurité\ sociale
+    )
+    (?:[\W_]{0,3}(?:number|num|no|nr|card|id|is|was|es|est|é|número|numéro|номер)){0,3}
+    [\s:=\#"'*_.\\-]{1,8}
+    (?P<value> (?-i:[A-Z]{1,2}\ )? [a-z]{0,6}-?\d[a-z\d]{0,19}+
+               (?:[ ./-]\d[a-z\d]{0,11}+ | -[a-z][a-z\d]{0,7}+){0,6} (?-i:\ [A-D]\b)? )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_FEWEST_DIGITS = 4
+_SHORTEST = 6
+
+
+class NationalIdRecognizer(Recognizer):
+    kinds = ("id",)
+
+    def find(self, scan: Scan) -> Iterator[Finding]:
+        for match in _BY_CUE.finditer(scan.text):
+            value = match["value"]
+            if len(value) >= _SHORTEST and sum(map(str.isdigit, value)) >= _FEWEST_DIGITS:
+                yield Finding(*match.span("value"), "id", "national_id.cue")
+        for match in _BY_LAYOUT.finditer(scan.text):
+            name = str(match.lastgroup)
+            is_valid = name not in _CHECKSUMS or _CHECKSUMS[name](match[0])
+            if is_valid and scan.is_free(*match.span()):
+                yield Finding(*match.span(), "id", f"national_id.{name}")

@@ -1,0 +1,1 @@
+"""People, found with word lists and the words around them. No model is needed."""

@@ -1,0 +1,101 @@
+"""Words that say a name is next, or has just gone by."""
+
+import re
+from enum import IntEnum
+
+from coatcheck.masking.lexicon.spelling import word_set
+from coatcheck.masking.recognizers.nearby import stands_after, stands_before
+
+
+class Cue(IntEnum):
+    NONE = 0
+    HINT = 1
+    """A name often stands here."""
+    CERTAIN = 2
+    """What stands here is a name, even if it is an ordinary word as well."""
+
+
+TITLES = word_set(
+    """
+    mr mrs ms miss mx dr prof professor sir dame madam rev sgt capt shri sri smt shrimati sheikh
+    herr frau monsieur madame mme mlle señor señora señorita sra srta senhor senhora signor signora
+    bwana господин госпожа श्री श्रीमती डॉ السيد السيدة الدكتور الأستاذ
+    """
+)
+_RELATIONS = """
+    wife husband partner spouse son daughter kid child baby brother sister mother father mom mum dad
+    uncle aunt auntie cousin niece nephew grandma grandpa friend girlfriend boyfriend buddy roommate
+    neighbour neighbor boss colleague coworker manager assistant landlord tenant doctor nurse teacher
+    patient client customer employee candidate applicant student officer president senator judge
+"""
+# Grouped by the last word of the cue, so that most words cost one look-up.
+_HINTS = word_set(
+    _RELATIONS
+    + """
+    dear hi hello hey thanks thx regards sincerely cheers congrats attn cc by ask asked tell told
+    meet met call called named email emailed text texted ping invite thank remind pay paid owe owes
+    i'm im says said hola olá bonjour salut hallo ciao liebe lieber cher chère привет
+    """
+)
+_ROLES = (
+    "first|last|given|family|middle|full|maiden|legal|nick|display|customer|patient|client|employee"
+    "|contact|holder|cardholder|owner|sender|recipient|payee|beneficiary|guest|father's|mother's"
+)
+_INTRODUCTION = re.compile(
+    rf"""
+    (?: (?:(?:{_ROLES})[ _-]?name | surname | [fl]name | apellidos? | sobrenome | (?:vor|nach)name
+           | pr[eé]nom | фамилия | фио) (?:\ is\ | \\?["']?\ ?[:=?]\s{{0,8}}\\?["']?)
+      | \b(?:my|his|her|whose|\w+'s)\ name(?:\ is|\ was|'s)?:?\ "?
+      | \b(?:me\ llamo|mi\ nombre\ es|m'appelle|meu\ nome\ é|me\ chamo|ich\ hei(?:ß|ss)e|mi\ chiamo
+            |mein\ name\ ist|mera\ naam|jina\ langu\ ni|зовут|मेरा\ नाम|اسمي)\s
+    ) \Z
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LAST_WORDS_OF_INTRODUCTIONS = word_set(
+    """
+    name's is was apellido apellidos sobrenome prénom фамилия фио llamo es m'appelle é chamo heiße
+    chiamo ist naam ni зовут नाम اسمي
+    """
+)
+_LONGER_HINT = re.compile(
+    r"""
+    (?: \b(?:this\ is|i\ am|call\ me|(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with)|thank\ you,?)\s
+      | \b(?:name|author|from|to|assignee|owner|user)\\?["']?:\s{0,8}\\?["']?
+      | (?:/home/|/Users/|\\Users\\{1,2})
+    ) \Z
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LAST_WORDS_OF_HINTS = word_set(
+    "is am me to with you name author from assignee owner user home users"
+)
+_AFTER_TITLE = re.compile(r"\.? ?")
+_AFTER_HINT = re.compile(r"[,:]?\s{1,8}")
+_HINT_AFTER = re.compile(
+    r"""
+    (?:\ (?:just|also|already|never))?
+    \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes|paid|phoned|called
+        |emailed|joined|left|died|married|met|ji|bhai|sahab|was\ born|and\ (?:i|me|his|her))\b
+    | -(?:san|sama|kun|chan)\b | :\ (?=[A-Z][a-z]*[ ,'])
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def cue_before(text: str, position: int, previous_key: str, gap: str) -> Cue:
+    """`previous_key` is the word before `position`, and `gap` what lies between."""
+    if previous_key in TITLES and _AFTER_TITLE.fullmatch(gap):
+        return Cue.CERTAIN
+    may_introduce = previous_key.endswith("name") or previous_key in _LAST_WORDS_OF_INTRODUCTIONS
+    if may_introduce and stands_before(_INTRODUCTION, text, position):
+        return Cue.CERTAIN
+    if previous_key in _HINTS and _AFTER_HINT.fullmatch(gap):
+        return Cue.HINT
+    if previous_key in _LAST_WORDS_OF_HINTS and stands_before(_LONGER_HINT, text, position):
+        return Cue.HINT
+    return Cue.NONE
+
+
+def has_hint_after(text: str, position: int) -> bool:
+    return stands_after(_HINT_AFTER, text, position)
