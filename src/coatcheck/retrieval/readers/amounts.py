@@ -1,0 +1,78 @@
+"""Amounts as statements write them: 1,28,435.00, 1.284,35 €, (450.00), 450.00 Dr."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from coatcheck.retrieval.readers.currencies import CURRENCY, currency_in
+from coatcheck.retrieval.readers.problems import BadRow
+from coatcheck.retrieval.readers.tables import Cell
+
+DecimalMark = Literal[".", ","]
+Direction = Literal["out", "in"]
+
+_MAX_LENGTH = 40
+_BLANK = re.compile(r"[-–—\s]*|n/?a|nil|null|none|nan|#n/a", re.IGNORECASE)
+_DIGITS = re.compile(r"(?:(?<![^\W\d])[.,])?\d(?:[\d.,'’ ]*\d)?")
+_MARKER = re.compile(r"(?<![a-z])(?:(?P<out>dr|db|debit|d)|cr|credit|c)(?![a-z$])\.?", re.I)
+_MINUS = re.compile(r"[-−–]")
+_WHOLE_UNITS = re.compile(r"(?:/-|/=|[.,]-{1,2})$")
+_SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.\d+)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenAmount:
+    readings: dict[DecimalMark, Decimal]
+    """Its size with each decimal mark that its spelling allows."""
+    is_negative: bool = False
+    marker: Direction | None = None
+    currency: str | None = None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+    @property
+    def is_zero(self) -> bool:
+        return not any(self.readings.values())
+
+    def size(self, mark: DecimalMark) -> Decimal:
+        return self.readings[mark] if mark in self.readings else next(iter(self.readings.values()))
+
+
+def read_amount(cell: Cell) -> WrittenAmount | None:
+    """None for an empty cell. Raises `BadRow` for one that holds something else."""
+    if isinstance(cell, Decimal) and len(str(cell)) <= _MAX_LENGTH:
+        return WrittenAmount(dict.fromkeys(_SPELLINGS, abs(cell)), is_negative=cell < 0)
+    text = " ".join(str(cell).split()).lstrip("'")
+    if _BLANK.fullmatch(CURRENCY.sub("", text) if currency_in(text) else text):
+        return None
+    text = _WHOLE_UNITS.sub("", text)
+    digits = _DIGITS.search(text) if len(text) <= _MAX_LENGTH else None
+    if digits is None:
+        raise BadRow("its amount is not a number")
+    around = f"{text[: digits.start()]} {text[digits.end() :]}"
+    currency = currency_in(around)
+    around = around.replace(currency, "") if currency else around
+    marker = _MARKER.search(around)
+    readings = _readings(digits[0])
+    if not readings or _MINUS.sub("", _MARKER.sub("", around, count=1)).strip("+(). "):
+        raise BadRow("its amount is not a number")
+    return WrittenAmount(
+        readings,
+        is_negative=bool(_MINUS.search(around)) or ("(" in around and marker is None),
+        marker=None if marker is None else "out" if marker["out"] else "in",
+        currency=currency,
+    )
+
+
+def _readings(digits: str) -> dict[DecimalMark, Decimal]:
+    return {
+        mark: Decimal(re.sub(rf"[^\d{mark}]", "", digits).replace(",", "."))
+        for mark, spelling in _SPELLINGS.items()
+        if spelling.fullmatch(digits)
+    }

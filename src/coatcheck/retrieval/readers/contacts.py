@@ -1,0 +1,93 @@
+"""The names in an address book: a vCard, or a CSV from Google, Outlook or a spreadsheet."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from coatcheck.errors import InvalidInput
+from coatcheck.retrieval.readers.csv_tables import candidate_tables
+from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.fields import message_fields, plain_name
+from coatcheck.retrieval.readers.limits import MAX_SENDER_LENGTH
+from coatcheck.retrieval.readers.sources import open_source
+from coatcheck.retrieval.readers.statement_columns import statement_columns
+from coatcheck.retrieval.readers.tables import Table, TableRow
+from coatcheck.retrieval.readers.texts import mended
+from coatcheck.retrieval.readers.vcards import is_vcard, vcard_names
+
+_WHOLE_NAME = ("name", "names", "fullname", "displayname", "contactname", "contact")
+_NAME_PARTS = (
+    ("firstname", "givenname", "vorname", "prenom", "nombre"),
+    ("middlename", "additionalname"),
+    ("lastname", "familyname", "surname", "nachname", "nom", "apellidos"),
+)
+_NAME_HEADINGS = {*_WHOLE_NAME, *_NAME_PARTS[0], *_NAME_PARTS[-1]}
+# With one of these, a name column is that of payments or of calls.
+_OTHER_HEADINGS = {"date", "amount", "debit", "credit", "balance"}
+_MAX_TITLE_ROWS = 5
+
+
+def is_contacts_file(path: Path) -> bool:
+    """False for a pipe, which looking would empty, and for a file that cannot be read."""
+    try:
+        if not path.is_file():
+            return False
+        with open_source(path) as stream:
+            return holds_contacts(TextFile(stream))
+    except (InvalidInput, OSError):
+        return False
+
+
+def holds_contacts(text: TextFile) -> bool:
+    return is_vcard(text) or _find_header(text) is not None
+
+
+def read_contacts(path: Path) -> Iterator[str]:
+    """Names and nicknames, in the file's order. A name that is there twice comes twice."""
+    with open_source(path) as stream:
+        text = TextFile(stream)
+        for written in vcard_names(text) if is_vcard(text) else _table_names(text):
+            name = " ".join(mended(written).split())
+            if any(map(str.isalpha, name)) and len(name) <= MAX_SENDER_LENGTH:
+                yield name
+
+
+def _find_header(text: TextFile) -> tuple[Table, TableRow] | None:
+    if text.head.lstrip().startswith(("{", "[", "<")):
+        return None
+    found = []
+    for table in candidate_tables(text):
+        top = table.top()
+        if any(map(_heads_something_else, top)):
+            return None
+        for index, row in enumerate(top[:_MAX_TITLE_ROWS]):
+            names = set(map(plain_name, row.texts()))
+            # Below the first row, "Name, Asha Rao" is more likely a statement's title.
+            is_header = index == 0 or len(row.cells) == len(top[-1].cells) > 1
+            if is_header and names & _NAME_HEADINGS and not names & _OTHER_HEADINGS:
+                found.append((table, row))
+    return max(found, key=lambda pair: len(pair[1].cells), default=None)
+
+
+def _heads_something_else(row: TableRow) -> bool:
+    return "text" in message_fields(tuple(row.texts())) or statement_columns(row) is not None
+
+
+def _table_names(text: TextFile) -> Iterator[str]:
+    found = _find_header(text)
+    if found is None:
+        raise InvalidInput(
+            "This is not an address book. Give a vCard, or a CSV with a column headed Name, "
+            "or First Name and Last Name."
+        )
+    table, header = found
+    headings = [plain_name(heading) for heading in header.texts()]
+    for row in table.below(header):
+        if isinstance(row, TableRow) and row.cells != header.cells:
+            cells = dict(zip(headings, row.texts(), strict=False))
+            parts = [_first(cells, names) for names in _NAME_PARTS]
+            yield _first(cells, _WHOLE_NAME) or " ".join(parts)
+            yield cells.get("nickname", "")
+
+
+def _first(cells: dict[str, str], headings: tuple[str, ...]) -> str:
+    return next((cells[heading] for heading in headings if cells.get(heading)), "")

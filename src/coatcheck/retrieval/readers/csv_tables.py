@@ -1,0 +1,96 @@
+"""Delimited text as a table. A broken row costs that row alone."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.problems import CUT_SHORT
+from coatcheck.retrieval.readers.rows import SkippedRow
+from coatcheck.retrieval.readers.tables import Cell, Table, TableRow
+
+_SEPARATORS = ",;\t|"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n', re.IGNORECASE)
+# How exports keep a spreadsheet from turning 00123 into a number.
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_BROKEN = "its quotes do not pair up, or a cell is far longer than a message"
+
+
+def candidate_tables(text: TextFile) -> list[Table]:
+    """The text cut at each separator that it may have. The header tells which is right."""
+    declared = _SEPARATOR_LINE.match(text.head)
+    separators = declared[1] if declared else [s for s in _SEPARATORS if s in text.head] or ","
+    return [Table("", partial(_rows, text.lines, separator)) for separator in separators]
+
+
+class _Lines:
+    """Feeds the csv module, and can take back the lines that a stray quote swallowed."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._returned: deque[str] = deque()
+        self.taken: list[str] = []
+        self.number = 1
+        """Of the first line taken."""
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        self.taken.append(self._returned.popleft() if self._returned else next(self._lines))
+        return self.taken[-1]
+
+    def start_row(self) -> None:
+        self.number += len(self.taken)
+        self.taken = []
+
+    def keep_first_only(self) -> None:
+        self._returned.extendleft(reversed(self.taken[1:]))
+        del self.taken[1:]
+
+
+def _rows(
+    read_lines: Callable[[], Iterator[str]], separator: str
+) -> Iterator[TableRow | SkippedRow]:
+    lines = _Lines(read_lines())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    width, after_broken_row = 0, False
+    while True:
+        lines.start_row()
+        place = f"line {lines.number}"
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            is_cut = not lines.taken[-1].endswith("\n") and len(lines.taken) == 1
+            lines.keep_first_only()
+            cells = _loosely_quoted(lines.taken[0], separator)
+            if cells is None:
+                after_broken_row = True
+                yield SkippedRow(place, CUT_SHORT if is_cut else _BROKEN)
+                continue
+        if cells is None:
+            return
+        is_short = len(cells) < width
+        if not "".join(cells).strip() or _SEPARATOR_LINE.match(lines.taken[0]):
+            continue
+        if after_broken_row and is_short:
+            yield SkippedRow(place, "it seems to be part of the broken row above")
+            continue
+        may_be_cut = is_short and not lines.taken[-1].endswith("\n")
+        yield TableRow(place, [_cell(cell) for cell in cells], may_be_cut)
+        width, after_broken_row = len(cells), False
+
+
+def _loosely_quoted(line: str, separator: str) -> list[str] | None:
+    """A line whose quotes pair up, but that has something after a closing one."""
+    if line.count('"') % 2 or len(line) > csv.field_size_limit():
+        return None
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _cell(text: str) -> Cell:
+    text = text.strip()
+    formula = _TEXT_FORMULA.fullmatch(text)
+    return formula[1] if formula else text

@@ -1,0 +1,152 @@
+"""JSON and JSON Lines: our own form, Android's provider, Termux and SMS Import / Export."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from coatcheck.errors import InvalidInput
+from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.fields import message_fields, plain_name
+from coatcheck.retrieval.readers.json_scanner import DECODER, BrokenJson, JsonScanner
+from coatcheck.retrieval.readers.limits import MAX_JSON_WRAPPERS, MAX_RECORD_LENGTH
+from coatcheck.retrieval.readers.problems import CUT_SHORT
+from coatcheck.retrieval.readers.records import Record, read_records
+from coatcheck.retrieval.readers.rows import ReadOptions, Row, SkippedRow
+
+# A message can begin with a bracket too: "[2025-11-15] Rs 500 paid".
+_JSON_START = re.compile(
+    r"""(?: \s | //[^\n]*\n )*+ (?:
+        \{ \s* (?: ["'}] | // | \w+\s*: | \Z )
+      | \[ \s* (?: [{\["] | // | \]\s*\Z | \Z )
+      | \[ \s* (?: -?\d+ | null | true | false ) \s* (?: ,\s*[\d{"n] | \]\s*\Z )
+      | "\[ (?: \\n | \s )* [{\]]
+    )""",
+    re.VERBOSE,
+)
+_WRAPPERS = ("messages", "sms", "smses", "mms", "smslist", "inbox", "data", "items", "results")
+_LINES_TO_JUDGE_BY = 20
+
+
+def is_json(text: TextFile) -> bool:
+    return _JSON_START.match(text.head) is not None or _is_json_lines(text.head)
+
+
+def read_json(text: TextFile, options: ReadOptions) -> Iterator[Row]:
+    records = _line_records if _is_json_lines(text.head) else _document_records
+    _refuse_other_json(records(text))
+    return read_records(lambda: records(text), options)
+
+
+def _is_json_lines(head: str) -> bool:
+    lines = [line.strip() for line in head.split("\n") if line.strip()][:_LINES_TO_JUDGE_BY]
+    if len(lines) < 2 or lines[0].endswith("["):
+        return False
+    are_objects = [isinstance(_decoded(line), dict) for line in lines]
+    return are_objects[0] or sum(are_objects) * 2 >= len(lines)
+
+
+def _decoded(line: str) -> object:
+    try:
+        return DECODER.decode(line.strip().removesuffix(","))
+    except (ValueError, RecursionError):
+        return BrokenJson
+
+
+def _refuse_other_json(records: Iterator[Record | SkippedRow]) -> None:
+    is_empty = True
+    for item in records:
+        is_empty = False
+        if isinstance(item, Record) and _is_message(item.fields):
+            return
+    if not is_empty:
+        raise InvalidInput(
+            'This JSON holds no messages. Give a list of objects such as {"text": "…"}, '
+            'alone or under "messages".'
+        )
+
+
+def _is_message(value: object) -> bool:
+    if not isinstance(value, dict):
+        return False
+    fields = message_fields(tuple(value))
+    return "parts" in fields or any(
+        not isinstance(value[key], list | dict) for key in fields.get("text", ())
+    )
+
+
+def _line_records(text: TextFile) -> Iterator[Record | SkippedRow]:
+    for number, line in enumerate(text.lines(), start=1):
+        if line.isspace():
+            continue
+        place = f"line {number}"
+        if len(line) > MAX_RECORD_LENGTH:
+            yield SkippedRow(place, f"it is larger than {MAX_RECORD_LENGTH >> 20} MB")
+        elif (value := _decoded(line)) is BrokenJson:
+            is_whole = line.endswith(("\n", "}"))
+            yield SkippedRow(place, "it is not valid JSON" if is_whole else CUT_SHORT)
+        elif isinstance(value, dict) and isinstance(batch := value.get("messages"), list):
+            for index, fields in enumerate(batch, start=1):
+                yield Record(f"{place}, message {index}", fields)
+        else:
+            yield Record(place, value)
+
+
+def _document_records(text: TextFile) -> Iterator[Record | SkippedRow]:
+    scanner = JsonScanner(text.chunks())
+    numbers = count(1)
+    try:
+        if scanner.peek() == '"':  # react-native-get-sms-android gives its list as a string
+            scanner = JsonScanner(iter([str(scanner.value())]))
+        while scanner.peek():
+            for line, fields in _walk(scanner, depth=0):
+                yield Record(f"message {next(numbers)} (line {line})", fields)
+            scanner.take(",")
+    except BrokenJson as error:
+        if next(numbers) == 1:
+            cause = "it is cut short" if error.cut_short else error
+            raise InvalidInput(
+                f"The JSON is broken at line {error.line}: {cause}. Mend it, or export it again."
+            ) from None
+        broken = f"the JSON is broken here ({error}), so the rest of the file was not read"
+        yield SkippedRow(f"line {error.line}", CUT_SHORT if error.cut_short else broken)
+
+
+def _walk(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
+    if depth > MAX_JSON_WRAPPERS:
+        raise BrokenJson(scanner.line, f"messages are nested more than {MAX_JSON_WRAPPERS} deep")
+    if scanner.take("["):
+        yield from _walk_list(scanner, depth)
+    else:
+        scanner.expect("{")
+        yield from _walk_object(scanner, depth)
+
+
+def _walk_list(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
+    while not scanner.take("]"):
+        if scanner.peek() == "[":
+            yield from _walk(scanner, depth + 1)
+        else:
+            line, value = scanner.line, scanner.value()
+            thread = value.get("messages") if isinstance(value, dict) else None
+            for fields in thread if isinstance(thread, list) else [value]:
+                yield line, fields
+        scanner.take(",")
+
+
+def _walk_object(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
+    """The object is either one message, or holds them under a usual name or by thread number."""
+    line = scanner.line
+    own: dict[str, object] = {}
+    is_wrapper = False
+    while not scanner.take("}"):
+        key = str(scanner.value())
+        scanner.expect(":")
+        may_wrap = key.isdigit() or plain_name(key) in _WRAPPERS
+        if may_wrap and scanner.peek() in ("[", "{") and not _is_message(own):
+            is_wrapper = True
+            yield from _walk(scanner, depth + 1)
+        else:
+            own[key] = scanner.value()
+        scanner.take(",")
+    if not is_wrapper or (_is_message(own) and "text" in own):
+        yield line, own

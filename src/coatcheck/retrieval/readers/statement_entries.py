@@ -1,0 +1,185 @@
+"""Finds a statement's transactions among its titles, totals and footers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from coatcheck.retrieval.readers.amounts import WrittenAmount, read_amount
+from coatcheck.retrieval.readers.currencies import named_currency
+from coatcheck.retrieval.readers.dates import is_date
+from coatcheck.retrieval.readers.fields import plain_name
+from coatcheck.retrieval.readers.limits import MAX_TEXT_LENGTH
+from coatcheck.retrieval.readers.problems import CUT_SHORT, BadRow
+from coatcheck.retrieval.readers.records import with_time
+from coatcheck.retrieval.readers.rows import SkippedRow
+from coatcheck.retrieval.readers.statement_columns import (
+    StatementColumns,
+    statement_columns,
+    title_account,
+    title_currency,
+)
+from coatcheck.retrieval.readers.tables import TOO_MANY_CELLS, Table, TableRow
+from coatcheck.retrieval.readers.texts import mended
+
+_BALANCE_ROW = re.compile(
+    r"""\W* (?: (?: opening | closing | beginning | starting | ending | previous ) [ ]bal(?:ance)?
+              | (?: balance[ ] )? (?: [bc]/[fd] | (?:brought|carried)[ ](?:forward|fwd) )
+              | balance[ ]forward | anfangssaldo | endsaldo | (?:alter|neuer)[ ]kontostand
+              | (?: saldo | solde ) [ ] (?: anterior | inicial | initial | final ) )
+        (?: [ ](?:as[ ])?(?:on|of|at)\b .* | [\W\d]* )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Only in a row without a date, since Total also sells petrol.
+_TOTAL_ROW = re.compile(r"\b(?:(?:sub)?totals?|sum|summe|gesamt|summary|balance)\b", re.IGNORECASE)
+_NOT_BOOKED = ("pending", "declined", "failed", "reverted", "cancelled", "canceled", "rejected")
+_NO_VALUE = re.compile(r"[-0\s]*|n/?a|null|\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SERIAL_OR_EPOCH = re.compile(r"\d{5}(?:[.,]\d+)?|\d{8,}")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row whose cells are found, but whose date and numbers the whole file must settle."""
+
+    place: str
+    date: str
+    value_date: str
+    narration: str
+    amounts: dict[str, WrittenAmount]
+    """Of "debit", "credit" and "amount", those that are filled and not zero."""
+    markers: list[str]
+    balance: WrittenAmount | None
+    reference: str | None
+    currency: str | None
+    account: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    columns: StatementColumns
+    currency: str | None
+    account: str | None
+
+
+def entries(table: Table) -> Iterator[Entry | SkippedRow]:
+    """A long narration may go on in the rows below, so each entry waits for the next row."""
+    held: Entry | None = None
+    for item in _items(table):
+        if isinstance(item, str):
+            if held and len(held.narration) <= MAX_TEXT_LENGTH:
+                held = replace(held, narration=f"{held.narration} {item}".strip())
+            continue
+        if held:
+            yield held
+        held = item if isinstance(item, Entry) else None
+        if isinstance(item, SkippedRow):
+            yield item
+    if held:
+        yield held
+
+
+def _items(table: Table) -> Iterator[Entry | SkippedRow | str | None]:
+    """For each row: an entry, a fault, more narration, or None. A new header starts afresh."""
+    section: _Section | None = None
+    currency = account = None
+    for row in table.rows():
+        if isinstance(row, SkippedRow):
+            yield row if section else None
+            continue
+        item = _read_row(row, section) if section else None
+        yield item
+        if item is not None:
+            currency = account = None
+        elif columns := statement_columns(row):
+            if section:
+                currency, account = currency or section.currency, account or section.account
+            section = _Section(columns, columns.currency or currency, account)
+            currency = account = None
+        else:
+            title = " | ".join(filter(None, row.texts()))[:MAX_TEXT_LENGTH]
+            currency, account = currency or title_currency(title), account or title_account(title)
+
+
+def _read_row(row: TableRow, section: _Section) -> Entry | SkippedRow | str | None:
+    columns = section.columns
+    parts = [*columns.cells(row, "party"), *columns.cells(row, "narration")]
+    narration = " ".join(mended(" ".join(dict.fromkeys(map(str, parts)))).split())
+    date = str(columns.cell(row, "date") or columns.cell(row, "value_date"))
+    if _BALANCE_ROW.fullmatch(narration):
+        return None
+    if not (is_date(date) or (narration and _SERIAL_OR_EPOCH.fullmatch(date))):
+        return _read_undated(row, columns, narration)
+    try:
+        return _entry(row, section, date, narration)
+    except BadRow as problem:
+        return SkippedRow(row.place, str(problem))
+
+
+def _read_undated(
+    row: TableRow, columns: StatementColumns, narration: str
+) -> SkippedRow | str | None:
+    filled = [text for text in row.texts() if text]
+    has_amount = any(
+        any(map(str.isdigit, str(columns.cell(row, role))))
+        for role in ("debit", "credit", "amount")
+    )
+    has_date = any(map(str.isdigit, str(columns.cell(row, "date"))))
+    if _TOTAL_ROW.search(" ".join(filled)) and not (has_date and narration):
+        return None
+    if has_amount and (narration or re.search(r"\d[-/]\w", str(columns.cell(row, "date")))):
+        if row.overflows(columns.width):
+            return SkippedRow(row.place, TOO_MANY_CELLS)
+        return SkippedRow(row.place, "its date cannot be read" if has_date else "it has no date")
+    if row.may_be_cut and row.texts()[0][:1].isdigit():
+        return SkippedRow(row.place, CUT_SHORT)
+    # A footer stands in the first column.
+    return narration if narration and len(filled) == 1 and row.cells[0] == "" else None
+
+
+def _entry(row: TableRow, section: _Section, date: str, narration: str) -> Entry:
+    columns = section.columns
+    if row.may_be_cut:
+        raise BadRow(CUT_SHORT)
+    if row.overflows(columns.width):
+        raise BadRow(TOO_MANY_CELLS)
+    if (status := plain_name(str(columns.cell(row, "status")))) in _NOT_BOOKED:
+        raise BadRow(f"it is marked as {status}")
+    amounts = {
+        role: amount
+        for role in ("debit", "credit", "amount")
+        if (amount := read_amount(columns.cell(row, role))) and not amount.is_zero
+    }
+    if not amounts:
+        raise BadRow("it has no amount")
+    written_currency = next((a.currency for a in amounts.values() if a.currency), None)
+    return Entry(
+        place=row.place,
+        date=str(with_time(date, str(columns.cell(row, "time")))),
+        value_date=str(columns.cell(row, "value_date")),
+        narration=narration,
+        amounts=amounts,
+        markers=[plain_name(str(cell)) for cell in columns.cells(row, "marker")],
+        balance=_balance(row, columns),
+        reference=_label(row, columns, "reference"),
+        currency=_currency(row, section, written_currency),
+        account=_label(row, columns, "account") or section.account,
+    )
+
+
+def _currency(row: TableRow, section: _Section, written: str | None) -> str | None:
+    """A code says more than a sign, and the row says more than the title."""
+    in_column = named_currency(str(section.columns.cell(row, "currency")))
+    is_code = written is not None and len(written) == 3
+    return written if is_code else in_column or section.currency or written
+
+
+def _balance(row: TableRow, columns: StatementColumns) -> WrittenAmount | None:
+    try:
+        return read_amount(columns.cell(row, "balance"))
+    except BadRow:
+        return None  # the payment is whole without it
+
+
+def _label(row: TableRow, columns: StatementColumns, role: str) -> str | None:
+    """Not a filler, nor a number that a spreadsheet has rounded to 5.31E+11."""
+    texts = (mended(str(cell)).lstrip("'") for cell in columns.cells(row, role))
+    return next((text for text in texts if not _NO_VALUE.fullmatch(text)), None)

@@ -1,0 +1,101 @@
+"""What only a whole statement can tell: its decimal mark, and how it shows direction."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from coatcheck.errors import InvalidInput
+from coatcheck.retrieval.readers.amounts import DecimalMark, Direction, WrittenAmount
+from coatcheck.retrieval.readers.currencies import has_three_decimals
+from coatcheck.retrieval.readers.problems import BadRow
+from coatcheck.retrieval.readers.statement_entries import Entry
+
+_MARKERS: dict[str, Direction] = {
+    **dict.fromkeys(("dr", "d", "db", "debit", "dbit", "debited", "withdrawal", "out"), "out"),
+    **dict.fromkeys(("cr", "c", "credit", "crdt", "credited", "deposit", "in"), "in"),
+    **{"s": "out", "soll": "out", "h": "in", "haben": "in", "af": "out", "bij": "in"},
+    **{"expense": "out", "income": "in"},
+}
+_CARD_BILL_PAID = re.compile(r"payment\W+(?:received\W+)?thank\W*you", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Habits:
+    marks: set[DecimalMark] = field(default_factory=set)
+    ambiguous: tuple[Entry, WrittenAmount] | None = None
+    markers: set[Direction] = field(default_factory=set)
+    first_unmarked: Entry | None = None
+    has_negative_amounts: bool = False
+    has_positive_debits: bool = False
+    charges_are_positive: bool = False
+    """So on a card's statement that shows the payment of its bill with a minus."""
+
+    def note(self, entry: Entry) -> None:
+        for written in filter(None, [*entry.amounts.values(), entry.balance]):
+            if len(written.readings) == 1:
+                self.marks.update(written.readings)
+            elif written.is_ambiguous:
+                self.ambiguous = self.ambiguous or (entry, written)
+        if (debit := entry.amounts.get("debit")) and not debit.is_negative:
+            self.has_positive_debits = True
+        if entry.amounts.keys() != {"amount"}:
+            return
+        if marker := _marker(entry):
+            self.markers.add(marker)
+        else:
+            self.first_unmarked = self.first_unmarked or entry
+        if entry.amounts["amount"].is_negative:
+            self.has_negative_amounts = True
+            self.charges_are_positive |= bool(_CARD_BILL_PAID.search(entry.narration))
+
+    def check_direction(self) -> None:
+        if self.first_unmarked and not (self.markers or self.has_negative_amounts):
+            raise InvalidInput(
+                f"Nothing says whether the amount at {self.first_unmarked.place} went out or came "
+                "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus."
+            )
+
+    def decimal_mark(self) -> DecimalMark:
+        """The mark to read 1,234 and 1.234 with."""
+        if self.ambiguous is None:
+            return "."
+        if len(self.marks) == 1:
+            return next(iter(self.marks))
+        entry, written = self.ambiguous
+        if not self.marks and entry.currency and not has_three_decimals(entry.currency):
+            return max(written.readings, key=written.size)
+        raise InvalidInput(
+            f"The amount at {entry.place} could have a decimal point or a decimal comma, and the "
+            "file does not settle which. Save it with two decimals in every amount, or as xlsx."
+        )
+
+    def direction(self, entry: Entry) -> tuple[Direction, WrittenAmount]:
+        debit, credit = entry.amounts.get("debit"), entry.amounts.get("credit")
+        if debit and credit:
+            raise BadRow("it has both a debit and a credit")
+        if debit:  # Some banks give every debit a minus; with others, a minus reverses it.
+            return "in" if debit.is_negative and self.has_positive_debits else "out", debit
+        if credit:
+            return "out" if credit.is_negative else "in", credit
+        amount = entry.amounts["amount"]
+        return _marker(entry) or self._unmarked_direction(entry, amount), amount
+
+    def _unmarked_direction(self, entry: Entry, amount: WrittenAmount) -> Direction:
+        if self.has_negative_amounts:
+            return "out" if amount.is_negative != self.charges_are_positive else "in"
+        if len(self.markers) == 1 and not entry.markers:  # a card's statement marks only credits
+            return "out" if "in" in self.markers else "in"
+        raise BadRow("nothing says whether its amount went out or came in")
+
+
+def study(entries: Iterable[Entry]) -> Habits:
+    habits = Habits()
+    for entry in entries:
+        habits.note(entry)
+    habits.check_direction()
+    return habits
+
+
+def _marker(entry: Entry) -> Direction | None:
+    in_columns = (_MARKERS[word] for word in entry.markers if word in _MARKERS)
+    return entry.amounts["amount"].marker or next(in_columns, None)

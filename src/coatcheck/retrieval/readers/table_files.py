@@ -1,0 +1,101 @@
+"""Tells by its header whether a table holds messages or a statement."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from coatcheck.errors import InvalidInput
+from coatcheck.retrieval.readers.fields import message_fields, plain_name
+from coatcheck.retrieval.readers.message_tables import known_message_columns, message_records
+from coatcheck.retrieval.readers.records import read_records
+from coatcheck.retrieval.readers.rows import ReadOptions, Row, SkippedRow
+from coatcheck.retrieval.readers.statement_columns import statement_columns
+from coatcheck.retrieval.readers.statements import read_statement
+from coatcheck.retrieval.readers.tables import Table, TableRow, is_dated_row
+
+_NO_HEADER = (
+    "This table has no header that can be read. Messages need a column headed text, body or "
+    "message; a statement needs Date, and Debit and Credit or Amount."
+)
+_MAX_HEADING_LENGTH = 40
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    table: Table
+    header: TableRow
+    is_statement: bool
+    known_columns: int
+
+
+def read_delimited(candidates: list[Table], options: ReadOptions) -> Iterator[Row] | None:
+    """None if the text is no table with any of the separators."""
+    if layouts := list(filter(None, map(_layout, candidates))):
+        return _read([max(layouts, key=lambda layout: layout.known_columns)], options)
+    if any(_is_unknown_table(table.top()) for table in candidates):
+        raise InvalidInput(_NO_HEADER)
+    return None
+
+
+def read_sheets(sheets: list[Table], options: ReadOptions) -> Iterator[Row]:
+    layouts = [_layout(sheet) for sheet in sheets]
+    if not any(layouts):
+        raise InvalidInput(_NO_HEADER)
+    yield from _read(list(filter(None, layouts)), options)
+    for sheet, layout in zip(sheets, layouts, strict=True):
+        if layout is None and any(map(is_dated_row, sheet.top())):
+            yield SkippedRow(sheet.name, "it has no header that can be read")
+
+
+def _read(layouts: list[_Layout], options: ReadOptions) -> Iterator[Row]:
+    statements = read_statement([each.table for each in layouts if each.is_statement], options)
+    of_messages = [each for each in layouts if not each.is_statement]
+    yield from read_records(
+        lambda: chain.from_iterable(message_records(m.table, m.header) for m in of_messages),
+        options,
+    )
+    yield from statements
+
+
+def _layout(table: Table) -> _Layout | None:
+    best: _Layout | None = None
+    for index, row in enumerate(table.top()):
+        known = known_message_columns(row)
+        columns = statement_columns(row)
+        if columns and not (known and _names_messages(row)):
+            found = _Layout(table, row, True, len(columns.positions))
+        elif known > 1 or (known and (index == 0 or table.name) and _is_headings(row)):
+            found = _Layout(table, row, False, known)
+        else:
+            continue
+        # A title can look like a small header.
+        if best is None or found.known_columns > best.known_columns:
+            best = found
+    return best
+
+
+def _names_messages(header: TableRow) -> bool:
+    """Messages may come with an amount column, and a bank may call its narration "Text"."""
+    fields = message_fields(tuple(header.texts()))
+    if statement := statement_columns(header):
+        narrations = [plain_name(str(cell)) for cell in statement.cells(header, "narration")]
+        if narrations and narrations != ["text"]:
+            return False
+    return bool(fields.keys() & {"sender", "id"}) or plain_name(fields["text"][0]) != "text"
+
+
+def _is_headings(row: TableRow) -> bool:
+    return all(len(text) <= _MAX_HEADING_LENGTH for text in row.texts())
+
+
+def _is_unknown_table(rows: list[TableRow]) -> bool:
+    """Whether importing its rows as lines of text would be a mistake."""
+    if not rows:
+        return False
+    if sum(map(is_dated_row, rows)) * 2 >= len(rows):
+        return True
+    first = rows[0].texts()
+    is_header = len(first) > 1 and all(
+        text.replace("_", "").replace(" ", "").isalpha() and text.count(" ") < 2 for text in first
+    )
+    return is_header and len(rows) > 1 and all(len(row.cells) == len(first) for row in rows)
