@@ -15,6 +15,7 @@ from coatcheck.masking.recognizers.ip_addresses import IpAddressRecognizer
 from coatcheck.masking.recognizers.known_names import KnownNameRecognizer
 from coatcheck.masking.recognizers.labelled import LabelledValueRecognizer
 from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer
+from coatcheck.masking.recognizers.links import LinkRecognizer
 from coatcheck.masking.recognizers.modelled_people import ModelledPeopleRecognizer
 from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
@@ -25,6 +26,9 @@ from coatcheck.masking.recognizers.phones import PhoneRecognizer
 from coatcheck.masking.recognizers.policy_patterns import PolicyPatternRecognizer
 from coatcheck.masking.recognizers.policy_recognizers import PolicyRecognizer
 from coatcheck.masking.recognizers.policy_terms import AlwaysMaskRecognizer, NeverMaskRecognizer
+from coatcheck.masking.recognizers.question_numbers import QuestionNumberRecognizer
+from coatcheck.masking.recognizers.unlabelled import UnlabelledValueRecognizer
+from coatcheck.masking.recognizers.upi import UpiRecognizer
 
 
 def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
@@ -36,6 +40,8 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         # Values whose shape alone gives them away.
         ApiKeyRecognizer(),
         PasswordRecognizer(),
+        LinkRecognizer(),
+        UpiRecognizer(),
         EmailRecognizer(),
         IbanRecognizer(),
         CardRecognizer(),
@@ -44,9 +50,11 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         IpAddressRecognizer(),
         PhoneRecognizer(),
         DateRecognizer(),
+        QuestionNumberRecognizer(),
         AmountRecognizer(),
         # Values that the words beside them give away.
         LabelledValueRecognizer(),
+        UnlabelledValueRecognizer(),
         # Names.
         PartyRecognizer(),
         AddressRecognizer(),

@@ -1,12 +1,18 @@
 """One text on its way through the recognisers."""
 
-from bisect import bisect_left
+import math
+import time
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from coatcheck.masking.detection.context import Context, Profile
-from coatcheck.masking.detection.words import Word, split_words
+from coatcheck.masking.detection.passages import Passage, reads_as_question, split_passages
+from coatcheck.masking.detection.words import Word, WordReader
 from coatcheck.masking.findings import Finding
+
+_START = attrgetter("start")
 
 
 @dataclass
@@ -16,6 +22,8 @@ class Scan:
     text: str
     context: Context
     findings: list[Finding] = field(default_factory=list)
+    deadline: float = math.inf
+    """On the clock of `time.monotonic`."""
     _claimed: bytearray = field(init=False)
 
     def __post_init__(self) -> None:
@@ -26,6 +34,10 @@ class Scan:
             raise ValueError("A finding must cover some of the text.")
         self.findings.append(finding)
         self.keep(finding.start, finding.end)
+
+    def check_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise TimeoutError
 
     def keep(self, start: int, end: int) -> None:
         """Mark text as understood, so that denying by default leaves it readable."""
@@ -49,14 +61,34 @@ class Scan:
         return self.context.profile is Profile.STRICT
 
     @cached_property
+    def is_question(self) -> bool:
+        if self.context.is_question is None:
+            return reads_as_question(self.text, self.words)
+        return self.context.is_question
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        if self.is_strict and self.is_question:
+            return [Passage(0, len(self.text), is_bank_message=False)]
+        return split_passages(self.text, self.words, leniently=self.is_strict)
+
+    def in_bank_message(self, position: int) -> bool:
+        index = bisect_right(self.passages, position, key=_START) - 1
+        return self.passages[index].is_bank_message
+
+    @cached_property
+    def reader(self) -> WordReader:
+        return WordReader(self.text)
+
+    @cached_property
     def words(self) -> list[Word]:
-        return split_words(self.text)
+        return self.reader.read(self.text, 0, len(self.text))
 
     def words_before(self, position: int, count: int) -> list[Word]:
         """The nearest first."""
-        index = bisect_left(self.words, (position,))
+        index = bisect_left(self.words, position, key=_START)
         return self.words[max(index - count, 0) : index][::-1]
 
     def words_after(self, position: int, count: int) -> list[Word]:
-        index = bisect_left(self.words, (position,))
+        index = bisect_left(self.words, position, key=_START)
         return self.words[index : index + count]

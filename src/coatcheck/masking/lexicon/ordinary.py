@@ -1,22 +1,13 @@
-"""Which words are ordinary.
+"""Whether a word, taken alone, is an ordinary one."""
 
-Core words are the grammar of a language and the vocabulary of banking: they say what happened.
-Dictionary words are the rest of English, which shops are also named with ("Green Table").
-"""
-
-from functools import cache
-from importlib.resources import files
-
-from coatcheck.masking.lexicon.spelling import word_key, word_set
-
-_LISTS = files("coatcheck.masking.lexicon") / "words"
+from coatcheck.masking.lexicon.entries import Tier
+from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.vocabulary import look_up
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether `word`, in any case, is a core word or a dictionary word."""
-    return word_key(word) in _dictionary()
+    """Whether `word`, in any case, is English, or a listed word of a script other than Latin.
 
-
-@cache
-def _dictionary() -> frozenset[str]:
-    return word_set((_LISTS / "dictionary.txt").read_text(encoding="utf-8"))
+    Other languages in Latin letters need a text to show them: see `Scan.words`.
+    """
+    return look_up(word_key(word)).tier > Tier.UNKNOWN

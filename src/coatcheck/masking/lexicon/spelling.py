@@ -6,13 +6,14 @@ import regex
 
 # Latin accents, Arabic vowel signs and hamzas, and the Devanagari nukta are often left out.
 _OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u064b-\u065f\u0670\u093c]")
-_VARIANTS = str.maketrans("ىیکةıँ’", "ييكهiं'")
+# Final ى stays apart from ي: it is all that tells "on" (على) from the name Ali (علي).
+_VARIANTS = str.maketrans("یکةıँ’", "يكهiं'")
 
 
 def word_key(word: str) -> str:
     if word.isascii():
         return word.lower()
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", word.casefold()))
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
     return bare.translate(_VARIANTS)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from babel.numbers import get_global, get_territory_currencies
+from babel.numbers import get_global
 
 from coatcheck.masking.lexicon.spelling import word_key
 
@@ -39,7 +39,7 @@ _SPELLINGS: Final = {
     "RON MDL": "lei",
     "BGN": "лв",
     "TRY": "₺ tl lira",
-    "RUB BYN": "р руб рубль рубля рублей rub rubles r.",
+    "RUB BYN": "р руб рубль рубля рублей rubles roubles",
     "RUB": "₽ rur",
     "UAH": "₴ грн grn гривен гривень",
     "KZT": "₸ тг тенге",
@@ -67,7 +67,8 @@ _SPELLINGS: Final = {
     "ETB": "birr br ብር",
     "NGN": "₦ n naira",
     "GHS": "₵ gh₵ gh¢ ghc cedi cedis",
-    "ZAR": "r rand",
+    "ZAR": "rand",
+    "ZAR RUB BYN": "r",
     "ZMW MWK": "kwacha",
     "XOF XAF": "f fcfa cfa francs",
     "AOA": "kz",
@@ -83,22 +84,54 @@ _SPELLINGS: Final = {
     "CNY TWD": "元 yuan rmb",
 }
 
-SIGNS: Final = {
-    word_key(sign).rstrip("."): tuple(codes.split())
+_CANDIDATES: Final = {
+    word_key(sign): tuple(codes.split())
     for codes, signs in _SPELLINGS.items()
     for sign in signs.split()
 }
-ISO_CODES: Final = frozenset(
+_ISO_CODES: Final = frozenset(
     code
-    for territory in get_global("territory_currencies")
-    for code in get_territory_currencies(territory)
+    for currencies in get_global("territory_currencies").values()
+    for code, _, withdrawn, is_tender in currencies
+    # Old messages name currencies that have been withdrawn since.
+    if is_tender and (withdrawn is None or withdrawn[0] >= 2015)
 )
+
+# Signs and codes that are also words, names or units. They count only when spelt like this.
+_ONLY_AS: Final = {
+    "le": {"LE"},
+    "re": {"Re"},
+    "ro": {"RO"},
+    "sr": {"SR"},
+    "bd": {"BD"},
+    "qr": {"QR"},
+    "rm": {"RM"},
+    "br": {"Br"},
+    "ft": {"Ft"},
+    "mt": {"MT"},
+    "sh": {"Sh"},
+    "bob": {"bob"},
+    "rand": {"rand"},
+    "n": {"N"},
+    "f": {"F"},
+    "p": {"P"},
+    "php": {"PHP", "Php"},
+    **{word: {word.upper()} for word in ("try", "pen", "mad", "gel", "ron", "cop", "dop", "amd")},
+    **{word: set() for word in ("all", "top", "cup", "mop", "sos", "bam", "ern", "cve", "xxx")},
+}
+
+
+def is_currency(written: str) -> bool:
+    """Whether this, beside a number, names a currency."""
+    if written.lower() in _ONLY_AS:
+        return written in _ONLY_AS[written.lower()]
+    return resolve_currency(written) is not None
 
 
 def resolve_currency(sign_or_code: str, preferred: Sequence[str] = ()) -> str | None:
     """The ISO code that a sign means: the first of `preferred` that fits, or else the likeliest."""
     written = sign_or_code.strip().rstrip(".")
-    candidates = SIGNS.get(word_key(written))
+    candidates = _CANDIDATES.get(word_key(written))
     if candidates is None:
-        return written.upper() if written.upper() in ISO_CODES else None
+        return written.upper() if written.upper() in _ISO_CODES else None
     return next((code for code in preferred if code in candidates), candidates[0])

@@ -1,18 +1,112 @@
-"""Dates and clock times."""
+"""Dates and clock times. They stay readable by default, so only a true date's shape counts."""
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.money.signs import sign_after, sign_before
 from coatcheck.masking.recognizers.base import Recognizer
 
-_DATE = re.compile(r"\b(?:\d\d[-/]\w{2,3}[-/]\d\d(?:\d\d)?|\d{4}-\d\d-\d\d|\d\d?:\d\d(?::\d\d)?)\b")
+_DAY: Final = r"(?:[12]\d|3[01]|0?[1-9])"
+_MONTH: Final = r"(?:1[0-2]|0?[1-9])"
+_DD: Final = r"(?:[12]\d|3[01]|0[1-9])"
+_MM: Final = r"(?:1[0-2]|0[1-9])"
+# Also the Persian and Hijri, Nepali and Thai eras.
+_YEAR: Final = r"(?:19\d\d|20\d\d|1[34]\d\d|25[5-9]\d)"
+_HALF_DAY: Final = r"\ ?[AaPp](?:[Mm]|\.[Mm]\.)(?![A-Za-z])"
+_CLOCK: Final = r"(?:2[0-3]|[01]?\d) : [0-5]\d (?: :[0-5]\d (?:\.\d{3}(?!\d))? )?"
+_TIME: Final = rf"""
+    (?: {_CLOCK} (?: {_HALF_DAY} | Z\b )?
+      | {_MONTH} (?: \.[0-5]\d ){{0,2}} {_HALF_DAY}
+      | (?:2[0-3]|[01]?\d) h [0-5]\d
+    )
+"""
+_STARTS: Final = r"(?<![\dA-Z*•#]) (?<!\d[-/.,]) (?<![Xx]{2})"
+_ENDS: Final = r"(?! \d | [-/.,]\d | [A-Za-z]+\d | [*@%] )"
+_NUMERIC = re.compile(
+    rf"""
+    (?=\d) (?:
+        (?: {_STARTS} | (?<=\d\.\d\d) | (?<=:\d\d[-,]) )  # also glued to an amount or a time
+        (?: {_YEAR} (?P<a>[-/.:]) {_MONTH} (?P=a) {_DAY}
+          | (?: {_DAY} (?P<b>[-/.]) {_MONTH} (?P=b) | {_MONTH} (?P<c>[-/]) {_DAY} (?P=c) ) {_YEAR}
+          | \d\d (?P<d>[-/.]) {_MM} (?P=d) {_DD} | {_DD} (?P<e>[-/.]) {_MM} (?P=e) \d\d
+          | {_DAY} (?P<f>[-/]) {_MONTH} (?P=f) \d\d | {_MONTH} (?P<g>[-/]) {_DAY} (?P=g) \d\d
+        )
+        (?: [-T:_,.]? {_TIME} (?!\d) | {_ENDS} )
+      | {_STARTS} (?: {_DD} [-/.] {_MM} | {_MM} [-/] {_DD} ) (?: [-_@] | ,?\ ) {_TIME} (?!\d)
+      | {_STARTS} (?P<short> {_DAY} / {_MONTH} | {_MONTH} / {_DAY} | {_DD} [-.] {_MM} ) {_ENDS}
+      | (?<![\d*•#]) (?<!\d[.:]) {_TIME} (?! \d | [.:]\d )
+    )
+    """,
+    re.VERBOSE,
+)
+_ORDINAL: Final = "(?i:st|nd|rd|th|er)"
+_DAY_BEFORE = re.compile(
+    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_YEAR}-|{_DAY} {_ORDINAL}? (?:\ of\ |\ de\ |[-/. ])?) \Z",
+    re.VERBOSE,
+)
+_YEAR_AFTER = re.compile(
+    rf"(?: (?:\ de\ |,\ ?|[-/ ])? {_YEAR} | (?:\ ?'|[-/])? \d\d ) (?: :{_TIME} | {_ENDS} (?!:\d) )",
+    re.VERBOSE,
+)
+_SPACED_YEAR = re.compile(rf",?\ [1-3]\d {_ENDS} (?!:\d)", re.VERBOSE)
+_DAY_AFTER = re.compile(
+    rf"\.?[- ] {_DAY} {_ORDINAL}? (?: (?:,\ ?|[- ]) {_YEAR} )? {_ENDS} (?![:A-Za-z]\w)", re.VERBOSE
+)
+_DAY_ALONE = re.compile(rf"(?<=the\ ) {_DAY} {_ORDINAL} \b", re.VERBOSE)
+# Without a year, 12.05 is a date only after one of these, and 08/27 is a card's expiry after those.
+_BEFORE_A_DAY = re.compile(r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|от|em|am)[ :.]{1,2}\Z")
+_BEFORE_A_SECRET = re.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
 
 
 class DateRecognizer(Recognizer):
     kinds = ("date",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for match in _DATE.finditer(scan.text):
-            yield Finding(*match.span(), "date", "date.shape")
+        for match in _NUMERIC.finditer(scan.free_text()):
+            if _is_date(scan.text, match):
+                yield Finding(*match.span(), "date", "date.numeric")
+        free = scan.free_text()
+        for word in scan.words:
+            if Tag.MONTH in word.tags and (span := _around_month(free, word)):
+                yield Finding(*span, "date", "date.month")
+        for match in _DAY_ALONE.finditer(free):
+            yield Finding(*match.span(), "date", "date.day")
+
+
+def _is_date(text: str, match: re.Match[str]) -> bool:
+    window = max(match.start() - 24, 0), match.start()
+    if len(match[0]) <= len("00-00-00") and _BEFORE_A_SECRET.search(text, *window):
+        return len(match[0]) > len("00/00") and "/" in match[0]
+    if not match["short"]:
+        return True
+    if _is_priced(text, *match.span()):
+        return False
+    return bool(re.fullmatch(r"\d\d/\d\d", match[0]) or _BEFORE_A_DAY.search(text, *window))
+
+
+def _around_month(free: str, month: Word) -> tuple[int, int] | None:
+    if free[month.start] == "\0":
+        return None
+    day = _DAY_BEFORE.search(free, max(month.start - 10, 0), month.start)
+    if day and _is_priced(free, day.start(), month.start):
+        day = None
+    patterns = (_YEAR_AFTER, _SPACED_YEAR) if day else (_DAY_AFTER, _YEAR_AFTER)
+    matches = (pattern.match(free, month.end) for pattern in patterns)
+    rest = next((m for m in matches if m and not _is_priced(free, m.start(), m.end())), None)
+    if not (day or rest):
+        return None
+    start, end = day.start() if day else month.start, rest.end() if rest else month.end
+    return None if free[end : end + 1].isdigit() else (start, end)
+
+
+def _is_priced(text: str, start: int, end: int) -> bool:
+    """Whether a currency beside this number has no other number to belong to."""
+    before, after = sign_before(text, start), sign_after(text, end)
+    if before and not re.search(r"\d ?\Z", text[max(before.start - 2, 0) : before.start]):
+        return True
+    return bool(after and not re.match(r"[ .:+-]{0,3}\d", text[after.end : after.end + 4]))

@@ -1,23 +1,110 @@
-"""Numbers that the word before them explains."""
+"""Accounts, cards, references, one-time codes and other ids, by the label in front of them."""
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.codes import count_digits, find_codes, is_tail
 
-_LABELS = {"refid": "ref|utr|rrn", "account": "a/c|acct|account", "card": "card", "otp": "otp"}
-_PATTERNS = {
-    kind: re.compile(rf"(?i)\b(?:{label})(?: ?(?:id|no|ending|is))?[ :.]{{0,3}}([a-z*]*\d\w{{2,}})")
-    for kind, label in _LABELS.items()
+# The first that fits a word gives the kind.
+_KIND_OF_LABEL: Final = {
+    Tag.CARD: "card",
+    Tag.ACCOUNT: "account",
+    Tag.REFERENCE: "refid",
+    Tag.OTP: "otp",
+    Tag.ID: "id",
 }
+_BETWEEN_LABEL_AND_VALUE = re.compile(r"[ \t.:#=(\[/_'-]{0,5}|:\s{1,3}")
+_MORE_GROUPS = re.compile(r"(?: \d{3,4}(?![\d*]|[-/.,:]\d)){1,4}")
+_DECIMAL = re.compile(r"\d+\.\d\d?")
+_ONE_TIME_CODE = re.compile(r"\d{4,8}|\d{3}[ -]\d{3}|[A-Z]-\d{4,8}")
+_SAYS_IT_IS = re.compile(r"(?:\bis|:)\s{0,2}\Z")
+_MAKES_A_CODE_SECRET = re.compile(
+    r"(?i)(?:verification|security|login|access|confirmation|one.time|sms|2fa) \Z"
+)
+_FEWEST_DIGITS: Final = 3
+_FEWEST_DIGITS_IN_PROSE: Final = 4
 
 
 class LabelledValueRecognizer(Recognizer):
-    kinds = tuple(_LABELS)
+    kinds = tuple(_KIND_OF_LABEL.values())
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for kind, pattern in _PATTERNS.items():
-            for match in pattern.finditer(scan.free_text()):
-                yield Finding(*match.span(1), kind, f"{kind}.label")
+        free = scan.free_text()
+        mentions_otp = any(_is_otp_label(scan, word) for word in scan.words if Tag.OTP in word.tags)
+        for start, end in find_codes(free):
+            code = free[start:end]
+            if not scan.is_free(start, end) or _DECIMAL.fullmatch(code) or count_digits(code) < 2:
+                continue
+            start = _with_letters_before(scan, free, start)
+            if kind := _kind_by_label(scan, free, start, code):
+                groups = _MORE_GROUPS.match(free, end) if len(code) <= 4 else None
+                yield Finding(start, groups.end() if groups else end, kind, f"{kind}.label")
+            elif mentions_otp and _is_announced_code(scan, free, start, end):
+                yield Finding(start, end, "otp", "otp.sentence")
+
+
+def _with_letters_before(scan: Scan, free: str, start: int) -> int:
+    """The start of LN-480213, though not of Ref-480213."""
+    for word in scan.words_before(start, 1):
+        is_prefix = word.text.isupper() and len(word.text) <= 4 and word.tier < Tier.CORE
+        if is_prefix and free[word.start : start] in (f"{word.text}-", f"{word.text}/"):
+            return word.start
+    return start
+
+
+def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
+    label = _label_before(scan, free, start)
+    if label is None:
+        return None
+    kind = next((kind for tag, kind in _KIND_OF_LABEL.items() if tag in label.tags), "account")
+    if kind == "otp" and not re.fullmatch(r"[\w-]{3,10}", code):
+        kind = "refid"
+    if is_tail(code):
+        return kind if kind in ("card", "id") else "account"
+    if scan.is_strict or scan.in_bank_message(start):
+        return kind if count_digits(code) >= _FEWEST_DIGITS or len(code) >= 6 else None
+    is_clear = Tag.VAGUE not in label.tags or _is_otp_label(scan, label)
+    is_spoken_of = free[label.end : start].strip(" .:#") == "" or " " in free[label.end : start]
+    is_year = re.fullmatch(r"(?:19|20)\d\d", code) and kind not in ("card", "otp")
+    is_long = count_digits(code) >= _FEWEST_DIGITS_IN_PROSE
+    return kind if is_clear and is_spoken_of and is_long and not is_year else None
+
+
+def _label_before(scan: Scan, free: str, position: int) -> Word | None:
+    """In "Customer ID" the label is the first word; "ID" or "ending" alone will also do."""
+    fallback = None
+    for word in scan.words_before(position, 5):
+        if not _BETWEEN_LABEL_AND_VALUE.fullmatch(free, min(word.end, position), position):
+            break
+        is_label = not word.tags.isdisjoint(_KIND_OF_LABEL)
+        if Tag.LINK not in word.tags:
+            return word if is_label else fallback
+        if is_label or word.key == "ending":
+            fallback = word
+        position = word.start
+    return fallback
+
+
+def _is_otp_label(scan: Scan, word: Word) -> bool:
+    if Tag.OTP not in word.tags:
+        return False
+    if Tag.VAGUE not in word.tags or scan.is_strict:
+        return True
+    return _MAKES_A_CODE_SECRET.search(scan.text, max(word.start - 14, 0), word.start) is not None
+
+
+def _is_announced_code(scan: Scan, free: str, start: int, end: int) -> bool:
+    """As in "482913 is your OTP" and "The OTP for your purchase is 482913"."""
+    if not _ONE_TIME_CODE.fullmatch(free, start, end):
+        return False
+    if free.startswith(" is ", end):
+        return any(Tag.OTP in word.tags for word in scan.words_after(end, 8))
+    return _SAYS_IT_IS.search(free, max(start - 5, 0), start) is not None and any(
+        Tag.OTP in word.tags for word in scan.words_before(start, 24)
+    )

@@ -1,21 +1,40 @@
-"""Denying by default: what no recogniser explained is masked."""
+"""Denying by default: what no recogniser explained, and is not known to be ordinary, is masked."""
 
-import re
 from collections.abc import Iterator
 
+import regex
+
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.detection.words import split_words
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.masking.money.figures import figures_in_words
+from coatcheck.masking.parties.reading import Reading
+from coatcheck.masking.parties.runs import find_runs, span_of
 from coatcheck.masking.recognizers.base import Recognizer
+
+# With the letters that are glued to it, since those are part of a code.
+_NUMBER = regex.compile(
+    r"(?<![A-Za-z]) [A-Za-z]*+ \p{N} (?: [\p{N}A-Za-z] | [-/.,:']\p{N} )*+ | \p{N}++",
+    regex.VERBOSE,
+)
+_RAIL_WITH_A_DIGIT = regex.compile(r"\bP2[AMP]\b")
 
 
 class LeftoverRecognizer(Recognizer):
     kinds = ("number", "term")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for match in re.finditer(r"\d+(?:[.,]\d+)*", scan.free_text()):
+        for rail in _RAIL_WITH_A_DIGIT.finditer(scan.text):
+            scan.keep(*rail.span())
+        for match in _NUMBER.finditer(scan.free_text()):
             yield Finding(*match.span(), "number", "default.number")
-        for word in split_words(scan.free_text()):
-            if not is_ordinary(word.text):
-                yield Finding(word.start, word.end, "term", "default.word")
+        for figure in figures_in_words(scan, scan.free_text()):
+            # "One" and "ten" are grammar more than figures, and a question's counts are small.
+            if figure.factor is None or figure.factor > (12 if scan.is_question else 10):
+                yield Finding(figure.start, figure.end, "number", "default.number_words")
+        free = scan.free_text()
+        for passage in scan.passages:
+            # `PartyRecognizer` has been through the bank messages.
+            if not passage.is_bank_message:
+                reading = Reading(scan, free, passage)
+                for run in find_runs(reading):
+                    yield Finding(*span_of(reading, run), "term", "default.word")

@@ -1,0 +1,106 @@
+"""Telling bank messages from questions, prose and code.
+
+Guesses by position are right in a bank's template and wrong anywhere else.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+import regex
+
+from coatcheck.masking.detection.words import Word
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
+from coatcheck.masking.money.currencies import is_currency
+
+LONGEST_MESSAGE: Final = 700
+
+_DIGIT = regex.compile(r"\d")
+_NUMBER = regex.compile(r"\d{3}")
+_MONEY = regex.compile(r"\d[.,]\d\d(?![.,]?\d)|\d,\d{3}|\p{Sc} ?\d|\d ?\p{Sc}")
+_TAIL = regex.compile(r"(?:[Xx]{2}|\b[Xx]|[*•])\d{3}")
+_VALUE_FOLLOWS = regex.compile(r"[\p{L}\p{Sc} .:#-]{0,14}\d[\d,.]{2}")
+_CODE = regex.compile(r"[{}`]| = |\);|</|->\w|\w\(\)")
+_PARAGRAPH = regex.compile(r"(?:[^\n]++\n?)++")
+_LINE = regex.compile(r"[^\n]++")
+_LABELS: Final = INSTRUMENTS | {Tag.BALANCE, Tag.REFERENCE, Tag.OTP}
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    is_bank_message: bool
+
+
+def split_passages(text: str, words: Sequence[Word], *, leniently: bool) -> list[Passage]:
+    """Cover the text with its bank messages and the stretches between them."""
+    judge = _may_be_a_message if leniently else _is_surely_a_message
+    starts = [word.start for word in words]
+    passages, position = [], 0
+    for start, end in _candidates(text):
+        inside = words[bisect_left(starts, start) : bisect_left(starts, end)]
+        if _DIGIT.search(text, start, end) and judge(text, start, end, inside):
+            passages += [Passage(position, start, False), Passage(start, end, True)]
+            position = end
+    passages.append(Passage(position, len(text), False))
+    return [passage for passage in passages if passage.start < passage.end]
+
+
+def reads_as_question(text: str, words: Sequence[Word]) -> bool:
+    """Whether the owner seems to be speaking. Banks ask things too, but they quote money."""
+    if not words or len(text) > LONGEST_MESSAGE:
+        return False
+    ends_asking = text.rstrip().endswith(("?", "؟"))
+    asks = ends_asking or not words[0].tags.isdisjoint({Tag.QUESTION, Tag.RANK})
+    speaks = any(Tag.SPEAKER in word.tags and len(word.key) + word.is_loud > 1 for word in words)
+    if not (asks or speaks):
+        return False
+    if not (_TAIL.search(text) or _has_money(text, 0, len(text), words)):
+        return True
+    return asks and (
+        speaks or (ends_asking and Tag.QUESTION in words[0].tags and "you" not in text)
+    )
+
+
+def _candidates(text: str) -> Iterator[tuple[int, int]]:
+    if len(text) <= LONGEST_MESSAGE:
+        yield 0, len(text)
+        return
+    for paragraph in _PARAGRAPH.finditer(text):
+        if paragraph.end() - paragraph.start() <= LONGEST_MESSAGE:
+            yield paragraph.span()
+        else:
+            yield from (line.span() for line in _LINE.finditer(text, *paragraph.span()))
+
+
+def _may_be_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
+    if _TAIL.search(text, start, end) or _has_money(text, start, end, words):
+        return True
+    has_cue = any(word.tags & MONEY_VERBS or word.tags & _LABELS for word in words)
+    return has_cue and _NUMBER.search(text, start, end) is not None
+
+
+def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
+    if end - start > LONGEST_MESSAGE or _CODE.search(text, start, end):
+        return False
+    signs = (
+        _has_money(text, start, end, words),
+        any(word.tags & MONEY_VERBS for word in words),
+        _TAIL.search(text, start, end) is not None,
+        any(
+            word.tags & _LABELS
+            and Tag.VAGUE not in word.tags
+            and _VALUE_FOLLOWS.match(text, word.end)
+            for word in words
+        ),
+    )
+    return sum(signs) >= 3
+
+
+def _has_money(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
+    return _MONEY.search(text, start, end) is not None or any(
+        len(word.key) > 1
+        and is_currency(word.text)
+        and _DIGIT.search(text, max(word.start - 2, 0), word.end + 3)
+        for word in words
+    )

@@ -1,0 +1,45 @@
+"""Links, masked whole: a receipt's path is as private as the receipt."""
+
+import re
+from collections.abc import Iterator
+
+from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.findings import Finding
+from coatcheck.masking.recognizers.base import Recognizer
+
+_REST = r"""[^\s<>"`\0]"""
+_LINK = re.compile(rf"(?i)(?:(?:https?|ftp|upi)://|(?<![\w.@])www\.){_REST}++")
+# A host and a path, without a scheme: bit.ly/3xYz. In code, that is as often a package.
+_BARE_LINK = re.compile(
+    rf"(?<![\w@-])(?<!\w\.)(?:[A-Za-z\d][A-Za-z\d-]{{0,62}}+\.){{1,6}}(?:[a-z]{{2,6}}|COM|IN|LY)[/?]{_REST}++"
+)
+_NOT_A_HOST = re.compile(r"(?i)\w+\.(?:a|no|ref|upi|sms|call|imps|neft)/")
+# Addresses that name nobody, and that code stops making sense without.
+_IMPERSONAL = re.compile(
+    r"""(?x) https?:// (?: localhost | 127\.0\.0\.1 | (?:www\.)?w3\.org | json-schema\.org
+    | docs\.python\.org | developer\.mozilla\.org ) (?::\d+)? (?: /[\w/.\#-]* )?"""
+)
+_CLOSERS = {")": "(", "]": "[", "}": "{"}
+
+
+class LinkRecognizer(Recognizer):
+    kinds = ("url",)
+
+    def find(self, scan: Scan) -> Iterator[Finding]:
+        for match in _LINK.finditer(scan.text):
+            link = _trimmed(match[0])
+            if scan.is_strict or not _IMPERSONAL.fullmatch(link):
+                yield Finding(match.start(), match.start() + len(link), "url", "url.link")
+        if "/" not in scan.text and "?" not in scan.text:
+            return
+        for match in _BARE_LINK.finditer(scan.free_text()):
+            start = match.start()
+            if (scan.is_strict or scan.in_bank_message(start)) and not _NOT_A_HOST.match(match[0]):
+                yield Finding(start, start + len(_trimmed(match[0])), "url", "url.bare")
+
+
+def _trimmed(link: str) -> str:
+    """Without the punctuation of the sentence, or of the Markdown, around it."""
+    link = link.partition("](")[0]
+    unopened = "".join(closer for closer, opener in _CLOSERS.items() if opener not in link)
+    return link.rstrip(".,;:!?'*\\" + unopened)
