@@ -1,0 +1,1 @@
+"""What a payment was for, worked out locally."""

@@ -1,0 +1,17 @@
+# Typical businesses of each category, which a party's name is compared with.
+food: [restaurant, cafe, coffee shop, pizza place, burger joint, bakery and cakes, sandwich deli, fried chicken, curry house, noodle bar, steakhouse, seafood restaurant, ice cream parlour, snacks and sweets, tea stall, food delivery, kitchen and grill, donuts and waffles, pub and brewery]
+groceries: [grocery store, supermarket, fresh fruit and vegetables, dairy and milk, butcher and meat shop, convenience store, organic food market, fish market]
+transport: [taxi rides, city bus fare, metro train ticket, car parking, toll road, bike rental, car repair garage, car wash]
+fuel: [petrol station, gas station, fuel pump, oil and diesel]
+shopping: [clothing store, shoe shop, electronics store, furniture store, jewellery shop, book shop, toy store, sporting goods, online shopping, home decor, mobile phone shop, beauty and cosmetics store]
+bills: [electricity company, water utility, internet provider, mobile network, cable television, natural gas utility, waste collection]
+rent: [apartment rent, house rentals, landlord]
+health: [pharmacy, hospital, medical clinic, dentist, eye care, diagnostic laboratory, gym and fitness, drug store, surgery]
+education: [school, university, tutoring classes, online courses, learning centre, preschool]
+entertainment: [movie theatre, video streaming, music streaming, video games, concert tickets, amusement park, museum]
+travel: [airline, hotel and suites, travel agency, holiday resort, flight booking, cruise line, guest house]
+loans: [loan repayment, lending company]
+insurance: [life insurance, car insurance, health insurance]
+investments: [mutual fund, stock broker, asset management, cryptocurrency exchange]
+# Names that say nothing of what was bought. A party nearest to one of these has no category.
+none: [private limited company, enterprises, trading company, services, solutions, technologies, holdings group, bank transfer, payment, store, a person's name, Mr Kumar, John Smith, Mohammed Ali, Maria Garcia, Priya Sharma]

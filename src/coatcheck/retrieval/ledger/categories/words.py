@@ -1,0 +1,64 @@
+"""A category from the words of a party's name, or of the message. The words are in `words.yaml`."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Final
+
+import yaml
+
+from coatcheck.retrieval.ledger.reading.facts import Payment
+from coatcheck.retrieval.ledger.reading.phrases import PhraseBook, longest
+from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
+
+_INCOME: Final = frozenset({"salary", "interest", "investments", "rent", "loans", "insurance"})
+_ONLY_INCOME: Final = frozenset({"salary", "interest"})
+# A later sentence that opens so is a warning or an advertisement, and so is all that follows it.
+_FOOTER_OPENERS: Final = """
+    ^if, ^not you|u, ^never, ^do not, ^don't, ^to, ^call, ^dial, ^sms block, ^get, ^avail, ^apply
+    ^enjoy, ^earn, ^win, ^save, ^convert, ^download, ^click, ^visit, ^use, ^pay, ^buy, ^book, ^need
+    ^now, ^try, ^check, ^open, ^start, ^shop, ^order now, ^invest, ^protect, ^you can|are, ^for
+"""
+
+
+def category_by_words(payment: Payment, text: str) -> str | None:
+    """None if no word tells. A brand outweighs a trade, and the party outweighs the message."""
+    if payment.direction == "own":
+        return None
+    party = tokenise(payment.party or "")
+    is_income = payment.direction == "in" and not payment.is_refund
+    body = _without_footer(tokenise(text))
+    sources = [("brands", party), ("trades", party), ("wording", body)]
+    # A salary from a hospital is no medical bill, nor is cash from a petrol station's ATM fuel.
+    if is_income or _categories("wording", body)[:1] == ["cash"]:
+        sources.reverse()
+    for section, tokens in sources:
+        for category in _categories(section, tokens):
+            if (category in _INCOME) if is_income else (category not in _ONLY_INCOME):
+                return category
+    return None
+
+
+def _categories(section: str, tokens: list[Token]) -> list[str]:
+    return [match.label for match in longest(_books()[section].find(tokens))]
+
+
+def _without_footer(tokens: list[Token]) -> list[Token]:
+    footers = (match.first for match in _footer_book().find(tokens) if match.first > 0)
+    return tokens[: next(footers, len(tokens))]
+
+
+@cache
+def _footer_book() -> PhraseBook[None]:
+    book: PhraseBook[None] = PhraseBook()
+    book.add(None, _FOOTER_OPENERS)
+    return book
+
+
+@cache
+def _books() -> dict[str, PhraseBook[str]]:
+    books: dict[str, PhraseBook[str]] = {}
+    listed = yaml.safe_load((files(__package__) / "words.yaml").read_text(encoding="utf-8"))
+    for category, sections in listed.items():
+        for section, phrases in sections.items():
+            books.setdefault(section, PhraseBook()).add(category, phrases)
+    return books

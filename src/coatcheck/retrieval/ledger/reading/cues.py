@@ -1,0 +1,86 @@
+"""What the words of a message signal. The words are in `cue_words/`, a file for each language."""
+
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+from typing import Final
+
+import yaml
+
+from coatcheck.retrieval.ledger.reading.phrases import PhraseBook
+
+
+class Cue(StrEnum):
+    # Verbs, which say that money has moved.
+    WENT_OUT = auto()
+    CAME_IN = auto()
+    MOVED = auto()
+    """In no certain direction: "transferred"."""
+    # Nouns, which a reminder or an offer uses just as a receipt does.
+    OUTGOING = auto()
+    INCOMING = auto()
+    TRANSFER = auto()
+    NOT_MOVEMENT = auto()
+    """Only looks like one of the above: "credit card"."""
+
+    # How far the payment has come.
+    DONE = auto()
+    FAILED = auto()
+    FUTURE = auto()
+    REQUEST = auto()
+    DUE = auto()
+    OFFER = auto()
+    CODE = auto()
+    ASIDE = auto()
+    """Opens a warning or a footer, which runs to the end of its sentence."""
+    NOT_STATUS = auto()
+    """Only looks like one of the above: "due to"."""
+
+    # What kind of payment it is.
+    REFUND = auto()
+    OWN = auto()
+    CARD_BILL = auto()
+    CREDIT_CARD = auto()
+    CARD = auto()
+    PAYMENT = auto()
+    REWARD = auto()
+    AT_SHOP = auto()
+    TO_OWNER = auto()
+    FROM_OWNER = auto()
+
+    # What the next value is.
+    OWED = auto()
+    """A due, a running total or a threshold: neither moved nor held."""
+    NET = auto()
+    INCLUDED = auto()
+    OTHER_ACCOUNT = auto()
+    SOURCE = auto()
+    DESTINATION = auto()
+    REFERENCE = auto()
+
+    # Who is writing.
+    BUSINESS = auto()
+    PERSONAL = auto()
+    GREETING = auto()
+
+
+VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
+NOUNS: Final = frozenset({Cue.OUTGOING, Cue.INCOMING, Cue.TRANSFER})
+# Within each of these two families, a longer phrase overrules a shorter one that it overlaps.
+MOVEMENTS: Final = VERBS | NOUNS | {Cue.NOT_MOVEMENT}
+STATUSES: Final = frozenset(
+    {Cue.DONE, Cue.FAILED, Cue.FUTURE, Cue.REQUEST, Cue.DUE, Cue.OFFER, Cue.CODE}
+    | {Cue.ASIDE, Cue.NOT_STATUS}
+)
+
+
+@cache
+def cue_book() -> PhraseBook[Cue]:
+    """All languages at once, since one message often mixes two."""
+    book: PhraseBook[Cue] = PhraseBook()
+    for file in sorted((files(__package__) / "cue_words").iterdir(), key=lambda file: file.name):
+        lists = yaml.safe_load(file.read_text(encoding="utf-8"))
+        groups = lists.pop("groups", None)
+        for cue, phrases in lists.items():
+            book.add(Cue(cue), phrases, groups)
+    return book

@@ -1,0 +1,104 @@
+"""Reading one message: who wrote it, whether money moved, and if so, how much and where."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Final
+
+from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.retrieval.ledger.reading.author import is_personal
+from coatcheck.retrieval.ledger.reading.banks import Bank, bank_of
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue
+from coatcheck.retrieval.ledger.reading.direction import direction_of, is_refund
+from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, Topic
+from coatcheck.retrieval.ledger.reading.message import Hit, Message
+from coatcheck.retrieval.ledger.reading.outcome import (
+    accomplished_verbs,
+    is_anchored,
+    is_code,
+    nothing_moved,
+)
+from coatcheck.retrieval.ledger.reading.parties import accounts_of, party_of, reference_of
+from coatcheck.retrieval.ledger.reading.sums import Sums, choose_moved, fee_on, sort_sums
+
+# Over ten joined SMS. A bank gives its news well within this; the rest is not read.
+MAX_CHARACTERS: Final = 2_000
+
+
+def read_message(
+    text: str, findings: Sequence[Finding], sender: str | None = None, *, outgoing: bool = False
+) -> Reading:
+    """`findings` come from the strict profile under the default policy."""
+    if outgoing:
+        return Reading(Topic.CHAT)
+    message = Message(text[:MAX_CHARACTERS], [f for f in findings if f.end <= MAX_CHARACTERS])
+    bank = bank_of(message.text, message.tokens, sender)
+    verbs = accomplished_verbs(message)
+    if is_code(message, verbs):
+        return Reading(Topic.OTP, bank=bank.name if bank else None)
+    if is_personal(message, sender, names_bank=bank is not None):
+        return Reading(Topic.CHAT)
+
+    sums = sort_sums(message)
+    reading = _read_movement(message, verbs, sums, bank)
+    account, other = accounts_of(message, reading.payment.direction if reading.payment else None)
+    return Reading(
+        reading.topic,
+        replace(reading.payment, other_account=other) if reading.payment else None,
+        _balance(message, sums, bank),
+        bank.name if bank else None,
+        account,
+    )
+
+
+def _read_movement(
+    message: Message, verbs: Sequence[Hit], sums: Sums, bank: Bank | None
+) -> Reading:
+    # A fee is the payment if nothing else moved.
+    amounts = sums.moved or (sums.fees if verbs or sums.balances else [])
+    if nothing_moved(message, verbs, amounts):
+        return Reading(Topic.NOTICE)
+    if not amounts:
+        return Reading(Topic.UNREAD if _lacks_its_amount(message, verbs) else Topic.NOTICE)
+
+    cues = verbs or message.hits(*NOUNS)
+    moved = choose_moved(message, amounts, cues[0] if cues else None)
+    direction = direction_of(message, verbs, moved)
+    if direction is None:
+        is_suspect = cues or message.holds("account", "card", "balance")
+        return Reading(Topic.UNREAD if is_suspect else Topic.NOTICE)
+    priced = (s.money for s in (moved, *sums.balances, *sums.fees) if s.money.currency)
+    payment = Payment(
+        direction,
+        moved.money.value,
+        _currency(next(priced, moved.money), bank),
+        party_of(message, direction, moved.place),
+        reference_of(message),
+        fee_on(message, moved, sums.fees),
+        is_refund=direction == "in" and is_refund(message, verbs),
+    )
+    return Reading(Topic.PAYMENT, payment)
+
+
+def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:
+    """Whether it reports a payment whose amount is hidden, or written in a way not known."""
+    if "#amount_" in message.text:
+        return bool(verbs) or message.has(*NOUNS)
+    return bool(verbs) and (is_anchored(message) or message.holds("number"))
+
+
+def _balance(message: Message, sums: Sums, bank: Bank | None) -> Balance | None:
+    """What a credit card has "available" is a limit. Of several balances, the first counts."""
+    if not sums.balances or (message.has(Cue.CREDIT_CARD) and not message.holds("account")):
+        return None
+    held = sums.balances[0]
+    value = -held.money.value if held.sign < 0 else held.money.value
+    return Balance(value, _currency(held.money, bank))
+
+
+def _currency(money: Money, bank: Bank | None) -> str | None:
+    """A bank's own currency settles a missing or ambiguous sign: "Rs" from a Nepali bank."""
+    home = bank.currency if bank else None
+    if home and (money.currency is None or resolve_currency(money.sign, (home,)) == home):
+        return home
+    return money.currency

@@ -1,0 +1,111 @@
+"""The amounts of a message: which one moved, what it cost, and what is left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate
+from typing import Final
+
+import regex
+
+from coatcheck.masking.findings import Money
+from coatcheck.retrieval.ledger.reading.cues import Cue
+from coatcheck.retrieval.ledger.reading.message import Hit, Message
+
+# A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
+_SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
+_SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
+_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \u200e\u200f\u202c]*(?:\n|$)")
+_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "od": -1, "overdrawn": -1, "cr": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    place: int
+    money: Money
+    sign: int
+    """-1 or 1 if it is written with a minus or a plus, or with Dr or Cr; otherwise 0."""
+    is_bracketed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    moved: list[Sum]
+    fees: list[Sum]
+    balances: list[Sum]
+
+
+def sort_sums(message: Message) -> Sums:
+    """Limits, dues, and amounts that a footer quotes are left out."""
+    sums = Sums([], [], [])
+    by_role = {"moved": sums.moved, "fee": sums.fees, "balance": sums.balances}
+    for place, token in enumerate(message.tokens):
+        money = token.finding.money if token.finding else None
+        if money is None or money.role not in by_role or message.follows(place, Cue.OWED, 2):
+            continue
+        if money.role == "balance" or (money.value and place not in message.aside):
+            before = message.text[max(token.start - 30, 0) : token.start]
+            is_bracketed = before.rfind("(") > before.rfind(")")
+            by_role[money.role].append(Sum(place, money, _sign(message, place), is_bracketed))
+    return sums
+
+
+def choose_moved(message: Message, candidates: Sequence[Sum], cue: Hit | None) -> Sum:
+    """The amount that the cue speaks of. One in brackets is a conversion or a part of another."""
+
+    def rank(candidate: Sum) -> tuple[bool, ...]:
+        place = candidate.place
+        is_beside = cue is not None and cue.first - 1 <= place <= cue.last + 2
+        is_along = cue is not None and message.sentence_of(place) == message.sentence_of(cue.first)
+        return (
+            not candidate.is_bracketed,
+            message.follows(place, Cue.NET, 1),
+            candidate.money.currency is not None or candidate.sign != 0,
+            is_beside,
+            is_along,
+        )
+
+    return max(candidates, key=rank)
+
+
+def fee_on(message: Message, moved: Sum, fees: Sequence[Sum]) -> Decimal | None:
+    """The charges on top of an amount, leaving out those that only break a figure down."""
+    values = [
+        fee.money.value
+        for fee in fees
+        if fee is not moved
+        and fee.money.currency in (None, moved.money.currency)
+        and not message.follows(fee.place, Cue.INCLUDED, 4)
+        and not (
+            fee.is_bracketed and 0 < fee.place - moved.place <= 8 and _is_split(message, moved)
+        )
+    ]
+    if not values or sum(values) == moved.money.value:
+        return None
+    if len(values) > 2 and values[0] in accumulate(values[1:]):
+        return values[0]
+    if len(values) > 2 and values[-1] == sum(values[:-1]):
+        return values[-1]
+    return sum(values, Decimal(0))
+
+
+def _is_split(message: Message, moved: Sum) -> bool:
+    """Whether the next amounts add up to this one: "Rs 103 (fare Rs 100, tax Rs 3)"."""
+    following = message.tokens[moved.place + 1 : moved.place + 14]
+    parts = (t.finding.money.value for t in following if t.finding and t.finding.money)
+    return moved.money.value in accumulate(parts)
+
+
+def _sign(message: Message, place: int) -> int:
+    text, token = message.text, message.tokens[place]
+    written = (
+        _SIGN_BEFORE.search(text, max(token.start - 4, 0), token.start)
+        or _SIGN_WITHIN.match(text, token.start, token.end)
+        or _SIGN_AFTER.match(text, token.end)
+    )
+    if written:
+        return 1 if written["sign"] == "+" else -1
+    for after in message.tokens[place + 1 : place + 2]:
+        if after.sentence == token.sentence and not after.is_name:
+            return _LEDGER_SIDES.get(after.key, 0)
+    return 0

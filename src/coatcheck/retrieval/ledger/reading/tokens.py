@@ -1,0 +1,108 @@
+"""A message as a row of words, in which each value that the masker found is one token."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import regex
+
+from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.spelling import word_key
+
+AMOUNT: Final = "<amount>"
+NUMBER: Final = "<number>"
+NAME: Final = "<name>"
+PARTY_KINDS: Final = frozenset({"receiver", "sender", "person"})
+
+# Their words stay in the row: what the masker took for a name may be another language's verb.
+_WORDY_KINDS: Final = PARTY_KINDS | {"term", "address"}
+_UNSPACED = r"\p{Thai}\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}"
+_PIECE = regex.compile(
+    rf"""
+      (?P<word>
+          [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
+        | [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
+        | [\p{{L}}--[{_UNSPACED}]] (?: [\p{{L}}\p{{M}}\u200c\u200d--[{_UNSPACED}]] | ['’](?=\p{{L}}) )*+
+      )
+    | (?P<number> \d++ (?: [.,:/-]\d++ )*+ )
+    | (?P<stop> [!?\n।۔።。؟] | \.(?= \s | \p{{Lu}} ) )
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_ABBREVIATIONS: Final = frozenset(
+    {"a/c", "ac", "acc", "acct", "amt", "avl", "bal", "cr", "dr", "ltd", "min", "mr", "mrs", "ms"}
+    | {"no", "pvt", "ref", "rs", "txn"}
+)
+# What may stand between an amount and its currency.
+_PADDING: Final = " \u00a0\u202f\u200e\u200f.:"
+
+
+@dataclass(slots=True)
+class Token:
+    key: str
+    """A word in the spelling of the word lists, or a slot such as `<amount>` or `<card>`."""
+    start: int
+    end: int
+    sentence: int = 0
+    finding: Finding | None = None
+
+    @property
+    def is_name(self) -> bool:
+        return self.finding is not None and self.finding.kind in PARTY_KINDS
+
+
+def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
+    """An amount's token takes in its currency. Punctuation only divides the sentences."""
+    tokens: list[Token] = []
+    sentence = 0
+    for start, end, finding in _stretches(text, findings):
+        if finding and finding.kind not in _WORDY_KINDS:
+            slot = AMOUNT if finding.money else f"<{finding.kind}>"
+            tokens.append(Token(slot, start, end, sentence, finding))
+            continue
+        # One character more, so that a full stop can see what follows it.
+        for piece in _PIECE.finditer(text, start, end + 1):
+            if piece.start() >= end:
+                break
+            if piece.lastgroup != "stop":
+                stop = min(piece.end(), end)
+                key = _key(text[piece.start() : stop]) if piece.lastgroup == "word" else NUMBER
+                tokens.append(Token(key, piece.start(), stop, sentence, finding))
+            elif tokens and not (piece[0] == "." and _is_abbreviated(tokens[-1], piece.start())):
+                sentence = tokens[-1].sentence + 1
+    return tokens
+
+
+def _key(word: str) -> str:
+    return word.lower() if word.isascii() else word_key(normalise(word).text)
+
+
+def _is_abbreviated(token: Token, stop: int) -> bool:
+    return token.end == stop and (len(token.key) == 1 or token.key in _ABBREVIATIONS)
+
+
+def _stretches(text: str, findings: Sequence[Finding]) -> Iterator[tuple[int, int, Finding | None]]:
+    """The findings and the text between them, in order."""
+    position = 0
+    for finding in findings:
+        start, end = _with_currency(text, finding)
+        start = max(start, position)
+        if start < end:
+            yield position, start, None
+            yield start, end, finding
+            position = end
+    yield position, len(text), None
+
+
+def _with_currency(text: str, finding: Finding) -> tuple[int, int]:
+    start, end = finding.start, finding.end
+    if finding.money and (sign := finding.money.sign.rstrip(".")):
+        reach = len(sign) + 4
+        before = text[max(start - reach, 0) : start]
+        after = text[end : end + reach]
+        if (bare := before.rstrip(_PADDING + "+-−")).endswith(sign):
+            start -= len(before) - len(bare) + len(sign)
+        elif (bare := after.lstrip(_PADDING)).startswith(sign):
+            end += len(after) - len(bare) + len(sign)
+    return start, end
