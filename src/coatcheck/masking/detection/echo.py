@@ -140,12 +140,10 @@ def _meaning(money: Money | None) -> object:
 def _end_of(seen: _Seen, text: str, start: int) -> int | None:
     """None if what stands there is part of a longer word or number."""
     end = start + len(seen.spelling)
-    if len(seen.spelling) >= _LONGEST_KEY:
-        # Another value with the same beginning may stand there, and goes whole.
-        rest = _REST_OF_TOKEN.match(
-            text, end if text.startswith(seen.spelling, start) else start + _LONGEST_KEY
-        )
-        return rest.end() if rest else end
+    if not text.startswith(seen.spelling, start):
+        # Only the beginning is the same. Another long value may stand there, and goes whole.
+        rest = _REST_OF_TOKEN.match(text, start + _LONGEST_KEY)
+        return rest.end() if rest else None
     if seen.kind == "secret" and len(seen.spelling) >= _SHORTEST_GLUED_SECRET:
         return end
     is_cut = _INSIDE_A_TOKEN.match(text, end) or (

@@ -45,6 +45,22 @@ def class_of(key: str) -> NameClass | None:
     return _classes().get(key)
 
 
+def name_odds(key: str) -> float:
+    """For a word that no list holds: above zero if it is spelt like a name, below if like English.
+
+    The second kind takes in slang and typing mistakes.
+    """
+    odds, groups = _letter_odds(), letter_groups(key)
+    return sum(odds.get(group, 0) for group in groups) / len(groups)
+
+
+def letter_groups(key: str) -> list[str]:
+    marked = f"^{key}$"
+    return [
+        marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)
+    ]
+
+
 def is_grammar(key: str) -> bool:
     """Whether this is one of the English words that hold a sentence together."""
     return key in _GRAMMAR
@@ -82,6 +98,14 @@ def _is_common(key: str) -> bool:
 def _classes() -> dict[str, NameClass]:
     classes: dict[str, NameClass] = {}
     for name_class in NameClass:
-        words = gzip.decompress((_LISTS / f"{name_class}.txt.gz").read_bytes()).decode().split()
-        classes.update(dict.fromkeys(words, name_class))
+        classes.update(dict.fromkeys(_lines(name_class), name_class))
     return classes
+
+
+@cache
+def _letter_odds() -> dict[str, float]:
+    return {group: float(odds) for group, odds in map(str.split, _lines("letters"))}
+
+
+def _lines(name: str) -> list[str]:
+    return gzip.decompress((_LISTS / f"{name}.txt.gz").read_bytes()).decode().splitlines()

@@ -1,74 +1,147 @@
-"""The part of an address that gives it away: a street and its number, a box, or a postcode."""
+"""The part of an address that gives it away. Each rule starts from one word and looks around it."""
+
+from collections.abc import Callable
 
 import regex
 
-from coatcheck.masking.lexicon.spelling import word_set
-
-_ENGLISH = (
-    "street st str road rd avenue ave boulevard blvd lane ln highway hwy parkway pkwy terrace"
-)
-# Ordinary words too, so they count only with a capital.
-_ENGLISH_WITH_CAPITAL = """
-    drive dr court ct place pl way close crescent square sq circle loop alley row walk grove gardens
-    mews parade plaza quay trail heights hill park pike broadway marg nagar colony cross layout
-"""
-_LEADING = """
-    rue avenue av ave avda avenida boulevard bd chemin impasse allée quai place route calle carrer
-    carrera camino paseo plaza rua travessa praça alameda estrada rodovia viale piazza piazzale corso
-    vicolo strada via largo ul ulica aleja jalan jl улица ул проспект пр переулок пер шоссе вул οδός
-    λεωφόρος λεωφ شارع
-"""
-_TRAILING = """
-    straße strasse str weg gasse platz allee ring damm straat laan gracht plein kade gata gatan
-    vägen väg gränd vej gade vei veien vegen gate katu tie kuja vegur braut stræti utca u út útja tér
-    körút krt rkp ulice cesta sokak sok caddesi cad iela tänav tee улица проспект
-"""
-UNITS = word_set("apt apartment suite ste flat unit floor fl room plot door block sector кв д дом")
-STREET_WORDS = word_set(f"{_ENGLISH} {_ENGLISH_WITH_CAPITAL} {_LEADING} {_TRAILING}")
-
-
-def _any_of(words: str) -> str:
-    return "|".join(sorted(words.split(), key=len, reverse=True))
-
-
-NUMBER = r"\d{1,5}(?:\ ?bis|[A-Za-z])?(?:[-/]\d{1,4}[A-Za-z]?){0,2}(?![\w%]|[.,:]\d)"
-_WORD = r"(?:\p{L}[\p{L}\p{M}'-]{0,30}+|\d{1,3}(?:st|nd|rd|th))"
-_CAPITALISED = r"(?:\p{Lu}[\p{L}\p{M}'-]{0,30}+|\d{1,3}(?:st|nd|rd|th))"
-_PARTICLE = r"(?:de|del|della|dei|di|da|do|dos|das|du|des|la|las|le|los|van|der|am|an)"
-NAME = rf"{_CAPITALISED}(?:\.?\ (?:{_PARTICLE}\ ){{0,2}}(?:[dl]')?{_CAPITALISED}){{0,3}}"
-_COMPOUND_ENDINGS = _any_of(
-    " ".join(
-        w for w in _TRAILING.split() if w not in ("u", "út", "ring", "gate", "tee", "cad", "sok")
-    )
-)
-POSTCODE = (
-    r"(?:[A-Z]{1,2}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z]\ \d[A-Z]\d"
-    r"|\d{5}-\d{3,4}|\d{4}-\d{3}|\d\d-\d{3}|\d{3}\ \d{2,3}|\d{4,6})(?![\w%]|[.,:/-]\d)"
+from coatcheck.masking.detection.words import Word
+from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar
+from coatcheck.masking.lexicon.spelling import word_key, word_set
+from coatcheck.masking.recognizers.addresses import parts
+from coatcheck.masking.recognizers.addresses.parts import (
+    EDGE,
+    NAME,
+    NUMBER,
+    PARTICLES,
+    SEPARATOR,
+    WORD,
 )
 
-# `name`, where there is one, must not be made of grammar words ("2 days on the road").
-STREET = regex.compile(
+Span = tuple[int, int]
+
+
+def _before(pattern: str) -> regex.Pattern[str]:
+    """A pattern that is matched backwards from the end of what it is given."""
+    return regex.compile(f"(?r){EDGE}(?:{pattern})")
+
+
+_NUMBER_BEFORE = _before(rf"{NUMBER},?\ ")
+_NUMBER_AND_WORDS_BEFORE = _before(rf"{NUMBER},?\ (?P<name>(?:{WORD}\.?\ ){{1,4}}?)")
+_NUMBER_AND_NAME_BEFORE = _before(rf"{NUMBER},?\ (?P<name>{NAME}\ )?")
+_NAME_BEFORE = _before(rf"(?P<name>{NAME}(?:\ {WORD})?)\ ")
+_STREET_BEFORE_UNIT = _before(
+    rf"(?P<name>{NUMBER}(?:\ {WORD}\.?){{1,5}}?(?:\ {NUMBER})?|{NAME}\ {NUMBER}){SEPARATOR}{{1,6}}"
+)
+_NUMBER_AFTER = regex.compile(rf"\.?,?\ ?(?i:(?:n[º°o]|д)[.:]?\ ?|\#)?(?<!\w){NUMBER}")
+_NAME_AFTER = regex.compile(rf"(?:\.\ ?|\ ){PARTICLES}{NAME}")
+_WORD_AFTER = regex.compile(rf"(?:\.\ ?|\ ){PARTICLES}{WORD}")
+_BOX = _before(
+    r"(?i)(?:p\.?\ ?o\.?\ ?|post\ office\ |(?:psc|unit)\ \d{1,4},?\ )box"
+    r"|postfach|postbus|apartado|caixa\ postal"
+)
+_UNIT = regex.compile(
     rf"""
-    (?<![\w$€£₹'])(?<!\d[.,:]) (?:
-        {NUMBER},?\ (?: (?P<name>(?:{_WORD}\.?\ ){{1,4}}?) (?i:{_any_of(_ENGLISH)})
-                      | (?P<name>(?:{_CAPITALISED}\.?\ ){{0,4}}?) (?=\p{{Lu}})(?<!\d\ (?!Broadway))
-                        (?i:{_any_of(_ENGLISH_WITH_CAPITAL)}) ) \b(?!')
-      | {NUMBER},?\ (?i:{_any_of(_LEADING)})\.?\ (?:{_PARTICLE}\ |[dl]'){{0,2}}
-        (?:(?<=(?i:rue|avenue|boulevard|chemin)\ .{{0,8}}){_WORD} | (?<!via\ ){NAME})
-      | (?!via\ |place\ |route\ )(?i:{_any_of(_LEADING)})(?:\.\ ?|\ )(?:{_PARTICLE}\ |[dl]'){{0,2}}
-        (?:{NAME}|\p{{Arabic}}{{2,20}}(?:\ \p{{Arabic}}{{2,20}})?) ,?\ (?:(?:n[º°o]|д)\.?\ ?)? {NUMBER}
-      | (?P<compound>\p{{L}}[\p{{L}}-]{{2,40}}+) (?<=\w\w(?i:{_COMPOUND_ENDINGS})) \.?\ {NUMBER}
-      | (?P<name>{NAME}) \ (?i:{_any_of(_TRAILING)}) \.?\ (?:No:?\ ?)?{NUMBER}
-      | (?i:p\.?\ ?o\.?\ ?box|post\ office\ box|postfach|postbus|apartado|caixa\ postal)\ {NUMBER}
-      | (?i:(?:psc|unit)\ \d{{1,4}},?\ box\ \d{{1,4}})
-      | (?i:(?:us(?:s|n[sv]|cgc)\ \w{{1,20}}\s)?[adf]po,?\ a[aep]\ \d{{5}})  # military mail
-      | (?i:apt|apartment|suite|flat\ no|plot\ no|house\ no|h\.?\ ?no|door\ no)\.?\ ?\#?{NUMBER}
-      | Flat\ {NUMBER}(?=,)
-      | {NAME},\ [A-Z]{{2}}\ \d{{5}}(?:-\d{{4}})?\b  # a town, a state and a ZIP code
-      | (?P<name>{NAME})\ {NUMBER}(?=(?:,\ |\n)\d{{4,5}}\ \p{{Lu}}\p{{Ll}})  # before a postcode and a town
-      | (?=[A-Z]){POSTCODE}
-      | \p{{Han}}{{2,12}}(?<=[路街道巷町区市]\p{{Han}}{{0,4}})\d{{1,4}}(?:号|號|丁目|番地|-\d)[\d号室楼栋番-]{{0,12}}
-    )
+      (?i: apt | apartment | suite | (?:flat|plot|house|door|h\.?)\ ?no ) [.:]?\ ?\#? {NUMBER}
+    | Flat\ {NUMBER}(?=,)
     """,
     regex.VERBOSE,
 )
+_AFTER_CUE = regex.compile(
+    rf"""
+    (?i: (?<!(?:ip|mac|mail|web|wallet|memory)[ _]) address(?:es)? (?:\ is|\ to|\ with|\W{{0,2}}:)
+       | (?:street|dirección|adresse|endereço|адрес) \W{{0,2}}:
+       | (?:live[sd]?|living|resides|located)\ (?:at|on) | (?:moved|ship|deliver)(?:\ it)?\ to )
+    [\s"']{{1,8}} \K (?: (?:{NUMBER},?\ ){{1,2}}{NAME}(?:\ {NUMBER})? | {NAME},?\ {NUMBER} )
+    | corner\ of\ (?:{NUMBER}\ )?(?:ul\.\ )?{NAME}(?:\ {WORD})?(?:\ {NUMBER})?\.?\ and\ (?:{NUMBER}\ )?{NAME}
+    """,
+    regex.VERBOSE,
+)
+_ENGLISH_TOO = ("via", "place", "route", "avenue", "plaza")
+_ENDINGS = tuple(parts.JOINED_TYPES)
+
+
+def street_at(text: str, word: Word) -> Span | None:
+    for rule in _RULES.get(word.key, ()):
+        if span := rule(text, word):
+            return span
+    return _joined_type(text, word) if word.key.endswith(_ENDINGS) else None
+
+
+def _english_type(text: str, word: Word) -> Span | None:
+    before = _NUMBER_AND_WORDS_BEFORE.match(text, 0, word.start)
+    return (before.start(), word.end) if before and _is_a_name(before["name"]) else None
+
+
+def _doubtful_english_type(text: str, word: Word) -> Span | None:
+    before = _NUMBER_AND_NAME_BEFORE.match(text, 0, word.start) if word.is_loud else None
+    if before and (_is_a_name(before["name"]) if before["name"] else word.key == "broadway"):
+        return before.start(), word.end
+    return None
+
+
+def _leading_type(text: str, word: Word) -> Span | None:
+    is_english_too = word.key in _ENGLISH_TOO
+    if is_english_too and not word.text.istitle() and word.key != "avenue":
+        return None
+    name = _NAME_AFTER.match(text, word.end)
+    name = name or (None if is_english_too else _WORD_AFTER.match(text, word.end))
+    if not name or not _is_a_name(name[0]):
+        return None
+    before, after = _NUMBER_BEFORE.match(text, 0, word.start), _NUMBER_AFTER.match(text, name.end())
+    if not (before or after):
+        return None
+    return before.start() if before else word.start, (after or name).end()
+
+
+def _trailing_type(text: str, word: Word) -> Span | None:
+    after = _NUMBER_AFTER.match(text, word.end)
+    if not after or (len(word.key) == 1 and not after[0].startswith(".")):
+        return None
+    before = _NAME_BEFORE.match(text, 0, word.start)
+    return (before.start(), after.end()) if before and _is_a_name(before["name"]) else None
+
+
+def _joined_type(text: str, word: Word) -> Span | None:
+    after = _NUMBER_AFTER.match(text, word.end)
+    is_street = len(word.key) > 6 and class_of(word.key) in (None, NameClass.RARE)
+    return (word.start, after.end()) if after and is_street else None
+
+
+def _box(text: str, word: Word) -> Span | None:
+    box, after = _BOX.match(text, 0, word.end), _NUMBER_AFTER.match(text, word.end)
+    return (box.start(), after.end()) if box and after else None
+
+
+def _unit(text: str, word: Word) -> Span | None:
+    """A flat's number shows that what precedes it is a street, in whatever language."""
+    if not (unit := _UNIT.match(text, word.start)):
+        return None
+    street = _STREET_BEFORE_UNIT.match(text, 0, word.start)
+    if street and _is_a_name(street["name"]):
+        return street.start(), unit.end()
+    return unit.span() if word.key != "suite" or word.is_loud else None
+
+
+def _cue(text: str, word: Word) -> Span | None:
+    after = _AFTER_CUE.match(text, word.start)
+    return after.span() if after else None
+
+
+def _is_a_name(words: str) -> bool:
+    """Not `2 days on the road`."""
+    return not any(len(key) > 1 and is_grammar(key) for key in word_key(words).split())
+
+
+_RULES: dict[str, list[Callable[[str, Word], Span | None]]] = {}
+for _keys, _rule in (
+    (parts.ENGLISH_TYPES, _english_type),
+    (parts.DOUBTFUL_ENGLISH_TYPES, _doubtful_english_type),
+    (parts.LEADING_TYPES, _leading_type),
+    (parts.TRAILING_TYPES, _trailing_type),
+    (word_set("box postfach postbus apartado postal"), _box),
+    (word_set("apt apartment suite flat plot house door h"), _unit),
+    (word_set("address addresses street dirección adresse endereço адрес corner"), _cue),
+    (word_set("live lives lived living resides located moved ship deliver"), _cue),
+):
+    for _key in _keys:
+        _RULES.setdefault(_key, []).append(_rule)

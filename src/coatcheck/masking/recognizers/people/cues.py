@@ -1,8 +1,10 @@
 """Words that say a name is next, or has just gone by."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
+from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.recognizers.nearby import stands_after, stands_before
 
@@ -60,7 +62,7 @@ _LAST_WORDS_OF_INTRODUCTIONS = word_set(
 )
 _LONGER_HINT = re.compile(
     r"""
-    (?: \b(?:this\ is|i\ am|call\ me|(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with)|thank\ you,?)\s
+    (?: \b(?:this\ is|i\ am|calls?\ me|(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with)|thank\ you,?)\s
       | \b(?:name|author|from|to|assignee|owner|user)\\?["']?:\s{0,8}\\?["']?
       | (?:/home/|/Users/|\\Users\\{1,2})
     ) \Z
@@ -69,6 +71,10 @@ _LONGER_HINT = re.compile(
 )
 _LAST_WORDS_OF_HINTS = word_set(
     "is am me to with you name author from assignee owner user home users"
+)
+_LAST_WORDS = TITLES | _HINTS | _LAST_WORDS_OF_INTRODUCTIONS | _LAST_WORDS_OF_HINTS
+_VERB_AFTER = re.compile(
+    r" ?' ?s\b|,| (?:is|was|has|had|will|would|can|does|did|should|and|[a-z]{3,}ed)\b"
 )
 _AFTER_TITLE = re.compile(r"\.? ?")
 _AFTER_HINT = re.compile(r"[,:]?\s{1,8}")
@@ -83,18 +89,22 @@ _HINT_AFTER = re.compile(
 )
 
 
-def cue_before(text: str, position: int, previous_key: str, gap: str) -> Cue:
-    """`previous_key` is the word before `position`, and `gap` what lies between."""
-    if previous_key in TITLES and _AFTER_TITLE.fullmatch(gap):
+def cue_before(text: str, words: Sequence[Word], index: int) -> Cue:
+    key = words[index - 1].key if index else ""
+    if key not in _LAST_WORDS and not key.endswith("name"):
+        return Cue.NONE
+    gap = words[index - 1].end, words[index].start
+    if key in TITLES and _AFTER_TITLE.fullmatch(text, *gap):
         return Cue.CERTAIN
-    may_introduce = previous_key.endswith("name") or previous_key in _LAST_WORDS_OF_INTRODUCTIONS
-    if may_introduce and stands_before(_INTRODUCTION, text, position):
+    if key in _HINTS and _AFTER_HINT.fullmatch(text, *gap):
+        return Cue.HINT
+    if stands_before(_INTRODUCTION, text, gap[1]):
         return Cue.CERTAIN
-    if previous_key in _HINTS and _AFTER_HINT.fullmatch(gap):
-        return Cue.HINT
-    if previous_key in _LAST_WORDS_OF_HINTS and stands_before(_LONGER_HINT, text, position):
-        return Cue.HINT
-    return Cue.NONE
+    return Cue.HINT if stands_before(_LONGER_HINT, text, gap[1]) else Cue.NONE
+
+
+def has_verb_after(text: str, position: int) -> bool:
+    return stands_after(_VERB_AFTER, text, position)
 
 
 def has_hint_after(text: str, position: int) -> bool:

@@ -1,0 +1,126 @@
+"""How much a word looks like part of a name, before its neighbours are seen."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from coatcheck.masking.lexicon.entries import Tier
+from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software, name_odds
+from coatcheck.masking.recognizers.people.cues import TITLES
+
+ENOUGH = 3
+"""The points that make a name. The words of a run add up, and so do the cues around it."""
+
+
+class Shape(Enum):
+    TITLE = auto()
+    UPPER = auto()
+    LOWER = auto()
+    CASELESS = auto()
+    INITIAL = auto()
+    MIXED = auto()
+
+
+_COLUMNS = (NameClass.NAME, NameClass.RARE, NameClass.CAPITALISED, NameClass.POSSIBLE)
+_POINTS = {
+    Shape.TITLE: (3, 3, 3, 1),
+    Shape.UPPER: (3, 3, 1, 1),
+    Shape.LOWER: (3, 3, 1, 0),
+    Shape.CASELESS: (2, 2, 1, 1),
+}
+# A word that no list holds earns a point for each of these name odds that its spelling passes.
+_STEPS = {
+    Shape.TITLE: (-9, -1.4, -0.9),
+    Shape.UPPER: (-0.7, 0, 0.4),
+    Shape.LOWER: (-0.7, -0.1, 0.3),
+}
+_SURNAME_PREFIX = re.compile(r"(?:Ma?c|Ma|D[aeiu]|L[ae]|Van|Al|El|[ODLNodl]')(?=[A-Z])")
+_RUSSIAN_SURNAME = re.compile(
+    r".{3,}(?:[ое]в|ин|[сц]к|вич|вн|енко)(?:а|у|ы|е|ым|ой|ом|ии|ая|ого|ому|ем)?"
+)
+_RUSSIAN_CASE = re.compile(r"(?:[аеиуыюя]|о[ими]|е[ими])$")
+_GRAMMAR_THAT_NAMES = ("will", "may")
+_SHORTEST_ALONE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    length: int
+    """Without a possessive ending, as is the key."""
+    key: str
+    shape: Shape
+    name_class: NameClass | None
+    points: int
+
+
+@lru_cache(maxsize=32768)
+def look_at(text: str, key: str, tier: Tier) -> Look:
+    if key.endswith("'s") and not is_grammar(key[:-2]):
+        text, key = text[:-2], key[:-2]
+    shape = _shape_of(text)
+    name_class = _class_of(text, key, shape)
+    if name_class in _COLUMNS and shape in _POINTS:
+        points = _POINTS[shape][_COLUMNS.index(name_class)]
+    else:
+        points = 0 if name_class else _points_by_letters(key, shape)
+    return Look(
+        len(text), key, shape, name_class, min(points, _most_points(key, shape, name_class, tier))
+    )
+
+
+def _shape_of(text: str) -> Shape:
+    if text.islower():
+        return Shape.LOWER
+    if text.isupper():
+        return Shape.INITIAL if len(text) == 1 else Shape.UPPER
+    prefix = _SURNAME_PREFIX.match(text)
+    rest = text[prefix.end() :] if prefix else text
+    if rest[0].isupper() and rest[1:].islower():
+        return Shape.TITLE
+    return Shape.CASELESS if text.lower() == text else Shape.MIXED
+
+
+def _class_of(text: str, key: str, shape: Shape) -> NameClass | None:
+    if key in TITLES or is_grammar(key):
+        return NameClass.POSSIBLE if key in _GRAMMAR_THAT_NAMES else NameClass.WORD
+    if listed := class_of(key):
+        return listed
+    if _SURNAME_PREFIX.match(text) or (shape is Shape.TITLE and _is_declined_russian_name(key)):
+        return NameClass.RARE
+    return NameClass.WORD if "'" in key else None
+
+
+def _is_declined_russian_name(key: str) -> bool:
+    if key.isascii():
+        return False
+    stem = _RUSSIAN_CASE.sub("", key)
+    plain_forms = (stem + ending for ending in ("", "а", "я", "и") if stem != key)
+    return bool(_RUSSIAN_SURNAME.fullmatch(key)) or NameClass.RARE in map(class_of, plain_forms)
+
+
+def _points_by_letters(key: str, shape: Shape) -> int:
+    if not key.isascii():
+        return {Shape.TITLE: 3, Shape.UPPER: 1, Shape.LOWER: 1}.get(shape, 0)
+    odds = name_odds(key)
+    return sum(odds > step for step in _STEPS.get(shape, ()))
+
+
+def _most_points(key: str, shape: Shape, name_class: NameClass | None, tier: Tier) -> int:
+    """What else the word may be sets a ceiling."""
+    if is_software(key):
+        return 1 if name_class else 0
+    is_doubtful = name_class in (None, NameClass.RARE)
+    if tier >= Tier.CORE:
+        # The vocabulary of banks is a name only with other evidence: `Bill`, `May`.
+        return 0 if is_doubtful else 2 if name_class is NameClass.NAME or tier is Tier.CORE else 1
+    if is_doubtful and tier is Tier.EVERYDAY:
+        return 2 if shape is Shape.TITLE and name_class else 0
+    # Short words are abbreviations more often than not.
+    if len(key) <= 2:
+        return 2 if shape is Shape.TITLE and name_class else 1 if name_class else 0
+    if shape is Shape.TITLE:
+        return ENOUGH if name_class or len(key) > 3 else 2
+    if is_doubtful and len(key) < _SHORTEST_ALONE:
+        return len(key) - 2
+    return 2 if shape is Shape.UPPER and len(key) == 3 else ENOUGH
