@@ -50,7 +50,7 @@ def strip_noise(text: str) -> str:
 
 
 def starts_log_record(line: str) -> bool:
-    return LOG_PREFIX.match(_INVISIBLE.sub("", line)) is not None
+    return _read_line(line)[0]
 
 
 def split_log(lines: Iterable[str]) -> Iterator[LoggedMessage]:
@@ -84,7 +84,8 @@ class _Draft:
 
 def _read_line(line: str) -> tuple[bool, str | None]:
     """Whether the line starts a log record, and its content: None if it is nothing but noise."""
-    line = _INVISIBLE.sub("", line).strip()
+    # A log that was copied from a web page has no-break spaces.
+    line = _INVISIBLE.sub("", line).replace("\xa0", " ").strip()
     if not line:
         return False, ""
     prefix = LOG_PREFIX.match(line)

@@ -11,18 +11,20 @@ _CLOCK = r"\d\d:\d\d:\d\d"
 _ZONE = r"(?: Z | [ ]?[-+]\d\d:?\d\d | [ ](?:UTC|[AP]M) )?"
 _TIME = rf"(?: {_DAY}[ T] )? {_CLOCK} (?: [.,]\d{{1,9}} )? {_ZONE}"
 _STAMP = rf"(?: \[[ ]?{_TIME}[ ]?\] | {_TIME} )"
-# Nobody but a logger writes milliseconds, so this stamp needs no level beside it.
 _FINE_TIME = rf"{_DAY}[ T]{_CLOCK} [.,]\d{{3,9}} {_ZONE}"
 _FINE_STAMP = rf"(?: \[[ ]?{_FINE_TIME}[ ]?\] | {_FINE_TIME} )"
+# Only a logger puts milliseconds in brackets or after a comma, so this needs no level beside it.
+_LOGGERS_STAMP = rf"(?: \[[ ]?{_FINE_TIME}[ ]?\] | {_DAY}[ ]{_CLOCK},\d{{3}} )"
 
-_LEVEL_NAME = r"(?: TRACE | DEBUG | INFO | SUCCESS | WARNING | WARN | ERROR | CRITICAL )"
+_LEVEL_NAME = r"(?: TRACE | DEBUG | INFO | WARNING | WARN | ERROR | CRITICAL )"
 _LEVEL = rf"(?: \[[ ]?(?i:{_LEVEL_NAME})[ ]{{0,8}}\] | {_LEVEL_NAME} (?=[\s:|]|$) )"
 _GAP = r"[ \t]{1,12}"
 _BAR = rf"{_GAP} [-|] (?: {_GAP} | $ )"
 _JOIN = rf"(?: {_BAR} | :[ ]? | {_GAP} | (?<=\]) )"
 
 _PLACE_IN_CODE = r"(?: :[\w<>]{1,40} ){0,2}"
-_LOGGER = rf"(?: [a-z_][\w.]{{0,60}} | MainThread | MainProcess ) {_PLACE_IN_CODE}"
+_NOT_A_LOGGER = r"(?: distance | similarity | score | type | query ) \b"
+_LOGGER = rf"(?!{_NOT_A_LOGGER}) (?: [a-z_][\w.]{{0,60}} | Main[A-Z][a-z]+ ) {_PLACE_IN_CODE}"
 _BRACKETED_LOGGER = rf"(?: \[{_LOGGER}\] | \{{{_LOGGER}\}} )"
 _ANY_LOGGER = rf"(?: [A-Za-z_][\w.-]{{0,60}} {_PLACE_IN_CODE} | {_BRACKETED_LOGGER} )"
 _LINE_NUMBER = rf"\d{{1,6}} (?: {_BAR} | {_GAP} )"
@@ -49,7 +51,7 @@ LOG_PREFIX = re.compile(
       | {_STAMP} {_JOIN} (?:{_LINE_NUMBER})? (?: {_LEVEL_THEN_LOGGER} | {_LEVEL} {_LEVEL_END} )
         # INFO 2025-11-15 20:56:06,558
       | {_LEVEL} {_JOIN} {_FINE_STAMP} {_LEVEL_END} (?: {_LOGGER} {_BAR} )?
-      | {_FINE_STAMP} (?: {_BAR} | :?{_GAP} | $ ) (?: (?:{_LINE_NUMBER})? root {_BAR} )?
+      | {_LOGGERS_STAMP} (?: {_BAR} | :?{_GAP} | $ ) (?: (?:{_LINE_NUMBER})? root {_BAR} )?
         # INFO:root:
       | {_LEVEL_NAME} : [a-z_][\w.]{{0,60}} :
         # 58 root - INFO -

@@ -1,6 +1,7 @@
 """Amounts as statements write them: 1,28,435.00, 1.284,35 €, (450.00), 450.00 Dr."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -16,6 +17,8 @@ _MAX_LENGTH = 40
 _BLANK = re.compile(r"[-–—\s]*|n/?a|nil|null|none|nan|#n/a", re.IGNORECASE)
 _DIGITS = re.compile(r"(?:(?<![^\W\d])[.,])?\d(?:[\d.,'’ ]*\d)?")
 _MARKER = re.compile(r"(?<![a-z])(?:(?P<out>dr|db|debit|d)|cr|credit|c)(?![a-z$])\.?", re.I)
+# From 1E+11 up, this is how a spreadsheet shows a number that it has rounded.
+_EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d+)?E[-+]?0?\d", re.IGNORECASE)
 _MINUS = re.compile(r"[-−–]")
 _WHOLE_UNITS = re.compile(r"(?:/-|/=|[.,]-{1,2})$")
 _SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
@@ -46,9 +49,11 @@ class WrittenAmount:
 
 def read_amount(cell: Cell) -> WrittenAmount | None:
     """None for an empty cell. Raises `BadRow` for one that holds something else."""
+    if isinstance(cell, str) and _EXPONENT.fullmatch(cell):
+        cell = Decimal(f"{Decimal(cell.replace(',', '.')):f}")
     if isinstance(cell, Decimal) and len(str(cell)) <= _MAX_LENGTH:
         return WrittenAmount(dict.fromkeys(_SPELLINGS, abs(cell)), is_negative=cell < 0)
-    text = " ".join(str(cell).split()).lstrip("'")
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split()).lstrip("'")
     if _BLANK.fullmatch(CURRENCY.sub("", text) if currency_in(text) else text):
         return None
     text = _WHOLE_UNITS.sub("", text)

@@ -7,7 +7,7 @@ from charset_normalizer import from_bytes
 
 # A general detector has too little to go on in a few accented letters, and turns "£" into "Ł".
 # So a Latin code page is judged by whether it spells one language. The first wins a tie.
-_WESTERN = ("àâçéèêëîïôùûœ", "äöüßé", "áéíóúñü", "áàâãçéêíóôõú", "àèéìòù", "åäöæøé", "áðéíóúýþæö")
+_WESTERN = ("àâçéèêëîïôùûœ", "äöüßé", "áéíóúñü", "áàâãçéêíóôõú", "àèéìòù", "åäöæøé")
 _CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áéíóöőúüű", "ăâîşţ", "čćđšž")
 _ALPHABETS = {
     "cp1252": _WESTERN,

@@ -6,8 +6,9 @@ from pathlib import Path
 from coatcheck.errors import InvalidInput
 from coatcheck.retrieval.readers.csv_tables import candidate_tables
 from coatcheck.retrieval.readers.decoding import TextFile
-from coatcheck.retrieval.readers.fields import message_fields, plain_name
+from coatcheck.retrieval.readers.fields import plain_name
 from coatcheck.retrieval.readers.limits import MAX_SENDER_LENGTH
+from coatcheck.retrieval.readers.message_tables import known_message_columns
 from coatcheck.retrieval.readers.sources import open_source
 from coatcheck.retrieval.readers.statement_columns import statement_columns
 from coatcheck.retrieval.readers.tables import Table, TableRow
@@ -63,13 +64,14 @@ def _find_header(text: TextFile) -> tuple[Table, TableRow] | None:
             names = set(map(plain_name, row.texts()))
             # Below the first row, "Name, Asha Rao" is more likely a statement's title.
             is_header = index == 0 or len(row.cells) == len(top[-1].cells) > 1
-            if is_header and names & _NAME_HEADINGS and not names & _OTHER_HEADINGS:
+            is_other = names & _OTHER_HEADINGS or known_message_columns(row)
+            if is_header and names & _NAME_HEADINGS and not is_other:
                 found.append((table, row))
     return max(found, key=lambda pair: len(pair[1].cells), default=None)
 
 
 def _heads_something_else(row: TableRow) -> bool:
-    return "text" in message_fields(tuple(row.texts())) or statement_columns(row) is not None
+    return known_message_columns(row) > 1 or statement_columns(row) is not None
 
 
 def _table_names(text: TextFile) -> Iterator[str]:

@@ -12,6 +12,7 @@ from coatcheck.retrieval.readers.rows import SkippedRow
 from coatcheck.retrieval.readers.tables import Cell, Table, TableRow
 
 _SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"  # in no text, so that a lone column may hold commas without quotes
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n', re.IGNORECASE)
 # How exports keep a spreadsheet from turning 00123 into a number.
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
@@ -21,7 +22,8 @@ _BROKEN = "its quotes do not pair up, or a cell is far longer than a message"
 def candidate_tables(text: TextFile) -> list[Table]:
     """The text cut at each separator that it may have. The header tells which is right."""
     declared = _SEPARATOR_LINE.match(text.head)
-    separators = declared[1] if declared else [s for s in _SEPARATORS if s in text.head] or ","
+    present = [separator for separator in _SEPARATORS if separator in text.head]
+    separators = [declared[1]] if declared else [_ONE_COLUMN, *present]
     return [Table("", partial(_rows, text.lines, separator)) for separator in separators]
 
 
@@ -56,7 +58,8 @@ def _rows(
 ) -> Iterator[TableRow | SkippedRow]:
     lines = _Lines(read_lines())
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    width, after_broken_row = 0, False
+    widths = deque([0], maxlen=2)  # of the rows above
+    after_broken_row = False
     while True:
         lines.start_row()
         place = f"line {lines.number}"
@@ -72,15 +75,15 @@ def _rows(
                 continue
         if cells is None:
             return
-        is_short = len(cells) < width
         if not "".join(cells).strip() or _SEPARATOR_LINE.match(lines.taken[0]):
             continue
-        if after_broken_row and is_short:
+        if after_broken_row and len(cells) < min(widths):
             yield SkippedRow(place, "it seems to be part of the broken row above")
             continue
-        may_be_cut = is_short and not lines.taken[-1].endswith("\n")
+        may_be_cut = len(cells) < widths[-1] and not lines.taken[-1].endswith("\n")
         yield TableRow(place, [_cell(cell) for cell in cells], may_be_cut)
-        width, after_broken_row = len(cells), False
+        widths.append(len(cells))
+        after_broken_row = False
 
 
 def _loosely_quoted(line: str, separator: str) -> list[str] | None:

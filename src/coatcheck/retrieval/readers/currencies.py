@@ -1,6 +1,7 @@
 """Finds a currency's code or sign in a cell, a heading or a title."""
 
 import re
+import unicodedata
 from functools import cache
 
 from babel.numbers import get_currency_precision, list_currencies
@@ -25,8 +26,8 @@ def currency_in(text: str) -> str | None:
 
 def named_currency(text: str) -> str | None:
     """The currency in text that is known to name one, where "inr" and "Euro" count too."""
-    name = text.strip().casefold().removesuffix("s")
-    code = text.strip().upper()
+    text = unicodedata.normalize("NFKC", text).strip()
+    name, code = text.casefold().removesuffix("s"), text.upper()
     return code if code in _codes() else _NAMES.get(name) or currency_in(text)
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
-from coatcheck.retrieval.readers.month_names import month_number
+from coatcheck.retrieval.readers.date_words import is_filler, month_number
 from coatcheck.retrieval.readers.problems import BadRow
 from coatcheck.retrieval.readers.rows import DateOrder, ReadOptions
 
@@ -123,14 +123,17 @@ def _from_number(number: float) -> datetime:
 def _read_day(spelling: str, order: DateOrder | None) -> datetime:
     spelling = _ORDINAL.sub("", spelling)
     numbers = re.findall(r"\d+", spelling)
-    months = [month for word in _WORD.findall(spelling) if (month := month_number(word))]
+    words = _WORD.findall(spelling)
+    if not all(month_number(word) or is_filler(word) for word in words):
+        raise BadRow(_UNREADABLE)
+    months = [month for word in words if (month := month_number(word))]
     if len(numbers) == 2 and months:
         # The last, since a weekday can look like a month: "mar. 4 nov. 2025".
         month = months[-1]
         day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    elif len(numbers) == 3 and len(numbers[0]) == 4:
+    elif len(numbers) == 3 and not months and len(numbers[0]) == 4:
         year, month, day = numbers[0], int(numbers[1]), numbers[2]
-    elif len(numbers) == 3:
+    elif len(numbers) == 3 and not months:
         day, month = _day_and_month(numbers[0], numbers[1], order, is_dotted(spelling))
         year = numbers[2]
     else:

@@ -21,7 +21,7 @@ _BYTE_ORDER_MARKS = (
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,40}encoding=["']([\w-]{1,20})["']""")
 _DECLARABLE = re.compile(r"(?i)iso-8859-(?:[2-9]|1[3-6])|windows-125[0-8]|shift_jis|gbk|big5")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_MAX_CONTROL_SHARE = 0.05
+_MAX_CONTROL_SHARE = 0.03
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _SAMPLE_BYTES = 32 * 1024
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf].\xed[\xb0-\xbf].", re.DOTALL)

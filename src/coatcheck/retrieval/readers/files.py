@@ -16,7 +16,11 @@ from coatcheck.retrieval.readers.plain_lines import is_log, read_lines, read_log
 from coatcheck.retrieval.readers.repeats import count_repeats
 from coatcheck.retrieval.readers.rows import ReadOptions, Row
 from coatcheck.retrieval.readers.sources import first_bytes, open_source
-from coatcheck.retrieval.readers.table_files import read_delimited, read_sheets
+from coatcheck.retrieval.readers.table_files import (
+    read_delimited,
+    read_sheets,
+    refuse_unknown_table,
+)
 from coatcheck.retrieval.readers.workbooks import check_workbook_size, is_workbook, workbook_tables
 from coatcheck.retrieval.readers.xml_backups import is_xml, read_xml_backup
 
@@ -55,12 +59,22 @@ def _read_archive(stream: IO[bytes], options: ReadOptions) -> Iterator[Row]:
 
 
 def _read_text(text: TextFile, options: ReadOptions) -> Iterator[Row]:
-    if is_log(text):
-        return read_log(text, options)
+    if not any(chunk.strip() for chunk in text.chunks()):
+        raise InvalidInput("The file is empty. Export the messages again.")
+    if text.head.lstrip().startswith("```"):
+        raise InvalidInput("The file begins with a Markdown code fence. Remove the ``` lines.")
     if is_json(text):
         return read_json(text, options)
     if is_xml(text):
         return read_xml_backup(text, options)
     if holds_contacts(text):
-        raise InvalidInput("This file holds contacts, not messages. Import it by its own name.")
-    return read_delimited(candidate_tables(text), options) or read_lines(text, options)
+        raise InvalidInput(
+            "This file holds contacts, not messages. Import it as a file of its own."
+        )
+    tables = candidate_tables(text)
+    if rows := read_delimited(tables, options):
+        return rows
+    if is_log(text):
+        return read_log(text, options)
+    refuse_unknown_table(tables)
+    return read_lines(text, options)

@@ -15,7 +15,7 @@ from coatcheck.retrieval.readers.rows import ReadOptions, Row, SkippedRow
 
 # A message can begin with a bracket too: "[2025-11-15] Rs 500 paid".
 _JSON_START = re.compile(
-    r"""(?: \s | //[^\n]*\n )*+ (?:
+    r"""(?: \s | //[^\n]*\n | /\*[^\n]*\*/ | \#[ ][^\n]*\n )*+ (?:
         \{ \s* (?: ["'}] | // | \w+\s*: | \Z )
       | \[ \s* (?: [{\["] | // | \]\s*\Z | \Z )
       | \[ \s* (?: -?\d+ | null | true | false ) \s* (?: ,\s*[\d{"n] | \]\s*\Z )
@@ -23,8 +23,12 @@ _JSON_START = re.compile(
     )""",
     re.VERBOSE,
 )
-_WRAPPERS = ("messages", "sms", "smses", "mms", "smslist", "inbox", "data", "items", "results")
-_LINES_TO_JUDGE_BY = 20
+_WRAPPERS = (
+    *("messages", "sms", "smses", "mms", "smslist", "inbox", "conversations", "threads"),
+    *("data", "items", "records", "results"),
+)
+_NOTHING = re.compile(r"\s*(?://.*\s*)?")
+_MAX_BAD_FIRST_LINES = 3
 
 
 def is_json(text: TextFile) -> bool:
@@ -38,11 +42,14 @@ def read_json(text: TextFile, options: ReadOptions) -> Iterator[Row]:
 
 
 def _is_json_lines(head: str) -> bool:
-    lines = [line.strip() for line in head.split("\n") if line.strip()][:_LINES_TO_JUDGE_BY]
-    if len(lines) < 2 or lines[0].endswith("["):
+    lines = [line.strip() for line in head.split("\n") if not _NOTHING.fullmatch(line)]
+    first = next((at for at, line in enumerate(lines) if isinstance(_decoded(line), dict)), None)
+    if first is None or len(lines) < 2:
         return False
-    are_objects = [isinstance(_decoded(line), dict) for line in lines]
-    return are_objects[0] or sum(are_objects) * 2 >= len(lines)
+    # What stands above the first whole object is either a bad line or the start of a document.
+    above = "".join(lines[:first])
+    opens_document = above.count("[") > above.count("]") or above.endswith(("{", ":", ","))
+    return first <= _MAX_BAD_FIRST_LINES and not opens_document
 
 
 def _decoded(line: str) -> object:
@@ -76,7 +83,7 @@ def _is_message(value: object) -> bool:
 
 def _line_records(text: TextFile) -> Iterator[Record | SkippedRow]:
     for number, line in enumerate(text.lines(), start=1):
-        if line.isspace():
+        if _NOTHING.fullmatch(line):
             continue
         place = f"line {number}"
         if len(line) > MAX_RECORD_LENGTH:
@@ -142,11 +149,11 @@ def _walk_object(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object
         key = str(scanner.value())
         scanner.expect(":")
         may_wrap = key.isdigit() or plain_name(key) in _WRAPPERS
-        if may_wrap and scanner.peek() in ("[", "{") and not _is_message(own):
+        if may_wrap and scanner.peek() in ("[", "{") and (key == "messages" or "text" not in own):
             is_wrapper = True
             yield from _walk(scanner, depth + 1)
         else:
             own[key] = scanner.value()
         scanner.take(",")
-    if not is_wrapper or (_is_message(own) and "text" in own):
+    if not is_wrapper or "text" in own:
         yield line, own

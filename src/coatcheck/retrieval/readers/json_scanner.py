@@ -67,7 +67,7 @@ class JsonScanner:
 
     def _broken(self, error: json.JSONDecodeError, ran_out: bool) -> BrokenJson:
         line = self.line + self._buffer.count("\n", self._position, error.pos)
-        is_closed = self._buffer.rstrip().endswith(("]", "}"))
+        is_closed = self._buffer[error.pos :].rstrip().endswith(("]", "}"))
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         return BrokenJson(line, cause, cut_short=ran_out and not is_closed)
 

@@ -19,8 +19,8 @@ MAX_ZIP_MEMBER_BYTES = 4096 * _MEGABYTE
 MAX_ZIP_EXPANSION = 200
 """Unpacked size over packed size. Real exports reach about 30."""
 MAX_WORKBOOK_BYTES = 256 * _MEGABYTE
-"""Unpacked. A sheet is held in memory."""
-MAX_SHEET_CELLS = 10_000_000
+"""Unpacked. A workbook is held in memory."""
+MAX_WORKBOOK_CELLS = 10_000_000
 
 REPEAT_WINDOW = 100_000
 """How many different rows are remembered when identical ones are counted."""

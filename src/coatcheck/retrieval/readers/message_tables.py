@@ -24,7 +24,7 @@ def message_records(table: Table, header: TableRow) -> Iterator[Record | Skipped
             yield row
         elif row.may_be_cut and len(row.cells) > 1:
             yield SkippedRow(row.place, CUT_SHORT)
-        elif row.overflows(len(headings)):
+        elif row.overflows(header):
             yield SkippedRow(row.place, TOO_MANY_CELLS)
         elif (texts := row.texts()) != headings and not _is_total(texts):
             # Reversed, so that the first of two columns with one heading wins.

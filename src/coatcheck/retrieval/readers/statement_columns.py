@@ -20,7 +20,8 @@ _NAMES = {
     "narration": """narration description transactiondescription particulars transactionparticulars
         transactiondetails details transactionremarks narrative remarks transaction memo text tekst
         verwendungszweck buchungstext beschreibung libelle concepto descripcion descricao historico
-        descrizione omschrijving mededelingen notes note""",
+        descrizione omschrijving mededelingen""",
+    "notes": "notes note comment comments",
     "debit": """debit debits debitamount debitamt amountdebit amountdebited withdrawal withdrawals
         withdrawalamt withdrawalamount withdrawn paidout moneyout out outflow dr dramount
         soll belastung cargo cargos debito""",
@@ -28,7 +29,7 @@ _NAMES = {
         depositamt depositamount paidin moneyin in inflow cr cramount
         haben gutschrift abono abonos credito""",
     "amount": """amount transactionamount txnamount billingamount amt value betrag umsatz montant
-        importe monto valor importo bedrag belopp""",
+        importe monto valor importo bedrag belopp withdrawaldeposit""",
     "marker": """drcr crdr debitcredit creditdebit debitorcredit creditdebitindicator dc cd
         direction sollhaben afbij type transactiontype txntype""",
     "balance": """balance closingbalance runningbalance runningbal availablebalance accountbalance
@@ -41,13 +42,16 @@ _NAMES = {
     "account": "account accountnumber accountno acno acctno cardno cardnumber iban konto",
     "status": "status state transactionstatus",
 }
-MONEY_ROLES = ("debit", "credit", "amount", "balance")
+_KNOWN = {name for names in _NAMES.values() for name in names.split()}
+_MONEY_ROLES = ("debit", "credit", "amount", "balance")
 
+_SPLIT_NUMBER = re.compile(r"\D{0,5}[1-9]\d{0,2},\d{2,3}(?:\.\d+)?\D{0,5}")
 _CURRENCY_LABEL = re.compile(
     r"\b(?:currency|währung|devise|moneda|(?:amounts?|figures|values)(?: are)? in)\b\W*(.{1,20})",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(r"\((.{1,4})\)")
+# "(INR)", "Statement in INR" or "Opening balance INR 9,000.00"; a bare code may be a word: ALL.
+_CURRENCY_HINT = re.compile(r"\(.{1,4}\)|\bin [A-Z]{3}\b|\S{1,4} ?\d[\d,.]*[.,]\d\d\b")
 _ACCOUNT_LABEL = re.compile(
     r"""(?i: \b (?: account | a/c | acct | card | iban | konto (?:nummer)? | compte | cuenta ) \b
              (?: \W{0,3} (?: number | no | nr | ending (?:[ ]in)? ) \b )? ) [\s:.#|_'-]{0,12}
@@ -61,7 +65,7 @@ _ACCOUNT_LABEL = re.compile(
 @dataclass(frozen=True, slots=True)
 class StatementColumns:
     positions: dict[str, list[int]]
-    width: int
+    header: TableRow
     currency: str | None
     """As the headings of the amounts give it."""
 
@@ -74,11 +78,21 @@ class StatementColumns:
         cells = self.cells(row, role)
         return cells[0] if cells else ""
 
+    def is_shifted(self, row: TableRow) -> bool:
+        """Whether a separator without quotes, as in 1,200.00, has pushed the row's cells along."""
+        if len(row.cells) <= len(self.header.cells):
+            return False
+        money = (at for role in _MONEY_ROLES for at in self.positions.get(role, ()))
+        pairs = (",".join(row.texts()[at : at + 2]) for at in money)
+        return row.overflows(self.header) or any(map(_SPLIT_NUMBER.fullmatch, pairs))
+
 
 def statement_columns(row: TableRow) -> StatementColumns | None:
     """None unless the row is the header of a statement."""
     headings = row.texts()
     names = [_name(heading) for heading in headings]
+    if not any(names):
+        return None
     positions = {
         role: found
         for role, known in _NAMES.items()
@@ -87,18 +101,16 @@ def statement_columns(row: TableRow) -> StatementColumns | None:
     roles = positions.keys()
     if not (roles & {"date", "value_date"} and roles & {"debit", "credit", "amount"}):
         return None
-    for role in roles & MONEY_ROLES:
+    for role in roles & _MONEY_ROLES:
         del positions[role][1:]  # a second one is in another currency
-    money = (headings[positions[role][0]] for role in MONEY_ROLES if role in roles)
-    return StatementColumns(
-        positions, len(headings), next(filter(None, map(currency_in, money)), None)
-    )
+    money = (headings[positions[role][0]] for role in _MONEY_ROLES if role in roles)
+    return StatementColumns(positions, row, next(filter(None, map(currency_in, money)), None))
 
 
 def title_currency(title: str) -> str | None:
     if label := _CURRENCY_LABEL.search(title):
         return named_currency(label[1].split("|")[0])
-    return next(filter(None, map(currency_in, _BRACKETED.findall(title))), None)
+    return next(filter(None, map(currency_in, _CURRENCY_HINT.findall(title))), None)
 
 
 def title_account(title: str) -> str | None:
@@ -107,8 +119,9 @@ def title_account(title: str) -> str | None:
 
 
 def _name(heading: str) -> str:
-    """Without its currency: "Amount in EUR" and "Debit ₹" are plain amounts and debits."""
+    """The known name that the heading comes to: "Amount in EUR", "Amount (Debit)", "Debit ₹"."""
     if currency := currency_in(heading):
         heading = heading.replace(currency, "")
     name = plain_name(heading)
-    return name if not currency or name in _NAMES["credit"].split() else name.removesuffix("in")
+    with_remark = plain_name(heading.replace("(", " "))
+    return next((n for n in (with_remark, name, name.removesuffix("in")) if n in _KNOWN), "")

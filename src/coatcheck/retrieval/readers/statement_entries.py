@@ -102,6 +102,7 @@ def _items(table: Table) -> Iterator[Entry | SkippedRow | str | None]:
 def _read_row(row: TableRow, section: _Section) -> Entry | SkippedRow | str | None:
     columns = section.columns
     parts = [*columns.cells(row, "party"), *columns.cells(row, "narration")]
+    parts = parts or columns.cells(row, "notes")
     narration = " ".join(mended(" ".join(dict.fromkeys(map(str, parts)))).split())
     date = str(columns.cell(row, "date") or columns.cell(row, "value_date"))
     if _BALANCE_ROW.fullmatch(narration):
@@ -126,7 +127,7 @@ def _read_undated(
     if _TOTAL_ROW.search(" ".join(filled)) and not (has_date and narration):
         return None
     if has_amount and (narration or re.search(r"\d[-/]\w", str(columns.cell(row, "date")))):
-        if row.overflows(columns.width):
+        if columns.is_shifted(row):
             return SkippedRow(row.place, TOO_MANY_CELLS)
         return SkippedRow(row.place, "its date cannot be read" if has_date else "it has no date")
     if row.may_be_cut and row.texts()[0][:1].isdigit():
@@ -139,7 +140,7 @@ def _entry(row: TableRow, section: _Section, date: str, narration: str) -> Entry
     columns = section.columns
     if row.may_be_cut:
         raise BadRow(CUT_SHORT)
-    if row.overflows(columns.width):
+    if columns.is_shifted(row):
         raise BadRow(TOO_MANY_CELLS)
     if (status := plain_name(str(columns.cell(row, "status")))) in _NOT_BOOKED:
         raise BadRow(f"it is marked as {status}")
@@ -150,7 +151,8 @@ def _entry(row: TableRow, section: _Section, date: str, narration: str) -> Entry
     }
     if not amounts:
         raise BadRow("it has no amount")
-    written_currency = next((a.currency for a in amounts.values() if a.currency), None)
+    balance = _balance(row, columns)
+    signs = (amount.currency for amount in (*amounts.values(), balance) if amount)
     return Entry(
         place=row.place,
         date=str(with_time(date, str(columns.cell(row, "time")))),
@@ -158,16 +160,18 @@ def _entry(row: TableRow, section: _Section, date: str, narration: str) -> Entry
         narration=narration,
         amounts=amounts,
         markers=[plain_name(str(cell)) for cell in columns.cells(row, "marker")],
-        balance=_balance(row, columns),
+        balance=balance,
         reference=_label(row, columns, "reference"),
-        currency=_currency(row, section, written_currency),
+        currency=_currency(row, section, next(filter(None, signs), None)),
         account=_label(row, columns, "account") or section.account,
     )
 
 
 def _currency(row: TableRow, section: _Section, written: str | None) -> str | None:
     """A code says more than a sign, and the row says more than the title."""
-    in_column = named_currency(str(section.columns.cell(row, "currency")))
+    cell = _label(row, section.columns, "currency")
+    # An unknown currency is passed on: without one, the amount would count as the owner's usual.
+    in_column = cell and (named_currency(cell) or cell)
     is_code = written is not None and len(written) == 3
     return written if is_code else in_column or section.currency or written
 

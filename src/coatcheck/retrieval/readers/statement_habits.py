@@ -1,6 +1,7 @@
 """What only a whole statement can tell: its decimal mark, and how it shows direction."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -23,12 +24,14 @@ _CARD_BILL_PAID = re.compile(r"payment\W+(?:received\W+)?thank\W*you", re.IGNORE
 class Habits:
     marks: set[DecimalMark] = field(default_factory=set)
     ambiguous: tuple[Entry, WrittenAmount] | None = None
-    markers: set[Direction] = field(default_factory=set)
+    marked: Counter[tuple[Direction, bool]] = field(default_factory=Counter)
+    """How many amounts have each marker, with a minus and without."""
+    debits: Counter[bool] = field(default_factory=Counter)
+    """How many in the debit column have a minus, and how many have none."""
     first_unmarked: Entry | None = None
     has_negative_amounts: bool = False
-    has_positive_debits: bool = False
     charges_are_positive: bool = False
-    """So on a card's statement that shows the payment of its bill with a minus."""
+    """So on a card's statement that shows purchases without a minus, and its bill with one."""
 
     def note(self, entry: Entry) -> None:
         for written in filter(None, [*entry.amounts.values(), entry.balance]):
@@ -36,20 +39,24 @@ class Habits:
                 self.marks.update(written.readings)
             elif written.is_ambiguous:
                 self.ambiguous = self.ambiguous or (entry, written)
-        if (debit := entry.amounts.get("debit")) and not debit.is_negative:
-            self.has_positive_debits = True
-        if entry.amounts.keys() != {"amount"}:
-            return
+        if debit := entry.amounts.get("debit"):
+            self.debits[debit.is_negative] += 1
+        if entry.amounts.keys() == {"amount"}:
+            self._note_sign(entry, entry.amounts["amount"].is_negative)
+
+    def _note_sign(self, entry: Entry, is_negative: bool) -> None:
         if marker := _marker(entry):
-            self.markers.add(marker)
+            self.marked[marker, is_negative] += 1
         else:
             self.first_unmarked = self.first_unmarked or entry
-        if entry.amounts["amount"].is_negative:
+        if is_negative:
             self.has_negative_amounts = True
             self.charges_are_positive |= bool(_CARD_BILL_PAID.search(entry.narration))
+        else:
+            self.charges_are_positive |= "purchase" in entry.markers
 
     def check_direction(self) -> None:
-        if self.first_unmarked and not (self.markers or self.has_negative_amounts):
+        if self.first_unmarked and not (self.marked or self.has_negative_amounts):
             raise InvalidInput(
                 f"Nothing says whether the amount at {self.first_unmarked.place} went out or came "
                 "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus."
@@ -73,18 +80,25 @@ class Habits:
         debit, credit = entry.amounts.get("debit"), entry.amounts.get("credit")
         if debit and credit:
             raise BadRow("it has both a debit and a credit")
-        if debit:  # Some banks give every debit a minus; with others, a minus reverses it.
-            return "in" if debit.is_negative and self.has_positive_debits else "out", debit
+        if debit:  # Some banks give every debit a minus. The rarer sign reverses a debit.
+            usually_negative = self.debits[True] > self.debits[False]
+            return "out" if debit.is_negative == usually_negative else "in", debit
         if credit:
             return "out" if credit.is_negative else "in", credit
         amount = entry.amounts["amount"]
-        return _marker(entry) or self._unmarked_direction(entry, amount), amount
+        marker = _marker(entry)
+        if marker is None:
+            return self._unmarked_direction(entry, amount), amount
+        if self.marked[marker, amount.is_negative] <= self.marked[marker, not amount.is_negative]:
+            raise BadRow("its sign differs from that of other rows with the same Dr/Cr marker")
+        return marker, amount
 
     def _unmarked_direction(self, entry: Entry, amount: WrittenAmount) -> Direction:
         if self.has_negative_amounts:
             return "out" if amount.is_negative != self.charges_are_positive else "in"
-        if len(self.markers) == 1 and not entry.markers:  # a card's statement marks only credits
-            return "out" if "in" in self.markers else "in"
+        markers = {marker for marker, _ in self.marked}
+        if len(markers) == 1 and not entry.markers:  # a card's statement marks only credits
+            return "out" if "in" in markers else "in"
         raise BadRow("nothing says whether its amount went out or came in")
 
 

@@ -1,5 +1,6 @@
 """Tells by its header whether a table holds messages or a statement."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -29,12 +30,18 @@ class _Layout:
 
 
 def read_delimited(candidates: list[Table], options: ReadOptions) -> Iterator[Row] | None:
-    """None if the text is no table with any of the separators."""
-    if layouts := list(filter(None, map(_layout, candidates))):
-        return _read([max(layouts, key=lambda layout: layout.known_columns)], options)
-    if any(_is_unknown_table(table.top()) for table in candidates):
+    """None if no separator brings out a header that is known."""
+    layouts = list(filter(None, map(_layout, candidates)))
+    if not layouts:
+        return None
+    best = max(layouts, key=lambda layout: (layout.known_columns, len(layout.header.cells)))
+    return _read([best], options)
+
+
+def refuse_unknown_table(candidates: list[Table]) -> None:
+    """Importing its rows as lines of text would be a mistake."""
+    if any(_is_table(table.top()) for table in candidates):
         raise InvalidInput(_NO_HEADER)
-    return None
 
 
 def read_sheets(sheets: list[Table], options: ReadOptions) -> Iterator[Row]:
@@ -88,14 +95,14 @@ def _is_headings(row: TableRow) -> bool:
     return all(len(text) <= _MAX_HEADING_LENGTH for text in row.texts())
 
 
-def _is_unknown_table(rows: list[TableRow]) -> bool:
-    """Whether importing its rows as lines of text would be a mistake."""
-    if not rows:
+def _is_table(rows: list[TableRow]) -> bool:
+    if len(rows) < 2:
         return False
-    if sum(map(is_dated_row, rows)) * 2 >= len(rows):
+    dated_widths = Counter(len(row.cells) for row in rows if is_dated_row(row))
+    if max(dated_widths.values(), default=0) * 2 >= len(rows):
         return True
     first = rows[0].texts()
     is_header = len(first) > 1 and all(
         text.replace("_", "").replace(" ", "").isalpha() and text.count(" ") < 2 for text in first
     )
-    return is_header and len(rows) > 1 and all(len(row.cells) == len(first) for row in rows)
+    return is_header and all(len(row.cells) == len(first) for row in rows)

@@ -26,7 +26,11 @@ class TableRow:
     def texts(self) -> list[str]:
         return [str(cell) for cell in self.cells]
 
-    def overflows(self, width: int) -> bool:
+    def overflows(self, header: "TableRow") -> bool:
+        """Whether it is longer than the header, with something past the last heading."""
+        if len(self.cells) <= len(header.cells):
+            return False
+        width = max(at for at, heading in enumerate(header.cells, start=1) if heading != "")
         return any(cell != "" for cell in self.cells[width:])
 
 

@@ -43,8 +43,8 @@ def _unfolded(lines: Iterator[str]) -> Iterator[str]:
     whole = ""
     for line in lines:
         line = line.rstrip("\n")
-        if whole.endswith("=") and _is_quoted_printable(whole.partition(":")[0]):
-            whole = whole[:-1][:_MAX_LINE_LENGTH] + line
+        if whole.rstrip().endswith("=") and _is_quoted_printable(whole.partition(":")[0]):
+            whole = whole.rstrip()[:-1][:_MAX_LINE_LENGTH] + line
         elif line.startswith((" ", "\t")):
             whole = whole[:_MAX_LINE_LENGTH] + line[1:]
         else:

@@ -20,7 +20,7 @@ from python_calamine import (
 
 from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.retrieval.readers.archives import check_member
-from coatcheck.retrieval.readers.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from coatcheck.retrieval.readers.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 from coatcheck.retrieval.readers.sources import byte_chunks
 from coatcheck.retrieval.readers.tables import Cell, Table, TableRow
 
@@ -37,12 +37,13 @@ def check_workbook_size(archive: ZipFile) -> None:
     parts = [member for member in archive.infolist() if member.filename.endswith((".xml", ".rels"))]
     for part in parts:
         check_member(part)
-    if sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES or any(
-        _cells_spanned(archive.open(part)) > MAX_SHEET_CELLS for part in parts
+    if (
+        sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES
+        or sum(_cells_spanned(archive.open(part)) for part in parts) > MAX_WORKBOOK_CELLS
     ):
         raise TooLarge(
-            f"The workbook unpacks to more than {MAX_WORKBOOK_BYTES >> 20} MB, or a sheet spans "
-            f"more than {MAX_SHEET_CELLS:,} cells. Save the sheet as CSV."
+            f"The workbook unpacks to more than {MAX_WORKBOOK_BYTES >> 20} MB, or spans "
+            f"more than {MAX_WORKBOOK_CELLS:,} cells. Save the sheet as CSV."
         )
 
 

@@ -47,7 +47,7 @@ def read_xml_backup(text: TextFile, options: ReadOptions) -> Iterator[Row]:
         is_closed = tag.name == "/smses" or (tag.name == "smses" and "/>" in tag.source)
         last_line = tag.line
     if not is_closed:
-        yield SkippedRow(f"line {last_line}", CUT_SHORT)
+        yield SkippedRow(f"after line {last_line}", CUT_SHORT)
 
 
 def _check_root(text: TextFile) -> None:

@@ -65,7 +65,8 @@ def _pieces(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
                 pending += piece
         if pending.startswith("part"):
             pending = _ATTACHMENT.sub("", pending)
-    yield start, pending
+    if pending.startswith("/") or pending.rstrip().endswith(">"):  # else the file was cut in it
+        yield start, pending
 
 
 def _spell_out(references: re.Match[str]) -> str:
