@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.passages import Passage, reads_as_question, split_passages
-from coatcheck.masking.detection.words import Word, WordReader
+from coatcheck.masking.detection.words import Word, split_words
 from coatcheck.masking.findings import Finding
 
 _START = attrgetter("start")
@@ -77,12 +77,24 @@ class Scan:
         return self.passages[index].is_bank_message
 
     @cached_property
-    def reader(self) -> WordReader:
-        return WordReader(self.text)
-
-    @cached_property
     def words(self) -> list[Word]:
-        return self.reader.read(self.text, 0, len(self.text))
+        return split_words(self.text)
+
+    def free_words(self, start: int, end: int) -> list[Word]:
+        """The unclaimed words of a stretch, and the unclaimed parts of the others."""
+        first, last = (bisect_left(self.words, edge, key=_START) for edge in (start, end))
+        words = []
+        for word in self.words[first:last]:
+            claims = self._claimed[word.start : word.end]
+            if 1 not in claims:
+                words.append(word)
+            elif 0 in claims:
+                rest = (
+                    " " if is_claimed else c
+                    for c, is_claimed in zip(word.text, claims, strict=True)
+                )
+                words += split_words("".join(rest), word.start)
+        return words
 
     def words_before(self, position: int, count: int) -> list[Word]:
         """The nearest first."""

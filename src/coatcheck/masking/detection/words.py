@@ -1,5 +1,6 @@
 """The words of a text, and what the lexicon knows about each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -7,10 +8,11 @@ from functools import cache
 import regex
 
 from coatcheck.masking.lexicon.banks import bank_name_positions
-from coatcheck.masking.lexicon.entries import Entry, Tag, Tier
+from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.lexicon.spelling import word_key
 from coatcheck.masking.lexicon.vocabulary import language, languages_of, look_up
 
+# A word ends where Latin letters meet another script's.
 _WORD = regex.compile(
     r"""
       [Aa]/[Cc](?![a-z])
@@ -19,6 +21,8 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+# The same for ASCII, at twice the speed.
+_ASCII_WORD = re.compile(r"[Aa]/[Cc](?![a-z])|[A-Za-z]++(?:'[A-Za-z]++){0,2}+")
 _THAI = regex.compile(r"\p{Thai}")
 
 
@@ -35,40 +39,38 @@ class Word:
     """It has a capital letter."""
 
 
-class WordReader:
-    """Reads one text, and later any part of it, in the languages that the whole text shows."""
-
-    def __init__(self, text: str) -> None:
-        self._has_thai = not text.isascii() and _THAI.search(text) is not None
-        self._languages = languages_of(set(map(word_key, set(_WORD.findall(text)))))
-        self._known: dict[str, tuple[str, Tier, frozenset[Tag], bool]] = {}
-
-    def read(self, text: str, start: int, end: int) -> list[Word]:
-        spans = [match.span() for match in _WORD.finditer(text, start, end)]
-        if self._has_thai:
-            spans = [part for span in spans for part in _thai_words(text, *span)]
-        words = [self._word(text, *span) for span in spans]
-        for index in bank_name_positions([word.key for word in words]):
-            word = words[index]
-            word.tier, word.tags = Entry(word.tier, word.tags).merged_with(_BANK)
-        return words
-
-    def _word(self, text: str, start: int, end: int) -> Word:
-        written = text[start:end]
-        if written not in self._known:
-            key = word_key(written)
-            self._known[written] = key, *look_up(key, self._languages), written != written.lower()
-        return Word(start, end, written, *self._known[written])
+def split_words(text: str, offset: int = 0) -> list[Word]:
+    """`offset` is where `text` stands in a longer one."""
+    spans = list(_spans(text))
+    spellings = [text[start:end] for start, end in spans]
+    keys = list(map(word_key, spellings))
+    distinct = set(keys)
+    languages = languages_of(distinct)
+    entries = {key: look_up(key, languages) for key in distinct}
+    words = [
+        Word(start + offset, end + offset, written, key, *entries[key], written != written.lower())
+        for (start, end), written, key in zip(spans, spellings, keys, strict=True)
+    ]
+    for index in bank_name_positions(keys):
+        words[index].tier = max(words[index].tier, Tier.CORE)
+        words[index].tags |= {Tag.BANK}
+    return words
 
 
-_BANK = Entry(Tier.CORE, frozenset({Tag.BANK}))
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    if text.isascii():
+        return (word.span() for word in _ASCII_WORD.finditer(text))
+    spans = (word.span() for word in _WORD.finditer(text))
+    if _THAI.search(text):
+        return (part for span in spans for part in _thai_words(text, *span))
+    return spans
 
 
-def _thai_words(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _thai_words(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Thai has no spaces. A run is split only if all of it is known, lest a name be cut."""
     parts = [word.span() for word in _thai_word().finditer(text, start, end)]
     is_known = sum(stop - begin for begin, stop in parts) == end - start
-    yield from parts if is_known else [(start, end)]
+    return parts if is_known else [(start, end)]
 
 
 @cache

@@ -10,7 +10,7 @@ from coatcheck.masking.lexicon.spelling import word_key
 # ISO codes, likeliest first, and the signs and words that may stand for them.
 _SPELLINGS: Final = {
     "INR": "₹ रु रू रुपये रुपए रुपया रूपये रुपयों ரூ రూ ರೂ രൂപ રૂ",
-    "INR PKR NPR LKR MUR SCR": "rs re rupee rupees rupaye rupay rupaya rupiya",
+    "INR PKR NPR LKR MUR SCR": "rs re rupee rupees rupaye rupaya rupiya",
     "NPR": "nrs रुपैयाँ",
     "PKR": "روپے",
     "BDT": "৳ tk taka টাকা",
@@ -70,6 +70,7 @@ _SPELLINGS: Final = {
     "ZAR": "rand",
     "ZAR RUB BYN": "r",
     "ZMW MWK": "kwacha",
+    "CDF": "fc",
     "XOF XAF": "f fcfa cfa francs",
     "AOA": "kz",
     "MZN": "mt meticais",

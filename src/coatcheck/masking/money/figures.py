@@ -17,8 +17,18 @@ _FIGURE = re.compile(
     rf"(?<!\d) (?: {NUMBER} | (?<=[ .:A-Z]) (?<![a-z\d]) \.\d\d(?![\d,.]\d|\d) )", re.VERBOSE
 )
 _SCALE = re.compile(r" ?([^\W\d_][^\s\d.,;:!?()/-]{0,9})")
-_GLUED_SCALES: Final = {"k": 10**3, "K": 10**3, "к": 10**3, "L": 10**5, "M": 10**6, "m": 10**6}
-_MONEY_SHAPE = re.compile(r"\d[.,]\d")
+_GLUED_SCALES: Final = {
+    "k": 10**3,
+    "K": 10**3,
+    "к": 10**3,
+    "L": 10**5,
+    "mn": 10**6,
+    "M": 10**6,
+    "m": 10**6,
+}
+_MONEY_SHAPE = re.compile(r"\d[.,]\d\d|\d\d\.\d")
+# Some banks hide the first digits of a balance: AED **30.16.
+_HIDDEN_DIGITS = re.compile(r"(?:[*X]{2,9}|[*X](?=,))[*X,]{0,9}\Z")
 
 
 @dataclass(slots=True)
@@ -37,8 +47,12 @@ class Figure:
         return self.before or self.after
 
     @property
+    def is_punctuated(self) -> bool:
+        """It has decimals or groups, which an account or a code does not."""
+        return "." in self.digits or "," in self.digits
+
+    @property
     def looks_like_money(self) -> bool:
-        """It has decimals, groups or a scale, which an account or a code does not."""
         return _MONEY_SHAPE.search(self.digits) is not None or (self.factor or 0) >= 100
 
     def value(self, currency: str | None) -> Decimal | None:
@@ -57,11 +71,19 @@ def find_figures(scan: Scan, free: str) -> list[Figure]:
     figures = [_with_scale(free, match) for match in _FIGURE.finditer(free)]
     figures = sorted([*figures, *figures_in_words(scan, free)], key=lambda figure: figure.start)
     for figure in figures:
+        _take_in_hidden_digits(free, figure)
         figure.before, figure.after = sign_before(free, figure.start), sign_after(free, figure.end)
     for left, right in pairwise(figures):
         if left.after and right.before and left.after.end > right.before.start:
             _settle_shared_sign(left, left.after, right, right.before)
     return figures
+
+
+def _take_in_hidden_digits(free: str, figure: Figure) -> None:
+    if "." in figure.digits and free.endswith(("*", "X", ","), 0, figure.start):
+        hidden = _HIDDEN_DIGITS.search(free, max(figure.start - 18, 0), figure.start)
+        if hidden and (hidden[0] != "**" or not free.startswith("**", figure.end)):
+            figure.start, figure.factor = hidden.start(), None
 
 
 def _with_scale(free: str, match: re.Match[str]) -> Figure:
@@ -71,7 +93,8 @@ def _with_scale(free: str, match: re.Match[str]) -> Figure:
         if scale[1].lower() == "cr" and re.fullmatch(r"\d\d?\.[1-9]", match[0]):
             factor = 10**7
         if factor and not free[scale.end() : scale.end() + 1].isdigit():
-            return Figure(match.start(), scale.end(), match[0], Decimal(factor))
+            end = scale.end() + (scale[1] in ("тыс", "млн") and free.startswith(". р", scale.end()))
+            return Figure(match.start(), end, match[0], Decimal(factor))
     return Figure(*match.span(), match[0])
 
 
@@ -96,8 +119,8 @@ def _settle_shared_sign(left: Figure, after: Sign, right: Figure, before: Sign) 
         belongs_left = False
     elif after.is_glued != before.is_glued:
         belongs_left = after.is_glued
-    elif left.looks_like_money != right.looks_like_money:
-        belongs_left = left.looks_like_money
+    elif left.is_punctuated != right.is_punctuated:
+        belongs_left = left.is_punctuated
     else:
         belongs_left = bool(right.after) or after.written.islower() or not after.written.isascii()
     if belongs_left:

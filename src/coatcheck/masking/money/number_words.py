@@ -58,7 +58,7 @@ SCALES: Final = _HINDI_SCALES | _table(
     {
         100: "hundred",
         1_000: "thousand grand тыс тысяч тысячи тысяча ألف آلاف mil mille",
-        1_000_000: "million mn млн مليون millones milhões millions",
+        1_000_000: "million млн مليون millones milhões millions",
         1_000_000_000: "billion bn млрд",
     }
 )

@@ -7,7 +7,7 @@ from typing import Final
 # The groups are bounded, so that no run of digits is read more than a few times.
 NUMBER: Final = r"""
     (?: \d{1,3} (?:,\d{2,3}){0,6} ,\d{3} (?:\.\d+)?           # 1,25,000.50
-      | \d{1,3} (?:\.\d{3}){1,6} (?:,\d+)? (?!\.\d)           # 1.284,35
+      | \d{1,3} (?:\.\d{3}){1,6} (?:,\d+|\.\d\d)? (?!\.\d)   # 1.284,35
       | [1-9]\d{0,2} (?:[ ']\d{3}){1,6} (?:[.,]\d{1,3})?      # 12 500,00 and 4'820.50
       | \d++ (?:[.,]\d+)?                                     # 1250.5 and 46,50
     ) (?!\d)
@@ -33,7 +33,7 @@ def read_number(written: str, currency: str | None) -> Decimal:
 
 def _is_fraction(whole: str, separator: str, digits: str, currency: str | None) -> bool:
     if separator in whole:
-        return False
+        return len(digits) != 3
     could_be_thousands = len(digits) == 3 and whole.isdigit() and len(whole) <= 3 and int(whole) > 0
     if separator == ",":
         # A careless sender groups only the last three digits: 1250,000.

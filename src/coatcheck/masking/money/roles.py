@@ -7,39 +7,49 @@ from typing import Final
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Role
-from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 
 _WORDS_IN_REACH: Final = 12
 # "Bal. Rs 5" and "A/c no. XX12" do not end a sentence.
 _SENTENCE_END = re.compile(r"[^\W\d]{5}[.!?;]\s|\d[.!?;]\s?\D|[!?;|।]")
-# "Bal: Rs 500 Cr" is a balance in credit, not a credit.
-_SIDES: Final = frozenset({"cr", "dr"})
+_LABELS_THE_NEXT_AMOUNT = re.compile(r"[^\n.,;(]{0,18}\d|\.\ ?\S{0,4}\ ?\d")
+# "A charge of $5" is a purchase and "you have $5" is anything, unless an amount came before.
+_AFTER_ANOTHER_AMOUNT: Final[dict[str, Role]] = {
+    **dict.fromkeys(("charge", "cost"), "fee"),
+    **dict.fromkeys(("has", "have", "hold", "holds", "leaving", "owe", "dues"), "balance"),
+}
 
 
 def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
     """`start` and `end` include the currency; `previous_end` is where the last amount ended."""
     before = _clause_before(scan, start, previous_end or 0)
     for index, word in enumerate(before):
-        if role := _role_named(word, before[index + 1 : index + 3]):
+        earlier = before[index + 1 : index + 4]
+        if role := _role_named(word, earlier):
             return role
-        # "A charge of $5" is a purchase, but a charge that follows another amount is a fee.
-        if word.key == "charge" and previous_end is not None and index < 2:
-            return "fee"
-        if word.tags & MONEY_VERBS and not _describes_an_account(word, before[:index]):
-            return _role_after(scan, end) if Tag.MOVE in word.tags else "moved"
-    return _role_after(scan, end)
+        if any(other.key in ("can", "may") for other in earlier) and word.key in (
+            "spend",
+            "transact",
+        ):
+            return "limit"
+        if word.tags & MONEY_VERBS and not _describes_a_card(word, before[:index]):
+            if previous_end is None or word.key not in _AFTER_ANOTHER_AMOUNT:
+                return _role_after(scan, end) or "moved" if Tag.MOVE in word.tags else "moved"
+    if role := _role_after(scan, end):
+        return role
+    return "moved" if previous_end is None else _role_of_later_amount(scan, before, end)
 
 
 def _clause_before(scan: Scan, start: int, floor: int) -> list[Word]:
-    words = []
+    """The nearest word first."""
+    words: list[Word] = []
     for word in scan.words_before(start, _WORDS_IN_REACH):
-        # A label may end its line or take a full stop; further back, either ends the clause.
-        stop = words[-1].start + 1 if words else word.start
-        has_ended = _SENTENCE_END.search(scan.text, word.start, stop) or (
-            scan.text.find("\n", word.end, stop) >= 0
-        )
-        if word.start < floor or has_ended:
+        if word.start < floor:
             break
+        # A label may end its line or take a full stop; further back, either ends the clause.
+        if words and (gap := scan.text[word.end : words[-1].start]) != " ":
+            if "\n" in gap or _SENTENCE_END.search(scan.text, word.start, words[-1].start + 1):
+                break
         words.append(word)
     return words
 
@@ -52,20 +62,34 @@ def _role_named(word: Word, earlier: Sequence[Word]) -> Role | None:
     return "fee" if Tag.FEE in word.tags else None
 
 
-def _describes_an_account(word: Word, later: Sequence[Word]) -> bool:
+def _describes_a_card(word: Word, later: Sequence[Word]) -> bool:
     """As in "available credit", or "limit on your credit card"."""
     return word.key in ("credit", "debit") and (not later or Tag.CARD in later[-1].tags)
 
 
-def _role_after(scan: Scan, end: int) -> Role:
+def _role_after(scan: Scan, end: int) -> Role | None:
     """As in "Rs 40 left" and "a $3 fee", unless the word is the next amount's label."""
     for word in scan.words_after(end, 3):
         if scan.text[end : word.start].strip(" "):
             break
         role = _role_named(word, ())
-        if role and not re.match(r"[^\n.,;]{0,18}\d", scan.text[word.end : word.end + 20]):
+        if role and not _LABELS_THE_NEXT_AMOUNT.match(scan.text, word.end):
             return role
-        if word.key not in _SIDES and word.key not in ("is", "as"):
+        if word.key not in ("is", "as", "of", "cr", "dr"):
             break
         end = word.end
-    return "moved"
+    return None
+
+
+def _role_of_later_amount(scan: Scan, before: Sequence[Word], end: int) -> Role:
+    """With no verb of its own, an amount that is said of an account is its balance."""
+    if any(word.tags & MONEY_VERBS for word in scan.words_after(end, 2) if word.start < end + 12):
+        return "moved"
+    for word in before[:3]:
+        if word.key in _AFTER_ANOTHER_AMOUNT:
+            return _AFTER_ANOTHER_AMOUNT[word.key]
+    is_of_an_account = any(word.tags & INSTRUMENTS for word in before[:3])
+    is_new_sentence = len(before) <= 4 and not any(
+        word.key in ("for", "with", "by") for word in before
+    )
+    return "balance" if is_of_an_account and is_new_sentence else "moved"

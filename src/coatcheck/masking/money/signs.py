@@ -17,9 +17,10 @@ _SIGN: Final = r"""
 _FLAGS: Final = regex.VERBOSE | regex.VERSION1
 _BEFORE = regex.compile(_SIGN + r"\.? \ {0,2} [:.]? \ {0,2} [-+]? \ ?", _FLAGS | regex.REVERSE)
 _AFTER = regex.compile(r"(?:/[-=])? \ {0,2}" + _SIGN, _FLAGS)
-_GLUED_TO_A_WORD = regex.compile(r"(?<=[a-z])(?:Rs|[A-Z]{3})$")
+_GLUED_TO_A_WORD = regex.compile(r"(?:(?<=[a-z])[A-Z]{3}|(?<=.)(?:Rs|Ksh|Tsh))$")
 # Scripts without spaces run the next word on.
 _RUN_ON: Final = ("원", "円", "元", "บาท")
+_LETTERS_BEFORE: Final = "NPRF"
 _NEVER_AFTER: Final = ("N", "P", "Re")
 _REACH: Final = 24
 
@@ -44,8 +45,9 @@ def sign_before(text: str, position: int) -> Sign | None:
         start += glued.start()
     if not is_currency(text[start:end]):
         return None
-    if end - start == 1 and text[start].isascii() and text[start].isalpha():
-        return Sign(start, end, text[start], True) if end == position else None
+    if end - start == 1 and text[start].isalpha():
+        is_sign = end == position and text[start] in _LETTERS_BEFORE
+        return Sign(start, end, text[start], is_glued=True) if is_sign else None
     end += text.startswith(".", end, position)
     return Sign(start, end, text[start:end], end == position)
 

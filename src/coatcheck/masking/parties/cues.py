@@ -9,15 +9,18 @@ from coatcheck.masking.parties.reading import CLAIMED, Reading, shape
 
 LABELS: Final = frozenset({Tag.PAYEE, Tag.PAYER})
 PREPOSITIONS: Final = frozenset({Tag.TO, Tag.FROM, Tag.AT})
-_CUES: Final = LABELS | PREPOSITIONS | {Tag.GREETING, Tag.TITLE}
-_ANY_PREPOSITION: Final = PREPOSITIONS | {Tag.NEAR}
-AFTER_CUE: Final = re.compile(r"""[ .:,-]{1,3}["'«“(]?(?:\d{1,4}[ -]?)?|:\n""")
+# What may stand between a cue and its name: `to:`, `at "`, `at 7-`.
+AFTER_CUE: Final = re.compile(r"""[ :-]{1,3}["'«“(]?(?:\d{1,4}[ -]?)?|:\n""")
+
+_CUES: Final = LABELS | PREPOSITIONS | {Tag.GREETING, Tag.TITLE, Tag.NEAR}
+_ARTICLES: Final = frozenset({"the", "la", "le", "el", "los", "las", "les"})
 _LONGEST_NAME: Final = 8
+_NOTHING: Final = range(0)
 
 
 def cued_words(reading: Reading) -> Iterator[int]:
     for index, word in enumerate(reading.words):
-        if reading.gaps[index].endswith(("@", "@ ")) and reading.is_bank_message:
+        if reading.is_bank_message and reading.gaps[index].endswith(("@", "@ ")):
             yield from _loud_name(reading, index, is_place=True, is_cue_loud=False)
         if not word.tags.isdisjoint(_CUES) and index + 1 < len(reading.words):
             yield from _name_after(reading, index)
@@ -25,118 +28,151 @@ def cued_words(reading: Reading) -> Iterator[int]:
 
 def is_anchored(reading: Reading, cue: int) -> bool:
     """Whether the cue follows a value or a word for paying, and so speaks of a payment."""
-    return CLAIMED in reading.gaps[cue] or any(
-        reading.has(index, MONEY_VERBS) for index in (cue - 1, cue - 2)
+    gaps = reading.gaps[max(cue - 2, 0) if reading.is_bank_message else cue : cue + 1]
+    return (
+        any(CLAIMED in gap for gap in gaps)
+        or reading.has_any(cue - 1, MONEY_VERBS)
+        or reading.has_any(cue - 2, MONEY_VERBS)
     )
 
 
 def _name_after(reading: Reading, index: int) -> range:
     cue, first = reading.words[index], index + 1
-    if Tag.TITLE not in cue.tags and not (reading.is_bank_message or is_anchored(reading, index)):
-        return range(0)
-    if reading.words[first].key == "name" and reading.gaps[first + 1].lstrip().startswith(":"):
+    if Tag.TITLE in cue.tags:
+        is_named = reading.joined[first] and cue.is_loud and reading.words[first].is_loud
+        return range(index, first + 1) if is_named and Tag.RAIL not in cue.tags else _NOTHING
+    if reading.key(first) == "name" and reading.gaps[first + 1].lstrip().startswith(":"):
         first += 1
-    gap = reading.gaps[first]
-    if first == len(reading.words) or not AFTER_CUE.fullmatch(gap) or "," in gap:
-        return range(0)
-    if "." in gap and Tag.TITLE not in cue.tags:
-        return range(0)
+    if first == len(reading.words) or not AFTER_CUE.fullmatch(reading.gaps[first]):
+        return _NOTHING
+    if not (reading.is_bank_message or is_anchored(reading, index)):
+        return _NOTHING
+    is_weak = cue.tags & _CUES == {Tag.NEAR}
     if not reading.words[first].is_loud:
-        return _quiet_name(reading, index, first)
+        return _NOTHING if is_weak else _quiet_name(reading, index, first)
     name = _loud_name(reading, first, is_place=Tag.AT in cue.tags, is_cue_loud=cue.is_loud)
     if Tag.GREETING in cue.tags or not reading.is_bank_message:
-        # "Dear Bill" is a name, but neither "Dear Valued Customer" nor "from March to May" is.
-        is_plain = len(name) == 1 and not reading.has(first, frozenset({Tag.BANK, Tag.CATEGORY}))
-        is_period = reading.has(first, Tag.MONTH) and reading.scan.is_question
-        return name if is_plain and not is_period and not reading.is_joined(first + 1) else range(0)
-    return name
+        return name if not is_weak and _is_given_name(reading, name) else _NOTHING
+    return name if not is_weak or _is_shop_name(reading, name) else _NOTHING
+
+
+def _is_given_name(reading: Reading, name: range) -> bool:
+    """As in "Dear Bill", but not in "Dear Valued Customer" or a question's "from May"."""
+    if len(name) != 1 or (reading.joined[name.stop] and reading.words[name.stop].is_loud):
+        return False
+    tags = reading.words[name.start].tags
+    return tags.isdisjoint({Tag.BANK, Tag.CATEGORY}) and not (
+        Tag.MONTH in tags and reading.is_question
+    )
+
+
+def _is_shop_name(reading: Reading, name: range) -> bool:
+    """As in "for Best Choice", but not in "by Net Banking" or "on HDFC Bank"."""
+    words = reading.words[name.start : name.stop]
+    is_service = reading.joined[name.stop] and reading.words[name.stop].is_loud
+    return (
+        len(words) > 1
+        and not is_service
+        and not any(
+            word.tier is Tier.FRAME or Tag.BANK in word.tags or word.key in ("bank", "banking")
+            for word in words
+        )
+    )
 
 
 def _loud_name(reading: Reading, first: int, *, is_place: bool, is_cue_loud: bool) -> range:
     words = reading.words
-    while reading.has(first, Tag.RAIL) and reading.is_joined(first + 1):
+    while reading.has(first, Tag.RAIL) and reading.joined[first + 1]:
         first += 1
     stop = first + 1
-    while stop - first < _LONGEST_NAME and reading.is_joined(stop) and words[stop].is_loud:
+    while stop - first < _LONGEST_NAME and _goes_on_loudly(reading, stop):
         stop += 1
     if not words[first].is_loud or _is_own_account(reading, range(first, stop), is_place):
-        return range(0)
+        return _NOTHING
     if is_cue_loud or not _is_closed(reading, range(first, stop)):
-        # Nothing shows where the template resumes, but for its own words.
+        # Nothing but the template's own words shows where it resumes.
         frames = (i for i in range(first, stop) if words[i].tier is Tier.FRAME)
         stop = next((i for i in frames if i > first or words[i].key != "the"), stop)
     name = words[first:stop]
     if all(word.tier is Tier.FRAME for word in name):
         is_shop = is_place and len(name) > 1 and not any(Tag.RAIL in word.tags for word in name)
-        return range(first, stop) if is_shop else range(0)
+        return range(first, stop) if is_shop else _NOTHING
     return range(first, stop)
+
+
+def _goes_on_loudly(reading: Reading, index: int) -> bool:
+    if not reading.joined[index] or not reading.words[index].is_loud:
+        return False
+    previous, word = reading.words[index - 1], reading.words[index]
+    leaves_capitals = shape(previous) == "upper" and shape(word) == "title"
+    return not (
+        leaves_capitals
+        and word.tier >= Tier.CORE
+        and previous.tier < Tier.CORE
+        and len(previous.key) > 4
+    )
 
 
 def _is_own_account(reading: Reading, name: range, is_place: bool) -> bool:
     """As in "from Savings Account" and "to HDFC Bank card"."""
-    if (
-        is_place
-        and reading.words[name.start].key.isascii()
-        and not reading.has(name.start, Tag.OWN)
-    ):
-        return reading.has(name.stop - 1, INSTRUMENTS) and CLAIMED in reading.gaps[name.stop]
-    stop = name.stop + reading.is_joined(name.stop)
-    if any(reading.has(index, INSTRUMENTS) for index in range(name.start, stop)):
+    if is_place and not reading.has(name.start, Tag.OWN):
+        return reading.has_any(name.stop - 1, INSTRUMENTS) and reading.precedes_value(name.stop - 1)
+    stop = name.stop + reading.joined[name.stop]
+    if any(reading.has_any(index, INSTRUMENTS) for index in range(name.start, stop)):
         return True
-    is_bank = all(
-        reading.has(index, Tag.BANK) or reading.words[index].key == "bank" for index in name
-    )
-    return is_bank and reading.gaps[name.stop].lstrip(" (").startswith(CLAIMED)
+    is_bank = all(reading.has(index, Tag.BANK) or reading.key(index) == "bank" for index in name)
+    return is_bank and reading.precedes_value(name.stop - 1)
 
 
 def _is_closed(reading: Reading, name: range) -> bool:
     """Whether the capitals end where a name would: at a small word or at punctuation."""
-    shapes = {shape(reading.words[index]) for index in name if len(reading.words[index].key) > 1}
-    after = reading.gaps[name.stop]
-    if len(shapes) > 1 or after.startswith(":") or after.lstrip(" .#-/").startswith(CLAIMED):
+    words = reading.words[name.start : name.stop]
+    if len({shape(word) for word in words if len(word.key) > 1}) > 1:
         return False
-    return after != " " or (
-        reading.has(name.stop, _ANY_PREPOSITION | {Tag.GRAMMAR})
-        and not reading.has(name.stop, Tag.OWN)
-    )
+    after = reading.gaps[name.stop]
+    if after == " ":
+        return reading.has(name.stop, Tag.GRAMMAR) and not reading.has(name.stop, Tag.OWN)
+    return not (after.startswith(":") or reading.precedes_value(name.stop - 1))
 
 
 def _quiet_name(reading: Reading, cue: int, first: int) -> range:
     """Without capitals, a name has to follow a payment and to end before the template resumes."""
-    words = reading.words
-    is_labelled = ":" in reading.gaps[first]
-    is_paid = is_anchored(reading, cue) and reading.has(cue, PREPOSITIONS)
-    start = first
-    if words[first].key == "the" and is_paid and reading.is_bank_message:
-        start += 1
-    stop = start
-    while stop < min(len(words), start + _LONGEST_NAME) and words[stop].tier < Tier.FRAME:
-        if (stop > first and not reading.is_joined(stop)) or words[stop].is_loud:
-            break
-        stop += 1
-    if stop == start or (reading.has(stop, INSTRUMENTS) and reading.is_joined(stop)):
-        return range(0)
-    if is_labelled:
+    is_paid = is_anchored(reading, cue) and reading.has_any(cue, PREPOSITIONS)
+    start = first + (reading.key(first) in _ARTICLES and is_paid and reading.is_bank_message)
+    stop = _end_of_quiet_words(reading, first, start)
+    if stop == start or (reading.joined[stop] and reading.has_any(stop, INSTRUMENTS)):
+        return _NOTHING
+    if ":" in reading.gaps[first]:
         return range(first, stop)
-    name = words[start:stop]
-    if name[0].tier is Tier.UNKNOWN:
-        return range(
-            first, stop if reading.is_understood and reading.is_bank_message else start + 1
-        )
-    if not reading.is_bank_message and (
-        Tag.AT not in words[cue].tags or Tag.CATEGORY in name[0].tags
-    ):
-        return range(0)
-    is_verb = reading.is_joined(stop) and (
-        reading.has(stop, Tag.OWN) or words[stop].key in ("a", "the")
+    if reading.words[start].tier is Tier.UNKNOWN:
+        is_whole = reading.is_bank_message and reading.is_understood
+        return range(first, stop if is_whole else start + 1)
+    is_placed = is_paid or reading.key(cue) == "at"
+    is_name = is_placed and _reads_as_name(reading, cue, range(start, stop))
+    return range(first, stop) if is_name else _NOTHING
+
+
+def _end_of_quiet_words(reading: Reading, first: int, start: int) -> int:
+    words, stop = reading.words, start
+    for index in range(start, min(len(words), start + _LONGEST_NAME)):
+        if words[index].is_loud or (index > first and not reading.joined[index]):
+            break
+        if words[index].tier < Tier.FRAME:
+            stop = index + 1
+        elif not (index == stop > start and words[index].key == "and" and reading.is_bank_message):
+            break
+    return stop
+
+
+def _reads_as_name(reading: Reading, cue: int, name: range) -> bool:
+    """Whether known words are a shop's name, unlike "to avoid a fee" or "at restaurants"."""
+    words = reading.words[name.start : name.stop]
+    if not reading.is_bank_message:
+        is_shop = words[0].tier is Tier.EVERYDAY and Tag.CATEGORY not in words[0].tags
+        return is_shop and reading.key(cue) in ("at", "chez")
+    has_object = reading.has(name.stop, Tag.OWN) or reading.key(name.stop) in ("a", "an", "the")
+    if reading.joined[name.stop] and has_object:
+        return False
+    return (len(words) > 1 and not reading.has(cue, Tag.TO)) or any(
+        word.tier < Tier.CORE or Tag.BANK in word.tags for word in words
     )
-    is_placed = is_paid or (reading.has(cue, Tag.AT) and words[cue].key == "at")
-    is_telling = (
-        name[0].tier is Tier.EVERYDAY
-        or (
-            any(word.tier < Tier.CORE or Tag.BANK in word.tags for word in name[:2])
-            and not reading.has(cue, Tag.TO)
-        )
-        or Tag.BANK in name[0].tags
-    )
-    return range(first, stop) if is_placed and is_telling and not is_verb else range(0)

@@ -2,49 +2,52 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Final, Literal
 
-from coatcheck.masking.detection.words import Word
-from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
 from coatcheck.masking.parties.reading import CLAIMED, Reading
 
 Direction = Literal["in", "out"]
 
 _PLUS_SIGN = re.compile(rf"\+ ?{CLAIMED}")
-_REFUNDS = ("refund", "revers")
+_REFUNDS: Final = ("refund", "revers")
+_ALSO_ADJECTIVES: Final = frozenset({"credit", "debit", "cr", "dr"})
+_DESCRIBED: Final = frozenset({Tag.CARD, Tag.LIMIT, Tag.BALANCE})
+_THE_READER: Final = frozenset({"you", "вам", "vous", "te"})
 
 
-def direction_of(reading: Reading) -> Direction | None:
+def direction_of(reading: Reading, names: Sequence[range]) -> Direction | None:
     """By the first word that says, since a second tends to speak of the other side."""
-    words = reading.words
-    if any(word.key.startswith(_REFUNDS) for word in words[:24]):
+    in_a_name = {index for name in names for index in name}
+    verbs = [
+        index
+        for index, word in enumerate(reading.words)
+        if not word.tags.isdisjoint(MONEY_VERBS) and index not in in_a_name
+    ]
+    if any(reading.key(index).startswith(_REFUNDS) for index in verbs[:3]):
         return "in"
-    for index, word in enumerate(words):
-        following = words[index + 1 : index + 4]
-        if (
-            _names_a_card(following)
-            and word.key.startswith(("cred", "debit"))
-            and len(word.key) < 8
-            and not word.key.endswith("ed")
-        ):
-            continue
-        if Tag.IN in word.tags:
-            return (
-                "out"
-                if [w.key for w in following[:1]] == ["by"] and word.key == "received"
-                else "in"
-            )
-        if Tag.OUT in word.tags:
-            return "out"
-        if Tag.MOVE in word.tags and _reaches_the_reader(following):
-            return "in"
+    if direction := next(filter(None, (_said_by(reading, index) for index in verbs)), None):
+        return direction
     return "in" if any(_PLUS_SIGN.search(gap) for gap in reading.gaps[:3]) else None
 
 
-def _names_a_card(following: Sequence[Word]) -> bool:
-    return any(Tag.CARD in word.tags or Tag.LIMIT in word.tags for word in following[:1])
+def _said_by(reading: Reading, verb: int) -> Direction | None:
+    key, following = reading.key(verb), (reading.key(verb + 1), reading.key(verb + 2))
+    if key in _ALSO_ADJECTIVES and _describes_a_card(reading, verb):
+        return None
+    if reading.has(verb, Tag.IN):
+        return "out" if key == "received" and "by" in following else "in"
+    if reading.has(verb, Tag.OUT):
+        return "out"
+    reaches_the_reader = (
+        following[0] in _THE_READER
+        or following in (("to", "you"), ("to", "your"), ("into", "your"))
+        or (key == "paid" and following[0] == "in" and reading.precedes_value(verb + 1))
+    )
+    return "in" if reaches_the_reader else None
 
 
-def _reaches_the_reader(following: Sequence[Word]) -> bool:
-    keys = [word.key for word in following]
-    return keys[:1] == ["you"] or keys[:2] in (["to", "you"], ["to", "your"], ["into", "your"])
+def _describes_a_card(reading: Reading, verb: int) -> bool:
+    """As in "credit card", "Cr.limit" and "available credit"."""
+    is_next = CLAIMED not in reading.gaps[verb + 1] and reading.has_any(verb + 1, _DESCRIBED)
+    return is_next or reading.has(verb - 1, Tag.BALANCE)

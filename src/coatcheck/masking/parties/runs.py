@@ -4,125 +4,149 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import Tag, Tier
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag, Tier
 from coatcheck.masking.parties.cues import LABELS, PREPOSITIONS, cued_words
-from coatcheck.masking.parties.narrations import mark_narrations
 from coatcheck.masking.parties.reading import Reading, is_initial, shape
 from coatcheck.masking.parties.suspects import find_suspects
 
-_NEVER_INSIDE: Final = PREPOSITIONS | {Tag.RAIL, Tag.REFERENCE, Tag.ACCOUNT, Tag.NEAR}
+# A frame word with none of these tags, such as ARE or STOP, can end a name that is in capitals.
+_STRUCTURAL: Final = (
+    PREPOSITIONS
+    | LABELS
+    | INSTRUMENTS
+    | MONEY_VERBS
+    | {Tag.RAIL, Tag.REFERENCE, Tag.BALANCE, Tag.LIMIT, Tag.AMOUNT, Tag.PHONE, Tag.GREETING}
+)
+_NEVER_FIRST: Final = LABELS | {Tag.GREETING, Tag.NARRATION}
+_BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
 _CONJUNCTIONS: Final = frozenset({"and", "y", "e"})
-_DIGITS_BEFORE = re.compile(r"\d{1,5}-?\Z")
-_DIGITS_AFTER = re.compile(r"\d{0,5}")
+_GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
+_GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}|")
 
 
-def find_runs(reading: Reading) -> Iterator[range]:
+def find_runs(reading: Reading, narrated: set[int]) -> Iterator[range]:
     """The words of each possible name, in order and without overlap."""
-    if reading.is_bank_message:
-        mark_narrations(reading)
-    cued = set(cued_words(reading))
-    suspects = find_suspects(reading) | cued
+    suspects = find_suspects(reading, narrated).union(cued_words(reading))
+    grower = _Grower(reading, suspects, narrated)
     floor = 0
     for index in sorted(suspects):
         if index >= floor:
-            start = _grow_left(reading, index, floor)
-            floor = _grow_right(reading, index, suspects)
+            start = grower.grow(index, -1, range(floor, index))
+            floor = grower.grow(index, +1, range(index, len(reading.words))) + 1
             yield range(start, floor)
 
 
 def span_of(reading: Reading, run: range) -> tuple[int, int]:
-    """With the digits that are glued on, as in 7-ELEVEN and STORE24."""
-    before = _DIGITS_BEFORE.search(reading.gaps[run.start][-6:])
-    after = _DIGITS_AFTER.match(reading.gaps[run.stop])
+    """With what is glued on, as in 7-ELEVEN, STORE24 and Ra***."""
+    before = _GLUED_BEFORE.search(reading.gaps[run.start][-6:])
+    after = _GLUED_AFTER.match(reading.gaps[run.stop])
+    is_markdown = after and after[0] == "**" and reading.gaps[run.start].endswith("**")
     return (
         reading.words[run.start].start - (len(before[0]) if before else 0),
-        reading.words[run.stop - 1].end + (after.end() if after else 0),
+        reading.words[run.stop - 1].end + (after.end() if after and not is_markdown else 0),
     )
 
 
-def _grow_left(reading: Reading, start: int, floor: int) -> int:
-    while start > floor and reading.is_joined(start) and _belongs(reading, start - 1, start):
-        word = reading.words[start - 1]
-        is_opening = reading.starts_sentence(start - 1) and shape(word) == "title"
-        if word.tags & LABELS or Tag.GREETING in word.tags:
-            break
-        # The capital of "Ask Ravi" is the sentence's.
-        if is_opening and word.tier is Tier.CORE and not reading.is_bank_message:
-            break
-        start -= 1
-    return start
+class _Grower:
+    """In each method, `edge` is the outermost word of the name so far."""
 
+    def __init__(self, reading: Reading, suspects: set[int], narrated: set[int]) -> None:
+        self._reading = reading
+        self._words = reading.words
+        self._suspects = suspects
+        self._narrated = narrated
 
-def _grow_right(reading: Reading, last: int, suspects: set[int]) -> int:
-    words = reading.words
-    while reading.is_joined(last + 1):
-        if last + 1 in suspects:
-            if words[last].is_loud != words[last + 1].is_loud and not _mixes_case(
-                reading, last + 1
-            ):
-                break
-            last += 1
-        elif _belongs(reading, last + 1, last):
-            last += 1
-        elif beyond := _beyond_bridge(reading, last, suspects):
-            last = beyond
-        else:
-            break
-    return last + 1
+    def grow(self, edge: int, step: int, room: range) -> int:
+        """The last word that the name reaches, going left (-1) or right (+1)."""
+        while True:
+            reached = edge
+            # Up to two small words may be crossed, as in "of the" and "van der".
+            for index in (edge + step, edge + 2 * step, edge + 3 * step):
+                if index not in room or not self._reading.joined[max(index, index - step)]:
+                    break
+                if self._belongs(index, edge):
+                    reached = index
+                    break
+                if not self._can_be_crossed(index, edge):
+                    break
+            if reached == edge:
+                return edge
+            edge = reached
 
+    def _belongs(self, index: int, edge: int) -> bool:
+        word, name = self._words[index], self._words[edge]
+        if index in self._suspects:
+            return word.is_loud == name.is_loud or self._may_change_case(index, edge)
+        if self._reading.gaps[max(index, edge)].endswith("**"):
+            return word.tier < Tier.FRAME or len(word.key) <= 2
+        if is_initial(word):
+            return name.is_loud and not self._is_one_letter_word(index)
+        if word.tier is Tier.FRAME:
+            return self._frame_word_belongs(index, edge)
+        if word.is_loud:
+            return name.is_loud and self._loud_word_belongs(index, edge)
+        return self._quiet_word_belongs(index, edge)
 
-def _mixes_case(reading: Reading, index: int) -> bool:
-    """In a language that is not known, a small word beside a name is no part of it."""
-    return reading.is_understood or reading.gaps[index] != " " or reading.has(index, Tag.JOINER)
+    def _may_change_case(self, index: int, edge: int) -> bool:
+        """In a language that is not known, a small word beside a name is no part of it."""
+        if abs(index - edge) > 1:
+            return False
+        is_glued = self._reading.gaps[max(index, edge)] != " "
+        is_latin = self._words[index].key.isascii() and self._words[edge].key.isascii()
+        is_particle = Tag.JOINER in self._words[index].tags | self._words[edge].tags
+        return is_glued or is_particle or (is_latin and self._reading.is_understood)
 
+    def _is_one_letter_word(self, index: int) -> bool:
+        word = self._words[index]
+        if Tag.GRAMMAR not in word.tags or self._reading.gaps[index + 1] != " ":
+            return False
+        if self._reading.is_bank_message:
+            return not word.key.isascii() and self._reading.starts_sentence(index)
+        return word.key == "i" or self._reading.starts_sentence(index)
 
-def _belongs(reading: Reading, index: int, neighbour: int) -> bool:
-    """Whether a word that is harmless alone is part of the name beside it."""
-    word, name = reading.words[index], reading.words[neighbour]
-    if is_initial(word):
-        is_word = Tag.GRAMMAR in word.tags and reading.starts_sentence(index)
-        return (
-            name.is_loud
-            and word.key != "i"
-            and not (is_word and reading.gaps[index + 1] == " " and not reading.is_bank_message)
+    def _frame_word_belongs(self, index: int, edge: int) -> bool:
+        reading, word, name = self._reading, self._words[index], self._words[edge]
+        if not (word.is_loud and name.is_loud) or not word.tags.isdisjoint(_STRUCTURAL):
+            return False
+        if word.key == "the":
+            return index < edge and not reading.starts_sentence(index)
+        is_set_apart = index in self._narrated or not reading.is_shouted
+        if not (is_set_apart and shape(word) == shape(name) == "upper"):
+            return False
+        leads_on = reading.joined[index + 1] or reading.precedes_value(index)
+        return not (leads_on and Tag.NEAR in word.tags) and not (
+            index < edge and word.key in _CONJUNCTIONS
         )
-    if word.tier is Tier.FRAME:
-        return (
-            word.key == "the"
-            and index < neighbour
-            and word.is_loud
-            and name.is_loud
-            and not reading.starts_sentence(index)
+
+    def _loud_word_belongs(self, index: int, edge: int) -> bool:
+        reading, word, name = self._reading, self._words[index], self._words[edge]
+        if word.tier < Tier.CORE:
+            return True
+        if index < edge:
+            # The capital of "Ask Ravi" is the sentence's.
+            is_opening = reading.starts_sentence(index) and not reading.is_bank_message
+            return not is_opening and word.tags.isdisjoint(_NEVER_FIRST)
+        is_label = reading.gaps[index + 1].startswith(":") or (
+            reading.joined[index + 1] and reading.has(index + 1, Tag.BALANCE)
         )
-    if word.is_loud:
-        is_label = reading.gaps[index + 1].startswith(":") and index > neighbour
-        is_template = shape(word) == "title" and shape(name) == "upper" and len(name.key) > 4
-        return name.is_loud and not is_label and not (is_template and word.tier is Tier.CORE)
-    is_small_name = not name.is_loud and name.tier is Tier.UNKNOWN and name.text.islower()
-    if len(word.key) == 1:
-        return is_small_name and index > neighbour
-    return is_small_name and word.tier is Tier.EVERYDAY and reading.is_bank_message
+        leaves_capitals = shape(word) == "title" and shape(name) == "upper" and len(name.key) > 4
+        return not (is_label or leaves_capitals)
 
+    def _quiet_word_belongs(self, index: int, edge: int) -> bool:
+        word, name = self._words[index], self._words[edge]
+        if abs(index - edge) > 1 or not self._reading.is_bank_message:
+            return False
+        if self._reading.gaps[max(index, edge)] in ("*", " *", "_"):
+            return True
+        if not name.text.islower() or not word.text.islower() or word.tags & _NEVER_FIRST:
+            return False
+        return word.tier is not Tier.CORE or (self._reading.is_understood and name.key.isascii())
 
-def _beyond_bridge(reading: Reading, last: int, suspects: set[int]) -> int | None:
-    """The word after "of the" or "van der", if the name goes on there."""
-    words = reading.words
-    for index in range(last + 1, last + 3):
-        if not (reading.is_joined(index + 1) and _can_bridge(reading, index, last)):
-            return None
-        beyond = words[index + 1]
-        if beyond.is_loud == words[last].is_loud and (
-            index + 1 in suspects or (beyond.is_loud and beyond.tier is Tier.CORE)
-        ):
-            return index + 1
-    return None
-
-
-def _can_bridge(reading: Reading, index: int, last: int) -> bool:
-    word = reading.words[index]
-    if word.key in _CONJUNCTIONS and not reading.is_bank_message:
-        return False
-    if Tag.JOINER in word.tags:
-        return reading.words[last].is_loud
-    is_alike = word.is_loud and shape(word) == shape(reading.words[last])
-    return is_alike and Tag.GRAMMAR in word.tags and word.tags.isdisjoint(_NEVER_INSIDE)
+    def _can_be_crossed(self, index: int, edge: int) -> bool:
+        word, name = self._words[index], self._words[edge]
+        if not name.is_loud or (word.key in _CONJUNCTIONS and not self._reading.is_bank_message):
+            return False
+        if Tag.JOINER in word.tags:
+            return word.is_loud or word.tags.isdisjoint(PREPOSITIONS) or index > edge
+        is_small = Tag.GRAMMAR in word.tags and word.tags.isdisjoint(_STRUCTURAL)
+        return is_small and shape(word) == shape(name) and word.key not in _BETWEEN_TWO_NAMES

@@ -4,39 +4,52 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-import regex
-
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, Tag, Tier
 from coatcheck.masking.lexicon.vocabulary import look_up
 
+# P2M and its like name a kind of UPI payment.
 _SEGMENT: Final = r"(?! P2[AMP]\b ) [A-Za-z]{0,24}+ \d [A-Za-z\d]*+"
-_MASK: Final = r"(?: [*•]{1,24}+ | [Xx]{2,24}+ (?![A-Za-z\d]) )"
-_CODE = regex.compile(
+_MASK: Final = r"(?: [*•·#]{2,24}+ | [*•] | [Xx]{2,24}+ (?![A-Za-z\d]) | \.{2,4}+ )"
+_LEADING_MASK: Final = r"""
+    (?: (?<![*•]) (?: (?<![A-Za-z]) (?: [*•]{2,24}+ | [Xx]{2,24}+ ) [ -] ){1,4} [*•]{0,24}+
+      | (?<![*•·#]) [*•·#]{2,24}+
+      | (?<![*•]) [*•] (?= \d{2,6}\b ) | (?<![\w*•]) \*       # a lone star also parts fields
+      | (?<!\.) \.{2,4}+ (?=\d) | \b[Xx]-
+    )
+"""
+_HIDDEN_IBAN: Final = r"\b [A-Z]{2} [\d*]{2} \ ? [A-Z]{4} (?: \ ?[*X\d]{2,24}+ ){1,7} (?<=\d\d)"
+_CODE = re.compile(
     rf"""
-    (?: (?<![*•]) (?: (?<![A-Za-z]) (?: [*•]{{2,24}}+ | [Xx]{{2,24}}+ ) [ -] ){{1,4}} [*•]{{0,24}}+
-      | (?<![*•]) [*•]{{1,24}}+ | (?<!\.) \.{{2,4}}+ (?=\d) | \b[Xx]- )?
-    (?<![A-Za-z\d]) {_SEGMENT}
-    (?: (?: [-/.] | -? (?: {_MASK} -? ){{1,4}} ) {_SEGMENT}
-      | (?: \ ?{_MASK} ){{1,4}} (?<=..[*•Xx]{{2}}) \ \d{{2,4}}\b
-    )*+
-    (?: [*•]{{2,24}}+ )?
+    {_HIDDEN_IBAN}
+    | {_LEADING_MASK}? (?<![A-Za-z\d]) {_SEGMENT}
+      (?: (?: [-/.] | -? (?: {_MASK} -? ){{1,4}} ) {_SEGMENT}
+        | (?: \ ?{_MASK} ){{1,4}} (?<=[*•Xx]{{2}}) \ \d{{2,4}}\b
+      )*+
+      (?: [*•]{{2,24}}+ )?
     """,
-    regex.VERBOSE,
+    re.VERBOSE,
 )
-_GLUED_LABEL = re.compile(r"([A-Za-z]+?)(?=[Xx]{2,}\d|\d|\*)")
-_GLUED_WORD = re.compile(r"[Xx*•\d]+\d{3}([A-Za-z]{2,})")
+# Trying `_CODE` only where one could start is several times faster.
+_STRETCH = re.compile(
+    r"(?<![^\s\0])(?:[^\s\0\d*•]*+[\d*•][^\s\0]*+\ ?|[Xx-]{2,24}+\ |[A-Z]{4}\ (?=\*))++"
+)
+_GLUED_LABEL = re.compile(r"(?<=[Aa]/)[Cc]|([A-Za-z]{2,16}?)(?=[Xx]{2,24}\d|\d|\*)")
+_GLUED_WORD = re.compile(r"[Xx*•\d]{3,24}(?<=\d{3})([A-Za-z]{2,16})")
+_TAIL = re.compile(r"(?=.*(?:[Xx*•·#]|\.\.))(?:[A-Z]{2}[\d*]{2} ?[A-Z]{4})?[\dXx*•·#./ -]{3,40}")
 
 
 def find_codes(free: str) -> Iterator[tuple[int, int]]:
     """Each run of letters, digits and mask characters, less a word that is glued to it."""
-    for match in _CODE.finditer(free):
-        start, end = match.span()
-        if (label := _GLUED_LABEL.match(match[0][:32])) and _is_label(label[1]):
-            start += label.end()
-        word = _GLUED_WORD.fullmatch(free, start, end) if end - start < 40 else None
-        if word and look_up(word[1].lower()).tier is Tier.FRAME and not word[1].isupper():
-            end = word.start(1)
-        yield start, end
+    for stretch in _STRETCH.finditer(free):
+        for match in _CODE.finditer(free, *stretch.span()):
+            start, end = match.span()
+            label = _GLUED_LABEL.match(free, start, end)
+            if label and (label[1] is None or _is_label(label[1])):
+                start = label.end()
+            word = _GLUED_WORD.fullmatch(free, start, end)
+            if word and look_up(word[1].lower()).tier is Tier.FRAME and not word[1].isupper():
+                end = word.start(1)
+            yield start, end
 
 
 def _is_label(written: str) -> bool:
@@ -44,13 +57,12 @@ def _is_label(written: str) -> bool:
     tier, tags = look_up(written.lower())
     if len(written) > 2 and tags & INSTRUMENTS:
         return True
-    return not written.isupper() and len(written) > 1 and (tier is Tier.FRAME or Tag.LINK in tags)
+    return not written.isupper() and (tier is Tier.FRAME or Tag.LINK in tags)
 
 
 def is_tail(code: str) -> bool:
     """Whether `code` is a number with most of its digits hidden."""
-    has_mask = ".." in code or any(character in code for character in "Xx*•")
-    return has_mask and len(code) <= 40 and re.fullmatch(r"[\dXx*•. -]+", code) is not None
+    return _TAIL.fullmatch(code) is not None
 
 
 def count_digits(code: str) -> int:

@@ -20,7 +20,7 @@ _YEAR: Final = r"(?:19\d\d|20\d\d|1[34]\d\d|25[5-9]\d)"
 _HALF_DAY: Final = r"\ ?[AaPp](?:[Mm]|\.[Mm]\.)(?![A-Za-z])"
 _CLOCK: Final = r"(?:2[0-3]|[01]?\d) : [0-5]\d (?: :[0-5]\d (?:\.\d{3}(?!\d))? )?"
 _TIME: Final = rf"""
-    (?: {_CLOCK} (?: {_HALF_DAY} | Z\b )?
+    (?: {_CLOCK} (?: {_HALF_DAY} | \ [AP]M(?=[A-Z][a-z]) | Z\b )?
       | {_MONTH} (?: \.[0-5]\d ){{0,2}} {_HALF_DAY}
       | (?:2[0-3]|[01]?\d) h [0-5]\d
     )
@@ -38,7 +38,7 @@ _NUMERIC = re.compile(
         )
         (?: [-T:_,.]? {_TIME} (?!\d) | {_ENDS} )
       | {_STARTS} (?: {_DD} [-/.] {_MM} | {_MM} [-/] {_DD} ) (?: [-_@] | ,?\ ) {_TIME} (?!\d)
-      | {_STARTS} (?P<short> {_DAY} / {_MONTH} | {_MONTH} / {_DAY} | {_DD} [-.] {_MM} ) {_ENDS}
+      | {_STARTS} (?P<short> {_DAY} / {_MONTH} | {_MONTH} / {_DAY} | {_DD} [-.] {_MM} | {_MM} - {_DD} ) {_ENDS}
       | (?<![\d*•#]) (?<!\d[.:]) {_TIME} (?! \d | [.:]\d )
     )
     """,
@@ -59,7 +59,9 @@ _DAY_AFTER = re.compile(
 )
 _DAY_ALONE = re.compile(rf"(?<=the\ ) {_DAY} {_ORDINAL} \b", re.VERBOSE)
 # Without a year, 12.05 is a date only after one of these, and 08/27 is a card's expiry after those.
-_BEFORE_A_DAY = re.compile(r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|от|em|am)[ :.]{1,2}\Z")
+_BEFORE_A_DAY = re.compile(
+    r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|от|em|am|يوم)[ :.]{1,2}\Z"
+)
 _BEFORE_A_SECRET = re.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
 
 

@@ -7,7 +7,7 @@ from typing import Final
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag, Tier
+from coatcheck.masking.lexicon.entries import Tag
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.codes import count_digits, find_codes, is_tail
 
@@ -39,7 +39,7 @@ class LabelledValueRecognizer(Recognizer):
         mentions_otp = any(_is_otp_label(scan, word) for word in scan.words if Tag.OTP in word.tags)
         for start, end in find_codes(free):
             code = free[start:end]
-            if not scan.is_free(start, end) or _DECIMAL.fullmatch(code) or count_digits(code) < 2:
+            if not scan.is_free(start, end) or _DECIMAL.fullmatch(code) or len(code) < 3:
                 continue
             start = _with_letters_before(scan, free, start)
             if kind := _kind_by_label(scan, free, start, code):
@@ -52,7 +52,8 @@ class LabelledValueRecognizer(Recognizer):
 def _with_letters_before(scan: Scan, free: str, start: int) -> int:
     """The start of LN-480213, though not of Ref-480213."""
     for word in scan.words_before(start, 1):
-        is_prefix = word.text.isupper() and len(word.text) <= 4 and word.tier < Tier.CORE
+        is_label = Tag.LINK in word.tags or not word.tags.isdisjoint(_KIND_OF_LABEL)
+        is_prefix = word.text.isupper() and len(word.text) <= 4 and not is_label
         if is_prefix and free[word.start : start] in (f"{word.text}-", f"{word.text}/"):
             return word.start
     return start
@@ -63,7 +64,7 @@ def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
     if label is None:
         return None
     kind = next((kind for tag, kind in _KIND_OF_LABEL.items() if tag in label.tags), "account")
-    if kind == "otp" and not re.fullmatch(r"[\w-]{3,10}", code):
+    if kind == "otp" and len(code) > 8:
         kind = "refid"
     if is_tail(code):
         return kind if kind in ("card", "id") else "account"

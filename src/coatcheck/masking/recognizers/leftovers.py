@@ -31,10 +31,9 @@ class LeftoverRecognizer(Recognizer):
             # "One" and "ten" are grammar more than figures, and a question's counts are small.
             if figure.factor is None or figure.factor > (12 if scan.is_question else 10):
                 yield Finding(figure.start, figure.end, "number", "default.number_words")
-        free = scan.free_text()
-        for passage in scan.passages:
-            # `PartyRecognizer` has been through the bank messages.
-            if not passage.is_bank_message:
-                reading = Reading(scan, free, passage)
-                for run in find_runs(reading):
+        # `PartyRecognizer` has been through the bank messages.
+        if prose := [passage for passage in scan.passages if not passage.is_bank_message]:
+            free = scan.free_text()
+            for reading in (Reading(scan, free, passage) for passage in prose):
+                for run in find_runs(reading, narrated=set()):
                     yield Finding(*span_of(reading, run), "term", "default.word")

@@ -19,6 +19,8 @@ _IMPERSONAL = re.compile(
     r"""(?x) https?:// (?: localhost | 127\.0\.0\.1 | (?:www\.)?w3\.org | json-schema\.org
     | docs\.python\.org | developer\.mozilla\.org ) (?::\d+)? (?: /[\w/.\#-]* )?"""
 )
+# On a card's statement this is a party, and is left to `PartyRecognizer`.
+_SHOP = re.compile(r"WWW\.[A-Z]+\.(?:COM|ORG|NET|IN)")
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -28,6 +30,8 @@ class LinkRecognizer(Recognizer):
     def find(self, scan: Scan) -> Iterator[Finding]:
         for match in _LINK.finditer(scan.text):
             link = _trimmed(match[0])
+            if _SHOP.fullmatch(link) and scan.in_bank_message(match.start()):
+                continue
             if scan.is_strict or not _IMPERSONAL.fullmatch(link):
                 yield Finding(match.start(), match.start() + len(link), "url", "url.link")
         if "/" not in scan.text and "?" not in scan.text:

@@ -6,11 +6,13 @@ from typing import Final
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.parties.narrations import find_narrations
 from coatcheck.masking.parties.reading import Reading
 from coatcheck.masking.parties.roles import name_runs
 from coatcheck.masking.parties.runs import find_runs, span_of
 from coatcheck.masking.recognizers.base import Recognizer
 
+# In prose, how far after an amount its party may begin.
 _REACH: Final = 32
 
 
@@ -21,19 +23,25 @@ class PartyRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         free = scan.free_text()
-        amount_ends = [found.end for found in scan.findings if found.kind == "amount"]
+        amount_ends = sorted(found.end for found in scan.findings if found.kind == "amount")
+        handle_ends = sorted(found.end for found in scan.findings if found.kind == "upi")
         for passage in scan.passages:
-            if not (passage.is_bank_message or scan.is_strict or amount_ends):
+            start, end, is_bank_message = passage
+            has_amount = _any_between(amount_ends, start, end)
+            if not (is_bank_message or has_amount or scan.is_strict):
                 continue
             reading = Reading(scan, free, passage)
-            for run, kind, rule in name_runs(reading, list(find_runs(reading))):
-                start, end = span_of(reading, run)
-                if passage.is_bank_message or (
-                    kind != "term" and (scan.is_strict or _follows_closely(amount_ends, start))
-                ):
-                    yield Finding(start, end, kind, rule)
+            narrated = find_narrations(reading) if is_bank_message else set()
+            runs = list(find_runs(reading, narrated))
+            # A UPI id is the party, unless a narration names one too.
+            has_handle = _any_between(handle_ends, start, end) and not narrated
+            needs_party = is_bank_message and has_amount and not has_handle
+            for run, kind, rule in name_runs(reading, runs, narrated, needs_party=needs_party):
+                span = span_of(reading, run)
+                is_paid = scan.is_strict or _any_between(amount_ends, span[0] - _REACH, span[0])
+                if is_bank_message or (kind != "term" and is_paid):
+                    yield Finding(*span, kind, rule)
 
 
-def _follows_closely(amount_ends: list[int], start: int) -> bool:
-    index = bisect_right(amount_ends, start)
-    return index > 0 and start - amount_ends[index - 1] <= _REACH
+def _any_between(positions: list[int], start: int, end: int) -> bool:
+    return bisect_right(positions, start) < bisect_right(positions, end)
