@@ -17,43 +17,47 @@ _BUSINESS_ADDRESS = regex.compile(
     regex.VERBOSE,
 )
 # "DentalCare" and "SWIGGY" are likely brands, but a contact may be saved so too.
-_BRAND_LIKE = regex.compile(r"[A-Z0-9_-]{5,}|\S*[a-z][A-Z]\S*")
-_MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]")
-_FROM_A_PHONE: Final = 3
+_BRAND_LIKE = regex.compile(r"[A-Z0-9_-]{3,}|\S*[a-z][A-Z]\S*|.*(?i:bank|pay|card)")
+_MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
+
+# The points that a message needs to count as a business's, by what is known of its sender.
+_FROM_A_BRAND: Final = 1
+_FROM_NOBODY: Final = 3
+_FROM_A_NAME: Final = 4
+_FROM_A_PHONE: Final = 5
 
 
 def is_personal(message: Message, sender: str | None, *, names_bank: bool) -> bool:
-    sender = (sender or "").strip()
-    if _BUSINESS_ADDRESS.fullmatch(sender):
+    sender = (sender or "").strip()[:100]
+    is_phone = _PERSONAL_ADDRESS.fullmatch(sender)
+    if _BUSINESS_ADDRESS.fullmatch(sender) or (not is_phone and bank_of_sender(sender)):
         return False
-    weight = _formality(message, names_bank=names_bank) - 2 * _informality(message)
-    if _PERSONAL_ADDRESS.fullmatch(sender):
-        return weight < _FROM_A_PHONE
-    if bank_of_sender(sender):
-        return False
-    if _BRAND_LIKE.fullmatch(sender):
-        return weight < 0
-    # A terse record, "Paid Rs 500 to Asha", unless it comes from what may be a contact's name.
-    is_record = message.holds("amount") or "#amount_" in message.text
-    if is_record and message.has(*VERBS, *NOUNS) and (not sender or message.has(Cue.DONE)):
-        weight += 1
-    return weight < 1
+    points = names_bank + _record_points(message) + _wording_points(message)
+    if is_phone:
+        return points < _FROM_A_PHONE
+    if sender and not _BRAND_LIKE.fullmatch(sender):
+        return points + (points > 0) * _receipt_points(message) < _FROM_A_NAME
+    return points + _receipt_points(message) < (_FROM_A_BRAND if sender else _FROM_NOBODY)
 
 
-def _formality(message: Message, *, names_bank: bool) -> int:
-    """How many marks of a machine's message it bears."""
+def _record_points(message: Message) -> int:
+    """For the values that machines write and people seldom do."""
     accounts = (message.value_at(place) for place in message.places("account", "card"))
-    wording = {message.tokens[hit.first].key for hit in message.hits(Cue.BUSINESS)}
-    return (
-        2 * any(_MASKED_DIGITS.search(number) or len(number) <= 4 for number in accounts)
-        + message.holds("balance")
-        + message.holds("refid")
-        + message.holds("otp")
-        + names_bank
-        + min(len(wording), 3)
+    is_masked = any(_MASKED_DIGITS.search(number) for number in accounts)
+    return 2 * is_masked + sum(message.holds(kind) for kind in ("balance", "refid", "otp"))
+
+
+def _wording_points(message: Message) -> int:
+    formal, business, personal = (
+        len({message.tokens[hit.first].key for hit in message.hits(cue)})
+        for cue in (Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL)
     )
+    has_status = message.has(Cue.FAILED, Cue.DUE)
+    return min(2 * formal + business + has_status, 5) - 2 * personal
 
 
-def _informality(message: Message) -> int:
-    hits = message.hits(Cue.PERSONAL)
-    return min(len({hit.first for hit in hits if not message.tokens[hit.first].is_name}), 3)
+def _receipt_points(message: Message) -> int:
+    """For a terse record such as "Paid Rs 500 to Asha", which a friend might also write."""
+    if not message.is_priced:
+        return 0
+    return 2 + message.has(*VERBS, *NOUNS)

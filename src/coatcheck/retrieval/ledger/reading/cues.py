@@ -38,8 +38,14 @@ class Cue(StrEnum):
 
     # What kind of payment it is.
     REFUND = auto()
+    NOT_REFUND = auto()
+    """Undoes no spending: "tax refund"."""
+    PENALTY = auto()
+    """A charge for a payment that failed."""
     OWN = auto()
     CARD_BILL = auto()
+    NOT_OWN = auto()
+    """Only looks like one of these two: "towards card charges"."""
     CREDIT_CARD = auto()
     CARD = auto()
     PAYMENT = auto()
@@ -47,6 +53,7 @@ class Cue(StrEnum):
     AT_SHOP = auto()
     TO_OWNER = auto()
     FROM_OWNER = auto()
+    TO_OTHER = auto()
 
     # What the next value is.
     OWED = auto()
@@ -59,9 +66,14 @@ class Cue(StrEnum):
     REFERENCE = auto()
 
     # Who is writing.
+    FORMAL = auto()
+    """What only a business writes."""
     BUSINESS = auto()
+    """What a business often writes, and a person now and then."""
     PERSONAL = auto()
     GREETING = auto()
+
+    AND = auto()
 
 
 VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
@@ -72,6 +84,9 @@ STATUSES: Final = frozenset(
     {Cue.DONE, Cue.FAILED, Cue.FUTURE, Cue.REQUEST, Cue.DUE, Cue.OFFER, Cue.CODE}
     | {Cue.ASIDE, Cue.NOT_STATUS}
 )
+
+# In a footer such as "Pay your card bill in our app", these say nothing of this payment.
+KINDS: Final = frozenset({Cue.REFUND, Cue.OWN, Cue.CARD_BILL, Cue.PAYMENT, Cue.AT_SHOP})
 
 
 @cache

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Final
 
+import regex
+
 from coatcheck.retrieval.ledger.reading.cues import Cue
 from coatcheck.retrieval.ledger.reading.facts import Direction
 from coatcheck.retrieval.ledger.reading.message import Hit, Message
 from coatcheck.retrieval.ledger.reading.sums import Sum
+from coatcheck.retrieval.ledger.reading.tokens import AMOUNT
 
 _WAYS: Final[dict[Cue, Direction]] = {
     Cue.WENT_OUT: "out",
@@ -16,74 +19,94 @@ _WAYS: Final[dict[Cue, Direction]] = {
     Cue.INCOMING: "in",
     Cue.TO_OWNER: "in",
 }
+# The UPI ids through which card bills are paid.
+_CARD_BILL_UPI = regex.compile(r"cred\.?club|cred\.ccbp|ccpay\b|ccbillpay")
 
 
 def direction_of(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None:
     """None if the message does not tell."""
-    way = _way(message, verbs, moved)
-    if is_refund(message, verbs) and not _is_taken_back(message, verbs, moved):
+    if is_refund(message, verbs, moved):
         return "in"
-    if message.has(Cue.OWN) and not message.has(Cue.REWARD):
-        return "own"
-    return "own" if _is_card_bill(message, way) else way
+    way = _way(message, verbs, moved)
+    sentence = message.sentence_of(moved.place)
+    if message.has(Cue.NOT_OWN) or any(
+        message.sentence_of(hit.first) <= sentence for hit in message.hits(Cue.REWARD)
+    ):
+        return way
+    return "own" if message.has(Cue.OWN) or _is_card_bill(message, way) else way
 
 
-def is_refund(message: Message, verbs: Sequence[Hit]) -> bool:
-    """A mention of refunds in a later sentence of a receipt does not make it one."""
+def is_refund(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
+    """Not so for a debit that undoes a credit, or a receipt that only mentions refunds."""
     refunds = message.hits(Cue.REFUND)
-    if not refunds or any(verb.label is Cue.CAME_IN for verb in verbs):
-        return bool(refunds)
-    lead = (verbs or message.hits(Cue.OUTGOING, Cue.TRANSFER) or refunds)[0]
-    is_promised = message.has(Cue.FUTURE, Cue.OFFER)
+    if not refunds or message.has(Cue.NOT_REFUND):
+        return False
+    if any(verb.label is Cue.CAME_IN for verb in verbs):
+        return True
+    if moved.sign < 0 or (verbs and verbs[0].first < refunds[0].first):
+        return verbs[0].label is Cue.MOVED if verbs else False
+    is_promised = message.has(Cue.FUTURE)
     return not is_promised or message.sentence_of(refunds[0].first) <= message.sentence_of(
-        lead.first
-    )
-
-
-def _is_taken_back(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
-    """A debit that undoes a credit, or pays someone else back: "debited for a reversal"."""
-    if moved.sign:
-        return moved.sign < 0
-    return (
-        bool(verbs)
-        and all(verb.label is Cue.WENT_OUT for verb in verbs)
-        and verbs[0].first < message.hits(Cue.REFUND)[0].first
+        moved.place
     )
 
 
 def _way(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None:
     """From the surest sign to the faintest."""
-    if moved.sign:
-        return "in" if moved.sign > 0 else "out"
     sentence = message.sentence_of(moved.place)
     directed = [verb for verb in verbs if verb.label in _WAYS]
     if along := [verb for verb in directed if message.sentence_of(verb.first) == sentence]:
         return _WAYS[along[0].label]
+    if moved.sign:
+        return "in" if moved.sign > 0 else "out"
     nouns = message.hits(Cue.OUTGOING, Cue.INCOMING)
     sides = message.hits(Cue.FROM_OWNER, Cue.TO_OWNER)
-    if verbs and verbs[0].label is Cue.MOVED:
-        nouns = [noun for noun in nouns if noun.first < verbs[0].first or not sides]
+    if verbs and sides:
+        # A noun after "transferred from your account" is only the payer's remark.
+        nouns = [noun for noun in nouns if noun.first < verbs[0].first]
+    # In a later sentence, "Rs 90 in your account" says what is left.
+    sides = [
+        side
+        for side in sides
+        if message.sentence_of(side.first) <= sentence
+        or message.tokens[side.first - 1].key != AMOUNT
+    ]
     if signs := directed or nouns or sides:
         return _WAYS[signs[0].label]
-    return _way_by_parties(message, is_transfer=bool(verbs) or message.has(Cue.TRANSFER))
+    return _way_by_parties(message, moved, is_transfer=bool(verbs) or message.has(Cue.TRANSFER))
 
 
-def _way_by_parties(message: Message, *, is_transfer: bool) -> Direction | None:
+def _way_by_parties(message: Message, moved: Sum, *, is_transfer: bool) -> Direction | None:
+    if not is_transfer and any(place < moved.place for place in message.places("balance")):
+        return None
     is_by_card = message.holds("card") or message.has(Cue.CARD)
-    senders, receivers = message.places("sender"), message.places("receiver", "upi")
-    if is_by_card and not senders and (is_transfer or receivers or message.holds("term")):
+    is_record = is_transfer or message.has(Cue.DONE)
+    if message.has(Cue.AT_SHOP) and (is_by_card or is_record or message.holds("balance")):
         return "out"
-    if is_transfer or message.has(Cue.DONE):
-        if message.has(Cue.AT_SHOP) or (receivers and not senders):
-            return "out"
-        if senders and not message.places("receiver"):
-            return "in"
+    # "Alert from Acme Bank." names no payer.
+    first = message.sentence_of(moved.place)
+    is_from = any(message.sentence_of(place) >= first for place in _introduced(message, "sender"))
+    is_to = bool(_introduced(message, "receiver")) or message.has(Cue.TO_OTHER)
+    if is_by_card and not is_from and (is_transfer or message.holds("receiver", "upi", "term")):
+        return "out"
+    if is_from != is_to and (is_record or message.holds("balance", "refid")):
+        return "in" if is_from else "out"
     return None
 
 
+def _introduced(message: Message, kind: str) -> list[int]:
+    """The parties whose role a word such as "to" gives, as against the masker's guesses."""
+    return [
+        place
+        for place in message.places(kind)
+        if (finding := message.tokens[place].finding) and finding.rule == "party.cue"
+    ]
+
+
 def _is_card_bill(message: Message, way: Direction | None) -> bool:
-    if message.has(Cue.REWARD) or (way != "in" and message.has(Cue.AT_SHOP)):
+    if way != "in" and message.has(Cue.AT_SHOP):
         return False
-    if message.has(Cue.CARD_BILL):
+    upi_ids = (message.value_at(place).lower() for place in message.places("upi"))
+    if message.has(Cue.CARD_BILL) or any(_CARD_BILL_UPI.match(upi_id) for upi_id in upi_ids):
         return True
     return way == "in" and message.has(Cue.CREDIT_CARD) and message.has(Cue.PAYMENT)

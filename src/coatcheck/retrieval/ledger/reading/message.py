@@ -1,12 +1,12 @@
 """A message with its cues picked out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from coatcheck.masking.findings import Finding
-from coatcheck.retrieval.ledger.reading.cues import MOVEMENTS, STATUSES, Cue, cue_book
+from coatcheck.retrieval.ledger.reading.cues import KINDS, MOVEMENTS, STATUSES, Cue, cue_book
 from coatcheck.retrieval.ledger.reading.phrases import Match, longest
-from coatcheck.retrieval.ledger.reading.tokens import tokenise
+from coatcheck.retrieval.ledger.reading.tokens import AMOUNT, Token, tokenise
 
 Hit = Match[Cue]
 
@@ -17,25 +17,27 @@ class Message:
     def __init__(self, text: str, findings: Sequence[Finding]) -> None:
         self.text = text
         self.tokens = tokenise(text, findings)
-        self.aside: set[int] = set()
-        self._hits: dict[Cue, list[Hit]] = defaultdict(list)
-        self._places: dict[str, list[int]] = defaultdict(list)
+        self._places = _first_places(self.tokens)
 
         found = cue_book().find(self.tokens)
         statuses = longest(h for h in found if h.label in STATUSES and not self._in_name(h))
-        self._set_aside([hit for hit in statuses if hit.label is Cue.ASIDE])
-        movements = longest(hit for hit in found if hit.label in MOVEMENTS)
-        unnamed = [hit for hit in movements if not self._in_name(hit)]
-        if any(hit.label is not Cue.NOT_MOVEMENT for hit in unnamed):
-            movements = unnamed
-        others = [hit for hit in found if hit.label not in MOVEMENTS and hit.label not in STATUSES]
-        for hit in (*statuses, *movements, *others):
-            if hit.first not in self.aside or hit.label in (Cue.ASIDE, Cue.BUSINESS):
+        self.aside = self._asides(statuses)
+        self._hits: dict[Cue, list[Hit]] = defaultdict(list)
+        for hit in (*statuses, *self._movements(found), *self._marks(found, statuses)):
+            if hit.first not in self.aside or hit.label in (Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL):
                 self._hits[hit.label].append(hit)
-        for index, token in enumerate(self.tokens):
-            is_new = index == 0 or self.tokens[index - 1].finding is not token.finding
-            if token.finding and is_new:
-                self._places[token.finding.kind].append(index)
+
+    @property
+    def is_priced(self) -> bool:
+        """Whether it holds an amount with a currency or a fraction, or a placeholder for one."""
+        sums = (token.finding.money for token in self.tokens if token.finding)
+        is_exact = (money and (money.sign or money.value.as_tuple().exponent) for money in sums)
+        return any(is_exact) or self.hides_amount
+
+    @property
+    def hides_amount(self) -> bool:
+        """Whether it was masked before it was imported."""
+        return "#amount_" in self.text
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""
@@ -74,11 +76,38 @@ class Message:
     def _in_name(self, hit: Hit) -> bool:
         return all(self.tokens[place].is_name for place in hit.places)
 
-    def _set_aside(self, openers: Sequence[Hit]) -> None:
-        for opener in openers:
-            place, sentence = opener.first, self.sentence_of(opener.first)
-            while place < len(self.tokens) and place not in self.aside:
-                if self.sentence_of(place) != sentence:
-                    break
-                self.aside.add(place)
-                place += 1
+    def _asides(self, statuses: Sequence[Hit]) -> set[int]:
+        """The tokens from each opener of an aside to the end of its sentence."""
+        openers = {hit.first for hit in statuses if hit.label is Cue.ASIDE}
+        aside, sentence = set(), None
+        for place, token in enumerate(self.tokens):
+            if place in openers or token.sentence == sentence:
+                aside.add(place)
+                sentence = token.sentence
+        return aside
+
+    def _movements(self, found: Sequence[Hit]) -> list[Hit]:
+        """Those within a name count only if there is no other: the name may be a misreading."""
+        movements = longest(hit for hit in found if hit.label in MOVEMENTS)
+        movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
+        return [hit for hit in movements if not self._in_name(hit)] or movements
+
+    def _marks(self, found: Sequence[Hit], statuses: Sequence[Hit]) -> Iterator[Hit]:
+        headline = next((token.sentence for token in self.tokens if token.key == AMOUNT), 0)
+        appeals = (hit for hit in statuses if hit.label in (Cue.OFFER, Cue.DUE, Cue.REQUEST))
+        footers = {sentence for h in appeals if (sentence := self.sentence_of(h.first)) > headline}
+        for hit in found:
+            is_mark = hit.label not in MOVEMENTS and hit.label not in STATUSES
+            is_footer = hit.label in KINDS and self.sentence_of(hit.first) in footers
+            is_name = hit.label is Cue.PERSONAL and self._in_name(hit)
+            if is_mark and not is_footer and not is_name:
+                yield hit
+
+
+def _first_places(tokens: Sequence[Token]) -> dict[str, list[int]]:
+    """Where the findings of each kind begin."""
+    places = defaultdict(list)
+    for place, token in enumerate(tokens):
+        if token.finding and (place == 0 or tokens[place - 1].finding is not token.finding):
+            places[token.finding.kind].append(place)
+    return places

@@ -25,17 +25,17 @@ def accomplished_verbs(message: Message) -> list[Hit]:
 def is_code(message: Message, verbs: Sequence[Hit]) -> bool:
     """Whether it hands over a one-time code, as against a receipt that mentions one."""
     cues = message.hits(Cue.CODE)
-    has_digits = message.holds("otp", "number", "secret", "refid", "id")
-    marks = [cue.first for cue in cues if has_digits] + message.places("otp")
-    if not marks:
-        return message.holds("otp") and not verbs
     if not cues:
-        return not verbs and not message.has(Cue.DONE) and not message.holds("balance")
+        return message.holds("otp") and not (
+            verbs or message.has(Cue.DONE) or message.holds("balance")
+        )
+    if not message.holds("otp", "number", "secret", "refid", "id") and "#otp_" not in message.text:
+        return False
     if not verbs:
-        return True
-    if message.sentence_of(verbs[0].first) < message.sentence_of(min(marks)):
+        return message.holds("otp") or not message.holds("balance")
+    if message.sentence_of(verbs[0].first) < message.sentence_of(cues[0].first):
         return message.holds("otp") and not message.holds("balance", "refid")
-    return message.holds("otp") or min(marks) < verbs[0].first
+    return message.holds("otp") or cues[0].first < verbs[0].first
 
 
 def is_anchored(message: Message) -> bool:
@@ -53,23 +53,12 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
     if any(message.sentence_of(verb.first) in priced for verb in verbs):
         return False
     doubts = message.hits(*_NOT_YET, Cue.DUE)
-    if not doubts:
+    if not doubts or _is_confirmed(message, doubts):
         return False
-    if done := message.hits(Cue.DONE):
-        return not _is_confirmed(message, done[0], doubts)
-    if not verbs and not message.has(*NOUNS):
-        return True
     # With nothing to confirm it, only a record that a mere footer follows still counts.
-    headline = min(priced, default=0)
-    return (
-        not is_anchored(message)
-        or any(
-            doubt.label in (Cue.DUE, Cue.REQUEST) or message.sentence_of(doubt.first) <= headline
-            for doubt in doubts
-        )
-        or len(verbs) < len(message.hits(*VERBS))
-        and not message.holds("balance")
-    )
+    if message.sentence_of(doubts[0].first) <= min(priced, default=0) or not is_anchored(message):
+        return True
+    return not all(_is_footer(message, doubt, verbs) for doubt in doubts)
 
 
 def _governs(message: Message, hedge: Hit, verb: Hit) -> bool:
@@ -78,23 +67,36 @@ def _governs(message: Message, hedge: Hit, verb: Hit) -> bool:
     return hedge.first <= verb.last and verb.first - hedge.last <= _REACH
 
 
-def _is_confirmed(message: Message, done: Hit, doubts: Sequence[Hit]) -> bool:
+def _is_confirmed(message: Message, doubts: Sequence[Hit]) -> bool:
     """Whether "successful" is said of a payment, and not of a plan for one."""
+    if not message.has(Cue.DONE):
+        return False
+    done = message.hits(Cue.DONE)[0]
     sentence = message.sentence_of(done.first)
-    return not any(
-        doubt.first < done.first
-        or (
-            doubt.label is not Cue.OFFER
-            and message.sentence_of(doubt.first) == sentence
-            and not _is_sequel(message, doubt)
-        )
-        for doubt in doubts
-    ) and any(message.sentence_of(hit.first) <= sentence for hit in message.hits(*NOUNS, *VERBS))
+    for doubt in doubts:
+        is_along = message.sentence_of(doubt.first) == sentence
+        if doubt.first < done.first or (is_along and not _is_sequel(message, doubt)):
+            return False
+    return any(message.sentence_of(hit.first) <= sentence for hit in message.hits(*NOUNS, *VERBS))
 
 
 def _is_sequel(message: Message, doubt: Hit) -> bool:
     """As in "the refund is processed and will show in two days"."""
-    return doubt.label is Cue.FUTURE and message.tokens[doubt.first - 1].key in ("and", "it")
+    return doubt.label is Cue.OFFER or message.follows(doubt.first, Cue.AND, 2)
+
+
+def _is_footer(message: Message, doubt: Hit, verbs: Sequence[Hit]) -> bool:
+    """Whether a doubt in a later sentence is about something other than the first amount."""
+    if doubt.label is Cue.REQUEST:
+        return bool(verbs)
+    if doubt.label is Cue.OFFER or verbs:
+        return True
+    is_purchase = any(hit.first < doubt.first for hit in message.hits(Cue.AT_SHOP))
+    if doubt.label is Cue.DUE:
+        return is_purchase
+    return message.holds("balance") or not any(
+        _governs(message, doubt, verb) for verb in message.hits(*VERBS)
+    )
 
 
 def _moved_despite_failure(message: Message, verbs: Sequence[Hit]) -> bool:
@@ -102,23 +104,21 @@ def _moved_despite_failure(message: Message, verbs: Sequence[Hit]) -> bool:
     failures = message.hits(Cue.FAILED)
     denied = {place for failure in failures for place in failure.places}
     standing = [verb for verb in verbs if denied.isdisjoint(verb.places)]
+    if not standing:
+        return False
     if message.has(Cue.REFUND) and any(verb.label is Cue.CAME_IN for verb in standing):
         return True
-    # "debited towards charges for a declined payment", but not "debited, but it failed".
-    first = failures[0].first
-    reasons = {token.key for token in message.tokens[max(first - 4, 0) : first]}
-    return (
-        bool(standing) and standing[0].first < first and not reasons.isdisjoint(("for", "towards"))
-    )
+    sentence = message.sentence_of(standing[0].first)
+    return any(message.sentence_of(hit.first) == sentence for hit in message.hits(Cue.PENALTY))
 
 
 def _is_bait(message: Message, verbs: Sequence[Hit]) -> bool:
-    """An advertisement that poses as a credit, but can name no account."""
+    """An advertisement that poses as a credit, but can name no account and no payer."""
     is_credit = not verbs or verbs[0].label is not Cue.WENT_OUT
     return (
         message.has(Cue.OFFER)
         and is_credit
         and not is_anchored(message)
         and not message.has(Cue.DONE, Cue.REFUND)
-        and not message.places("sender")
+        and not (verbs and message.places("sender"))
     )

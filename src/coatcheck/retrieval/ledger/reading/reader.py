@@ -14,12 +14,17 @@ from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, 
 from coatcheck.retrieval.ledger.reading.message import Hit, Message
 from coatcheck.retrieval.ledger.reading.outcome import (
     accomplished_verbs,
-    is_anchored,
     is_code,
     nothing_moved,
 )
 from coatcheck.retrieval.ledger.reading.parties import accounts_of, party_of, reference_of
-from coatcheck.retrieval.ledger.reading.sums import Sums, choose_moved, fee_on, sort_sums
+from coatcheck.retrieval.ledger.reading.sums import (
+    Sums,
+    candidates_of,
+    choose_moved,
+    fee_on,
+    sort_sums,
+)
 
 # Over ten joined SMS. A bank gives its news well within this; the rest is not read.
 MAX_CHARACTERS: Final = 2_000
@@ -54,18 +59,21 @@ def read_message(
 def _read_movement(
     message: Message, verbs: Sequence[Hit], sums: Sums, bank: Bank | None
 ) -> Reading:
-    # A fee is the payment if nothing else moved.
-    amounts = sums.moved or (sums.fees if verbs or sums.balances else [])
+    amounts = candidates_of(message, sums)
     if nothing_moved(message, verbs, amounts):
         return Reading(Topic.NOTICE)
     if not amounts:
         return Reading(Topic.UNREAD if _lacks_its_amount(message, verbs) else Topic.NOTICE)
 
-    cues = verbs or message.hits(*NOUNS)
-    moved = choose_moved(message, amounts, cues[0] if cues else None)
+    moved = choose_moved(message, amounts, verbs)
     direction = direction_of(message, verbs, moved)
     if direction is None:
-        is_suspect = cues or message.holds("account", "card", "balance")
+        is_suspect = (
+            verbs
+            or message.has(*NOUNS)
+            or message.holds("account", "card", "balance")
+            or (bank and message.holds("receiver", "sender"))
+        )
         return Reading(Topic.UNREAD if is_suspect else Topic.NOTICE)
     priced = (s.money for s in (moved, *sums.balances, *sums.fees) if s.money.currency)
     payment = Payment(
@@ -75,16 +83,20 @@ def _read_movement(
         party_of(message, direction, moved.place),
         reference_of(message),
         fee_on(message, moved, sums.fees),
-        is_refund=direction == "in" and is_refund(message, verbs),
+        is_refund=is_refund(message, verbs, moved),
     )
     return Reading(Topic.PAYMENT, payment)
 
 
 def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:
     """Whether it reports a payment whose amount is hidden, or written in a way not known."""
-    if "#amount_" in message.text:
+    if message.hides_amount:
         return bool(verbs) or message.has(*NOUNS)
-    return bool(verbs) and (is_anchored(message) or message.holds("number"))
+    is_record = message.has(*NOUNS) or message.holds("refid")
+    is_news = bool(verbs) or (is_record and message.holds("number"))
+    return is_news and (
+        message.holds("account", "card", "balance") or (bool(verbs) and message.is_priced)
+    )
 
 
 def _balance(message: Message, sums: Sums, bank: Bank | None) -> Balance | None:

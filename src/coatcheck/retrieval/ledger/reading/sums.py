@@ -9,14 +9,14 @@ from typing import Final
 import regex
 
 from coatcheck.masking.findings import Money
-from coatcheck.retrieval.ledger.reading.cues import Cue
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue
 from coatcheck.retrieval.ledger.reading.message import Hit, Message
 
 # A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
 _SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
 _SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
 _SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \u200e\u200f\u202c]*(?:\n|$)")
-_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "od": -1, "overdrawn": -1, "cr": 1}
+_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,19 +50,31 @@ def sort_sums(message: Message) -> Sums:
     return sums
 
 
-def choose_moved(message: Message, candidates: Sequence[Sum], cue: Hit | None) -> Sum:
-    """The amount that the cue speaks of. One in brackets is a conversion or a part of another."""
+def candidates_of(message: Message, sums: Sums) -> list[Sum]:
+    """The amounts that may have moved. A fee is one only if the news itself is about it."""
+    if sums.moved:
+        return sums.moved
+    news = {message.sentence_of(hit.first) for hit in message.hits(*VERBS)[:1]}
+    if sums.balances and not news:
+        news = {message.sentence_of(hit.first) for hit in message.hits(*NOUNS)[:1]} or {0}
+    return [fee for fee in sums.fees if fee.sign or message.sentence_of(fee.place) in news]
+
+
+def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hit]) -> Sum:
+    """The amount that the news is about. One in brackets is a conversion or a part of another."""
+    priced = {message.sentence_of(candidate.place) for candidate in candidates}
+    # "Payment of Rs 500 successful" leads, though "Rs 20 cashback credited" follows.
+    leads = sorted([*verbs, *message.hits(Cue.DONE)], key=lambda hit: hit.first)
+    sentence = next((s for hit in leads if (s := message.sentence_of(hit.first)) in priced), None)
+    verb = next((verb for verb in verbs if message.sentence_of(verb.first) == sentence), None)
 
     def rank(candidate: Sum) -> tuple[bool, ...]:
-        place = candidate.place
-        is_beside = cue is not None and cue.first - 1 <= place <= cue.last + 2
-        is_along = cue is not None and message.sentence_of(place) == message.sentence_of(cue.first)
         return (
             not candidate.is_bracketed,
-            message.follows(place, Cue.NET, 1),
-            candidate.money.currency is not None or candidate.sign != 0,
-            is_beside,
-            is_along,
+            message.follows(candidate.place, Cue.NET, 1),
+            message.sentence_of(candidate.place) == sentence,
+            bool(candidate.money.sign or candidate.sign),
+            verb is not None and verb.first - 1 <= candidate.place <= verb.last + 2,
         )
 
     return max(candidates, key=rank)
@@ -105,7 +117,9 @@ def _sign(message: Message, place: int) -> int:
     )
     if written:
         return 1 if written["sign"] == "+" else -1
-    for after in message.tokens[place + 1 : place + 2]:
-        if after.sentence == token.sentence and not after.is_name:
-            return _LEDGER_SIDES.get(after.key, 0)
+    # "500 Dr", or "Dr 500" and "Dr Amt: 500".
+    before = [t for t in message.tokens[max(place - 2, 0) : place] if t.key != "amt"][-1:]
+    for beside in (*message.tokens[place + 1 : place + 2], *before):
+        if beside.key in _LEDGER_SIDES and beside.sentence == token.sentence and not beside.is_name:
+            return _LEDGER_SIDES[beside.key]
     return 0

@@ -22,6 +22,7 @@ _PIECE = regex.compile(
     rf"""
       (?P<word>
           [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
+        | (?<=\d\ ?)[AP]M  # It is often glued to the next word.
         | [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
         | [\p{{L}}--[{_UNSPACED}]] (?: [\p{{L}}\p{{M}}\u200c\u200d--[{_UNSPACED}]] | ['’](?=\p{{L}}) )*+
       )

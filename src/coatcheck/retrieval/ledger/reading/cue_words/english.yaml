@@ -15,10 +15,11 @@ went_out: |
   debit'd, dr'd, debted, w/d, wdl, drawn, autodebited, cashed out, you|you've have? transferred|transfered
   was|been|is used, used at|for|on, card|<card>|<amount> used, thank you for using .. $card .. for|at <amount>
   has? left your, went to, taken from|out, took <amount>, out of your? $holding
-  dr from, <amount> dr, dr <amount>, withdraw <amount> from, made a <amount>, made a purchase|payment|transaction
+  dr from, withdraw <amount> from, made a <amount>, made a purchase|payment|transaction
   on its way to, <amount> has? reached <name>, has reached <name>
   credited|deposited .. to|in|into the? beneficiary|beneficiary's|payee|recipient|benef|receiver
-  beneficiary|payee|recipient .. credited|received, credited to <name>, <name> has received <amount>
+  beneficiary|payee|recipient .. credited|received, credited to <name> .. .. from your, transfer|neft|imps|rtgs|your .. .. credited to <name> on|at|via
+  <name> has received <amount>
   received .. from your, received|got your .. $payment|premium|emi|instalment|installment|donation|contribution
   your .. $payment|premium|emi|instalment|installment .. .. received
   $payment|premium|emi|instalment|installment .. .. received for|towards|against|by|with
@@ -26,18 +27,24 @@ went_out: |
   received $payment .. .. for|towards|against <phone>|<id>|<account>, we have? received .. $payment|premium, we've received .. $payment
   received by <name>, thank|thanks you? for your|the? .. $payment|paying|purchase|shopping
   cheque|chq|check .. .. has? been? cleared|passed|honoured .. from|in your, issued by you .. cleared
+  credited .. .. $account of <name>, left your? $account, <amount> off .. $account, ^<amount> out, <amount> .. covered by
+  $mandate .. .. executed, reserved for purchase
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
-  is|are back in|on, you|you've have? got <amount>, cr to|in, <amount> cr, cr <amount>
+  is|are back in|on, you|you've have? got <amount>, cr to|in
   $sent you, $sent .. to you, $sent .. .. to|into|in your .. $account
   give <amount> cash to, loaded with|to|into|in, $payment .. received from <name>|<phone>|<upi>|<number>
   received a? $payment .. from <name>|<phone>|<upi>|<number>
+  interest|dividend .. paid|earned, $account .. gets|got <amount>, <amount> in to|into, <amount> has? reached your, we got <amount>
+  $sent .. your way, redemption|maturity|claim|loan .. .. paid|settled
+  $payment received for <amount> from, refund .. .. processed|issued|completed|successful
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
-  debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge, pos, atm, recharge
+  debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
   cash out, cashout, send money, money out, outward, outgoing, airtime, paybill, billpay, fare, toll
   emi, premium, instalment, installment, sip, standing order, direct debit, order of|for|worth
+  fee|fees|tax charged
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment
@@ -53,25 +60,28 @@ not_movement: |
   fixed|recurring|term|security deposit, $payment method|link|option|options|mode, dr <name>
   transaction|txn|transfer|withdrawal|purchase|spend|atm|pos limit|limits|cost|fee, cash on delivery
   payee|beneficiary .. added, points .. credited|added|earned, be used
+  to|can|may now? spend
 
 done: |
   successful, successfully, success, succeeded, completed, complete, processed, confirmed, approved, done
-  accepted, executed, was|been made, went through, posted, thank|thanks you? for .. $payment|using
+  accepted, executed, was|been|$payment made, went through, posted, thank|thanks you? for .. $payment|using
 failed: |
   declined, decline, failed, failure, unsuccessful, rejected, denied, bounced, dishonoured, dishonored
   insufficient, not|never been? be? yet? $taken|successful|approved|authorised|authorized|made|honoured
   wasn't|hasn't|haven't|isn't|weren't been? $taken|successful|approved
   could|can|did not, couldn't|cannot|didn't be|go|process|complete|approve, unable to, nothing .. $taken
-  cancelled, canceled, timed out, unpaid, cheque|chq|check|ecs|nach .. .. returned
+  timed out, unpaid, cheque|chq|check|ecs|nach .. .. returned
   was|been blocked|stopped, no money|amount|credit|funds .. $taken|made, do|does not have enough|sufficient
   not enough, attempt, attempted, incorrect|wrong|invalid pin|cvv|otp|expiry, exceeds .. limit|balance
+  $payment|transaction|txn|transfer|order|$mandate|booking .. .. cancelled|canceled, not yet? received|paid
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
-  gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, pending, awaiting
+  gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
   refund|reversal .. .. initiated, initiated .. refund, on hold, blocked for|in, lien
-  $mandate .. .. .. created|registered|revoked|activated|paused|modified|set|setup|enabled|registration
+  $mandate|facility .. .. .. created|registered|revoked|activated|paused|modified|set|setup|enabled|registration
   created|registered|revoked|set|activated .. $mandate, limit .. .. .. increased|changed|set|enhanced|updated|revised|reduced
-  can|may be, subject to clearing|realisation|realization, sent for clearing, to complete|authorise|authorize|confirm
+  can|may be, subject to clearing|realisation|realization, sent for clearing, to complete|finish|proceed|verify|authorise|authorize|confirm
+  must|should be, $taken only if|when|after|once, needs|need to
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for|to, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -80,16 +90,18 @@ due: |
   is|are|was|now|falls|falling due, due on|by|date|today|tomorrow|in|for|dt, $payment|invoice|bill|emi|rent|fee|premium due
   overdue, past due, reminder, pay by|before|now, payable, statement|stmt|bill|invoice .. .. generated|ready
   expires, expiring, expire, renew, to avoid, maintain|ensure|keep sufficient|adequate, is|are outstanding
+  yet to receive|pay, mini statement
 offer: |
-  offer, offers, get, win, won, earn, avail <amount>|a|an|now|the|instant, claim, apply, eligible, pre approved, preapproved, pre qualified
-  up to, upto, % off|cashback|discount|back, <amount> off, flat <amount>|<number>, discount, coupon, voucher, promo, use code
+  offer, offers, get, win, won, earn, avail a|an|now|the|instant, claim, apply, eligible, pre approved, preapproved, pre qualified
+  up to, upto, % off|cashback|discount|back, <amount> off, flat <amount>, discount, coupon, voucher, promo, use code
   t&c, tnc, tc apply, hurry, limited time|period, sale, shop|buy|book|order|play|join|register|download|invest|recharge now
-  starting|starts at|from, enjoy, unlock, grab, bonus, lucky, prize, free, save, loan .. approved|ready|waiting
+  starting|starts at|from, enjoy, unlock, grab, bonus, lucky, prize, save, loan .. approved|ready|waiting
   or more, and above, ^spend, ^pay, refer, chance, just <amount>, at just|only, valid till|until|for
+  click|tap .. to avail|apply|claim, tap|click away
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
-  your code, code|pin is, is the|your .. code|pin|password, this code, use|enter <otp>|<number> to|as|for
+  your code, code|pin is, is the|your .. code|pin|password, this code, use|enter <otp>|<number>|<refid> to|as|for
 aside: |
   if, in case, not you|u|yours, wasn't you, not done|initiated|made|authorised|authorized by, didn't do|make|authorise|authorize
   never share|disclose|give|ask|asks|reveal, do not share|disclose|reveal, don't|dont share|disclose, beware, fraud
@@ -100,31 +112,38 @@ aside: |
 not_status: |
   due to, toll free, request .. .. .. .. processed|completed|executed, as requested, next .. due, next .. due on|date|by
   without otp|pin, no otp|pin, get help|details|receipt, feel free, interest free, free of, auth|approval code
+  <amount> off .. $account, get .. app
 
 refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
+  reverse transaction|txn
 own: |
   between your own? accounts, own $account, your own, self transfer, to self, from your .. .. to|into your .. $holding
   wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup|load, added .. wallet .. from|using|via
   added|adding money, fixed|recurring|term deposit .. opened|booked|created, fd|rd .. opened|booked|created
   to|from your? m shwari, to|from your saving|savings pot|vault|space|goal, sweep, upi lite top, top up .. upi lite
+  added|loaded|transferred .. upi lite
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
   $payment|paid .. .. for your .. credit $card, $payment .. .. received|credited .. on|to|for|in your .. $card
-  applied to .. $card, your card bill, card account, cred club, credclub, card repayment, paid .. $card bill
+  applied to .. $card, your card bill, card account, cred club, card repayment, paid .. $card bill
+  from .. .. to your credit $card, $payment .. posted to your? .. $card
+  $payment .. .. for your .. $card
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
 reward: cashback, cash back, reward, rewards, interest credited|paid|earned, waiver, waived
 at_shop: at <name>|<upi>, purchase, spent, pos
 to_owner: to|into|in your .. $account, into <account>|$account, to you
-from_owner: from|frm|fr your? .. $account, from your, on|with|using|via your? .. $card
+from_owner: from|frm|fr $account, from your, from .. bank $account, from savings|current|checking
 
 owed: |
   outstanding, outstanding balance|bal|amount|amt, total|min|minimum|amount|amt due|dues, loan|card|statement balance
   spent today, so far, above|over|exceeds|exceeding the|your?, more|greater than, minimum|min balance|bal
   with a total
+  to|can|may now? spend, roughly, approx, approximately, equivalent to?, up to
+  points worth, total spend|spends|spent, this month|week
 net: net, net amount
 included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
@@ -132,17 +151,26 @@ source: from, frm, by a/c|account|acct
 destination: to, into, towards
 reference: ref, refno, reference, utr, rrn, txn, trx, trxid, txnid, tid, transaction, receipt, confirmation
 
+formal: |
+  dear customer|user|member|cardholder|cardmember|parent|client|subscriber|valued|guest
+  debited, credited, txn, trxn, avl, avbl, t&c, helpline, kyc, unsubscribe, mandate, autopay, alert
+  your order|parcel|package|subscription|policy|booking|plan|statement|recharge|transaction
+  available|new|current|updated balance, reply|text|txt stop|help, ^not you, do not share, never share
+  % off, thank you for using|banking|shopping|choosing
 business: |
-  dear customer|user|member|cardholder|cardmember|sir|parent|client|subscriber|valued, a/c, acct, txn, trxn, avl, avbl, ref
-  debited, credited, deducted, withdrawn, successful, successfully, transaction, invoice, receipt, statement, alert, reminder
-  confirmed, processed, declined, failed, overdue, due, payable, scheduled, dispatched, shipped, delivered, delivery, appointment
-  booking, subscription, recharge, refund, refunded, otp, t&c, offer, valid, helpline, customer, kyc, policy, premium, emi, pnr
-  your order|account|card|bill|payment|plan|parcel|package|ticket|tickets|request|loan|wallet|balance|salary, has|have been, thank you for
-  upi, neft, imps, rtgs, atm, pos, available balance, new balance, $payment|purchase|transfer|bill|deposit of|for <amount>
-  reply stop|yes|help, not you, do not share, never share, unsubscribe, % off, cashback, expires, mandate, autopay, verification
+  a/c, acct, ref, deducted, withdrawn, successfully, transaction, invoice, receipt, statement, payment
+  dispatched, shipped, delivered, delivery, booking, order, tickets, ticket, recharge, refund, refunded
+  otp, valid, customer, premium, emi, pnr, upi, neft, imps, rtgs, pos, cashback, verification, <url>
+  your account|card|bill|request|loan|wallet|balance|salary|appointment|remittance|transfer, has|have been, successful, confirmed
+  purchase|transfer|bill|deposit|withdrawal|charge of|for <amount>, you|you've have? just? received|sent|paid|spent <amount>
 personal: |
-  i, i'm, i'll, i've, i'd, im, me, my, mine, let's, lets, we're gonna, ur, ya, yeah, yep, nah, okay, lol, haha, omg, btw, thx, idk
+  i, i'm, i'll, i've, i'd, im, me, my, mine, let's, lets, ya, ^ok, ^did, yeah, yep, nah, okay, lol, haha, omg, btw, thx, idk
   bro, dude, mate, buddy, babe, honey, darling, mom, mum, mummy, dad, papa, sis, love you, miss you, see you, gonna, wanna
   he, she, he's, she's, he'll, she'll, him, his, her, can|could|will|would|did|have|are you|u, can|shall|should we, owe, owes
   ^sent|paid|transferred you|u, ^just sent|paid|transferred|got, you back, let me, tonight, ^got the|your|it, ^thanks for the
 greeting: dear, hi, hello, hey, thanks, congratulations, congrats, namaste
+not_refund: tax|itr|itd|itdtax|hmrc|irs refund
+penalty: charges, charge, chgs, chrg, fee, fees, penalty
+to_other: to a/c|ac|acct|account|<account>|<phone>|<upi>|beneficiary|mobile
+and: and
+not_own: towards|against .. debit|prepaid|gift|metro|forex card, towards|against .. $card .. charges|charge|fee|fees|emi

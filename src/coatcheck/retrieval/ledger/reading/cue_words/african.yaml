@@ -1,0 +1,22 @@
+# Swahili and Amharic.
+went_out: |
+  umetuma, umemtumia, umelipa, umelipia, umetoa, umenunua, umehamisha, imetumwa, zimetumwa, imelipwa, zimelipwa, imekatwa, umekatwa, zimekatwa, kimetolewa, imetolewa, zimetolewa
+  ከፍለዋል, ልከዋል, አስተላልፈዋል, ገዝተዋል, አውጥተዋል, ወጪ, ተቀንሷል, ተከፍሏል, ሞልተዋል
+came_in: |
+  umepokea, umepata, umeweka, umewekewa, umetumiwa, amekutumia, imewekwa, zimewekwa, kimewekwa, imeingia, zimeingia, imeingizwa, umerudishiwa, imerudishwa, zimerudishwa
+  ተቀብለዋል, ገቢ, ደርሶዎታል, ተልኮልዎታል
+outgoing: malipo, ununuzi, kutoa, ክፍያ
+transfer: muamala, uhamisho
+done: imethibitishwa, imekamilika, umekamilika, yamekamilika, umefanikiwa, kikamilifu, በተሳካ
+failed: haujafanikiwa, haukufanikiwa, imeshindikana, umeshindwa, halitoshi, haitoshi, hauna salio, huna salio, አልተሳካም
+future: itakatwa, utakatwa, zitakatwa
+request: tafadhali lipa, ombi
+due: kumbusho, unadaiwa, deni, kabla ya
+offer: ofa, shinda, jishindie, pata, bure, furahia
+code: namba|nambari ya siri|uthibitisho, msimbo, ማረጋገጫ ኮድ
+aside: usitoe, usimpe, kwa msaada|maelezo
+refund: umerudishiwa, imerudishwa, zimerudishwa, ተመላሽ
+reference: kumbukumbu, muamala, risiti
+business: salio, mteja, muamala, kumbukumbu, akaunti, imethibitishwa, ada, ሂሳብ*, ደንበኛ*, ግብይት, የግብይት
+personal: mimi, nitumie, nimetuma, nimekutumia, nitakutumia, naomba, niaje, sasa, mambo, poa, kaka, dada, rafiki, እኔ
+greeting: mpendwa, ndugu, ውድ

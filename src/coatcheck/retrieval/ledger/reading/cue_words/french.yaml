@@ -1,0 +1,27 @@
+groups:
+  your: votre ton
+went_out: |
+  débité, débitée, prélevé, prélevée, avez|été payé|payée, <amount> payé, retiré, envoyé, dépensé, réglé, réglée, acheté, avez transféré, reçu $your paiement|règlement
+came_in: reçu, reçue, crédité, créditée, remboursé, remboursée, déposé, été versé, vous a envoyé|transféré|payé
+moved: transféré
+outgoing: paiement, achat, retrait, prélèvement, envoi, règlement, virement .. émis
+incoming: dépôt de|effectué|réussi, versement, salaire, remboursement, virement .. en $your faveur
+transfer: virement, transfert
+not_movement: carte de crédit|débit
+done: effectué, effectuée, réussi, réussie, succès, accepté, validé, exécuté
+failed: refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été
+future: sera, seront, prévu, programmé, en attente|cours
+request: demande de paiement, vous demande, veuillez régler|payer
+due: échéance, rappel, à régler|payer, impayé*
+offer: offre, profitez, gagnez, réduction, bénéficiez, gratuit*
+code: code de sécurité|confirmation|vérification|validation, $your code, code secret|confidentiel, mot de passe, saisissez
+aside: si vous, ne communiquez|partagez, ne le communiquez|partagez, appelez, contactez
+refund: rembours*
+own: entre vos comptes
+card: carte, cb
+to_owner: sur|vers $your compte
+from_owner: de|depuis $your compte
+reference: référence
+business: cher|chère client|cliente, $your compte|carte|commande|colis|facture|rendez, solde, frais, veuillez
+personal: je, j'ai, moi, toi, t'as, salut, coucou, stp, bisous, maman, mdr, peux, t'ai
+greeting: bonjour, cher, chère

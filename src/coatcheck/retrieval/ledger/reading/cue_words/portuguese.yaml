@@ -1,0 +1,25 @@
+groups:
+  your: sua seu tua teu
+went_out: pagou, enviou, transferiu, sacou, gastou, levantaste, levantou, debitad*, enviada, pix enviado, comprou
+came_in: recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou .. para você, mandou
+outgoing: pagamento, saque, levantamento
+incoming: estorno, devolução, salário
+transfer: pix, ted de, transação, movimento
+not_movement: no débito|crédito
+done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*
+failed: recusad*, negad*, não autorizad*|aprovad*|foi, falhou
+future: agendad*, serão
+due: vencimento, lembrete, fatura .. fechou|fechada|disponível, em aberto|atraso
+offer: desconto, promoção, aproveite, ganhe, pré aprovad*, simule
+code: senha
+aside: se não, caso não, não compartilhe|partilhe|reconhece, dúvidas, ligue, em caso
+refund: estorn*, devolução, devolvid*
+own: entre suas|as contas
+card_bill: pagamento .. da $your? fatura .. cartão, recebemos .. pagamento .. fatura
+credit_card: cartão de crédito
+card: cartão
+to_owner: na|para $your conta
+from_owner: da $your conta
+business: prezado, prezada, $your conta|cartão|fatura|pedido, cartão, confirmado
+personal: eu, meu, minha, oi, mano, mãe, kkk*, vc, mandei, paguei
+greeting: prezado, prezada, caro, cara, ^olá

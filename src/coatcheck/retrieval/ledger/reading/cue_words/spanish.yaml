@@ -1,0 +1,36 @@
+groups:
+  your: tu su
+  account: cuenta cta tarjeta
+went_out: |
+  pagaste, compraste, retiraste, enviaste, transferiste, gastaste, sacaste, recargaste, has|ha pagado|enviado|retirado|gastado|comprado
+  pagado, cargado, cobrado, debitado, descontado, retirado, enviado, debitamos, cobramos, se cargó|debitó|cobró|descontó
+  recibimos $your pago, recibido $your pago, $your pago .. .. recibido
+came_in: |
+  recibiste, recibió, recibido, recibida, abonado, acreditado, acreditamos, abonamos, depositado, depositaron, ingresado, consignaron, devuelto, reembolsado
+  te|le envió|enviaron|transfirió|transfirieron|pagó|depositó|llegó|llegaron, te|le ha|han enviado|transferido|pagado, se abonó|acreditó|depositó
+moved: transferido
+outgoing: compra, pago, retiro, retirada, cargo de|por|a|en, consumo, débito, cobro, envío, reintegro, adeudo, recibo domiciliado
+incoming: abono, depósito, ingreso, nómina, consignación, devolución, reembolso, reverso, recepción, pago de nómina
+transfer: transferencia, transacción, operación, movimiento, bizum, spei
+not_movement: de débito|crédito, fecha|límite de pago, pago mínimo
+done: exitosa, exitoso, exitosamente, éxito, realizada, realizado, aprobada, aprobado, autorizada, realizaste
+failed: rechazad*, denegad*, declinad*, fallid*, insuficiente*, no fue|pudo|pudimos, no se pudo|realizó|ha, cancelad*
+future: será, serán, se cargará|cobrará|debitará|realizará, programad*, cobraremos
+request: solicita, solicitud, te pide
+due: vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
+offer: oferta, descuento, promoción, aprovecha, gana, obtén, preaprobad*, gratis, sin intereses
+code: código, clave dinámica|temporal, clave de seguridad|acceso|firma, $your clave
+aside: si no, no compartas|comparta, no lo|la compartas|comparta, dudas, inquietudes, llama, llame
+not_status: código de autorización|operación
+refund: devolución, reembols*, reverso, devuelto
+own: entre tus|sus cuentas, cuentas propias
+card_bill: pago|abono|pagaste .. a|de $your tarjeta, pago de? tarjeta de crédito, pago tdc
+credit_card: tarjeta de crédito, tdc
+card: tarjeta
+at_shop: compra, compraste
+to_owner: a|en $your cuenta|cta
+from_owner: de|desde $your $account, con $your? tarjeta
+reference: referencia, folio, rastreo
+business: estimado, estimada, cliente, $your $account|pedido|cita|factura|paquete, saldo, informa, referencia
+personal: yo, oye, hola, jaja*, mamá, mami, tío, amor, te debo|mandé|pasé|pagué|quiero, puedes, puedas, porfa
+greeting: hola, estimado, estimada

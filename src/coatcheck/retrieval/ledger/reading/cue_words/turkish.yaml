@@ -1,0 +1,25 @@
+groups:
+  account: hesabınıza kartınıza
+went_out: harcadınız, ödediniz, ödendi, ödenmiştir, çekildi, çekilmiştir, gönderdiniz, gönderildi, gönderilmiştir, tahsil edildi|edilmiştir, çıkış oldu
+came_in: yatırıldı, yatırılmıştır, yattı, geldi, gelmiştir, gönderdi, giriş oldu, iade edildi|edilmiştir, $account .. .. gönderildi|gönderilmiştir|aktarıldı|geçti
+moved: aktarıldı, aktarılmıştır
+outgoing: harcama*, alışveriş*, ödeme*, para çekme, giden
+incoming: gelen, iade*, maaş*, para girişi|yatırma
+transfer: havale*, eft, transferi, işlem*
+done: yapıldı, yapılmıştır, gerçekleşti, gerçekleşmiştir, gerçekleştirildi, gerçekleştirilmiştir, onaylandı, başarıyla
+failed: reddedil*, başarısız, yetersiz, gerçekleştirileme*, onaylanmadı, gerçekleşmedi
+future: yapılacak*, edilecek*, çekilecek*, ödenecek*
+due: son ödeme, ekstre*, hatırlat*, asgari
+offer: kampanya*, fırsat*, indirim*, kazanın, kazanmak, hediye
+code: şifre*, doğrulama|onay kodu*
+aside: kimseyle, bilgi için, size ait değilse
+refund: iade*
+own: hesaplarınız arası*, virman
+card_bill: kart|kartı|kartınızın borcu*, kartınıza .. .. ödeme*
+credit_card: kredi kart*
+card: kartınız*
+to_owner: $account
+from_owner: hesabınızdan, kartınızdan, kartınızla
+business: sayın, değerli, müşteri*, hesabınız*, kartınız*, bakiye*
+personal: bana, sana, kanka, abi, abla, canım, gönderdim, attım
+greeting: sayın
