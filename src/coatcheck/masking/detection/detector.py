@@ -8,7 +8,7 @@ from typing import Final
 
 from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.context import Context, Profile
-from coatcheck.masking.detection.echo import Echo
+from coatcheck.masking.detection.echo import echoes
 from coatcheck.masking.detection.lineup import line_up
 from coatcheck.masking.detection.merging import merge, spare_placeholders
 from coatcheck.masking.detection.normalise import normalise
@@ -52,15 +52,10 @@ class Detector:
         `earlier` holds the (value, kind) pairs of the conversation so far.
         """
         recognised = [(text, self._recognise(text, context)) for text, context in texts]
-        echo = Echo(self.policy)
-        for text, findings in recognised:
-            for found in findings:
-                echo.add(text[found.start : found.end], found.kind, found.money)
-        for value, kind in earlier:
-            echo.add(value, kind)
+        echoed = echoes(recognised, earlier, self.policy)
         return [
-            self._settle(text, [*findings, *echo.find(text, findings)])
-            for text, findings in recognised
+            self._settle(text, findings + more)
+            for (text, findings), more in zip(recognised, echoed, strict=True)
         ]
 
     def _recognise(self, text: str, context: Context) -> list[Finding]:

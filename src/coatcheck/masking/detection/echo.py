@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -19,7 +19,9 @@ SHORTEST = 4
 _LONGEST_KEY = 64
 # A secret this long is no accident, even at the start of a longer word.
 _SHORTEST_GLUED_SECRET = 8
+_SHORT_TEXT = 1000
 
+_NOT_ALPHANUMERIC = re.compile(r"[^A-Za-z0-9]+")
 _START = re.compile(r"\\[nrt](?=\w)|%[2-5][0-9A-F]|[a-z]+|[A-Z][a-z]+|[A-Z]+|\d+|\S")
 _INSIDE_A_TOKEN = re.compile(r"(?<=[A-Za-z])[a-z]|(?<=[A-Z])[A-Z]|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _REST_OF_TOKEN = re.compile(r"[^\s\"']*")
@@ -33,7 +35,37 @@ class _Seen(NamedTuple):
     money: Money | None
 
 
-class Echo:
+def echoes(
+    recognised: Sequence[tuple[str, list[Finding]]],
+    earlier: Iterable[tuple[str, str]],
+    policy: Policy,
+) -> list[list[Finding]]:
+    """For each text, the further places where a value of any text, or an earlier one, stands."""
+    echo = _Echo(policy)
+    for text, findings in recognised:
+        for found in findings if len(recognised) > 1 else _may_recur(text, findings):
+            echo.add(text[found.start : found.end], found.kind, found.money)
+    for value, kind in earlier:
+        echo.add(value, kind)
+    return [list(echo.find(text, findings)) for text, findings in recognised]
+
+
+def _may_recur(text: str, findings: list[Finding]) -> Iterator[Finding]:
+    """A short cut for a lone short message, in which most values plainly stand only once."""
+    if len(text) > _SHORT_TEXT or not text.isascii():
+        yield from findings
+        return
+    squeezed = _NOT_ALPHANUMERIC.sub("", text).lower()
+    for found in findings:
+        value = text[found.start : found.end].lower()
+        words = _NOT_ALPHANUMERIC.split(value)
+        beginnings = filter(None, words) if found.kind in NAME_KINDS else ["".join(words)]
+        is_respelt = found.kind == "secret" or (found.money and value.islower())
+        if is_respelt or any(squeezed.count(beginning[:3]) > 1 for beginning in beginnings):
+            yield found
+
+
+class _Echo:
     """The values of one conversation."""
 
     def __init__(self, policy: Policy) -> None:
@@ -99,7 +131,7 @@ class Echo:
     def _add_spelling(self, seen: _Seen) -> None:
         key = seen.spelling[:_LONGEST_KEY]
         first = self._values.setdefault(key, seen)
-        if seen.money and _meaning(first.money) != _meaning(seen.money):
+        if _meaning(first.money) != _meaning(seen.money):
             # `Rs 1500` and `USD 1500` were both seen, so a bare 1500 may be either.
             self._values[key] = first._replace(money=None)
         self._lengths[key[:SHORTEST]].add(len(key))

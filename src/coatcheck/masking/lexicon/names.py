@@ -90,8 +90,10 @@ def is_distinctive(phrase: str) -> bool:
 
 
 def _is_common(key: str) -> bool:
-    """Slang, abbreviations and the words of other languages, which the dictionary lacks."""
-    return class_of(key) is NameClass.WORD and len(key) < 6
+    """What the dictionary lacks: slang, abbreviations, and words that are names too (`mark`)."""
+    if class_of(key) is NameClass.WORD:
+        return len(key) < 6
+    return class_of(key) in (NameClass.CAPITALISED, NameClass.POSSIBLE)
 
 
 @cache
@@ -99,7 +101,8 @@ def _classes() -> dict[str, NameClass]:
     classes: dict[str, NameClass] = {}
     for name_class in NameClass:
         classes.update(dict.fromkeys(_lines(name_class), name_class))
-    return classes
+    brands = word_set((_LISTS / "brands.txt").read_text(encoding="utf-8"))
+    return classes | dict.fromkeys(brands, NameClass.THING)
 
 
 @cache

@@ -18,6 +18,7 @@ def load(name: str) -> Callable[[str], list[tuple[int, int]]]:
     # Given a folder, the library has no reason to call its hub.
     folder = name if Path(name).is_dir() else _cached_folder(name)
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     model = transformers.AutoModelForTokenClassification.from_pretrained(folder)
     require_person_label(name, model.config.id2label.values())
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
@@ -54,9 +55,13 @@ def fetch(name: str) -> None:
 
 
 def _cached_folder(name: str) -> str:
-    from huggingface_hub import hf_hub_download
+    """Looks at the disk alone. Asking for a download of local files only still calls the hub."""
+    from huggingface_hub import try_to_load_from_cache
 
-    return str(Path(hf_hub_download(name, "config.json", local_files_only=True)).parent)
+    config = try_to_load_from_cache(name, "config.json")
+    if not isinstance(config, str):
+        raise FileNotFoundError(name)
+    return str(Path(config).parent)
 
 
 def _require_libraries(name: str) -> None:

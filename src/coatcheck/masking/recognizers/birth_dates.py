@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.nearby import cues_in
 
 _CUE = re.compile(
     r"""
-    (?:birth(?:[ _-]?(?:date|day))? | \bborn | (?<![a-z])d\.?o\.?b | \bb-?day | nacimiento | naci[oó]
-     | nacid[oa] | naissance | \bnée? | nascimento | nascid[oa] | geburts(?:datum|tag) | geboren
-     | kuzaliwa | рождения | родил[аи]?с[яь] | الميلاد | जन्म(?:\ ?तिथि)?)
-    (?![^\W\d_])
+      birth(?:[ _-]?(?:date|day))? | dateofbirth | born | d\.?o\.?b | b-?day | nacimiento | naci[oó]
+    | nacid[oa] | naissance | née? | nascimento | nascid[oa] | geburts(?:datum|tag) | geboren
+    | kuzaliwa | рождения | родил[аи]?с[яь] | الميلاد | जन्म(?:\ ?तिथि)?
     """,
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?:19|20)\d\d"
@@ -23,7 +23,7 @@ _ENGLISH_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}
 _ANY_MONTH = r"[^\s\d,/-]{3,12}"
 _DATE = re.compile(
     rf"""
-    (?:[^\d.!?]|(?<!\w\w)\.){{0,40}}?  # the rest of the label, or "in Ghent on"
+    (?![^\W\d_]) (?:[^\d.!?]|(?<!\w\w)\.){{0,40}}?  # the rest of the label, or "in Ghent on"
     (?<![^\W_]) (?P<date>
         \d{{1,4}}[ ./-]\d\d?[ ./-]\d{{1,4}} | \d{{8}} | \d{{6}}
       | {_DAY} [ /-]? (?:(?:of|de)\ )? {_ANY_MONTH} ,?[ /-]? (?:de\ )? {_YEAR}
@@ -41,6 +41,6 @@ class BirthDateRecognizer(Recognizer):
     kinds = ("id",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for cue in _CUE.finditer(scan.text):
+        for cue in cues_in(_CUE, scan.text):
             if match := _DATE.match(scan.text, cue.end()):
                 yield Finding(*match.span("date"), "id", "birth_date")

@@ -8,7 +8,7 @@ from stdnum import luhn
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import stands_before
+from coatcheck.masking.recognizers.nearby import cues_in, stands_before
 
 _NUMBER = re.compile(
     r"""
@@ -31,9 +31,8 @@ _CUE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SECURITY_CODE = re.compile(
-    r"(?<![a-z])(?:cv[vc]2?|csc)(?: code| number)?(?: is)?\W{1,5}(\d{3,4})\b", re.IGNORECASE
-)
+_SECURITY_CUE = re.compile("cv[vc]2?|csc")
+_SECURITY_CODE = re.compile(r"(?i: code| number)?(?: is)?\W{1,5}(\d{3,4})\b")
 # Timestamps in milliseconds begin with 1, and a tenth of them pass the check digit.
 _ISSUER_DIGITS = "23456"
 _SHORTEST_WITHOUT_CUE = 13
@@ -46,8 +45,9 @@ class CardRecognizer(Recognizer):
         for match in _NUMBER.finditer(scan.text):
             if scan.is_free(*match.span()) and (rule := _rule_for(match)):
                 yield Finding(*match.span(), "card", f"card.{rule}")
-        for match in _SECURITY_CODE.finditer(scan.text):
-            yield Finding(*match.span(1), "secret", "card.security_code")
+        for cue in cues_in(_SECURITY_CUE, scan.text):
+            if code := _SECURITY_CODE.match(scan.text, cue.end()):
+                yield Finding(*code.span(1), "secret", "card.security_code")
 
 
 def _rule_for(match: re.Match[str]) -> str | None:

@@ -8,19 +8,19 @@ from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
 
-_AT = regex.compile(r"@|%40|\\u0040|&#64;|[\[({](?:at|AT)[\])}]")
-_DOT = r"(?:\.|\ ?[\[({]dot[\])}]\ ?)"
+_AT = regex.compile(r"@|%40|\\u0040|&#64;| ?[\[({](?:at|AT)[\])}] ?")
+_DOT = r"(?:\.(?!\.)|\ ?[\[({]dot[\])}]\ ?)"
 # Scripts without spaces run straight into an address, so they end it.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]"
 # Matched backwards from the `@`. The `n` of an escaped line break is not its first letter.
 _MAILBOX = regex.compile(
-    rf"(?r)(?!(?<=\\)[nrt]){_LETTER}(?:{_LETTER}|[+'.-]|%2B|{_DOT}){{0,127}}(?:\ (?=[\[({{]))?",
+    rf"(?r)(?!(?<=\\)[nrt]){_LETTER}(?:{_LETTER}|[+'*-]|%2B|{_DOT}){{0,127}}",
     regex.V1,
 )
 _DOMAIN = regex.compile(
     rf"""
-    (?:(?<=[\])}}])\ )?
     (?:(?:{_LETTER}|-){{1,63}}+ {_DOT}){{1,8}}
+    (?!(?<=[a-z]\.[a-z]{{2,3}}\.)[A-Z][a-z])  # the next sentence, typed without a space
     (?P<top>xn--[a-z0-9-]{{1,59}} | [{_LETTER}--[\d_]]{{2,63}}+)
     """,
     regex.VERBOSE | regex.V1,

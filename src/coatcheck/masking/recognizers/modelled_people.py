@@ -7,6 +7,7 @@ import regex
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.kinds import NAME_KINDS
 from coatcheck.masking.name_models.loading import load_tagger
 from coatcheck.masking.policy.rules import NameModel
 from coatcheck.masking.recognizers.base import Recognizer
@@ -32,8 +33,7 @@ class ModelledPeopleRecognizer(Recognizer):
         self._tag = load_tagger(model)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        # A model only adds people: what a rule has understood keeps its kind and its value.
-        free_text = scan.free_text()
+        open_text = _open_text(scan)
         for offset in range(0, max(len(scan.text) - _OVERLAP, 1), WINDOW - _OVERLAP):
             scan.check_time()
             # A lone surrogate would stop a tokenizer.
@@ -41,9 +41,18 @@ class ModelledPeopleRecognizer(Recognizer):
             with _LOCK:
                 spans = self._tag(window)
             for start, end in spans:
-                whole_words = _whole_words(free_text, offset + start, offset + end)
-                for name in _NAME.finditer(free_text, *whole_words):
+                whole_words = _whole_words(open_text, offset + start, offset + end)
+                for name in _NAME.finditer(open_text, *whole_words):
                     yield Finding(*name.span(), "person", self._rule)
+
+
+def _open_text(scan: Scan) -> str:
+    """A model may lengthen a name, but any other value keeps its kind and its extent."""
+    characters = list(scan.free_text())
+    for found in scan.findings:
+        if found.kind in NAME_KINDS:
+            characters[found.start : found.end] = scan.text[found.start : found.end]
+    return "".join(characters)
 
 
 def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:

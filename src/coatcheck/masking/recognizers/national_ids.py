@@ -10,10 +10,11 @@ from stdnum.es import dni, nie
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.nearby import cues_in
 
 _LAYOUTS = {
     "us_ssn": r"\d{3}-\d\d-\d{4}|\d{3} \d\d \d{4}",
-    "in_aadhaar": r"[2-9]\d{3}(?: \d{4} |-\d{4}-)\d{4}(?! \d{4})",
+    "in_aadhaar": r"(?<!\d{4}[ -])[2-9]\d{3}(?: \d{4} |-\d{4}-)\d{4}(?! \d{4})",
     "in_gstin": r"\d\d[A-Z]{5}\d{4}[A-Z]\dZ[A-Z\d]",
     "in_pan": r"[A-Z]{3}[ABCFGHJLPT][A-Z]\d{4}[A-Z]",
     "gb_nino": r"[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]",
@@ -35,30 +36,32 @@ _CHECKSUMS: dict[str, Callable[[str], bool]] = {
     "es_nie": nie.is_valid,
     "cn_resident_id": ric.is_valid,
 }
+_ANY_LAYOUT = "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())
 _BY_LAYOUT = re.compile(
-    r"(?=[A-Z\d])(?<![A-Za-z\d])(?<!\d[ .-](?=\d{4}[ -]))(?=[A-Z]{0,6}[ -]?\d)(?:{})(?![A-Za-z\d]|-\d)".replace(
-        "{}", "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())
-    )
+    rf"(?<![A-Za-z\d])(?=[A-Z\d][A-Z\d ./-]{{8}})(?:{_ANY_LAYOUT})(?![A-Za-z\d]|-\d)"
 )
-_BY_CUE = re.compile(
+_CUE = re.compile(
     r"""
-    (?<![a-z]) (?:
-        ssn | social[ _]?security | itin | ein | tin | sin | nin | nino | bvn | nhs | medicare
-      | aadh?aa?r | uid | pan(?=\W{0,3}(?:card|no|number|is)?\W{0,4}[a-z]{5}\d) | आधार
-      | passport | pasaporte | passeport | passaporte | reisepass | паспорт\w{0,3} | инн | снилс
-      | (?:driver'?s?|driver’s|driving)[ _]?licen[cs]e | licen[cs]e(?=[ _]?n[ou]) | dl(?=\ ?n[ou])
-      | (?:national|tax|taxpayer|voter|emirates|state|personal|citizen|resident|government)
-        [ _]?(?:id|identity|identification|insurance|number)
-      | identity[ _](?:card|number) | id[ _]card | iqama | cnic | nric | mrn | medical[ _]record
-      | cpf | cnpj | curp | rfc(?=\W{1,3}[a-z]) | dni | nie | nif | rut | c[eé]dula | pesel | bsn
-      | personnummer | steuer-?id | codice[ _]fiscale | sécurité\ sociale
-    )
-    (?:[\W_]{0,3}(?:number|num|no|nr|card|id|is|was|es|est|é|número|numéro|номер)){0,3}
-    [\s:=\#"'*_.\\-]{1,8}
-    (?P<value> (?-i:[A-Z]{1,2}\ )? [a-z]{0,6}-?\d[a-z\d]{0,19}+
-               (?:[ ./-]\d[a-z\d]{0,11}+ | -[a-z][a-z\d]{0,7}+){0,6} (?-i:\ [A-D]\b)? )
+      ssn | social[ _]?security | itin | ein | tin | sin | nino? | bvn | nhs | medicare
+    | aadh?aa?r | uid | आधार | pan(?=\W{0,3}(?:card|no|number|is)?\W{0,4}[a-z]{5}\d)
+    | pass[ae]?porte? | pasaporte | reisepass | паспорт\w{0,3} | инн | снилс
+    | driv(?:er'?s?|ing)[ _]?licen[cs]e | licen[cs]e(?=[ _]?n[ou]) | dl(?=\ ?n[ou])
+    | national[ _]?(?:id(?:entity|entification)?|insurance) | tax(?:payer)?[ _]?(?:id|number)
+    | voter[ _]?id | emirates[ _]?id | government[ _]?id | personal[ _]?id | citizen[ _]?id
+    | identity[ _](?:card|number) | id[ _]card | iqama | cnic | nric | mrn | medical[ _]record
+    | cpf | cnpj | curp | rfc(?=\W{1,3}[a-z]) | dni | ni[ef] | rut | c[eé]dula | pesel | bsn
+    | personnummer | steuer-?id | codice[ _]fiscale | sécurité\ sociale
     """,
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
+)
+_AFTER_CUE = re.compile(
+    r"""
+    (?i: [\W_]{0,3} (?:number|num|no|nr|card|id|is|was|es|est|é|número|numéro|номер) ){0,3}
+    [\s:=\#"'*_.\\-]{1,8}
+    (?P<value> (?:[A-Z]{1,2}\ )? [A-Za-z]{0,6}-?\d[A-Za-z\d]{0,19}+
+               (?:[ ./-]\d[A-Za-z\d]{0,11}+ | -[A-Za-z][A-Za-z\d]{0,7}+){0,6} (?:\ [A-D]\b)? )
+    """,
+    re.VERBOSE,
 )
 _FEWEST_DIGITS = 4
 _SHORTEST = 6
@@ -68,12 +71,16 @@ class NationalIdRecognizer(Recognizer):
     kinds = ("id",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for match in _BY_CUE.finditer(scan.text):
-            value = match["value"]
-            if len(value) >= _SHORTEST and sum(map(str.isdigit, value)) >= _FEWEST_DIGITS:
+        for cue in cues_in(_CUE, scan.text):
+            match = _AFTER_CUE.match(scan.text, cue.end())
+            if match and _is_long_enough(match["value"]):
                 yield Finding(*match.span("value"), "id", "national_id.cue")
         for match in _BY_LAYOUT.finditer(scan.text):
             name = str(match.lastgroup)
             is_valid = name not in _CHECKSUMS or _CHECKSUMS[name](match[0])
             if is_valid and scan.is_free(*match.span()):
                 yield Finding(*match.span(), "id", f"national_id.{name}")
+
+
+def _is_long_enough(value: str) -> bool:
+    return len(value) >= _SHORTEST and sum(map(str.isdigit, value)) >= _FEWEST_DIGITS

@@ -9,7 +9,7 @@ from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import stands_before
+from coatcheck.masking.recognizers.nearby import lowered, stands_before
 
 _LABEL = re.compile(
     r"""
@@ -24,6 +24,11 @@ _LABEL = re.compile(
     ) (?![a-z])
     """,
     re.VERBOSE | re.IGNORECASE,
+)
+# Every label holds one of these, which are much quicker to look for.
+_LABEL_HINT = re.compile(
+    "pass|pw|psk|contrase|senha|kennwort|wachtwoord|пароль|密码|key|secret|token|credential|_salt|_auth"
+    "|sess|sig="
 )
 _QUOTED = (
     r"""(?P<quote>\\?["'`]) (?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\\\n])){1,4096}+) (?P=quote)"""
@@ -59,7 +64,18 @@ _IN_PLACE = re.compile(
     """,
     re.VERBOSE,
 )
-_IN_PLACE_HINTS = ("://", "B", "Authorization", "Cookie", "curl", "mysql", "sshpass", "identified")
+_IN_PLACE_HINTS = (
+    "://",
+    "Bearer",
+    "Basic",
+    "Authorization",
+    "Cookie",
+    "curl",
+    "mysql",
+    "sshpass",
+    "identified",
+    "IDENTIFIED",
+)
 _FLAG = re.compile(r"--[\w-]{0,32}\Z")
 _STAND_IN = re.compile(
     r"""
@@ -68,13 +84,18 @@ _STAND_IN = re.compile(
     """,
     re.VERBOSE,
 )
+# Matched at the start of a value without quotes, where what follows tells code from a password.
 _CODE = re.compile(
     r"""
-      [A-Za-z_][\w.:]*[(\[].* | [a-z_]+(?:\??\.[A-Za-z_]+)+ | [(\[{=|>].*
-    | [A-Za-z_]*(?i:pass|pwd|secret|token|key)[A-Za-z_]*
-    | (?i:none|null|nil|true|false|undefined|str|string|int|bytes|bool|text|varchar|await|new|self)
+      (?:[A-Za-z_]\w*+(?:\??\.|::))*+ [A-Za-z_]++\d*+ [(\[] (?!\w*[)\]]\w) | [(\[{=|>]  # calls, literals
+    | (?:self|this|os|process|settings|config|env|args|req|request|user|var)\.[A-Za-z_.]+ (?![\w.])
+    | (?<==\ ) [a-z]++ (?:[._][A-Za-z]++|[A-Z][a-z]++)++ (?![^\s:;,)])  # a variable after ` = `
+    | [A-Za-z_.]{0,40} (?i:pass|pwd|secret|token|key) [A-Za-z_]{0,40} (?=[,)]|;\s*$)  # an argument
+    | (?<==\ ) (?i:password|pwd|secret|token|key) (?!\S)
+    | (?i:none|null|nil|true|false|undefined|str|string|int|bytes|bool|text|varchar|await|new)
+      (?![^\s,;)}\]])
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 # What is said about a password, as opposed to the password.
 _REMARK = re.compile(
@@ -87,6 +108,7 @@ _REMARK = re.compile(
 )
 _END_OF_CLAUSE = re.compile(r"[.,;!]|[ \t]*(?:$|\\n|\r|\#)| and\b", re.MULTILINE)
 _MADE_UP = re.compile(r"\d|\w[@#$%^&*!]\w|[a-z][A-Z]{2}|^[A-Za-z]{16}")
+_LONGEST_CODE = 200
 _SHORTEST = 3
 _SHORTEST_TOKEN = 6
 
@@ -104,10 +126,12 @@ class _Value:
     def read(cls, match: re.Match[str]) -> Self | None:
         is_quoted = match["quoted"] is not None
         start = match.start("quoted" if is_quoted else "bare")
-        text = match["quoted"] if is_quoted else match["bare"].rstrip(".,;:?)]}\"'`")
+        text = match["quoted"] if is_quoted else _without_closing_marks(match["bare"])
         if len(text) < _SHORTEST or _STAND_IN.fullmatch(match["quoted"] or match["bare"]):
             return None
-        if not is_quoted and (_CODE.fullmatch(text) or _STAND_IN.fullmatch(text)):
+        if not is_quoted and (
+            _CODE.match(match.string, start, start + _LONGEST_CODE) or _STAND_IN.fullmatch(text)
+        ):
             return None
         end = start + len(text)
         return cls((start, end), text, is_quoted, bool(_END_OF_CLAUSE.match(match.string, end)))
@@ -121,6 +145,12 @@ class _Value:
         return len(self.text) >= _SHORTEST_TOKEN and bool(_MADE_UP.search(self.text))
 
 
+def _without_closing_marks(value: str) -> str:
+    """What ends the sentence or the call is not part of the password, unless it opened in it."""
+    closers = "".join(closer for opener, closer in ("()", "[]", "{}") if opener not in value)
+    return value.rstrip(".,;:?\"'`" + closers)
+
+
 class PasswordRecognizer(Recognizer):
     kinds = ("secret",)
 
@@ -131,12 +161,17 @@ class PasswordRecognizer(Recognizer):
                 place = str(match.lastgroup)
                 if not _STAND_IN.fullmatch(match[place]):
                     yield Finding(*match.span(place), "secret", f"secret.{place}")
-        position = 0
-        while label := _LABEL.search(text, position):
-            span = _stated_value(label) or _assigned_value(label)
-            if span:
-                yield Finding(*span, "secret", "secret.label")
-            position = span[1] if span else label.end()
+        if _LABEL_HINT.search(lowered(text)):
+            yield from _labelled_values(text)
+
+
+def _labelled_values(text: str) -> Iterator[Finding]:
+    position = 0
+    while label := _LABEL.search(text, position):
+        span = _stated_value(label) or _assigned_value(label)
+        if span:
+            yield Finding(*span, "secret", "secret.label")
+        position = span[1] if span else label.end()
 
 
 def _assigned_value(label: re.Match[str]) -> tuple[int, int] | None:

@@ -70,13 +70,17 @@ def _parts(text: str, position: int) -> Iterator[_Part]:
             return
         is_plain = class_of(key) is NameClass.WORD and key not in ADDRESS_WORDS and not is_state
         is_new_line = "n" in separator or "\n" in separator
-        is_new_sentence = "." in separator and not is_new_line and previous_key not in ADDRESS_WORDS
+        if (
+            "." in separator
+            and (is_plain or class_of(key) is NameClass.THING)
+            and "\n" not in separator
+        ):
+            return  # A new sentence.
         yield _Part(
             match.end(),
             is_postcode=bool(match["postcode"]) and previous_key not in UNITS,
             is_plain_word=is_plain,
-            is_doubtful=(is_plain and word.islower())
-            or (is_new_sentence and key not in UNITS and bool(word)),
+            is_doubtful=is_plain and word.islower(),
             may_follow_postcode=class_of(key) is NameClass.THING
             or not (is_new_line or word.islower()),
         )

@@ -39,7 +39,7 @@ _ORDINAL = r"\d{1,3}(?:st|nd|rd|th)\b"
 _PARTICLE = r"(?:de|del|della|dei|di|da|do|dos|das|du|des|la|las|le|los|van|der|am|an)"
 _CAPITALISED = rf"(?:[\p{{Lu}}\p{{Arabic}}][\p{{L}}\p{{M}}'-]{{0,30}}|{_ORDINAL})"
 
-EDGE = r"(?<![\w$€£₹'])(?<!\d[.,:/-])"
+EDGE = r"(?<![\w$€£₹'])(?<!\d[.,:/-])(?<!\b[Aa]\ (?=\d))"
 NUMBER = r"\d{1,5}(?:\ ?bis|[A-Za-z])?(?:[-/]\d{1,4}[A-Za-z]?){0,2}(?![\w%]|[.,:]\d)"
 WORD = rf"(?:\p{{L}}[\p{{L}}\p{{M}}'-]{{0,30}}|{_ORDINAL})"
 PARTICLES = rf"(?:{_PARTICLE}\ ){{0,2}}(?:[dl]')?"

@@ -47,7 +47,8 @@ def _streets(scan: Scan, text: str) -> Iterator[tuple[int, int, str]]:
     for word in scan.words:
         if text[word.start] == "\0":
             continue
-        if span := street_at(text, word):
+        # The whole text is read here, since the `5th` of `5th Avenue` has been taken for a date.
+        if (span := street_at(scan.text, word)) and "\0" not in (text[span[0]], text[span[1] - 1]):
             yield *span, "street"
         elif word.is_loud and word.tier < Tier.CORE and (span := _name_above_postcode(text, word)):
             yield *span, "layout"

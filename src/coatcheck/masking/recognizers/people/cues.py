@@ -89,9 +89,13 @@ _HINT_AFTER = re.compile(
 )
 
 
+def may_end_cue(key: str) -> bool:
+    return key in _LAST_WORDS or key.endswith("name")
+
+
 def cue_before(text: str, words: Sequence[Word], index: int) -> Cue:
     key = words[index - 1].key if index else ""
-    if key not in _LAST_WORDS and not key.endswith("name"):
+    if not may_end_cue(key):
         return Cue.NONE
     gap = words[index - 1].end, words[index].start
     if key in TITLES and _AFTER_TITLE.fullmatch(text, *gap):

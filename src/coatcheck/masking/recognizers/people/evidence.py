@@ -1,6 +1,7 @@
 """The words of one text, each weighed where it stands."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -39,6 +40,16 @@ class Evidence:
         if "\\" in scan.text:
             self.words = [_without_escape(scan.text, word) for word in scan.words]
         self.looks = [look_at(word.text, word.key, word.tier) for word in self.words]
+
+    def candidates(self) -> Iterator[int]:
+        """The few words at which a name could start."""
+        follows_cue = False
+        for index, look in enumerate(self.looks):
+            if (look.may_start_name or (follows_cue and look.may_follow_cue)) and self.is_free(
+                index
+            ):
+                yield index
+            follows_cue = look.may_end_cue
 
     def span(self, index: int) -> tuple[int, int]:
         start = self.words[index].start

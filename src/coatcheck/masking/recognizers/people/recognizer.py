@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import Tag
-from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software
+from coatcheck.masking.lexicon.names import NameClass, is_software
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.people.cues import (
     TITLES,
@@ -33,29 +33,25 @@ class PeopleRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         evidence = Evidence(scan)
-        reached = 0
-        for first, look in enumerate(evidence.looks):
-            if first < reached or (not look.points and look.length > 1 and is_grammar(look.key)):
-                continue
-            cue = cue_before(evidence.text, evidence.words, first)
-            if look.points and _is_joined_name(evidence, first):
-                reached = first + 2
-                yield Finding(*_span(evidence, first, first + 1), "person", "person.joined")
-                continue
-            if _may_start(evidence, first, cue):
-                last = last_word_of_run(evidence, first, cue)
-                if finding := _judge(evidence, first, last, cue):
-                    reached = last + 1
-                    yield finding
-                    continue
-            if evidence.has_unexplained_capital(first) and evidence.stands_alone(first):
-                yield Finding(*evidence.span(first), "term", "person.capital")
+        for first in evidence.candidates():
+            if finding := _name_at(evidence, first):
+                yield finding
 
 
-def _may_start(evidence: Evidence, first: int, cue: Cue) -> bool:
-    look = evidence.looks[first]
-    has_promise = look.points or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
-    return bool(has_promise) and look.key not in TITLES and evidence.stands_alone(first)
+def _name_at(evidence: Evidence, first: int) -> Finding | None:
+    if _is_joined_name(evidence, first):
+        return Finding(*_span(evidence, first, first + 1), "person", "person.joined")
+    if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
+        return None
+    cue = cue_before(evidence.text, evidence.words, first)
+    may_start = (
+        evidence.looks[first].points or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
+    )
+    if may_start and (name := _judge(evidence, first, last_word_of_run(evidence, first, cue), cue)):
+        return name
+    if evidence.has_unexplained_capital(first):
+        return Finding(*evidence.span(first), "term", "person.capital")
+    return None
 
 
 def _is_joined_name(evidence: Evidence, first: int) -> bool:
@@ -63,10 +59,11 @@ def _is_joined_name(evidence: Evidence, first: int) -> bool:
     pair = evidence.looks[first : first + 2]
     return (
         len(pair) == 2
+        and pair[0].points > 1
         and evidence.gap_before(first + 1) in ("_", ".")
         and NameClass.NAME in (pair[0].name_class, pair[1].name_class)
-        and all(look.name_class and look.points > 1 for look in pair)
-        and evidence.is_free(first)
+        and pair[1].points > 1
+        and all(look.name_class for look in pair)
         and evidence.is_free(first + 1)
     )
 

@@ -11,6 +11,7 @@ _PARTICLES = word_set(
     "van von der den de del della di da dos das du la le bin bint ibn al el ter ten بن عبد ابو"
 )
 _LETTERS_THAT_ARE_WORDS = ("a", "i", "u")
+_AROUND_NAMES = TITLES | {"jr", "sr"}
 _MOST_WORDS = 7
 _MOST_SKIPPED = 3
 
@@ -78,7 +79,7 @@ def _is_last_word(evidence: Evidence, index: int) -> bool:
 
 def _continues(evidence: Evidence, last: int, index: int, takes_any_word: bool) -> bool:
     look, previous = evidence.looks[index], evidence.looks[last]
-    if look.key in TITLES or (is_grammar(look.key) and look.shape is not Shape.TITLE):
+    if look.key in _AROUND_NAMES or (is_grammar(look.key) and look.shape is not Shape.TITLE):
         return False
     if look.shape is Shape.LOWER:
         skipped = (between.key for between in evidence.looks[last + 1 : index])

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software, name_odds
-from coatcheck.masking.recognizers.people.cues import TITLES
+from coatcheck.masking.recognizers.people.cues import TITLES, may_end_cue
 
 ENOUGH = 3
 """The points that make a name. The words of a run add up, and so do the cues around it."""
@@ -44,14 +44,31 @@ _GRAMMAR_THAT_NAMES = ("will", "may")
 _SHORTEST_ALONE = 5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Look:
     length: int
     """Without a possessive ending, as is the key."""
     key: str
+    tier: Tier
     shape: Shape
     name_class: NameClass | None
     points: int
+
+    @cached_property
+    def may_start_name(self) -> bool:
+        return (
+            self.points > 0
+            or self.length == 1
+            or (self.shape is Shape.TITLE and self.tier < Tier.CORE)
+        )
+
+    @cached_property
+    def may_follow_cue(self) -> bool:
+        return not is_grammar(self.key)
+
+    @cached_property
+    def may_end_cue(self) -> bool:
+        return may_end_cue(self.key)
 
 
 @lru_cache(maxsize=32768)
@@ -65,7 +82,12 @@ def look_at(text: str, key: str, tier: Tier) -> Look:
     else:
         points = 0 if name_class else _points_by_letters(key, shape)
     return Look(
-        len(text), key, shape, name_class, min(points, _most_points(key, shape, name_class, tier))
+        len(text),
+        key,
+        tier,
+        shape,
+        name_class,
+        min(points, _most_points(key, shape, name_class, tier)),
     )
 
 
