@@ -15,9 +15,9 @@ from coatcheck.masking.lexicon.language import Language
 from coatcheck.masking.lexicon.spelling import word_set
 
 _FILES: Final = files("coatcheck.masking.lexicon")
-_OTHER_SCRIPTS: Final = ("amharic", "arabic", "hindi", "russian", "thai")
+_OTHER_SCRIPTS: Final = ("amharic", "arabic", "hindi", "indic", "korean", "russian", "thai")
 _LATIN_SCRIPT: Final = (
-    *("french", "german", "hinglish", "indonesian", "portuguese"),
+    *("french", "german", "hinglish", "indonesian", "italian", "polish", "portuguese"),
     *("russian_latin", "spanish", "swahili", "turkish"),
 )
 _WORDS_TO_SHOW_A_LANGUAGE: Final = 2

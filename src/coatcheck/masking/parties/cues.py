@@ -12,8 +12,10 @@ PREPOSITIONS: Final = frozenset({Tag.TO, Tag.FROM, Tag.AT})
 # What may stand between a cue and its name: `to:`, `at "`, `at 7-`.
 AFTER_CUE: Final = re.compile(r"""[ :-]{1,3}["'«“(]?(?:\d{1,4}[ -]?)?|:\n""")
 
+_TAIL = re.compile(r"[ (]{1,2}(?:[Xx*.•]|\d{3,6}\b)")
 _CUES: Final = LABELS | PREPOSITIONS | {Tag.GREETING, Tag.TITLE, Tag.NEAR}
-_ARTICLES: Final = frozenset({"the", "la", "le", "el", "los", "las", "les"})
+_OF_A_SERVICE: Final = INSTRUMENTS | MONEY_VERBS | {Tag.BANK, Tag.RAIL, Tag.FEE}
+_ARTICLES: Final = frozenset({"the", "my", "la", "le", "el", "los", "las", "les"})
 _LONGEST_NAME: Final = 8
 _NOTHING: Final = range(0)
 
@@ -45,7 +47,9 @@ def _name_after(reading: Reading, index: int) -> range:
         first += 1
     if first == len(reading.words) or not AFTER_CUE.fullmatch(reading.gaps[first]):
         return _NOTHING
-    if not (reading.is_bank_message or is_anchored(reading, index)):
+    if reading.key(index - 1) == "due" or not (
+        reading.is_bank_message or is_anchored(reading, index)
+    ):
         return _NOTHING
     is_weak = cue.tags & _CUES == {Tag.NEAR}
     if not reading.words[first].is_loud:
@@ -67,17 +71,15 @@ def _is_given_name(reading: Reading, name: range) -> bool:
 
 
 def _is_shop_name(reading: Reading, name: range) -> bool:
-    """As in "for Best Choice", but not in "by Net Banking" or "on HDFC Bank"."""
+    """As in "for Best Choice" and "by May on", but not in "by Net Banking" or "for May"."""
     words = reading.words[name.start : name.stop]
-    is_service = reading.joined[name.stop] and reading.words[name.stop].is_loud
-    return (
-        len(words) > 1
-        and not is_service
-        and not any(
-            word.tier is Tier.FRAME or Tag.BANK in word.tags or word.key in ("bank", "banking")
-            for word in words
-        )
-    )
+    if not words or (reading.joined[name.stop] and reading.words[name.stop].is_loud):
+        return False
+    if any(word.tags & _OF_A_SERVICE or word.key in ("bank", "banking") for word in words):
+        return False
+    if all(word.tier is Tier.FRAME for word in words[:: max(len(words) - 1, 1)]):
+        return False
+    return len(words) > 1 or reading.key(name.start - 1) in ("by", "with")
 
 
 def _loud_name(reading: Reading, first: int, *, is_place: bool, is_cue_loud: bool) -> range:
@@ -92,12 +94,17 @@ def _loud_name(reading: Reading, first: int, *, is_place: bool, is_cue_loud: boo
     if is_cue_loud or not _is_closed(reading, range(first, stop)):
         # Nothing but the template's own words shows where it resumes.
         frames = (i for i in range(first, stop) if words[i].tier is Tier.FRAME)
-        stop = next((i for i in frames if i > first or words[i].key != "the"), stop)
+        stop = next((i for i in frames if i > first or not _may_open_a_name(reading, i)), stop)
     name = words[first:stop]
     if all(word.tier is Tier.FRAME for word in name):
         is_shop = is_place and len(name) > 1 and not any(Tag.RAIL in word.tags for word in name)
         return range(first, stop) if is_shop else _NOTHING
     return range(first, stop)
+
+
+def _may_open_a_name(reading: Reading, index: int) -> bool:
+    is_label = reading.has_any(index, LABELS) and reading.gaps[index + 1] == " "
+    return reading.key(index) in _ARTICLES or (is_label and reading.words[index].text.isupper())
 
 
 def _goes_on_loudly(reading: Reading, index: int) -> bool:
@@ -115,13 +122,16 @@ def _goes_on_loudly(reading: Reading, index: int) -> bool:
 
 def _is_own_account(reading: Reading, name: range, is_place: bool) -> bool:
     """As in "from Savings Account" and "to HDFC Bank card"."""
+    if is_place and len(name) == 2 and reading.has(name.start, Tag.BANK):
+        return reading.key(name.start + 1) == "atm"
     if is_place and not reading.has(name.start, Tag.OWN):
         return reading.has_any(name.stop - 1, INSTRUMENTS) and reading.precedes_value(name.stop - 1)
     stop = name.stop + reading.joined[name.stop]
     if any(reading.has_any(index, INSTRUMENTS) for index in range(name.start, stop)):
         return True
     is_bank = all(reading.has(index, Tag.BANK) or reading.key(index) == "bank" for index in name)
-    return is_bank and reading.precedes_value(name.stop - 1)
+    end = reading.words[name.stop - 1].end
+    return is_bank and _TAIL.match(reading.text, end) is not None
 
 
 def _is_closed(reading: Reading, name: range) -> bool:
@@ -139,6 +149,7 @@ def _quiet_name(reading: Reading, cue: int, first: int) -> range:
     """Without capitals, a name has to follow a payment and to end before the template resumes."""
     is_paid = is_anchored(reading, cue) and reading.has_any(cue, PREPOSITIONS)
     start = first + (reading.key(first) in _ARTICLES and is_paid and reading.is_bank_message)
+    is_paid = is_paid or reading.key(cue) in ("at", "paid")
     stop = _end_of_quiet_words(reading, first, start)
     if stop == start or (reading.joined[stop] and reading.has_any(stop, INSTRUMENTS)):
         return _NOTHING
@@ -147,8 +158,7 @@ def _quiet_name(reading: Reading, cue: int, first: int) -> range:
     if reading.words[start].tier is Tier.UNKNOWN:
         is_whole = reading.is_bank_message and reading.is_understood
         return range(first, stop if is_whole else start + 1)
-    is_placed = is_paid or reading.key(cue) == "at"
-    is_name = is_placed and _reads_as_name(reading, cue, range(start, stop))
+    is_name = is_paid and _reads_as_name(reading, cue, range(start, stop))
     return range(first, stop) if is_name else _NOTHING
 
 
@@ -173,6 +183,11 @@ def _reads_as_name(reading: Reading, cue: int, name: range) -> bool:
     has_object = reading.has(name.stop, Tag.OWN) or reading.key(name.stop) in ("a", "an", "the")
     if reading.joined[name.stop] and has_object:
         return False
-    return (len(words) > 1 and not reading.has(cue, Tag.TO)) or any(
-        word.tier < Tier.CORE or Tag.BANK in word.tags for word in words
+    if any(word.tier < Tier.CORE or Tag.BANK in word.tags for word in words):
+        return True
+    # Core words alone have to fill the party's slot exactly: "paid to one stop on".
+    is_infinitive = (
+        reading.has(cue, Tag.TO) and not reading.has_any(cue - 1, MONEY_VERBS) and len(words) == 1
     )
+    is_closed = reading.has_any(name.stop, PREPOSITIONS | {Tag.NEAR}) and reading.joined[name.stop]
+    return is_closed and not is_infinitive and not any(word.tags & _OF_A_SERVICE for word in words)

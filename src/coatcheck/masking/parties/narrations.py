@@ -43,6 +43,8 @@ def _ends_before(reading: Reading, index: int) -> bool:
     word, gap = reading.words[index], reading.gaps[index]
     if _END.search(gap) and not reading.joined[index]:
         return True
+    if Tag.BANK in word.tags and gap.endswith((" -", ".-", " - ")):
+        return True
     if word.tier is not Tier.FRAME or not gap.endswith((" ", ".")):
         return False
     # The template resumes with its next label, or with a small word after capitals.

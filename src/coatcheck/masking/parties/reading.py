@@ -33,6 +33,7 @@ class Reading:
     def __init__(self, scan: Scan, free: str, passage: Passage) -> None:
         self.is_bank_message = passage.is_bank_message
         self.is_question = not passage.is_bank_message and scan.is_question
+        self.text = scan.text
         self.words = scan.free_words(passage.start, passage.end)
         ends = [passage.start, *(word.end for word in self.words)]
         starts = [*(word.start for word in self.words), passage.end]

@@ -18,6 +18,7 @@ _STRUCTURAL: Final = (
     | {Tag.RAIL, Tag.REFERENCE, Tag.BALANCE, Tag.LIMIT, Tag.AMOUNT, Tag.PHONE, Tag.GREETING}
 )
 _NEVER_FIRST: Final = LABELS | {Tag.GREETING, Tag.NARRATION}
+_OPENS_A_NAME: Final = frozenset({"the", "my", "some"})
 _BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
 _CONJUNCTIONS: Final = frozenset({"and", "y", "e"})
 _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
@@ -106,17 +107,30 @@ class _Grower:
 
     def _frame_word_belongs(self, index: int, edge: int) -> bool:
         reading, word, name = self._reading, self._words[index], self._words[edge]
-        if not (word.is_loud and name.is_loud) or not word.tags.isdisjoint(_STRUCTURAL):
+        if not (word.is_loud and name.is_loud):
             return False
-        if word.key == "the":
-            return index < edge and not reading.starts_sentence(index)
-        is_set_apart = index in self._narrated or not reading.is_shouted
-        if not (is_set_apart and shape(word) == shape(name) == "upper"):
+        if index < edge and word.tags & LABELS:
+            return self._is_label_in_name(index)
+        if not word.tags.isdisjoint(_STRUCTURAL):
             return False
+        if index < edge and word.key in _OPENS_A_NAME:
+            return not reading.starts_sentence(index) or (
+                reading.is_bank_message and word.key != "the"
+            )
         leads_on = reading.joined[index + 1] or reading.precedes_value(index)
-        return not (leads_on and Tag.NEAR in word.tags) and not (
-            index < edge and word.key in _CONJUNCTIONS
-        )
+        if shape(word) == "title":
+            is_last = index > edge and not leads_on and not reading.gaps[index + 1].startswith(":")
+            return (is_last and shape(name) == "title") or (is_last and is_initial(name))
+        is_set_apart = index in self._narrated or not reading.is_shouted
+        is_connective = word.key in _CONJUNCTIONS or (leads_on and Tag.NEAR in word.tags)
+        return is_set_apart and shape(name) == "upper" and not is_connective
+
+    def _is_label_in_name(self, index: int) -> bool:
+        """As in "at MERCHANT SERVICES", where the word is no label."""
+        reading = self._reading
+        is_set_apart = self._words[index].text.isupper() and not reading.is_shouted
+        is_placed = reading.has_any(index - 1, PREPOSITIONS) or reading.key(index + 1) == "name"
+        return reading.gaps[index + 1] == " " and (is_set_apart or is_placed)
 
     def _loud_word_belongs(self, index: int, edge: int) -> bool:
         reading, word, name = self._reading, self._words[index], self._words[edge]
@@ -138,6 +152,8 @@ class _Grower:
             return False
         if self._reading.gaps[max(index, edge)] in ("*", " *", "_"):
             return True
+        if index > edge and not word.tags.isdisjoint(_STRUCTURAL):
+            return False
         if not name.text.islower() or not word.text.islower() or word.tags & _NEVER_FIRST:
             return False
         return word.tier is not Tier.CORE or (self._reading.is_understood and name.key.isascii())

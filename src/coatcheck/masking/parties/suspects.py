@@ -1,16 +1,17 @@
 """Which words may be part of a name, by their tier, their case and where they stand."""
 
-import re
-from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag, Tier
+from coatcheck.masking.parties.fields import name_fields
 from coatcheck.masking.parties.reading import CLAIMED, Reading
 
-_FIELD_BREAK = re.compile(r"""[\n|•·>*/;"«»“”()\[\]]|, | [-–—] """)
 _AFTER_AN_IMPERATIVE: Final = frozenset({"a", "an", "the", "up", "now", "more", "to", "for"})
-_INSIDE_A_NAME: Final = frozenset({"the", "and", "of"})
-_LONGEST_FIELD: Final = 6
+_BEFORE_A_KEYWORD: Final = frozenset(
+    {"sms", "reply", "text", "txt", "send", "type", "envia", "envie"}
+)
+_OF_THE_BANK: Final = frozenset({"bank", "banking", "app", "ltd"})
+_OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.FEE, Tag.RAIL}
 
 
 def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
@@ -18,20 +19,19 @@ def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
     for index, word in enumerate(reading.words):
         if reading.gaps[index] == "." and reading.is_domain_ending(index):
             suspects |= {index - 1, index}
-        elif reading.gaps[index + 1].startswith("**") and _is_partly_hidden(reading, index):
-            suspects.add(index)
-        elif word.tier is Tier.FRAME or (len(word.key) == 1 and word.key.isascii()):
-            continue
-        elif (
-            word.tier is Tier.UNKNOWN
-            or (index in narrated and Tag.MONTH not in word.tags)
-            or (word.is_loud and _stands_out(reading, index))
+        elif (reading.gaps[index + 1].startswith("**") and _is_partly_hidden(reading, index)) or (
+            len(word.key) <= 2 and word.is_loud and _is_short_code(reading, index, suspects)
         ):
             suspects.add(index)
+        elif word.tier is Tier.UNKNOWN:
+            if len(word.key) > 1 or not word.key.isascii():
+                suspects.add(index)
+        elif word.tier is not Tier.FRAME:
+            is_narrated = index in narrated and word.tags.isdisjoint(MONEY_VERBS)
+            if is_narrated or (word.is_loud and _stands_out(reading, index)):
+                suspects.add(index)
     if reading.is_bank_message:
-        for field in _fields(reading):
-            if _is_name_alone(reading, field):
-                suspects.update(field)
+        suspects.update(index for field in name_fields(reading) for index in field)
     return suspects
 
 
@@ -44,20 +44,65 @@ def _is_partly_hidden(reading: Reading, index: int) -> bool:
     return reading.is_bank_message and not is_emphasis and len(reading.words[index].key) <= 4
 
 
+def _is_short_code(reading: Reading, index: int, suspects: set[int]) -> bool:
+    """A state after its town, as in "Tulsa, OK", or the letters of a code, as in "Ref MB-1234"."""
+    word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
+    if not word.text.isupper() or reading.is_shouted:
+        return False
+    if before == ", " and index - 1 in suspects:
+        return len(word.key) == 2 and not (
+            reading.joined[index + 1] and reading.words[index + 1].is_loud
+        )
+    if not word.key.isascii():
+        return before.endswith("-") or after.startswith(("-", "/"))
+    return (
+        after.startswith(f"-{CLAIMED}") and reading.has(index - 1, Tag.REFERENCE) and before == " "
+    )
+
+
 def _stands_out(reading: Reading, index: int) -> bool:
     """Whether a known word's capital says that it is a name."""
     word = reading.words[index]
     if _pays_the_reader(reading, index):
         return Tag.BANK not in word.tags
-    if word.tier is Tier.CORE or (Tag.CATEGORY in word.tags and reading.is_question):
+    if word.tier is Tier.CORE:
+        return reading.is_bank_message and _core_word_stands_out(reading, index)
+    if Tag.CATEGORY in word.tags and reading.is_question:
         return False
     if word.text.isupper():
         return reading.is_bank_message or not reading.is_shouted
-    if not reading.starts_sentence(index):
-        return True
+    return not reading.starts_sentence(index) or _opening_word_stands_out(reading, index)
+
+
+def _core_word_stands_out(reading: Reading, index: int) -> bool:
+    """A template keeps its capitals for acronyms, keywords to text back, and labels."""
+    word = reading.words[index]
+    if Tag.BANK in word.tags:
+        return word.text == "PAY" and not reading.is_shouted
+    if word.key in _OF_THE_BANK or len(word.key) < 3 or word.tags & _OF_A_LABEL:
+        return False
+    if word.text.isupper():
+        is_keyword = any(reading.key(index - back) in _BEFORE_A_KEYWORD for back in (1, 2, 3))
+        return not (reading.is_shouted or is_keyword)
+    # Two in a row, with no word of the template beside them: "Save More".
+    pair = reading.words[index : index + 2]
+    return (
+        reading.joined[index + 1]
+        and all(w.is_loud and w.tier is Tier.CORE and w.key not in _OF_THE_BANK for w in pair)
+        and not (reading.joined[index] and reading.words[index - 1].is_loud)
+        and not (reading.joined[index + 2] and reading.words[index + 2].is_loud)
+        and not reading.gaps[index + 2].lstrip().startswith(":")
+        and not pair[1].tags & {Tag.BANK, *_OF_A_LABEL}
+    )
+
+
+def _opening_word_stands_out(reading: Reading, index: int) -> bool:
+    """A sentence's first word has a capital anyway, so it is what follows that tells."""
+    if index > 0 and reading.gaps[index + 1].startswith((":", "?")):
+        return False
     if not reading.joined[index + 1] or reading.words[index + 1].is_loud:
         return reading.is_bank_message
-    following = reading.words[index + 1]
+    word, following = reading.words[index : index + 2]
     if reading.is_bank_message:
         is_verb = word.key.endswith(("ed", "ly")) and len(word.key) > 5
         return not (is_verb or Tag.OWN in following.tags or following.key in _AFTER_AN_IMPERATIVE)
@@ -72,31 +117,3 @@ def _pays_the_reader(reading: Reading, index: int) -> bool:
         and reading.key(verb + 1) == "you"
         and reading.joined[index + 1]
     )
-
-
-def _fields(reading: Reading) -> Iterator[range]:
-    """The stretches of words between punctuation and values."""
-    start = 0
-    for index in range(1, len(reading.words) + 1):
-        if not reading.joined[index]:
-            yield range(start, index)
-            start = index
-
-
-def _is_name_alone(reading: Reading, field: range) -> bool:
-    """A line or a field of its own that says nothing about the payment names its party."""
-    words = reading.words[field.start : field.stop]
-    for word in words:
-        if word.tier is Tier.FRAME and word.key not in _INSIDE_A_NAME:
-            return False
-    if len(words) > _LONGEST_FIELD or all(w.tier is Tier.FRAME or len(w.key) == 1 for w in words):
-        return False
-    before, after = reading.gaps[field.start], reading.gaps[field.stop]
-    opens = bool(_FIELD_BREAK.search(before.rpartition(CLAIMED)[2]))
-    closes = bool(_FIELD_BREAK.search(after.partition(CLAIMED)[0]))
-    if any(word.tier is Tier.EVERYDAY for word in words):
-        is_first = field.start == 0 and closes
-        return (opens or closes or len(words) > 1) and (opens or CLAIMED in before or is_first)
-    is_inner = field.start > 0 and field.stop < len(reading.words)
-    is_label = after.startswith(":") or any(word.key == "bank" for word in words)
-    return opens and closes and is_inner and words[0].is_loud and not is_label

@@ -53,8 +53,15 @@ def _with_letters_before(scan: Scan, free: str, start: int) -> int:
     """The start of LN-480213, though not of Ref-480213."""
     for word in scan.words_before(start, 1):
         is_label = Tag.LINK in word.tags or not word.tags.isdisjoint(_KIND_OF_LABEL)
-        is_prefix = word.text.isupper() and len(word.text) <= 4 and not is_label
-        if is_prefix and free[word.start : start] in (f"{word.text}-", f"{word.text}/"):
+        # In "card Visa-1234", the label has come already.
+        is_second_label = Tag.CARD in word.tags and any(
+            other.key == "card" for other in scan.words_before(word.start, 1)
+        )
+        is_prefix = is_second_label or (
+            word.text.isupper() and len(word.text) <= 4 and not is_label
+        )
+        joints = ("-",) if Tag.RAIL in word.tags else ("-", "/")
+        if is_prefix and free[word.start] != "\0" and free[word.end : start] in joints:
             return word.start
     return start
 
