@@ -168,3 +168,30 @@ def test_an_overdrawn_balance_is_negative_and_an_unknown_currency_is_kept(read):
 
 def test_identical_rows_are_separate_payments(read):
     assert [row.repeat for row in read(table("Debit", "5", "6", "5", "5"))] == [0, 0, 1, 2]
+
+
+def test_a_marker_after_the_balance_is_the_balances_own(read):
+    [row] = read(table("Amount;Dr/Cr;Balance;Dr/Cr", "5;CR;20;DR"))
+    assert (row.statement.direction, row.statement.balance) == ("in", -20)
+
+
+def test_a_total_with_a_date_is_no_payment(read):
+    totals = "2025-11-30;Total debits;5\n2025-11-30;Total;5\n"
+    assert movements(read(table("Debit", "5") + totals)) == [
+        "out 5.00",
+        "it is the last row and seems to be the total",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("headings", "is_statement"),
+    [
+        ("Text;Memo", True),
+        ("Message;Description", True),
+        ("Message;Tag", False),
+        ("Text;From", False),
+    ],
+)
+def test_messages_with_an_amount_column_are_told_from_a_statement(read, headings, is_statement):
+    [row] = read(f"Date;Amount;{headings}\n2025-11-15;-5;one;two\n")
+    assert (row.statement is not None) == is_statement

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.limits import MAX_COLUMNS, MAX_ROW_LINES
 from coatcheck.retrieval.readers.problems import CUT_SHORT
 from coatcheck.retrieval.readers.rows import SkippedRow
 from coatcheck.retrieval.readers.tables import Cell, Table, TableRow
@@ -41,6 +42,8 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
+        if len(self.taken) >= MAX_ROW_LINES:
+            raise csv.Error
         self.taken.append(self._returned.popleft() if self._returned else next(self._lines))
         return self.taken[-1]
 
@@ -76,6 +79,9 @@ def _rows(
         if cells is None:
             return
         if not "".join(cells).strip() or _SEPARATOR_LINE.match(lines.taken[0]):
+            continue
+        if len(cells) > MAX_COLUMNS:
+            yield SkippedRow(place, f"it has more than {MAX_COLUMNS} cells")
             continue
         if after_broken_row and len(cells) < min(widths):
             yield SkippedRow(place, "it seems to be part of the broken row above")

@@ -12,6 +12,9 @@ MAX_JSON_WRAPPERS = 8
 """Lists and objects around the messages."""
 MAX_TITLE_ROWS = 100
 """Rows that are not empty above a table's header."""
+MAX_COLUMNS = 500
+MAX_ROW_LINES = 1_000
+"""Of one CSV row, whose quoted cells can hold line breaks."""
 MAX_PIPE_BYTES = 256 * _MEGABYTE
 """A pipe is held in memory: it is read more than once, and private text goes in no file."""
 

@@ -16,7 +16,8 @@ _NAMES = {
     "value_date": "valuedate valuedt wertstellung valuta valutadatum datedevaleur fechavalor",
     "time": "time transactiontime txntime uhrzeit hora heure",
     "party": """payee merchant merchantname counterparty counterpartyname beneficiary name
-        auftraggeberempfanger empfanger begunstigterzahlungspflichtiger naamomschrijving""",
+        auftraggeberempfanger empfanger begunstigterzahlungspflichtiger
+        beguenstigterzahlungspflichtiger naamomschrijving""",
     "narration": """narration description transactiondescription particulars transactionparticulars
         transactiondetails details transactionremarks narrative remarks transaction memo text tekst
         verwendungszweck buchungstext beschreibung libelle concepto descripcion descricao historico
@@ -38,8 +39,8 @@ _NAMES = {
         utrnumber chqrefno chqrefnumber refnochequeno refchqno chequerefno transactionreference
         transactionid txnid tranid receiptno chequeno chequenumber chqno checknumber referenz
         referencia""",
-    "currency": "currency currencycode ccy curr wahrung devise moneda moeda",
-    "account": "account accountnumber accountno acno acctno cardno cardnumber iban konto",
+    "currency": "currency currencycode ccy curr wahrung waehrung devise moneda moeda",
+    "account": "account accountnumber accountno acno acctno cardno cardnumber iban konto auftragskonto",
     "status": "status state transactionstatus",
 }
 _KNOWN = {name for names in _NAMES.values() for name in names.split()}
@@ -103,6 +104,11 @@ def statement_columns(row: TableRow) -> StatementColumns | None:
         return None
     for role in roles & _MONEY_ROLES:
         del positions[role][1:]  # a second one is in another currency
+    for at in positions.get("balance", ()):
+        # Of two columns with one heading, such as Dr/Cr, the one after the balance is its own.
+        if at + 1 in positions.get("marker", ()) and names.count(names[at + 1]) > 1:
+            positions["marker"].remove(at + 1)
+            positions["balance_marker"] = [at + 1]
     money = (headings[positions[role][0]] for role in _MONEY_ROLES if role in roles)
     return StatementColumns(positions, row, next(filter(None, map(currency_in, money)), None))
 

@@ -21,10 +21,12 @@ from coatcheck.retrieval.readers.statement_columns import (
 from coatcheck.retrieval.readers.tables import TOO_MANY_CELLS, Table, TableRow
 from coatcheck.retrieval.readers.texts import mended
 
-_BALANCE_ROW = re.compile(
+_SUMMARY_ROW = re.compile(
     r"""\W* (?: (?: opening | closing | beginning | starting | ending | previous ) [ ]bal(?:ance)?
               | (?: balance[ ] )? (?: [bc]/[fd] | (?:brought|carried)[ ](?:forward|fwd) )
               | balance[ ]forward | anfangssaldo | endsaldo | (?:alter|neuer)[ ]kontostand
+              | (?: grand[ ] | sub[ -]? | page[ ] ) total | totals
+              | total[ ] (?: debits? | credits? | withdrawals? | deposits? | amount )
               | (?: saldo | solde ) [ ] (?: anterior | inicial | initial | final ) )
         (?: [ ](?:as[ ])?(?:on|of|at)\b .* | [\W\d]* )""",
     re.VERBOSE | re.IGNORECASE,
@@ -73,7 +75,9 @@ def entries(table: Table) -> Iterator[Entry | SkippedRow]:
         held = item if isinstance(item, Entry) else None
         if isinstance(item, SkippedRow):
             yield item
-    if held:
+    if held and held.narration.casefold() == "total" and not (held.balance or held.reference):
+        yield SkippedRow(held.place, "it is the last row and seems to be the total")
+    elif held:
         yield held
 
 
@@ -105,7 +109,7 @@ def _read_row(row: TableRow, section: _Section) -> Entry | SkippedRow | str | No
     parts = parts or columns.cells(row, "notes")
     narration = " ".join(mended(" ".join(dict.fromkeys(map(str, parts)))).split())
     date = str(columns.cell(row, "date") or columns.cell(row, "value_date"))
-    if _BALANCE_ROW.fullmatch(narration):
+    if _SUMMARY_ROW.fullmatch(narration):
         return None
     if not (is_date(date) or (narration and _SERIAL_OR_EPOCH.fullmatch(date))):
         return _read_undated(row, columns, narration)
@@ -178,9 +182,11 @@ def _currency(row: TableRow, section: _Section, written: str | None) -> str | No
 
 def _balance(row: TableRow, columns: StatementColumns) -> WrittenAmount | None:
     try:
-        return read_amount(columns.cell(row, "balance"))
+        balance = read_amount(columns.cell(row, "balance"))
     except BadRow:
         return None  # the payment is whole without it
+    is_overdrawn = str(columns.cell(row, "balance_marker")).upper().startswith("D")
+    return replace(balance, is_negative=True) if balance and is_overdrawn else balance
 
 
 def _label(row: TableRow, columns: StatementColumns, role: str) -> str | None:

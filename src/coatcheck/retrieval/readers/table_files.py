@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.fields import message_fields, plain_name
+from coatcheck.retrieval.readers.fields import message_fields
 from coatcheck.retrieval.readers.message_tables import known_message_columns, message_records
 from coatcheck.retrieval.readers.records import read_records
 from coatcheck.retrieval.readers.rows import ReadOptions, Row, SkippedRow
-from coatcheck.retrieval.readers.statement_columns import statement_columns
+from coatcheck.retrieval.readers.statement_columns import StatementColumns, statement_columns
 from coatcheck.retrieval.readers.statements import read_statement
 from coatcheck.retrieval.readers.tables import Table, TableRow, is_dated_row
 
@@ -69,7 +69,7 @@ def _layout(table: Table) -> _Layout | None:
     for index, row in enumerate(table.top()):
         known = known_message_columns(row)
         columns = statement_columns(row)
-        if columns and not (known and _names_messages(row)):
+        if columns and not (known and _names_messages(row, columns)):
             found = _Layout(table, row, True, len(columns.positions))
         elif known > 1 or (known and (index == 0 or table.name) and _is_headings(row)):
             found = _Layout(table, row, False, known)
@@ -81,14 +81,12 @@ def _layout(table: Table) -> _Layout | None:
     return best
 
 
-def _names_messages(header: TableRow) -> bool:
+def _names_messages(header: TableRow, as_statement: StatementColumns) -> bool:
     """Messages may come with an amount column, and a bank may call its narration "Text"."""
     fields = message_fields(tuple(header.texts()))
-    if statement := statement_columns(header):
-        narrations = [plain_name(str(cell)) for cell in statement.cells(header, "narration")]
-        if narrations and narrations != ["text"]:
-            return False
-    return bool(fields.keys() & {"sender", "id"}) or plain_name(fields["text"][0]) != "text"
+    if fields.keys() & {"sender", "id"} and "balance" not in as_statement.positions:
+        return True
+    return "narration" not in as_statement.positions
 
 
 def _is_headings(row: TableRow) -> bool:
