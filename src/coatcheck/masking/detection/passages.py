@@ -20,6 +20,7 @@ _NUMBER = regex.compile(r"\d{3}")
 _MONEY = regex.compile(r"\d[.,]\d\d(?![.,]?\d)|\d,\d{3}|\p{Sc} ?\d|\d ?\p{Sc}")
 _TAIL = regex.compile(r"(?:[Xx]{2}|\b[Xx]|[*•])\d{3}")
 _VALUE_FOLLOWS = regex.compile(r"[\p{L}\p{Sc} .:#-]{0,14}\d[\d,.]{2}")
+_DATE_OR_TIME = regex.compile(r"\d[-/.]\w{1,3}[-/.]\d\d|\d:\d\d")
 _CODE = regex.compile(r"[{}`]| = |\);|</|->\w|\w\(\)")
 _PARAGRAPH = regex.compile(r"(?:[^\n]++\n?)++")
 _LINE = regex.compile(r"[^\n]++")
@@ -50,16 +51,18 @@ def reads_as_question(text: str, words: Sequence[Word]) -> bool:
     """Whether the owner seems to be speaking. Banks ask things too, but they quote money."""
     if not words or len(text) > LONGEST_MESSAGE:
         return False
+    starts_asking = not words[0].tags.isdisjoint({Tag.QUESTION, Tag.RANK})
     ends_asking = text.rstrip().endswith(("?", "؟"))
-    asks = ends_asking or not words[0].tags.isdisjoint({Tag.QUESTION, Tag.RANK})
-    speaks = any(Tag.SPEAKER in word.tags and len(word.key) + word.is_loud > 1 for word in words)
-    if not (asks or speaks):
+    speaks = any(Tag.SPEAKER in word.tags for word in words)
+    if not (starts_asking or ends_asking or speaks):
         return False
     if not (_TAIL.search(text) or _has_money(text, 0, len(text), words)):
         return True
-    return asks and (
-        speaks or (ends_asking and Tag.QUESTION in words[0].tags and "you" not in text)
-    )
+    is_addressed = any(word.key in ("you", "your") for word in words)
+    if speaks:
+        # A bank's message may name "MY SHOP" and end in "Not you?".
+        return starts_asking or (ends_asking and not is_addressed)
+    return starts_asking and ends_asking and not is_addressed
 
 
 def _candidates(text: str) -> Iterator[tuple[int, int]]:
@@ -83,18 +86,25 @@ def _may_be_a_message(text: str, start: int, end: int, words: Sequence[Word]) ->
 def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
     if end - start > LONGEST_MESSAGE or _CODE.search(text, start, end):
         return False
+    has_tail = _TAIL.search(text, start, end) is not None
+    has_money = _has_money(text, start, end, words)
+    if not (has_tail or has_money):
+        return False
     signs = (
-        _has_money(text, start, end, words),
+        has_tail,
+        has_money,
+        _DATE_OR_TIME.search(text, start, end) is not None,
         any(word.tags & MONEY_VERBS for word in words),
-        _TAIL.search(text, start, end) is not None,
-        any(
-            word.tags & _LABELS
-            and Tag.VAGUE not in word.tags
-            and _VALUE_FOLLOWS.match(text, word.end)
-            for word in words
-        ),
+        any(Tag.BANK in word.tags or (Tag.RAIL in word.tags and word.is_loud) for word in words),
+        any(_labels_a_value(text, word) for word in words),
     )
-    return sum(signs) >= 3
+    is_personal = any(Tag.SPEAKER in word.tags for word in words)
+    return sum(signs) >= (4 if is_personal else 3)
+
+
+def _labels_a_value(text: str, word: Word) -> bool:
+    is_label = not word.tags.isdisjoint(_LABELS) and Tag.VAGUE not in word.tags
+    return is_label and _VALUE_FOLLOWS.match(text, word.end) is not None
 
 
 def _has_money(text: str, start: int, end: int, words: Sequence[Word]) -> bool:

@@ -24,6 +24,7 @@ _WORD = regex.compile(
 # The same for ASCII, at twice the speed.
 _ASCII_WORD = re.compile(r"[Aa]/[Cc](?![a-z])|[A-Za-z]++(?:'[A-Za-z]++){0,2}+")
 _THAI = regex.compile(r"\p{Thai}")
+_LONGEST_THAI_PHRASE = 120
 
 
 @dataclass(slots=True)
@@ -68,6 +69,8 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _thai_words(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Thai has no spaces. A run is split only if all of it is known, lest a name be cut."""
+    if end - start > _LONGEST_THAI_PHRASE:
+        return [(start, end)]
     parts = [word.span() for word in _thai_word().finditer(text, start, end)]
     is_known = sum(stop - begin for begin, stop in parts) == end - start
     return parts if is_known else [(start, end)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from babel.numbers import get_global
+from babel.core import get_global
 
 from coatcheck.masking.lexicon.spelling import word_key
 

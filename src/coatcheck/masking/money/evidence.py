@@ -8,7 +8,8 @@ from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.figures import Figure
 from coatcheck.masking.money.signs import Sign
 
-_CODE_BEFORE = re.compile(r"(?:[^\W\d]|[*•#]|\d[-/.,]|\.\.|[A-Z]-)\Z")
+_CODE_BEFORE = re.compile(r"(?:[A-Za-zА-я*•#_]|\d[-/.,]|\.\.|[A-Z]-)\Z")
+_CODE_BEFORE_A_SIGN = re.compile(r"(?:\d|\w-)\Z")
 _CODE_AFTER = re.compile(r"[A-Za-z]{1,9}\d|[-/.,*]\d|[Xx*]{2}|[@%_]| %")
 _LETTER_AFTER = re.compile(r"(?!(?i:cr|dr)\b)[A-Za-z]")
 _SIGNED = re.compile(r"(?:^|[\s:])[-+]\Z")
@@ -17,6 +18,12 @@ _AFTER_A_CUE = re.compile(r"[ :=.+-]{0,4}")
 _SCRIPT = re.compile(
     r"""[{}=`|\\]|["'(/]\$\d|\$\d["')/;]|\b(?:echo|awk|sed|shift|WHERE|VALUES)\b"""
 )
+# In prose, these are a language, a licence or a chip, unless the number looks like a price.
+_OTHER_MEANINGS: Final = frozenset(
+    {"PHP", "BSD", "AMD", "TRY", "CDF", "SVC", "SSP", "SDG", "GEL", "PEN", "MAD", "RON", "COP"}
+    | {"STD", "LE", "RO", "SR", "BD", "QR", "RM", "MT", "TL", "KD", "JD", "FC", "CFA", "Re", "Br"}
+)
+_PRICE = re.compile(r"[\d,]{3,}(?:\.\d\d)?|\d+[.,]\d\d")
 _AMOUNT_LABELS: Final = frozenset({Tag.AMOUNT, Tag.BALANCE, Tag.LIMIT, Tag.FEE})
 _OTHER_LABELS: Final = INSTRUMENTS | {Tag.REFERENCE, Tag.OTP, Tag.ID, Tag.PHONE}
 _LONGEST_UNGROUPED: Final = 9
@@ -30,46 +37,55 @@ def evidence_for(scan: Scan, free: str, figure: Figure) -> str | None:
         figure.after = None
     if figure.sign:
         return "currency"
-    if scan.is_strict or scan.in_bank_message(figure.start):
-        return _evidence_without_currency(scan, free, figure)
-    return None
+    if not (scan.is_strict or scan.in_bank_message(figure.start)):
+        return None
+    if _LETTER_AFTER.match(free, figure.end) or not _stands_alone(free, figure):
+        return None
+    if _ends_with(_CODE_BEFORE, free, figure.start):
+        # As in "Bal1,200.50".
+        return "shape" if figure.is_punctuated and free[figure.start - 1].islower() else None
+    return "shape" if figure.looks_like_money else _evidence_of_words(scan, free, figure)
 
 
 def _sign_before_holds(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool:
     if sign.written == "$" and figure.end - figure.start == 1:
         return scan.is_strict or not _SCRIPT.search(free, max(sign.start - 30, 0), sign.end + 30)
-    if sign.is_one_letter and not scan.in_bank_message(figure.start):
+    if _means_something_else(scan, free, figure, sign):
         return False
-    if not sign.written[0].isalpha() or figure.is_punctuated:
+    if figure.is_punctuated or not sign.written[0].isalpha():
         return True
-    is_in_a_code = sign.is_glued and re.search(
-        r"(?:\d|\w-)\Z", free[max(sign.start - 2, 0) : sign.start]
-    )
+    if sign.written.isupper() and free[sign.end] == "-":
+        # CAD-1234 is a ticket, and N-12 a flat.
+        return scan.in_bank_message(sign.start) and not sign.is_one_letter
+    is_in_a_code = sign.is_glued and _ends_with(_CODE_BEFORE_A_SIGN, free, sign.start)
     return not (is_in_a_code and sign.written.isupper()) and _stands_alone(free, figure)
 
 
 def _sign_after_holds(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool:
-    if sign.is_one_letter and not scan.in_bank_message(figure.start):
+    if _means_something_else(scan, free, figure, sign):
         return False
     if figure.is_punctuated:
         return True
-    is_in_a_code = (
-        sign.is_glued and sign.written.isalpha() and free[sign.end : sign.end + 1].isdigit()
+    if sign.is_glued and sign.written.isalpha() and free[sign.end : sign.end + 1].isdigit():
+        return False
+    # In "Paid*500 RWF" the star parts fields; in "card *500 RWF" it hides digits.
+    is_after_a_field = figure.start > 1 and re.match(
+        r"[A-Za-z]\*", free[figure.start - 2 : figure.start]
     )
-    is_starred = (
-        free.endswith("*", 0, figure.start)
-        and len(sign.written) == 3
-        and scan.text[max(figure.start - 2, 0)].isupper()
-    )
-    return (
-        not is_in_a_code
-        and (is_starred or not _follows_a_code(free, figure))
-        and _stands_alone(free, figure)
-    )
+    is_in_a_code = _ends_with(_CODE_BEFORE, free, figure.start) and not is_after_a_field
+    return not is_in_a_code and _stands_alone(free, figure)
 
 
-def _follows_a_code(free: str, figure: Figure) -> bool:
-    return _CODE_BEFORE.search(free, max(figure.start - 2, 0), figure.start) is not None
+def _means_something_else(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool:
+    if scan.in_bank_message(figure.start):
+        return False
+    if sign.written in _OTHER_MEANINGS:
+        return not (_PRICE.fullmatch(figure.digits) and _stands_alone(free, figure))
+    return sign.is_one_letter
+
+
+def _ends_with(pattern: re.Pattern[str], free: str, position: int) -> bool:
+    return pattern.search(free[max(position - 2, 0) : position]) is not None
 
 
 def _stands_alone(free: str, figure: Figure) -> bool:
@@ -82,21 +98,7 @@ def _stands_alone(free: str, figure: Figure) -> bool:
     return len(figure.digits) <= _LONGEST_UNGROUPED and not is_padded
 
 
-def _evidence_without_currency(scan: Scan, free: str, figure: Figure) -> str | None:
-    if _LETTER_AFTER.match(free, figure.end) or not _stands_alone(free, figure):
-        return None
-    if _follows_a_code(free, figure):
-        # As in "Bal1,200.50", and in scripts without spaces.
-        return (
-            "shape"
-            if figure.is_punctuated
-            and free[figure.start - 1].isalpha()
-            and figure.looks_like_money
-            and not free[figure.start - 1].isupper()
-            else None
-        )
-    if figure.looks_like_money:
-        return "shape"
+def _evidence_of_words(scan: Scan, free: str, figure: Figure) -> str | None:
     if not figure.digits and (figure.factor or 0) <= 10:
         return None
     following = [word for word in scan.words_after(figure.end, 1) if word.start == figure.end + 1]
@@ -106,18 +108,20 @@ def _evidence_without_currency(scan: Scan, free: str, figure: Figure) -> str | N
         return None if cue == "other" else cue
     if any(word.tags & MONEY_VERBS and not word.key.endswith("s") for word in following):
         return "verb"
-    is_signed = _SIGNED.search(free[max(figure.start - 2, 0) : figure.start])
-    return "signed" if is_signed and scan.in_bank_message(figure.start) else None
+    is_signed = _ends_with(_SIGNED, free, figure.start) and scan.in_bank_message(figure.start)
+    return "sign" if is_signed else None
 
 
 def _cue_before(scan: Scan, free: str, figure: Figure) -> str | None:
-    """Either "label" or "verb" for a word that announces an amount, or "other" for another label."""
+    """A "label" or a "verb" that announces an amount, or the label of some "other" number."""
     position = figure.start
     for word in scan.words_before(position, 3):
+        # It reaches over the first half of "between 100 and 200".
+        if scan.is_question and Tag.COMPARE in word.tags:
+            return "label"
         if not _AFTER_A_CUE.fullmatch(free, word.end, position):
-            # The second half of "between 100 and 200".
-            return "label" if Tag.COMPARE in word.tags and scan.is_question else None
-        if word.tags & _AMOUNT_LABELS or (scan.is_question and Tag.COMPARE in word.tags):
+            return None
+        if word.tags & _AMOUNT_LABELS:
             return "label"
         is_number_label = Tag.LINK in word.tags and Tag.GRAMMAR not in word.tags
         if word.tags & _OTHER_LABELS or is_number_label or word.key == "no":

@@ -14,51 +14,58 @@ _WORDS_IN_REACH: Final = 12
 _SENTENCE_END = re.compile(r"[^\W\d]{5}[.!?;]\s|\d[.!?;]\s?\D|[!?;|।]")
 _LABELS_THE_NEXT_AMOUNT = re.compile(r"[^\n.,;(]{0,18}\d|\.\ ?\S{0,4}\ ?\d")
 # "A charge of $5" is a purchase and "you have $5" is anything, unless an amount came before.
-_AFTER_ANOTHER_AMOUNT: Final[dict[str, Role]] = {
-    **dict.fromkeys(("charge", "cost"), "fee"),
-    **dict.fromkeys(("has", "have", "hold", "holds", "leaving", "owe", "dues"), "balance"),
-}
+_FEES_IF_LATER: Final = frozenset({"charge", "cost"})
+_BALANCES_IF_LATER: Final = frozenset({"has", "have", "hold", "holds", "leaving"})
 
 
 def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
     """`start` and `end` include the currency; `previous_end` is where the last amount ended."""
     before = _clause_before(scan, start, previous_end or 0)
+    if previous_end is not None and any(word.key in _FEES_IF_LATER for word in before[:2]):
+        return "fee"
     for index, word in enumerate(before):
         earlier = before[index + 1 : index + 4]
         if role := _role_named(word, earlier):
-            return role
-        if any(other.key in ("can", "may") for other in earlier) and word.key in (
-            "spend",
-            "transact",
-        ):
-            return "limit"
+            return "limit" if role == "balance" and before[0].key == "credit" else role
         if word.tags & MONEY_VERBS and not _describes_a_card(word, before[:index]):
-            if previous_end is None or word.key not in _AFTER_ANOTHER_AMOUNT:
-                return _role_after(scan, end) or "moved" if Tag.MOVE in word.tags else "moved"
+            return _role_by_verb(scan, word, earlier, end)
     if role := _role_after(scan, end):
         return role
     return "moved" if previous_end is None else _role_of_later_amount(scan, before, end)
 
 
+def _role_by_verb(scan: Scan, verb: Word, earlier: Sequence[Word], end: int) -> Role:
+    if any(word.key in ("can", "may") for word in earlier) and verb.key in ("spend", "transact"):
+        return "limit"
+    if verb.key == "charged" and earlier and Tag.FEE in earlier[0].tags:
+        return "fee"
+    return (Tag.MOVE in verb.tags and _role_after(scan, end)) or "moved"
+
+
 def _clause_before(scan: Scan, start: int, floor: int) -> list[Word]:
-    """The nearest word first."""
+    """The nearest word first. A label may end its line, so the first gap ends nothing."""
     words: list[Word] = []
     for word in scan.words_before(start, _WORDS_IN_REACH):
-        if word.start < floor:
+        if word.start < floor or (words and _ends_clause(scan.text, word, words[-1])):
             break
-        # A label may end its line or take a full stop; further back, either ends the clause.
-        if words and (gap := scan.text[word.end : words[-1].start]) != " ":
-            if "\n" in gap or _SENTENCE_END.search(scan.text, word.start, words[-1].start + 1):
-                break
         words.append(word)
     return words
+
+
+def _ends_clause(text: str, word: Word, following: Word) -> bool:
+    gap = text[word.end : following.start]
+    if gap == " ":
+        return False
+    return "\n" in gap or _SENTENCE_END.search(text, word.start, following.start + 1) is not None
 
 
 def _role_named(word: Word, earlier: Sequence[Word]) -> Role | None:
     if Tag.LIMIT in word.tags:
         return "limit"
     if Tag.BALANCE in word.tags:
-        return "limit" if any(Tag.LIMIT in other.tags for other in earlier) else "balance"
+        is_credit = bool(earlier) and earlier[0].key == "credit" and word.key.startswith("av")
+        is_limit = is_credit or any(Tag.LIMIT in other.tags for other in earlier)
+        return "limit" if is_limit else "balance"
     return "fee" if Tag.FEE in word.tags else None
 
 
@@ -85,9 +92,8 @@ def _role_of_later_amount(scan: Scan, before: Sequence[Word], end: int) -> Role:
     """With no verb of its own, an amount that is said of an account is its balance."""
     if any(word.tags & MONEY_VERBS for word in scan.words_after(end, 2) if word.start < end + 12):
         return "moved"
-    for word in before[:3]:
-        if word.key in _AFTER_ANOTHER_AMOUNT:
-            return _AFTER_ANOTHER_AMOUNT[word.key]
+    if any(word.key in _BALANCES_IF_LATER for word in before[:3]):
+        return "balance"
     is_of_an_account = any(word.tags & INSTRUMENTS for word in before[:3])
     is_new_sentence = len(before) <= 4 and not any(
         word.key in ("for", "with", "by") for word in before

@@ -46,8 +46,8 @@ def sign_before(text: str, position: int) -> Sign | None:
     if not is_currency(text[start:end]):
         return None
     if end - start == 1 and text[start].isalpha():
-        is_sign = end == position and text[start] in _LETTERS_BEFORE
-        return Sign(start, end, text[start], is_glued=True) if is_sign else None
+        is_sign = text[end:position] in ("", "-") and text[start] in _LETTERS_BEFORE
+        return Sign(start, end, text[start], end == position) if is_sign else None
     end += text.startswith(".", end, position)
     return Sign(start, end, text[start:end], end == position)
 

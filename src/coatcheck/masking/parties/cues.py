@@ -153,7 +153,7 @@ def _quiet_name(reading: Reading, cue: int, first: int) -> range:
     stop = _end_of_quiet_words(reading, first, start)
     if stop == start or (reading.joined[stop] and reading.has_any(stop, INSTRUMENTS)):
         return _NOTHING
-    if ":" in reading.gaps[first]:
+    if ":" in reading.gaps[first] and reading.key(cue) != "paid":
         return range(first, stop)
     if reading.words[start].tier is Tier.UNKNOWN:
         is_whole = reading.is_bank_message and reading.is_understood

@@ -85,6 +85,8 @@ class Reading:
         if gap == " ":
             return True
         previous, word = self.words[index - 1], self.words[index]
+        if gap == " «":  # ООО «Ромашка»
+            return previous.text.isupper() and previous.tier is Tier.UNKNOWN
         if gap in (",", ">"):  # SHOP,DUBAI
             return previous.text.isupper() and word.text.isupper()
         if gap not in (".", ". "):

@@ -22,7 +22,7 @@ _OPENS_A_NAME: Final = frozenset({"the", "my", "some"})
 _BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
 _CONJUNCTIONS: Final = frozenset({"and", "y", "e"})
 _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
-_GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}|")
+_GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}")
 
 
 def find_runs(reading: Reading, narrated: set[int]) -> Iterator[range]:
@@ -39,13 +39,23 @@ def find_runs(reading: Reading, narrated: set[int]) -> Iterator[range]:
 
 def span_of(reading: Reading, run: range) -> tuple[int, int]:
     """With what is glued on, as in 7-ELEVEN, STORE24 and Ra***."""
-    before = _GLUED_BEFORE.search(reading.gaps[run.start][-6:])
-    after = _GLUED_AFTER.match(reading.gaps[run.stop])
-    is_markdown = after and after[0] == "**" and reading.gaps[run.start].endswith("**")
-    return (
-        reading.words[run.start].start - (len(before[0]) if before else 0),
-        reading.words[run.stop - 1].end + (after.end() if after and not is_markdown else 0),
-    )
+    start, end = reading.words[run.start].start, reading.words[run.stop - 1].end
+    before, after = reading.gaps[run.start], reading.gaps[run.stop]
+    if glued := _GLUED_BEFORE.search(before[-6:]):
+        start -= len(glued[0])
+    is_markdown = before.endswith("**") and after.startswith("**")
+    if not is_markdown and (glued := _GLUED_AFTER.match(after)):
+        end += glued.end()
+    closes_quote = after.startswith("»") and "«" in reading.text[start:end]
+    return start, end + closes_quote
+
+
+def _leads_to_balance(reading: Reading, index: int) -> bool:
+    """As in "Current Balance" and "New M-PESA balance"."""
+    following = index + 1
+    while following < index + 3 and reading.has(following, Tag.BANK):
+        following += 1
+    return reading.has(following, Tag.BALANCE)
 
 
 class _Grower:
@@ -141,7 +151,7 @@ class _Grower:
             is_opening = reading.starts_sentence(index) and not reading.is_bank_message
             return not is_opening and word.tags.isdisjoint(_NEVER_FIRST)
         is_label = reading.gaps[index + 1].startswith(":") or (
-            reading.joined[index + 1] and reading.has(index + 1, Tag.BALANCE)
+            reading.joined[index + 1] and _leads_to_balance(reading, index)
         )
         leaves_capitals = shape(word) == "title" and shape(name) == "upper" and len(name.key) > 4
         return not (is_label or leaves_capitals)

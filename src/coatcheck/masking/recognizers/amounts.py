@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding, Money
@@ -27,13 +28,12 @@ class AmountRecognizer(Recognizer):
         previous_end = None
         for figure, evidence in amounts:
             currency = _currency(scan, figure) or only_currency
-            _cut_at_space(figure, currency)
             start = figure.before.start if figure.before else figure.start
             end = figure.after.end if figure.after else figure.end
             scan.keep(start, end)
             role = role_of(scan, start, end, previous_end)
             previous_end = end
-            value, sign = figure.value(currency), figure.sign.written if figure.sign else ""
+            value, sign = _value(figure, currency), figure.sign.written if figure.sign else ""
             yield Finding(
                 figure.start,
                 _past_glued_date(scan, figure),
@@ -45,8 +45,11 @@ class AmountRecognizer(Recognizer):
 
 def _find_amounts(scan: Scan) -> list[tuple[Figure, str]]:
     free = scan.free_text()
-    judged = ((figure, evidence_for(scan, free, figure)) for figure in find_figures(scan, free))
-    amounts = [(figure, evidence) for figure, evidence in judged if evidence]
+    amounts = []
+    for figure in find_figures(scan, free):
+        scan.check_time()
+        if evidence := evidence_for(scan, free, figure):
+            amounts.append((figure, evidence))
     # N77 is a shop's number, not naira, in a message about other money.
     sure = {_currency(scan, figure) for figure, _ in amounts if not _is_doubtful(figure)} - {None}
     return [
@@ -70,11 +73,10 @@ def _currency(scan: Scan, figure: Figure) -> str | None:
     return resolve_currency(figure.sign.written, scan.context.currencies) if figure.sign else None
 
 
-def _cut_at_space(figure: Figure, currency: str | None) -> None:
-    """In "Rs 500 100 points", the space ends the amount."""
-    if figure.before and " " in figure.digits and currency in DECIMAL_POINT_CURRENCIES:
-        figure.digits = figure.digits.partition(" ")[0]
-        figure.end, figure.after = figure.start + len(figure.digits), None
+def _value(figure: Figure, currency: str | None) -> Decimal | None:
+    """Rupees are not grouped by spaces, so "Rs 500 100" may be one number or two."""
+    is_spaced = " " in figure.digits and not figure.is_punctuated
+    return None if is_spaced and currency in DECIMAL_POINT_CURRENCIES else figure.value(currency)
 
 
 def _past_glued_date(scan: Scan, figure: Figure) -> int:

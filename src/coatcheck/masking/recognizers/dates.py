@@ -32,13 +32,15 @@ _NUMERIC = re.compile(
     (?=\d) (?:
         (?: {_STARTS} | (?<=\d\.\d\d) | (?<=:\d\d[-,]) )  # also glued to an amount or a time
         (?: {_YEAR} (?P<a>[-/.:]) {_MONTH} (?P=a) {_DAY}
-          | (?: {_DAY} (?P<b>[-/.]) {_MONTH} (?P=b) | {_MONTH} (?P<c>[-/]) {_DAY} (?P=c) ) {_YEAR}
+          | {_DAY} (?P<b>[-/.]) {_MONTH} (?P=b) {_YEAR}
+          | {_MONTH} (?P<c>[-/]) {_DAY} (?P=c) {_YEAR}
           | \d\d (?P<d>[-/.]) {_MM} (?P=d) {_DD} | {_DD} (?P<e>[-/.]) {_MM} (?P=e) \d\d
           | {_DAY} (?P<f>[-/]) {_MONTH} (?P=f) \d\d | {_MONTH} (?P<g>[-/]) {_DAY} (?P=g) \d\d
         )
         (?: [-T:_,.]? {_TIME} (?!\d) | {_ENDS} )
       | {_STARTS} (?: {_DD} [-/.] {_MM} | {_MM} [-/] {_DD} ) (?: [-_@] | ,?\ ) {_TIME} (?!\d)
-      | {_STARTS} (?P<short> {_DAY} / {_MONTH} | {_MONTH} / {_DAY} | {_DD} [-.] {_MM} | {_MM} - {_DD} ) {_ENDS}
+      | {_STARTS} (?P<short> {_DAY}/{_MONTH} | {_MONTH}/{_DAY} | {_DD}[-.]{_MM} | {_MM}-{_DD} )
+        {_ENDS}
       | (?<![\d*•#]) (?<!\d[.:]) {_TIME} (?! \d | [.:]\d )
     )
     """,
@@ -46,7 +48,7 @@ _NUMERIC = re.compile(
 )
 _ORDINAL: Final = "(?i:st|nd|rd|th|er)"
 _DAY_BEFORE = re.compile(
-    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_YEAR}-|{_DAY} {_ORDINAL}? (?:\ of\ |\ de\ |[-/. ])?) \Z",
+    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_YEAR}-|{_DAY}{_ORDINAL}?(?:\ of\ |\ de\ |[-/. ])?)\Z",
     re.VERBOSE,
 )
 _YEAR_AFTER = re.compile(

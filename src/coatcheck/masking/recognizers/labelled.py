@@ -36,10 +36,19 @@ class LabelledValueRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         free = scan.free_text()
-        mentions_otp = any(_is_otp_label(scan, word) for word in scan.words if Tag.OTP in word.tags)
+        mentions_otp = any(
+            _is_otp_label(scan, word) and (word.key not in ("pin", "password") or scan.is_strict)
+            for word in scan.words
+            if Tag.OTP in word.tags
+        )
         for start, end in find_codes(free):
             code = free[start:end]
-            if not scan.is_free(start, end) or _DECIMAL.fullmatch(code) or len(code) < 3:
+            if (
+                not scan.is_free(start, end)
+                or free.startswith("#", end)
+                or _DECIMAL.fullmatch(code)
+                or len(code) < 3
+            ):
                 continue
             start = _with_letters_before(scan, free, start)
             if kind := _kind_by_label(scan, free, start, code):

@@ -33,8 +33,10 @@ class PartyRecognizer(Recognizer):
             reading = Reading(scan, free, passage)
             narrated = find_narrations(reading) if is_bank_message else set()
             runs = list(find_runs(reading, narrated))
-            # A UPI id is the party, unless a narration names one too.
-            has_handle = _any_between(handle_ends, start, end) and not narrated
+            # A UPI id is the party, unless a name stands beside it or in a narration.
+            has_handle = _any_between(handle_ends, start, end) and not (
+                narrated or any(reading.precedes_value(run[-1]) for run in runs)
+            )
             needs_party = is_bank_message and has_amount and not has_handle
             for run, kind, rule in name_runs(reading, runs, narrated, needs_party=needs_party):
                 span = span_of(reading, run)

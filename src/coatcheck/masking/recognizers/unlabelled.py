@@ -12,6 +12,7 @@ from coatcheck.masking.recognizers.codes import count_digits, find_codes, is_tai
 # Outside a bank message, x1000 is a factor and **2024** is Markdown.
 _PLAIN_TAIL = re.compile(r"[\d -]*(?:XX|xxx|\*{4}|•{2})[Xx*• -]*\d{3,}")
 _INDIAN_PLATE = re.compile(r"[A-Z]{2}-?\d\d?-?[A-Z]{1,3}-?\d{4}")
+_INDIAN_BRANCH = re.compile(r"[A-Z]{4}0[A-Z\d]{6}")
 # Mobile money names a party by a number, which may be partly hidden.
 _MOBILE = re.compile(r"(?:2[3-6]\d[2-9]|0[137]\d|08\d)[\dX*]{6,9}|[6-9]\d[X*]{4,5}\d{3,4}")
 _NAME_AND_NUMBER = re.compile(r"[A-Za-z]{5,}\d{1,5}[A-Za-z]*|[A-Za-z]*\d{1,3}[A-Za-z]{4,}")
@@ -31,7 +32,8 @@ class UnlabelledValueRecognizer(Recognizer):
         }
         for start, end in find_codes(free):
             code = free[start:end]
-            if len(code) >= 3 and (kind := _kind_of(scan, start, code, tails)):
+            is_dialled = code.startswith("*") and free.startswith("#", end)
+            if len(code) >= 3 and not is_dialled and (kind := _kind_of(scan, start, code, tails)):
                 yield Finding(start, end, kind, f"{kind}.shape")
 
 
@@ -49,7 +51,7 @@ def _kind_in_message(scan: Scan, start: int, code: str) -> str | None:
         return "phone"
     if is_tail(code) and digits >= 2:
         return "card" if _follows(scan, start, Tag.CARD, 3) else "account"
-    if _INDIAN_PLATE.fullmatch(code):
+    if _INDIAN_PLATE.fullmatch(code) or _INDIAN_BRANCH.fullmatch(code):
         return "id"
     is_shop = _SHOP_AND_NUMBER.fullmatch(code) and _follows(scan, start, Tag.AT, 1)
     if is_shop or _NAME_AND_NUMBER.fullmatch(code):
