@@ -1,0 +1,51 @@
+"""The two things done with keys: sealing a value, and hashing one so that it can be found."""
+
+import hmac
+import os
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from coatcheck.errors import StoreError
+
+_VERSION = b"\x01"
+_NONCE_BYTES = 12
+
+
+class BrokenSeal(StoreError):
+    def __init__(self) -> None:
+        super().__init__("A stored value is damaged or was changed. Restore the store's backup.")
+
+
+class Sealer:
+    """AES-256-GCM. The purpose is authenticated, so a sealed value cannot be moved elsewhere."""
+
+    def __init__(self, key: bytes) -> None:
+        self._aead = AESGCM(key)
+
+    def seal(self, purpose: str, plain: bytes) -> bytes:
+        nonce = os.urandom(_NONCE_BYTES)
+        return _VERSION + nonce + self._aead.encrypt(nonce, plain, purpose.encode())
+
+    def unseal(self, purpose: str, sealed: bytes) -> bytes:
+        if not sealed.startswith(_VERSION):
+            raise BrokenSeal
+        nonce, body = sealed[1 : 1 + _NONCE_BYTES], sealed[1 + _NONCE_BYTES :]
+        try:
+            return self._aead.decrypt(nonce, body, purpose.encode())
+        except (InvalidTag, ValueError):
+            raise BrokenSeal from None
+
+
+class Cipher(Sealer):
+    def __init__(self, data_key: bytes, lookup_key: bytes) -> None:
+        super().__init__(data_key)
+        self._lookup_key = lookup_key
+
+    def lookup(self, *parts: str | int | bytes) -> bytes:
+        """A keyed hash that finds a value without revealing it."""
+        message = bytearray()
+        for part in parts:
+            data = part if isinstance(part, bytes) else str(part).encode("utf-8", "surrogatepass")
+            message += len(data).to_bytes(8) + data
+        return hmac.digest(self._lookup_key, message, "sha256")

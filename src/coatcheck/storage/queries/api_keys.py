@@ -1,0 +1,45 @@
+"""API keys, stored as keyed hashes."""
+
+from dataclasses import asdict, dataclass, fields
+
+from sqlalchemy import insert, select, update
+
+from coatcheck.storage.schema import api_keys
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class KeyRow:
+    id: str
+    role: str
+    owner: str | None
+    label: str
+    created_at: int
+    revoked_at: int | None = None
+
+
+_ROWS = select(*(api_keys.c[field.name] for field in fields(KeyRow)))
+
+
+def add(tx: Transaction, key: KeyRow, secret: str) -> None:
+    lookup = tx.cipher.lookup("api key", secret)
+    tx.db.execute(insert(api_keys).values(lookup=lookup, **asdict(key)))
+
+
+def find(tx: Transaction, secret: str) -> KeyRow | None:
+    lookup = tx.cipher.lookup("api key", secret)
+    row = tx.db.execute(_ROWS.where(api_keys.c.lookup == lookup)).first()
+    return KeyRow(*row) if row else None
+
+
+def every(tx: Transaction) -> list[KeyRow]:
+    rows = tx.db.execute(_ROWS.order_by(api_keys.c.created_at, api_keys.c.id))
+    return [KeyRow(*row) for row in rows]
+
+
+def revoke(tx: Transaction, key_id: str, now: int) -> KeyRow | None:
+    this_key = api_keys.c.id == key_id
+    in_use = api_keys.c.revoked_at.is_(None)
+    tx.db.execute(update(api_keys).where(this_key, in_use).values(revoked_at=now))
+    row = tx.db.execute(_ROWS.where(this_key)).first()
+    return KeyRow(*row) if row else None

@@ -1,0 +1,39 @@
+"""Stored embeddings, from which the in-memory index is built."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import insert, select
+
+from coatcheck.storage.schema import messages, vectors
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class VectorRow:
+    row_id: int
+    wording: bytes
+    vector: bytes
+
+
+def add(tx: Transaction, owner_id: int, model: str, by_wording: Mapping[bytes, bytes]) -> None:
+    """Another process may have embedded a wording meanwhile, or removed its last message."""
+    in_use = select(messages.c.wording).where(messages.c.wording.in_(list(by_wording))).distinct()
+    embedded = select(vectors.c.wording).where(
+        vectors.c.model == model, vectors.c.wording.in_(list(by_wording))
+    )
+    wanted = set(tx.db.scalars(in_use)) - set(tx.db.scalars(embedded))
+    rows = [
+        {"owner_id": owner_id, "model": model, "wording": wording, "vector": vector}
+        for wording, vector in by_wording.items()
+        if wording in wanted
+    ]
+    if rows:
+        tx.db.execute(insert(vectors), rows)
+
+
+def added_after(tx: Transaction, owner_id: int, model: str, row_id: int) -> list[VectorRow]:
+    query = select(vectors.c.id, vectors.c.wording, vectors.c.vector).where(
+        vectors.c.owner_id == owner_id, vectors.c.model == model, vectors.c.id > row_id
+    )
+    return [VectorRow(*row) for row in tx.db.execute(query.order_by(vectors.c.id))]

@@ -1,0 +1,226 @@
+"""The tables as they are today, in types that PostgreSQL has too. Migrations create them.
+
+A `sealed` column holds AES-GCM output and a `lookup` column a keyed hash, so a database that is
+not itself encrypted would still hold no private text. Times are seconds since 1970.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+# SQLite numbers rows by itself only in a column that is exactly INTEGER.
+RowId = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _owner() -> Column[int]:
+    return Column("owner_id", RowId, ForeignKey("owners.id"), nullable=False)
+
+
+def _message() -> Column[int]:
+    message = ForeignKey("messages.id", ondelete="CASCADE")
+    return Column("message_id", RowId, message, primary_key=True, autoincrement=False)
+
+
+def _bytes(name: str, *, primary_key: bool = False) -> Column[bytes]:
+    return Column(name, LargeBinary, nullable=False, primary_key=primary_key)
+
+
+owners = Table(
+    "owners",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    # The audit chain can never be edited, so it names an owner by this random alias.
+    Column("alias", Text, nullable=False, unique=True),
+    _bytes("sealed"),
+    # Raised when rows change or go, so that each process builds its in-memory indexes again.
+    Column("revision", BigInteger, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    Column("role", Text, nullable=False),
+    Column("owner", Text),
+    Column("label", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("revoked_at", BigInteger),
+)
+
+# No foreign key: a counter outlives its scope, so that no number is ever given out twice.
+counters = Table(
+    "counters",
+    metadata,
+    _bytes("scope", primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("last", BigInteger, nullable=False),
+)
+
+vault = Table(
+    "vault",
+    metadata,
+    _bytes("scope", primary_key=True),
+    Column("placeholder", Text, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    _bytes("sealed"),
+)
+
+names = Table(
+    "names",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    _bytes("sealed"),
+    Index("names_by_owner", "owner_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    _bytes("fingerprint"),
+    # Messages that differ only in their numbers have one wording, and share its vector.
+    _bytes("wording"),
+    Column("received_at", BigInteger),
+    Column("topic", Text, nullable=False),
+    _bytes("sealed"),
+    Index("messages_by_owner", "owner_id", "id"),
+    Index("messages_by_fingerprint", "fingerprint"),
+    Index("messages_by_wording", "wording"),
+    sqlite_autoincrement=True,
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("model", Text, nullable=False),
+    _bytes("wording"),
+    _bytes("vector"),
+    UniqueConstraint("wording", "model"),
+    Index("vectors_by_owner", "owner_id", "model", "id"),
+    sqlite_autoincrement=True,
+)
+
+# The parties, banks and accounts that entries name.
+labels = Table(
+    "labels",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("type", Text, nullable=False),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    _bytes("sealed"),
+    Index("labels_by_owner", "owner_id", "type"),
+)
+
+# What each message says by itself, and the owner's correction. Entries are derived from these.
+readings = Table(
+    "readings",
+    metadata,
+    _message(),
+    _owner(),
+    # Only readings of one amount can be about one payment, so each amount is settled alone.
+    Column("amount", BigInteger, nullable=False),
+    Column("is_settled", Boolean, nullable=False),
+    _bytes("origin"),
+    Column("currency", Text),
+    _bytes("sealed"),
+    Column("sealed_correction", LargeBinary),
+    Index("readings_by_amount", "owner_id", "amount"),
+    Index("readings_to_settle", "owner_id", "is_settled"),
+)
+
+# Money is in ten-thousandths: SQL adds integers exactly, and text only as floats.
+entries = Table(
+    "entries",
+    metadata,
+    _message(),
+    _owner(),
+    Column("status", Text, nullable=False),
+    Column("day", Date),
+    Column("received_at", BigInteger),
+    Column("flow", Text),
+    Column("amount", BigInteger),
+    Column("fee", BigInteger, nullable=False),
+    Column("currency", Text),
+    Column("category", Text),
+    Column("party_id", RowId),
+    Column("bank_id", RowId),
+    Column("account_id", RowId),
+    Column("reference", LargeBinary),
+    Column("balance", BigInteger),
+    Column("needs_link", Boolean, nullable=False),
+    _bytes("sealed"),
+    # Holds all that a total reads, so that one never touches the table.
+    Index(
+        "entries_for_totals",
+        *("owner_id", "status", "flow", "day", "category", "currency", "amount", "fee"),
+    ),
+    Index("entries_by_party", "party_id", "status", "flow", "day"),
+    Index("entries_by_reference", "reference"),
+    Index("entries_by_amount", "owner_id", "amount"),
+    Index("entries_to_link", "owner_id", "needs_link"),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    _bytes("conversation"),
+    _bytes("sealed"),
+    Index("turns_by_conversation", "conversation", "id"),
+)
+
+audit_records = Table(
+    "audit_records",
+    metadata,
+    Column("sequence", RowId, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False, unique=True),
+    Column("request_id", Text),
+    Column("header", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Index("audit_records_by_request", "request_id"),
+)
+
+# Erasing a segment clears `lookup` and `sealed` (which holds the salt), and keeps the digest.
+audit_segments = Table(
+    "audit_segments",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, unique=True),
+    Column("sealed", LargeBinary),
+)
+
+# A body is a list of segments, linked backwards, so that bodies share a common beginning.
+audit_links = Table(
+    "audit_links",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("previous", Text, nullable=False),
+    Column("segment", Text, ForeignKey("audit_segments.digest"), nullable=False),
+)
