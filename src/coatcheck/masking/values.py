@@ -1,0 +1,36 @@
+"""What a placeholder stands for."""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from coatcheck.masking.findings import Money
+from coatcheck.masking.kinds import family_of
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Value:
+    kind: str
+    text: str
+    money: Money | None = None
+
+    @property
+    def identity(self) -> str:
+        """Equal identities share a placeholder: `Rs. 500` and `USD 500` do not."""
+        meaning = f"{self.money.currency or ''} {self.money.value:f}" if self.money else ""
+        return f"{family_of(self.kind)}|{meaning}|{self.text}"
+
+    def to_bytes(self) -> bytes:
+        content: dict[str, str | None] = {"kind": self.kind, "text": self.text}
+        if money := self.money:
+            content |= {"value": str(money.value), "currency": money.currency, "sign": money.sign}
+        return json.dumps(content).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        content = json.loads(data)
+        if "value" not in content:
+            return cls(content["kind"], content["text"])
+        money = Money(Decimal(content["value"]), content["currency"], content["sign"])
+        return cls(content["kind"], content["text"], money)
