@@ -1,0 +1,1 @@
+"""Calculations that a model writes over values it cannot see, worked out here in `Decimal`."""

@@ -1,0 +1,23 @@
+"""What a model is told. The instruction is constant, so it holds nothing private and is cached."""
+
+from collections.abc import Sequence
+from datetime import date
+from importlib.resources import files
+
+
+class Constant(str):
+    """Text of ours that no user's data has gone into."""
+
+    __slots__ = ()
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath("wording", name).read_text(encoding="utf-8").strip()
+
+
+ASK_INSTRUCTION = Constant(_read("ask.txt"))
+
+
+def todays_facts(today: date, categories: Sequence[str]) -> Constant:
+    """All that a model is told of the ledger."""
+    return Constant(f"Today is {today:%A}, {today}.\nCategories: {', '.join(categories)}.")

@@ -1,0 +1,28 @@
+"""The clean message format: the only form in which messages reach a model."""
+
+import re
+from collections.abc import Sequence
+
+from coatcheck.masking.placeholders import Masked
+
+_DOUBLE_QUOTES = re.compile('["“”„‟″＂〝〞]')
+_HEADING = re.compile(r"USER QUERY(?= ?:)|RETRIEVED MESSAGES(?= ?:)")
+
+
+def user_prompt(question: Masked, messages: Sequence[Masked]) -> Masked:
+    lines = ["USER QUERY:", quoted(question), "", "RETRIEVED MESSAGES:", *numbered(messages)]
+    return Masked("\n".join(lines))
+
+
+def numbered(messages: Sequence[str]) -> list[str]:
+    return [entry(number, message) for number, message in enumerate(messages, start=1)]
+
+
+def entry(number: int, message: str) -> str:
+    return f"{number}. {quoted(message)}"
+
+
+def quoted(text: str) -> str:
+    """One line with no double quote or heading inside, so that it cannot pose as anything else."""
+    line = _DOUBLE_QUOTES.sub("'", " ".join(text.split()))
+    return f'"{_HEADING.sub(lambda heading: heading[0].lower(), line)}"'
