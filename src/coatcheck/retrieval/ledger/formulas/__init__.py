@@ -1,0 +1,1 @@
+"""The ledger's functions for formulas. Their results stay on this machine."""

@@ -1,0 +1,201 @@
+"""Whether two reports of one amount are about one payment.
+
+Merging two real payments and counting one twice are both wrong totals, so a pair is merged only
+on evidence, and never against a reference, an account or a balance that differs.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+from coatcheck.retrieval.ledger.entry import reference_key
+from coatcheck.retrieval.ledger.parties import may_be_one_party
+from coatcheck.retrieval.ledger.reading.facts import Payment
+from coatcheck.retrieval.ledger.records import Report
+
+# A statement may book a payment some days after its message.
+MOST_DAYS_APART = 4
+_MOMENTS = 10 * 60
+# One sender can repeat a mandate's number as the reference of each day's instalment.
+_SAME_SENDER_SECONDS = 20 * 60 * 60
+_LEAST_SHARED_REFERENCE = 8
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    NEARBY_DAY = 1
+    SAME_DAY = 2
+    SAME_MOMENT = 3
+    REFERENCE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A report that holds a payment."""
+
+    report: Report
+    payment: Payment
+    reference: str
+
+    @classmethod
+    def of(cls, report: Report, payment: Payment) -> Self:
+        return cls(report, payment, reference_key(payment.reference or ""))
+
+    @property
+    def account(self) -> str | None:
+        return self.report.record.reading.account
+
+
+def evidence(first: Claim, second: Claim) -> Evidence:
+    days = _days_apart(first, second)
+    if (
+        (days is not None and days > MOST_DAYS_APART)
+        or first.payment.is_refund != second.payment.is_refund
+        or _differ(first.payment.currency, second.payment.currency)
+    ):
+        return Evidence.NONE
+    if first.payment.direction != second.payment.direction or _are_both_ends(first, second):
+        return _as_transfer(first, second, days)
+    return Evidence.NONE if contradict(first, second) else _as_duplicate(first, second, days)
+
+
+def contradict(first: Claim, second: Claim) -> bool:
+    """Whether two reports in one direction cannot be the same movement on one account."""
+    if first.payment.direction != second.payment.direction or _are_both_ends(first, second):
+        return False
+    if _share_reference(first, second):
+        return _same_origin(first, second) and _differ_in_balance(first, second)
+    return _differ_in_reference(first, second) or (
+        _same_origin(first, second) and not _repeats(first, second)
+    )
+
+
+def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
+    seconds = _seconds_apart(first, second)
+    has_statement = first.report.record.is_statement or second.report.record.is_statement
+    alike = may_be_one_party(first.payment.party, second.payment.party)
+    if _share_reference(first, second):
+        is_instalment = _same_origin(first, second) and (seconds or 0) > _SAME_SENDER_SECONDS
+        agree = days is not None or (alike and not _differ_in_account(first, second))
+        return Evidence.REFERENCE if agree and not is_instalment else Evidence.NONE
+    if days is None or _differ_in_account(first, second):
+        return Evidence.NONE
+    if has_statement:
+        return _as_statement_line(first, second, days, alike=alike)
+    close = seconds is not None and seconds <= _MOMENTS
+    fits = close and alike and not _differ_in_balance(first, second)
+    return Evidence.SAME_MOMENT if fits else Evidence.NONE
+
+
+def _as_statement_line(first: Claim, second: Claim, days: int, *, alike: bool) -> Evidence:
+    if _share_balance(first, second):
+        return Evidence.SAME_MOMENT
+    both_statements = first.report.record.is_statement and second.report.record.is_statement
+    if not alike or (both_statements and (days or _differ_in_balance(first, second))):
+        return Evidence.NONE
+    return Evidence.NEARBY_DAY if days else Evidence.SAME_DAY
+
+
+def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
+    """Money left one of the owner's accounts and reached another."""
+    if first.account and second.account and not _differ_in_account(first, second):
+        is_own = "own" in (first.payment.direction, second.payment.direction)
+        has_statement = first.report.record.is_statement != second.report.record.is_statement
+        same = _share_reference(first, second) or (has_statement and days is not None)
+        return Evidence.SAME_DAY if is_own and same else Evidence.NONE
+    if _share_reference(first, second):
+        plausible = days is not None or bool(first.account and second.account)
+        return Evidence.REFERENCE if plausible else Evidence.NONE
+    if days is None or _differ_in_reference(first, second):
+        return Evidence.NONE
+    if days <= 1 and (_names_account_of(first, second) or _names_account_of(second, first)):
+        return Evidence.SAME_MOMENT
+    return _as_card_bill(first, second)
+
+
+def _as_card_bill(first: Claim, second: Claim) -> Evidence:
+    """A card issuer's receipt, and the bank's debit to whichever app paid the bill."""
+    if sorted((first.payment.direction, second.payment.direction)) not in (
+        ["out", "own"],
+        ["own", "own"],
+    ):
+        return Evidence.NONE
+    seconds = _seconds_apart(first, second)
+    if seconds is not None and seconds <= _MOMENTS:
+        return Evidence.SAME_MOMENT
+    # Round sums recur by chance; Rs 18,420.60 does not.
+    return Evidence.NEARBY_DAY if first.payment.amount % 50 else Evidence.NONE
+
+
+def _are_both_ends(first: Claim, second: Claim) -> bool:
+    both_own = first.payment.direction == second.payment.direction == "own"
+    return both_own and _differ_in_account(first, second)
+
+
+def _repeats(first: Claim, second: Claim) -> bool:
+    """One sender's message, delivered twice: a second payment would have moved the balance."""
+    if first.report.record.is_statement:
+        return False
+    return _share_balance(first, second) and first.payment == second.payment
+
+
+def _same_origin(first: Claim, second: Claim) -> bool:
+    return first.report.record.origin == second.report.record.origin
+
+
+def _share_reference(first: Claim, second: Claim) -> bool:
+    shorter, longer = sorted((first.reference, second.reference), key=len)
+    return bool(shorter) and (
+        shorter == longer or (len(shorter) >= _LEAST_SHARED_REFERENCE and shorter in longer)
+    )
+
+
+def _differ_in_reference(first: Claim, second: Claim) -> bool:
+    """A statement has numbers of its own, so there only references of one shape can disagree."""
+    if not (first.reference and second.reference):
+        return False
+    has_statement = first.report.record.is_statement != second.report.record.is_statement
+    return not has_statement or len(first.reference) == len(second.reference)
+
+
+def _names_account_of(first: Claim, second: Claim) -> bool:
+    named = first.payment.other_account
+    return bool(named and second.account) and not _differ_in_digits(named, second.account)
+
+
+def _differ_in_account(first: Claim, second: Claim) -> bool:
+    return _differ_in_digits(first.account, second.account)
+
+
+def _differ_in_digits(first: str | None, second: str | None) -> bool:
+    """Banks show three digits or four."""
+    return bool(first and second and not (first.endswith(second) or second.endswith(first)))
+
+
+def _share_balance(first: Claim, second: Claim) -> bool:
+    balances = first.report.record.reading.balance, second.report.record.reading.balance
+    return bool(balances[0] and balances[1] and balances[0].amount == balances[1].amount)
+
+
+def _differ_in_balance(first: Claim, second: Claim) -> bool:
+    both = first.report.record.reading.balance and second.report.record.reading.balance
+    return bool(both) and not _share_balance(first, second)
+
+
+def _differ(first: str | None, second: str | None) -> bool:
+    return bool(first and second) and first != second
+
+
+def _days_apart(first: Claim, second: Claim) -> int | None:
+    days = first.report.day, second.report.day
+    return abs((days[0] - days[1]).days) if days[0] and days[1] else None
+
+
+def _seconds_apart(first: Claim, second: Claim) -> int | None:
+    """None for a statement too, whose time of day means nothing."""
+    one, other = first.report.record, second.report.record
+    if one.received_at is None or other.received_at is None:
+        return None
+    return (
+        None if one.is_statement or other.is_statement else abs(one.received_at - other.received_at)
+    )

@@ -1,0 +1,74 @@
+"""When two spellings are one party, and which parties a question means."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from coatcheck.masking.detection.known_names import name_key
+
+_OPENINGS = frozenset({"the", "www"})
+_LEGAL_ENDINGS = frozenset("ltd limited pvt private llc llp inc plc gmbh corp com in".split())
+# A shorter beginning matches by chance: "ram" is not "Ramesh".
+_LEAST_FUSED_LETTERS = 6
+
+
+@lru_cache(maxsize=16_384)
+def party_key(name: str) -> str:
+    """`SWIGGY`, `Swiggy Ltd`, `swiggy.com` and `swiggy@icici` are one party."""
+    words = name_key(name.partition("@")[0] or name).split()
+    while len(words) > 1 and words[-1] in _LEGAL_ENDINGS:
+        words.pop()
+    while len(words) > 1 and words[0] in _OPENINGS:
+        words.pop(0)
+    return " ".join(words) or name
+
+
+def is_name(party: str) -> bool:
+    """Rather than a UPI id or a phone number."""
+    return "@" not in party and any(map(str.isalpha, party))
+
+
+def may_be_one_party(first: str | None, second: str | None) -> bool:
+    """False only if both are names, and neither holds the beginning of a word of the other."""
+    if not (first and second and is_name(first) and is_name(second)):
+        return True
+    keys = party_key(first), party_key(second)
+    if keys[0] == keys[1]:
+        return True
+    return any(
+        word[:5] in other.replace(" ", "")
+        for key, other in (keys, keys[::-1])
+        for word in key.split()
+        if len(word) > 2
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    found: dict[int, str]
+    near: list[str]
+    """Names that were not counted, but that may have been meant too."""
+
+
+def match_name(wanted: str, names: Mapping[int, str], key_of: Callable[[str], str]) -> Match:
+    """The name itself if it is known; otherwise every name that holds it."""
+    key = key_of(wanted)
+    keys = {label_id: key_of(name) for label_id, name in names.items()}
+    holding = {i: names[i] for i, other in keys.items() if key and _holds(other, key)}
+    if exact := {i: name for i, name in holding.items() if keys[i] == key}:
+        return Match(exact, [name for i, name in holding.items() if i not in exact])
+    if holding:
+        return Match(holding, [])
+    by_spelling = {
+        spelling: names[i] for i, other in keys.items() for spelling in (other, *other.split()[:1])
+    }
+    close = difflib.get_close_matches(key, by_spelling, n=3, cutoff=0.7)
+    return Match({}, list(dict.fromkeys(by_spelling[spelling] for spelling in close)))
+
+
+def _holds(name: str, part: str) -> bool:
+    if f" {part} " in f" {name} ":
+        return True
+    fused = part.replace(" ", "")
+    return len(fused) >= _LEAST_FUSED_LETTERS and name.replace(" ", "").startswith(fused)

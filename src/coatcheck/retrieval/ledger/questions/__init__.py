@@ -1,0 +1,1 @@
+"""Understanding common questions without a model. What is only partly understood is not."""

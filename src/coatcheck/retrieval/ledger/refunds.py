@@ -1,0 +1,78 @@
+"""Finding the payment that a refund gives back, whose party and category it then shares."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from coatcheck.retrieval.ledger.entry import (
+    Entry,
+    decode_entries,
+    label_ids,
+    reference_key,
+    save_entries,
+)
+from coatcheck.retrieval.ledger.parties import may_be_one_party
+from coatcheck.retrieval.ledger.units import to_units
+from coatcheck.storage.queries.entries import EntryRows
+from coatcheck.storage.queries.entry_filter import EntryFilter
+from coatcheck.storage.store import Transaction
+
+_LONGEST_WAIT = timedelta(days=120)
+_MOST_CANDIDATES = 20
+
+
+def relink_after(rows: EntryRows, days: set[date | None]) -> None:
+    """Payments on these days have changed, so the refunds that may be theirs are matched again."""
+    known = [day for day in days if day]
+    refunds = EntryFilter(flows=["refund"])
+    if len(known) == len(days) and known:
+        refunds = replace(refunds, since=min(known), until=max(known) + _LONGEST_WAIT)
+    rows.relink(refunds)
+
+
+def link_refunds(tx: Transaction, owner_id: int, limit: int) -> int:
+    """Match up to `limit` of the refunds that wait for it, and say how many that was."""
+    rows = EntryRows(tx, owner_id)
+    refunds = decode_entries(rows.to_link(limit))
+    parties = label_ids(tx, owner_id, "party", refunds)
+    linked = {
+        row_id: _linked(refund, _payment_of(refund, parties.get(row_id), rows))
+        for row_id, refund in refunds.items()
+    }
+    save_entries(tx, owner_id, linked, replacing=linked, linked=True)
+    return len(linked)
+
+
+def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry | None:
+    """By reference; else the last of that amount that fits; else a larger one to that party."""
+    units = to_units(refund.amount) if refund.amount else 0
+    before = EntryFilter(flows=["out"], currency=refund.currency, least=units)
+    if refund.day:
+        before = replace(before, since=refund.day - _LONGEST_WAIT, until=refund.day)
+    if reference := reference_key(refund.reference or ""):
+        for payment in decode_entries(rows.latest_with_reference(reference, before)).values():
+            return payment
+    same_amount = rows.page(replace(before, most=units), "latest", _MOST_CANDIDATES)
+    fitting = [p for p in decode_entries(same_amount).values() if _fits(refund, p)]
+    if len(fitting) == 1 or (fitting and refund.party):
+        return fitting[0]
+    if party_id is None:
+        return None
+    larger = rows.page(replace(before, party_ids=[party_id]), "latest", 1)
+    return next(iter(decode_entries(larger).values()), None)
+
+
+def _fits(refund: Entry, payment: Entry) -> bool:
+    if refund.party and payment.party:
+        return may_be_one_party(refund.party, payment.party)
+    return refund.account is not None and refund.account == payment.account
+
+
+def _linked(refund: Entry, payment: Entry | None) -> Entry:
+    if payment is None:
+        return replace(refund, refund_of=None)
+    return replace(
+        refund,
+        refund_of=payment.id,
+        party=refund.party if "party" in refund.corrected else payment.party or refund.party,
+        category=refund.category if "category" in refund.corrected else payment.category,
+    )

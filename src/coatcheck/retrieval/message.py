@@ -1,0 +1,44 @@
+"""A stored message."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+
+from coatcheck.retrieval.readers.rows import StatementLine
+from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Message:
+    id: str
+    text: str
+    source: str
+    """The file that it was imported from, or "api"."""
+    sender: str | None = None
+    received_at: datetime | None = None
+    has_own_id: bool = False
+    outgoing: bool = False
+    contact_name: str | None = None
+    statement: StatementLine | None = None
+    repeat: int = 0
+
+    def to_bytes(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @property
+    def seconds(self) -> int | None:
+        return int(self.received_at.timestamp()) if self.received_at else None
+
+
+_DECODER = msgspec.json.Decoder(Message)
+
+
+def decode_messages(contents: Mapping[int, bytes]) -> dict[int, Message]:
+    return {row_id: _DECODER.decode(content) for row_id, content in contents.items()}
+
+
+def load_messages(tx: Transaction, owner_id: int, row_ids: Iterable[int]) -> dict[int, Message]:
+    return decode_messages(MessageRows(tx, owner_id).by_row_id(row_ids))

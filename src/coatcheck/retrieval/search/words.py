@@ -1,0 +1,37 @@
+"""A text as the two indexes see it."""
+
+import threading
+import unicodedata
+
+import regex
+import Stemmer
+
+from coatcheck.prompts.cleaning import strip_noise
+
+_TERM = regex.compile(r"[\p{L}\p{M}]+|\d+")
+_GROUP_MARK = regex.compile(r"(?<=\d),(?=\d\d)")
+_LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+_NUMBERED_WORD = regex.compile(r"(?<![\w*])[\w*]*?\d[\w*]*+(?:[.,:/-]\d[\w*]*+)*+")
+
+# They are in most messages or most questions, so they rank nothing and only cost time.
+_COMMON_WORDS = frozenset(
+    """a about all an and any are as at be by can could did do does for from had has have how i
+    in is it many me much my of on or please show some tell that the there this to was were what
+    when where which who why will with you your""".split()
+)
+
+_thread = threading.local()  # A stemmer must not be shared between threads.
+
+
+def terms_of(text: str) -> list[str]:
+    """Stems without case or accents. `1,250` and `1250` are one term."""
+    plain = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    words = [w for w in _TERM.findall(_GROUP_MARK.sub("", plain)) if w not in _COMMON_WORDS]
+    if not hasattr(_thread, "stemmer"):
+        _thread.stemmer = Stemmer.Stemmer("english")
+    return list(_thread.stemmer.stemWords(words))
+
+
+def wording_of(text: str) -> str:
+    """The text without its numbers, which mean little to an embedding and make each one unique."""
+    return " ".join(_NUMBERED_WORD.sub("0", strip_noise(text)).split())
