@@ -1,6 +1,108 @@
+import os
+from contextlib import ExitStack, closing
+
+import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests.support.provider import RecordingProvider
+
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, tmp_path):
+    """No test sees the developer's settings or data."""
+    for name in [name for name in os.environ if name.startswith("COATCHECK_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("COATCHECK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COATCHECK_TIMEZONE", "Asia/Kolkata")
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
+
+    return load_embedder(DEFAULT_MODEL) or pytest.fail("Run `coatcheck setup` first.")
+
+
+@pytest.fixture(scope="session")
+def count_tokens():
+    from coatcheck.prompts.tokens import load_encoding, token_counter
+
+    return token_counter(load_encoding())
+
+
+@pytest.fixture
+def provider():
+    with closing(RecordingProvider()) as recording:
+        yield recording
+
+
+@pytest.fixture
+def open_runtime(embedder, count_tokens):
+    """Opens the test's store with these settings. Models are loaded once for all tests."""
+    from coatcheck.gateway.flows.runtime import Runtime
+    from coatcheck.gateway.settings import load_settings
+
+    with ExitStack() as stack:
+
+        def open_(**given):
+            runtime = stack.enter_context(closing(Runtime(load_settings(given))))
+            runtime.count_tokens = count_tokens
+            if "embedding_model" not in given:
+                runtime.embedder = embedder
+            return runtime
+
+        yield open_
+
+
+@pytest.fixture
+def runtime(open_runtime):
+    return open_runtime()
+
+
+@pytest.fixture
+def caller(runtime):
+    return runtime.caller("me", "test")
+
+
+@pytest.fixture
+def start_gateway(open_runtime, provider):
+    """Starts a server whose provider is the recording one, unless the settings say otherwise."""
+    from tests.support.gateway import Gateway
+
+    with ExitStack() as stack:
+
+        def start(**given):
+            usual = {"openai_base_url": f"{provider.url}/v1", "openai_api_key": "sk-upstream"}
+            return stack.enter_context(closing(Gateway(open_runtime(**(usual | given)))))
+
+        yield start
+
+
+@pytest.fixture
+def gateway(start_gateway):
+    return start_gateway()
+
+
+@pytest.fixture
+def run():
+    """Runs the real command in this process, and checks how it exits."""
+    from coatcheck.gateway.edges.cli.main import coatcheck
+
+    def run_(*arguments, stdin=None, exits=0):
+        result = CliRunner().invoke(
+            coatcheck, list(map(str, arguments)), stdin, catch_exceptions=False
+        )
+        assert result.exit_code == exits, result.output
+        return result
+
+    return run_

@@ -1,0 +1,47 @@
+# Example settings. Copy this to settings.yaml in the data folder, or name it with --config.
+# A flag beats a COATCHECK_* variable (`model` is COATCHECK_MODEL), which beats this file.
+# Relative paths start at this file's folder.
+
+# The data folder, which holds the database and its wrapped keys.
+# home: ~/.coatcheck
+
+# 32 bytes in hex or base64, made on first use. By default it is master.key in the data folder;
+# elsewhere, a copy of that folder is unreadable. Without it, the store is lost.
+# master_key_file: /run/secrets/coatcheck-master.key
+
+# What is masked, kept, redacted or blocked. See policy.yaml.
+# policy: policy.yaml
+
+# A new owner's time zone; by default this machine's. `coatcheck preferences` changes it later.
+# timezone: Asia/Kolkata
+
+# A key alone selects the vendor's own address. A base URL alone suits a local server.
+# Keys are safer in COATCHECK_OPENAI_API_KEY and COATCHECK_ANTHROPIC_API_KEY than in a file.
+openai_base_url: http://127.0.0.1:8080/v1
+# openai_api_key: sk-...
+# anthropic_base_url: https://api.anthropic.com
+# anthropic_api_key: sk-ant-...
+
+# With both set, a model named claude... goes to Anthropic and any other to OpenAI,
+# unless `provider` says otherwise. The defaults are gpt-5.4-mini and claude-sonnet-5-5.
+model: local-model
+# provider: openai
+
+# Seconds that a provider may stay silent. A whole reply may take ten times as long.
+provider_timeout: 120
+
+# `none` searches by keyword only. Any other model needs the sentence-transformers extra.
+embedding_model: Xenova/all-MiniLM-L6-v2
+
+# The most tokens in the user message of one question.
+token_budget: 1200
+
+# Seconds that detection may spend on one text. After that, the request is refused.
+masking_timeout: 60
+
+host: 127.0.0.1
+port: 8700
+workers: 1
+
+# The names that clients use for this server, besides loopback and `host`.
+allowed_hosts: []

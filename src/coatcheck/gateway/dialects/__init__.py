@@ -1,0 +1,1 @@
+"""The shapes of each provider's protocol."""

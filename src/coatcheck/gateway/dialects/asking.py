@@ -1,0 +1,122 @@
+"""A question and its streamed answer, in each protocol."""
+
+import json
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from coatcheck.errors import ProviderError
+from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
+from coatcheck.gateway.egress.sending import Reply
+from coatcheck.gateway.egress.upstreams import Protocol
+from coatcheck.masking.placeholders import Masked
+from coatcheck.prompts.instructions import Constant
+
+_MOST_ANSWER_TOKENS = 4096  # Anthropic's protocol requires a limit.
+_CUT_SHORT = ("length", "max_tokens", "content_filter", "refusal")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str = ""
+    stop_reason: str | None = None
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.stop_reason in _CUT_SHORT
+
+
+@dataclass(frozen=True, slots=True)
+class AskDialect:
+    path: str
+    request: Callable[[str, Sequence[Constant], Sequence[Masked]], dict[Text, Tree]]
+    """From the model, the system messages, and the turns of user and assistant in alternation."""
+    piece_of: Callable[[Any], Piece]
+    """From a streamed event, or from a whole reply if the server does not stream."""
+
+    async def pieces(self, reply: Reply) -> AsyncIterator[Piece]:
+        if not reply.is_stream:
+            yield self._read(await reply.read())
+            return
+        has_ended = False
+        async for event in reply.events():
+            if event.data == "[DONE]":
+                return
+            piece = self._read(event.data)
+            has_ended = has_ended or piece.stop_reason is not None
+            yield piece
+        if not has_ended:
+            raise ProviderError("The provider's stream ended before its answer did.")
+
+    def _read(self, data: str | bytes) -> Piece:
+        with _expecting_protocol():
+            content = json.loads(data)
+            if content.get("error"):
+                raise ProviderError("The provider reported an error in the middle of its answer.")
+            piece = self.piece_of(content)
+            whole_characters = piece.text.encode("utf-8", "replace").decode()
+            return Piece(whole_characters, piece.stop_reason)
+
+
+@contextmanager
+def _expecting_protocol() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ProviderError(
+            "The provider's reply is not in its protocol. Check the base URL."
+        ) from None
+
+
+def _turns(texts: Sequence[Masked]) -> list[Tree]:
+    roles = (Structure("user"), Structure("assistant"))
+    return [fields(role=roles[i % 2], content=text) for i, text in enumerate(texts)]
+
+
+def _openai_request(
+    model: str, system: Sequence[Constant], turns: Sequence[Masked]
+) -> dict[Text, Tree]:
+    instructions = [fields(role=Structure("system"), content=text) for text in system]
+    return fields(model=Structure(model), stream=True, messages=[*instructions, *_turns(turns)])
+
+
+def _openai_piece(content: Any) -> Piece:
+    for choice in content["choices"] or []:
+        said = choice.get("delta") or choice.get("message") or {}
+        return Piece(said.get("content") or said.get("refusal") or "", choice.get("finish_reason"))
+    return Piece()
+
+
+def _anthropic_request(
+    model: str, system: Sequence[Constant], turns: Sequence[Masked]
+) -> dict[Text, Tree]:
+    return fields(
+        model=Structure(model),
+        max_tokens=_MOST_ANSWER_TOKENS,
+        stream=True,
+        system=[fields(type=Structure("text"), text=text) for text in system],
+        messages=_turns(turns),
+    )
+
+
+def _anthropic_piece(content: Any) -> Piece:
+    match content["type"]:
+        case "message":
+            text = "".join(block.get("text", "") for block in content["content"])
+            return Piece(text, content.get("stop_reason"))
+        case "content_block_start":
+            return Piece(content["content_block"].get("text", ""))
+        case "content_block_delta":
+            return Piece(content["delta"].get("text", ""))
+        case "message_delta":
+            return Piece(stop_reason=content["delta"].get("stop_reason"))
+        case "message_stop":
+            return Piece(stop_reason="stop")
+    return Piece()
+
+
+ASK_DIALECTS: dict[Protocol, AskDialect] = {
+    "openai": AskDialect("/chat/completions", _openai_request, _openai_piece),
+    "anthropic": AskDialect("/v1/messages", _anthropic_request, _anthropic_piece),
+}

@@ -1,0 +1,1 @@
+"""The `coatcheck` command. Commands import their flows late, so that `--help` is quick."""

@@ -1,0 +1,85 @@
+"""What every command shares: settings, the runtime and the owner."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from coatcheck.gateway.flows.runtime import Caller, Runtime
+    from coatcheck.gateway.settings import Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+@dataclass
+class Invocation:
+    flags: dict[str, object]
+    owner: str | None = None
+    session: str | None = None
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from coatcheck.gateway.settings import load_settings
+
+        return load_settings(self.flags)
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        from coatcheck.gateway.flows.runtime import Runtime
+
+        runtime = Runtime(self.settings)
+        click.get_current_context().find_root().call_on_close(runtime.close)
+        return runtime
+
+    @cached_property
+    def caller(self) -> "Caller":
+        return self.runtime.caller("me" if self.owner is None else self.owner, "cli", self.session)
+
+
+def _sets_invocation(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        setattr(context.obj, str(option.name), value)
+
+
+class _Day(click.ParamType[date]):
+    name = "YYYY-MM-DD"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        try:
+            return date.fromisoformat(str(value))
+        except ValueError:
+            self.fail("write a day as 2025-11-15.", param, ctx)
+
+
+DAY = _Day()
+
+owner_option = click.option(
+    "--owner",
+    metavar="NAME",
+    expose_value=False,
+    callback=_sets_invocation,
+    help="Whose data to use.  [default: me]",
+)
+session_option = click.option(
+    "--session",
+    metavar="NAME",
+    expose_value=False,
+    callback=_sets_invocation,
+    help="Number placeholders apart from the owner's others.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read 03/04/2025 where the file does not tell.",
+)
+
+
+def period_options(command: Command) -> Command:
+    since = click.option("--since", type=DAY, help="The first day.")
+    until = click.option("--until", type=DAY, help="The last day.")
+    return since(until(command))

@@ -1,0 +1,222 @@
+"""The ledger's commands."""
+
+import sys
+from decimal import Decimal, InvalidOperation
+from typing import TYPE_CHECKING, Any
+
+import click
+from rich.text import Text
+
+from coatcheck.gateway.edges.cli.invocation import (
+    DAY,
+    Command,
+    Invocation,
+    json_option,
+    owner_option,
+    period_options,
+)
+from coatcheck.gateway.edges.cli.messages import reindex
+from coatcheck.gateway.edges.cli.terminal import (
+    notice,
+    notices,
+    print_json,
+    print_table,
+    say,
+    write_exactly,
+)
+
+if TYPE_CHECKING:
+    from coatcheck.gateway.flows.ledger import LedgerEntry, Summary
+    from coatcheck.retrieval.ledger.totals import By
+
+_BAR_WIDTH = 28
+_USUAL_ROWS = 50
+
+
+@click.group()
+def ledger() -> None:
+    """List, total and correct your payments."""
+
+
+ledger.add_command(reindex, "rebuild")
+
+
+def filter_options(command: Command) -> Command:
+    for name in ("currency", "category", "account", "bank", "party"):
+        command = click.option(f"--{name}")(command)
+    direction = click.option("--direction", type=click.Choice(["out", "in", "own", "refund"]))
+    return direction(period_options(owner_option(command)))
+
+
+@ledger.command("list")
+@filter_options
+@click.option(
+    "--limit", type=click.IntRange(1, 10**9), help=f"[default: {_USUAL_ROWS}; all with --json]"
+)
+@json_option
+@click.pass_obj
+def list_(invocation: Invocation, /, limit: int | None, as_json: bool, **filters: Any) -> None:
+    """List entries, the newest first."""
+    from coatcheck.gateway.flows.ledger import Filters, list_entries
+
+    limit = limit or (None if as_json else _USUAL_ROWS)
+    page = list_entries(invocation.runtime, invocation.caller, Filters(**filters), limit)
+    if as_json:
+        print_json(page.entries)
+    else:
+        _print_entries(page.entries)
+    if len(page.entries) < page.total:
+        notice(f"These are {len(page.entries):,} of {page.total:,} entries; --limit shows more.")
+    notices(page.warnings)
+
+
+@ledger.command()
+@click.option(
+    "--by",
+    type=click.Choice(["category", "month", "party", "bank", "account"]),
+    default="category",
+    show_default=True,
+)
+@filter_options
+@json_option
+@click.pass_obj
+def summary(invocation: Invocation, /, by: "By", as_json: bool, **filters: Any) -> None:
+    """Total your spending, or with --direction your income."""
+    from coatcheck.gateway.flows.ledger import Filters, summarise
+
+    result = summarise(invocation.runtime, invocation.caller, Filters(**filters), by)
+    if as_json:
+        print_json(result)
+    else:
+        print_summary(result)
+    notices(result.warnings)
+
+
+@ledger.command()
+@filter_options
+@click.pass_obj
+def export(invocation: Invocation, /, **filters: Any) -> None:
+    """Write entries as CSV that is safe to open in a spreadsheet."""
+    from coatcheck.gateway.flows.ledger import Filters, list_entries
+    from coatcheck.gateway.flows.spreadsheet import as_csv
+
+    page = list_entries(invocation.runtime, invocation.caller, Filters(**filters))
+    write_exactly(as_csv(page.entries))
+    notices(page.warnings)
+
+
+@ledger.command()
+@owner_option
+@json_option
+@click.pass_obj
+def unread(invocation: Invocation, as_json: bool) -> None:
+    """List the messages that look like payments but could not be read."""
+    from coatcheck.gateway.flows.ledger import list_unread
+
+    messages = list_unread(invocation.runtime, invocation.caller)
+    if as_json:
+        print_json(messages)
+    elif messages:
+        print_table(
+            ("Id", "Date", "Sender", "Message"),
+            ((m.id, m.date, m.sender, m.text) for m in messages),
+        )
+        notice("Enter one with `ledger correct ID --direction out --amount 250`, or --exclude it.")
+    else:
+        say("Every message that looks like a payment was read.")
+
+
+def _amount(context: click.Context, option: click.Parameter, value: str | None) -> Decimal | None:
+    try:
+        return None if value is None else Decimal(value)
+    except InvalidOperation:
+        raise click.BadParameter("write it with a point and no commas, as 1250.50.") from None
+
+
+@ledger.command()
+@click.argument("message_id", metavar="ID")
+@click.option("--direction", type=click.Choice(["out", "in", "own"]))
+@click.option("--amount", callback=_amount)
+@click.option("--currency")
+@click.option("--party")
+@click.option("--category")
+@click.option("--date", "day", type=DAY)
+@click.option("--refund/--no-refund", "is_refund", default=None)
+@click.option("--exclude/--include", "excluded", default=None, help="It was no payment.")
+@click.option("--separate/--no-separate", default=None, help="It is no duplicate of another.")
+@click.option("--undo", is_flag=True, help="Drop this message's corrections.")
+@owner_option
+@click.pass_obj
+def correct(invocation: Invocation, /, message_id: str, undo: bool, **fields: Any) -> None:
+    """Correct an entry, or enter a message that was not read."""
+    from coatcheck.gateway.flows.ledger import correct_entry
+    from coatcheck.retrieval.ledger.records import Correction
+
+    change = None if undo else Correction(**fields)
+    if entry := correct_entry(invocation.runtime, invocation.caller, message_id, change):
+        _print_entries([entry])
+    else:
+        say("That message now gives no entry of its own.")
+
+
+@ledger.command()
+@click.argument("party")
+@click.argument("into", required=False)
+@owner_option
+@click.pass_obj
+def merge(invocation: Invocation, party: str, into: str | None) -> None:
+    """Count PARTY as INTO, now and in later imports. Without INTO, part them again."""
+    from coatcheck.gateway.flows.preferences import merge_party
+
+    merge_party(invocation.runtime, invocation.caller, party, into)
+    say("Merged." if into else "Parted.")
+
+
+@ledger.command()
+@click.argument("words")
+@click.argument("name", metavar="[CATEGORY]", required=False)
+@owner_option
+@click.pass_obj
+def category(invocation: Invocation, words: str, name: str | None) -> None:
+    """Give every party whose name holds WORDS a category. Without one, drop the rule."""
+    from coatcheck.gateway.flows.preferences import set_category_rule
+
+    set_category_rule(invocation.runtime, invocation.caller, words, name)
+    say("Rule set." if name else "Rule dropped.")
+
+
+def print_summary(result: "Summary") -> None:
+    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    for total in result.totals:
+        lines = [line for line in result.lines if line.currency == total.currency]
+        largest = max(Decimal(line.amount) for line in lines)
+        bars = [
+            round(_BAR_WIDTH * Decimal(line.amount) / largest) if largest > 0 else 0
+            for line in lines
+        ]
+        rows = [
+            (line.name, f"{Decimal(line.amount):,f}", line.entries, Text(block * bar, "cyan"))
+            for line, bar in zip([*lines, total], [*bars, 0], strict=True)
+        ]
+        print_table((result.by.title(), f">{total.currency}", ">Entries", ""), rows)
+        say()
+    if not result.totals:
+        say("No entry matches.")
+    elif result.direction == "out":
+        say("Spending is net of refunds, and leaves out fees, own transfers and card bills.")
+
+
+def _print_entries(entries: "list[LedgerEntry]") -> None:
+    rows = (
+        (
+            e.id,
+            e.date,
+            "refund" if e.is_refund else e.direction,
+            e.amount,
+            e.currency,
+            e.party,
+            e.category,
+        )
+        for e in entries
+    )
+    print_table(("Id", "Date", "Direction", ">Amount", "", "Party", "Category"), rows)

@@ -1,0 +1,63 @@
+"""Who is calling. Guards run before a body is read."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+from anyio.to_thread import run_sync
+from litestar.connection import ASGIConnection
+from litestar.datastructures import State
+from litestar.di import NamedDependency
+from litestar.handlers import BaseRouteHandler
+from litestar.params import HeaderParameter
+from litestar.types import Scope
+
+from coatcheck.errors import Forbidden
+from coatcheck.gateway.flows.keys import Role, authenticate, caller_for
+from coatcheck.gateway.flows.runtime import Caller, Runtime
+
+Connection = ASGIConnection[Any, Any, Any, Any]
+TheRuntime = NamedDependency[Runtime]
+TheCaller = NamedDependency[Caller]
+
+
+def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable[None]]:
+    async def guard(connection: Connection, _: BaseRouteHandler) -> None:
+        key = await run_sync(authenticate, connection.app.state.runtime, _secret(connection))
+        if key.role not in roles:
+            raise Forbidden(f"This route is not for a key with the role {key.role}.")
+        connection.scope["auth"] = key
+
+    return guard
+
+
+def provide_runtime(state: State) -> Runtime:
+    runtime: Runtime = state.runtime
+    return runtime
+
+
+def provide_caller(
+    scope: Scope,
+    state: State,
+    owner: Annotated[
+        str | None,
+        HeaderParameter(name="X-Coatcheck-Owner", description="Required with a service key."),
+    ] = None,
+    session: Annotated[
+        str | None,
+        HeaderParameter(name="X-Coatcheck-Session", description="A scope for placeholders."),
+    ] = None,
+) -> Caller:
+    return caller_for(state.runtime, scope["auth"], _as_typed(owner), _as_typed(session))
+
+
+def _secret(connection: Connection) -> str | None:
+    scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+    return bearer.strip() if scheme.lower() == "bearer" else connection.headers.get("x-api-key")
+
+
+def _as_typed(header: str | None) -> str | None:
+    """Headers arrive as Latin-1, but clients send a name such as Zoë in UTF-8."""
+    try:
+        return header and header.encode("latin-1").decode()
+    except UnicodeError:
+        return header

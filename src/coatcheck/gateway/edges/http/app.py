@@ -1,0 +1,70 @@
+"""The application: routes grouped by the roles that may call them."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from importlib.metadata import version
+
+from litestar import Litestar, Router
+from litestar.datastructures import CacheControlHeader, State
+from litestar.di import Provide
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, SecurityScheme
+from litestar.types import ASGIApp, ControllerRouterHandler
+
+from coatcheck.gateway.edges.http import failures
+from coatcheck.gateway.edges.http.access import provide_caller, provide_runtime, requires
+from coatcheck.gateway.edges.http.origins import guard_origins
+from coatcheck.gateway.edges.http.routes import ask, audit, health, keys, ledger, messages, text
+from coatcheck.gateway.flows.keys import Role
+from coatcheck.gateway.flows.runtime import Runtime
+
+_SCHEMES = {
+    "bearer": SecurityScheme(type="http", scheme="bearer"),
+    "header": SecurityScheme(type="apiKey", name="x-api-key", security_scheme_in="header"),
+}
+
+
+def create_app(runtime: Runtime) -> ASGIApp:
+    runtime.warm_up()
+
+    @asynccontextmanager
+    async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        async with aclosing(runtime.egress):
+            yield
+
+    for_owners = [*ask.ROUTES, *messages.ROUTES, *text.ROUTES, *ledger.ROUTES]
+    app = Litestar(
+        route_handlers=[
+            *health.ROUTES,
+            _guarded(for_owners, Role.APP, Role.SERVICE, Role.ADMIN),
+            _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
+            _guarded(keys.ROUTES, Role.ADMIN),
+        ],
+        state=State({"runtime": runtime}),
+        dependencies={
+            "runtime": Provide(provide_runtime, sync_to_thread=False),
+            "caller": Provide(provide_caller, sync_to_thread=True),
+        },
+        exception_handlers={Exception: failures.respond},
+        lifespan=[lifespan],
+        request_max_body_size=failures.MOST_BODY_BYTES,
+        cache_control=CacheControlHeader(no_store=True),
+        # Litestar's own logging would print an exception's message.
+        logging_config=None,
+        debug=False,
+        openapi_config=OpenAPIConfig(
+            title="Coatcheck",
+            version=version("coatcheck"),
+            use_handler_docstrings=True,
+            components=Components(security_schemes=dict(_SCHEMES)),
+            # The HTML viewers load their scripts from a CDN.
+            render_plugins=[JsonRenderPlugin(path="/openapi.json")],
+        ),
+    )
+    return guard_origins(app, [runtime.settings.host, *runtime.settings.allowed_hosts])
+
+
+def _guarded(routes: list[ControllerRouterHandler], *roles: Role) -> Router:
+    security: list[dict[str, list[str]]] = [{name: []} for name in _SCHEMES]
+    return Router("/v1", route_handlers=routes, guards=[requires(*roles)], security=security)

@@ -1,0 +1,80 @@
+"""Asking, as JSON or as server-sent events."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from datetime import date
+from typing import Any
+
+import msgspec
+from litestar import Response, post
+from litestar.background_tasks import BackgroundTask
+from litestar.params import JSONBody
+from litestar.response import Stream
+from litestar.types import ControllerRouterHandler
+
+from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
+from coatcheck.gateway.edges.http.failures import describe, documented
+from coatcheck.gateway.flows.asking import answering
+from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
+
+_EVENT_NAMES = {Started: "start", Delta: "delta", Answer: "done"}
+
+
+class AskRequest(msgspec.Struct, forbid_unknown_fields=True):
+    question: str
+    stream: bool = False
+    dry_run: bool = False
+    conversation_id: str | None = None
+    since: date | None = None
+    until: date | None = None
+
+
+@post("/ask", tags=["asking"], status_code=200, responses=documented(422, 502, 504))
+async def ask(
+    data: JSONBody[AskRequest], runtime: TheRuntime, caller: TheCaller
+) -> Response[Answer]:
+    """Ask about the owner's messages. Only a masked prompt leaves.
+
+    With `stream`, the reply is `text/event-stream`, and each event's data is JSON:
+
+    - `start`: `{prompt, sources, conversation_id, audit_id}`, once the provider has accepted.
+    - `delta`: `{text}`, the next piece of the restored answer.
+    - `done`: the same object as without `stream`. It ends the stream.
+    - `error`: `{error: {code, message}}`, in place of `done`. Discard the deltas.
+
+    A failure before `start` is an ordinary error response.
+    """
+    question = Question(data.question, data.conversation_id, data.dry_run, data.since, data.until)
+    if not data.stream:
+        return Response(await answering.ask(runtime, caller, question))
+    events = answering.ask_streaming(runtime, caller, question)
+    stream: Response[Any] = Stream(
+        _frames(await anext(events), events),
+        media_type="text/event-stream",
+        headers={"X-Accel-Buffering": "no"},
+        # If the client hangs up, this ends the provider's call and records the outcome.
+        background=BackgroundTask(_close, events),
+    )
+    return stream
+
+
+async def _frames(first: AskEvent, rest: AsyncIterator[AskEvent]) -> AsyncIterator[bytes]:
+    yield _frame(_EVENT_NAMES[type(first)], first)
+    try:
+        async for event in rest:
+            yield _frame(_EVENT_NAMES[type(event)], event)
+    except Exception as error:
+        yield _frame("error", describe(error)[1])
+
+
+def _frame(name: str, content: object) -> bytes:
+    data = msgspec.json.encode(content)
+    for separator in "\u0085\u2028\u2029":  # Many clients wrongly end a line at these.
+        data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
+    return b"event: %s\ndata: %s\n\n" % (name.encode(), data)
+
+
+async def _close(events: AsyncGenerator[AskEvent]) -> None:
+    await events.aclose()
+
+
+ROUTES: list[ControllerRouterHandler] = [ask]

@@ -1,0 +1,37 @@
+"""API keys, for an admin."""
+
+from litestar import delete, get, post
+from litestar.params import FromPath, JSONBody
+from litestar.types import ControllerRouterHandler
+from msgspec import Struct
+
+from coatcheck.gateway.edges.http.access import TheRuntime
+from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.flows import keys
+
+
+class KeyRequest(Struct, forbid_unknown_fields=True):
+    role: keys.Role
+    owner: str | None = None
+    label: str = ""
+
+
+@post("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
+def create_key(data: JSONBody[KeyRequest], runtime: TheRuntime) -> keys.NewKey:
+    """Create a key. Its secret is in this reply, and nowhere else."""
+    return keys.create_key(runtime, data.role, data.owner, data.label)
+
+
+@get("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
+def list_keys(runtime: TheRuntime) -> list[keys.Key]:
+    """List the keys, without their secrets."""
+    return keys.list_keys(runtime)
+
+
+@delete("/keys/{key_id:str}", tags=["keys"], responses=documented(404), sync_to_thread=True)
+def revoke_key(key_id: FromPath[str], runtime: TheRuntime) -> None:
+    """Revoke a key, at once and for good."""
+    keys.revoke_key(runtime, key_id)
+
+
+ROUTES: list[ControllerRouterHandler] = [create_key, list_keys, revoke_key]

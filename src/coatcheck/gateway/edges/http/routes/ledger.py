@@ -1,0 +1,173 @@
+"""The ledger, and the owner's preferences."""
+
+from datetime import date
+from decimal import Decimal
+
+from litestar import Response, Router, delete, get, patch, post
+from litestar.di import NamedDependency, Provide
+from litestar.params import FromPath, FromQuery, JSONBody
+from litestar.types import ControllerRouterHandler
+from msgspec import Struct, field
+from msgspec.structs import asdict
+
+from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
+from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
+from coatcheck.gateway.flows import ledger, preferences
+from coatcheck.gateway.flows.spreadsheet import as_csv
+from coatcheck.retrieval.ledger.entry import Flow
+from coatcheck.retrieval.ledger.reading.facts import Direction
+from coatcheck.retrieval.ledger.records import Correction
+from coatcheck.retrieval.ledger.totals import By
+from coatcheck.retrieval.owner import Preferences
+from coatcheck.retrieval.readers.rows import DateOrder
+
+
+class CorrectionRequest(Struct, forbid_unknown_fields=True):
+    direction: Direction | None = None
+    amount: Decimal | None = None
+    currency: str | None = None
+    party: str | None = None
+    category: str | None = None
+    day: date | None = field(default=None, name="date")
+    is_refund: bool | None = None
+    excluded: bool | None = None
+    separate: bool | None = None
+
+
+class Corrected(Struct):
+    entry: ledger.LedgerEntry | None
+
+
+class MergeRequest(Struct, forbid_unknown_fields=True):
+    party: str
+    into: str | None
+
+
+class CategoryRule(Struct, forbid_unknown_fields=True):
+    words: str
+    category: str | None
+
+
+class PreferencesRequest(Struct, forbid_unknown_fields=True):
+    timezone: str | None = None
+    currencies: tuple[str, ...] | None = None
+    date_order: DateOrder | None = None
+    share_chat: bool | None = None
+    share_otp: bool | None = None
+
+
+def provide_filters(
+    direction: FromQuery[Flow | None] = None,
+    party: FromQuery[str | None] = None,
+    bank: FromQuery[str | None] = None,
+    account: FromQuery[str | None] = None,
+    category: FromQuery[str | None] = None,
+    currency: FromQuery[str | None] = None,
+    since: FromQuery[date | None] = None,
+    until: FromQuery[date | None] = None,
+) -> ledger.Filters:
+    return ledger.Filters(direction, party, bank, account, category, currency, since, until)
+
+
+@get("/ledger", responses=documented(), sync_to_thread=True)
+def list_entries(
+    runtime: TheRuntime,
+    caller: TheCaller,
+    filters: NamedDependency[ledger.Filters],
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> ledger.EntryPage:
+    """List entries, the newest first."""
+    return ledger.list_entries(runtime, caller, filters, limit, offset)
+
+
+@get("/ledger/summary", responses=documented(), sync_to_thread=True)
+def summary(
+    runtime: TheRuntime,
+    caller: TheCaller,
+    filters: NamedDependency[ledger.Filters],
+    by: FromQuery[By] = "category",
+) -> ledger.Summary:
+    """Totals, each currency apart. Spending is net of refunds, and fees are left out."""
+    return ledger.summarise(runtime, caller, filters, by)
+
+
+@get("/ledger/export", media_type="text/csv", responses=documented(), sync_to_thread=True)
+def export(
+    runtime: TheRuntime, caller: TheCaller, filters: NamedDependency[ledger.Filters]
+) -> Response[str]:
+    """Every matching entry, as CSV that is safe to open in a spreadsheet."""
+    entries = ledger.list_entries(runtime, caller, filters).entries
+    return Response(
+        as_csv(entries), headers={"Content-Disposition": 'attachment; filename="ledger.csv"'}
+    )
+
+
+@get("/ledger/unread", responses=documented(), sync_to_thread=True)
+def unread(
+    runtime: TheRuntime, caller: TheCaller, limit: Limit = 100, offset: Offset = 0
+) -> list[ledger.UnreadMessage]:
+    """The messages that look like payments but could not be read."""
+    return ledger.list_unread(runtime, caller, limit, offset)
+
+
+@patch("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
+def correct(
+    message_id: FromPath[str],
+    data: JSONBody[CorrectionRequest],
+    runtime: TheRuntime,
+    caller: TheCaller,
+) -> Corrected:
+    """Correct an entry, or enter a message that was not read."""
+    change = Correction(**asdict(data))
+    return Corrected(ledger.correct_entry(runtime, caller, message_id.removeprefix("/"), change))
+
+
+@delete("/ledger/corrections/{message_id:path}", responses=documented(404), sync_to_thread=True)
+def undo_correction(message_id: FromPath[str], runtime: TheRuntime, caller: TheCaller) -> None:
+    """Drop a message's corrections."""
+    ledger.correct_entry(runtime, caller, message_id.removeprefix("/"), None)
+
+
+@post("/ledger/merges", status_code=200, responses=documented(404), sync_to_thread=True)
+def merge(data: JSONBody[MergeRequest], runtime: TheRuntime, caller: TheCaller) -> Preferences:
+    """Count one party as another. A null `into` parts them again."""
+    return preferences.merge_party(runtime, caller, data.party, data.into)
+
+
+@post("/ledger/category-rules", status_code=200, responses=documented(), sync_to_thread=True)
+def set_category(
+    data: JSONBody[CategoryRule], runtime: TheRuntime, caller: TheCaller
+) -> Preferences:
+    """Give every party whose name holds `words` a category. A null one drops the rule."""
+    return preferences.set_category_rule(runtime, caller, data.words, data.category)
+
+
+@get("/preferences", responses=documented())
+async def show_preferences(caller: TheCaller) -> Preferences:
+    """The owner's time zone, currencies, sharing and rules."""
+    return caller.owner.preferences
+
+
+@patch("/preferences", responses=documented(), sync_to_thread=True)
+def change_preferences(
+    data: JSONBody[PreferencesRequest], runtime: TheRuntime, caller: TheCaller
+) -> Preferences:
+    """A new time zone, currency or date order rebuilds the ledger before this returns."""
+    return preferences.change_preferences(
+        runtime, caller, preferences.PreferenceChange(**asdict(data))
+    )
+
+
+ROUTES: list[ControllerRouterHandler] = [
+    Router(
+        "/",
+        route_handlers=[
+            *(list_entries, summary, export, unread, correct, undo_correction),
+            *(merge, set_category, show_preferences, change_preferences),
+        ],
+        dependencies={"filters": Provide(provide_filters, sync_to_thread=False)},
+        tags=["ledger"],
+    )
+]

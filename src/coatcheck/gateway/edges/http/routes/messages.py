@@ -1,0 +1,60 @@
+"""Posting, searching and deleting messages."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from litestar import delete, post
+from litestar.params import FromPath, JSONBody
+from litestar.types import ControllerRouterHandler
+from msgspec import Meta, Struct
+
+from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
+from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.flows import searching
+from coatcheck.gateway.flows.importing import PostReport, post_messages
+
+# Typed for the schema alone: a bad message gets a result of its own, and must not fail its batch.
+_MESSAGE_SCHEMA = {
+    "type": "object",
+    "required": ["text"],
+    "properties": {
+        "id": {"type": "string"},
+        "sender": {"type": "string"},
+        "received_at": {"type": ["string", "integer"], "description": "ISO 8601, or since 1970."},
+        "text": {"type": "string"},
+    },
+}
+
+
+class PostedMessages(Struct, forbid_unknown_fields=True):
+    messages: Annotated[list[Any], Meta(extra_json_schema={"items": _MESSAGE_SCHEMA})]
+
+
+class SearchRequest(Struct, forbid_unknown_fields=True):
+    query: str
+    limit: int = 10
+    since: date | None = None
+    until: date | None = None
+
+
+@post("/sms", tags=["messages"], status_code=200, responses=documented(), sync_to_thread=True)
+def post_sms(data: JSONBody[PostedMessages], runtime: TheRuntime, caller: TheCaller) -> PostReport:
+    """Add up to 1,000 messages. Safe to repeat; an id reused with other text never overwrites."""
+    return post_messages(runtime, caller, data.messages)
+
+
+@delete("/sms/{message_id:path}", tags=["messages"], responses=documented(404), sync_to_thread=True)
+def delete_sms(message_id: FromPath[str], runtime: TheRuntime, caller: TheCaller) -> None:
+    """Delete a message from the store, the indexes and the ledger."""
+    searching.delete_message(runtime, caller, message_id.removeprefix("/"))
+
+
+@post("/search", tags=["messages"], status_code=200, responses=documented(), sync_to_thread=True)
+def search(
+    data: JSONBody[SearchRequest], runtime: TheRuntime, caller: TheCaller
+) -> searching.SearchResult:
+    """Search locally. It is a POST so that the query stays out of proxies' logs."""
+    return searching.search(runtime, caller, data.query, data.limit, data.since, data.until)
+
+
+ROUTES: list[ControllerRouterHandler] = [post_sms, delete_sms, search]

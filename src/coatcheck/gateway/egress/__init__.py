@@ -1,0 +1,1 @@
+"""The one way out. Nothing else in Coatcheck opens a connection."""

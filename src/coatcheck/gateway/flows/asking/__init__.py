@@ -1,0 +1,1 @@
+"""From a question to a restored answer: retrieve, mask, log, send, restore."""

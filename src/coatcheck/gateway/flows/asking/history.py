@@ -1,0 +1,69 @@
+"""Earlier turns of a conversation. They are kept, and sent again, only in their masked form."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from coatcheck.gateway.flows.runtime import Caller
+from coatcheck.masking.placeholders import PLACEHOLDER, Masked
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.storage.queries import turns
+from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.storage.store import Transaction
+
+MOST_TURNS = 10
+
+_OUTDATED = (
+    "Earlier turns were left out, because the policy or what may be shared has changed, "
+    "or a message in them was deleted."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    prompt: str
+    reply: str
+    message_rows: list[int]
+    terms: str
+    """What was allowed to leave when it was sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    turns: list[Turn]
+    warnings: list[str]
+
+    @property
+    def texts(self) -> list[Masked]:
+        return [Masked(text) for turn in self.turns for text in (turn.prompt, turn.reply)]
+
+    @property
+    def prompts(self) -> list[str]:
+        return [turn.prompt for turn in self.turns]
+
+    @property
+    def placeholders(self) -> set[str]:
+        """Those that we sent. One that only a reply holds was made up."""
+        return {match[0] for prompt in self.prompts for match in PLACEHOLDER.finditer(prompt)}
+
+
+class Conversation:
+    def __init__(self, caller: Caller, conversation_id: str, policy: Policy) -> None:
+        self.id = conversation_id
+        self._owner_id = caller.owner.id
+        # Placeholders mean other things in another session.
+        self._key = f"{caller.session or ''}\n{conversation_id}"
+        preferences = caller.owner.preferences
+        self._terms = f"{policy.version} chat={preferences.share_chat} otp={preferences.share_otp}"
+
+    def history(self, tx: Transaction) -> History:
+        stored = turns.latest(tx, self._owner_id, self._key, MOST_TURNS)
+        earlier = [msgspec.json.decode(content, type=Turn) for content in stored]
+        cited = {row_id for turn in earlier for row_id in turn.message_rows}
+        present = MessageRows(tx, self._owner_id).by_row_id(cited).keys()
+        usable = [t for t in earlier if t.terms == self._terms and present >= set(t.message_rows)]
+        return History(usable, [] if len(usable) == len(earlier) else [_OUTDATED])
+
+    def add(self, tx: Transaction, prompt: str, reply: str, message_rows: list[int]) -> None:
+        turn = Turn(str(prompt), reply, message_rows, self._terms)
+        turns.add(tx, self._owner_id, self._key, msgspec.json.encode(turn))

@@ -1,0 +1,1 @@
+"""The main job on invented messages, in a data folder of its own."""

@@ -1,0 +1,117 @@
+"""Fetching what Coatcheck needs, and saying what works."""
+
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from coatcheck.errors import CoatcheckError
+from coatcheck.gateway.egress.downloads import fetch_vocabulary
+from coatcheck.gateway.egress.upstreams import upstream_for_asking
+from coatcheck.gateway.flows.auditing import verify_log
+from coatcheck.gateway.flows.runtime import NO_EMBEDDINGS, Runtime
+from coatcheck.gateway.settings import Settings
+from coatcheck.masking.detection.context import Context
+from coatcheck.masking.name_models.loading import fetch_name_models
+from coatcheck.masking.policy.loading import load_policy
+from coatcheck.prompts.tokens import read_vocabulary
+from coatcheck.retrieval.search.embedders import fetch_embedder
+
+State = Literal["ok", "limited", "broken"]
+
+_ESTIMATED = "Token counts are an estimate that errs high"
+_KEYWORDS = "Search works by keyword only"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    part: str
+    state: State
+    detail: str
+
+
+def set_up(settings: Settings, announce: Callable[[str], None]) -> Iterator[Check]:
+    """The only flow that downloads. What is already there is not asked for again."""
+    model = settings.embedding_model
+    if model != NO_EMBEDDINGS:
+        announce(f"Embedding model {model}")
+        yield _fetch("embeddings", lambda: fetch_embedder(model), _KEYWORDS)
+    announce("Token vocabulary cl100k_base")
+    yield _fetch("tokens", fetch_vocabulary, _ESTIMATED)
+    if settings.policy and (policy := load_policy(settings.policy)).name_models:
+        announce("The policy's name models")
+        yield Check("name models", "ok", ", ".join(fetch_name_models(policy)))
+
+
+def _fetch(part: str, fetch: Callable[[], object], without: str) -> Check:
+    try:
+        fetch()
+    except Exception as error:  # Hub clients raise many kinds, and Coatcheck works without either.
+        cause = str(error) if isinstance(error, CoatcheckError) else type(error).__name__
+        return Check(part, "limited", f"Not fetched: {cause}. {without}.")
+    return Check(part, "ok", "Ready.")
+
+
+def examine(settings: Settings) -> Iterator[Check]:
+    """Opens no connection, not even to the provider."""
+    try:
+        runtime = Runtime(settings)
+    except CoatcheckError as error:
+        yield Check("store and policy", "broken", str(error))
+        return
+    checks = {
+        "master key": _master_key,
+        "audit log": _audit_log,
+        "masking": _masking,
+        "embeddings": _embeddings,
+        "tokens": _tokens,
+        "provider": _provider,
+    }
+    yield Check("store", "ok", f"Encrypted, in {settings.home}.")
+    for part, check in checks.items():
+        try:
+            yield Check(part, *check(runtime))
+        except CoatcheckError as error:
+            yield Check(part, "broken", str(error))
+    runtime.close()
+
+
+def _master_key(runtime: Runtime) -> tuple[State, str]:
+    path = runtime.settings.master_key_path
+    if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        return "limited", f"Others can read {path}. Run `chmod 600` on it."
+    if path.parent == runtime.settings.home:
+        return "ok", f"{path}, beside the database. COATCHECK_MASTER_KEY_FILE keeps it elsewhere."
+    return "ok", f"{path}."
+
+
+def _audit_log(runtime: Runtime) -> tuple[State, str]:
+    return "ok", f"{verify_log(runtime).records:,} records verify."
+
+
+def _masking(runtime: Runtime) -> tuple[State, str]:
+    runtime.detector.detect("Paid Rs 10 to Asha Rao", Context())
+    return "ok", f"Policy {runtime.policy.version}."
+
+
+def _embeddings(runtime: Runtime) -> tuple[State, str]:
+    if runtime.embedder:
+        return "ok", f"{runtime.embedder.name}."
+    if runtime.settings.embedding_model == NO_EMBEDDINGS:
+        return "limited", f"Switched off. {_KEYWORDS}."
+    return "limited", f"The model is missing. {_KEYWORDS}. Run `coatcheck setup`."
+
+
+def _tokens(runtime: Runtime) -> tuple[State, str]:
+    if read_vocabulary():
+        return "ok", "Counted by tiktoken."
+    return "limited", f"The vocabulary is missing. {_ESTIMATED}. Run `coatcheck setup`."
+
+
+def _provider(runtime: Runtime) -> tuple[State, str]:
+    if upstream := upstream_for_asking(runtime.settings):
+        return "ok", f"{upstream.model} at {upstream.base_url} (not called)."
+    return "limited", (
+        "None is set, so only the ledger answers. Set COATCHECK_OPENAI_API_KEY, "
+        "COATCHECK_ANTHROPIC_API_KEY or COATCHECK_OPENAI_BASE_URL."
+    )

@@ -1,0 +1,23 @@
+"""Masking any text, for callers that talk to a model themselves."""
+
+from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.masking.detection.context import Context, Profile
+from coatcheck.masking.masker import MaskedText, Masker
+from coatcheck.masking.name_book import names_in, remember_names
+from coatcheck.masking.vault import Vault
+
+
+def context_for(runtime: Runtime, caller: Caller, profile: Profile) -> Context:
+    with runtime.store.reading() as tx:
+        names = runtime.name_book.names_of(tx, caller.owner.id)
+    return Context(profile, currencies=caller.owner.currencies, names=names)
+
+
+def mask_text(runtime: Runtime, caller: Caller, text: str, profile: Profile) -> MaskedText:
+    findings = runtime.detector.detect(text, context_for(runtime, caller, profile))
+    with runtime.store.writing() as tx:
+        vault = Vault(tx, caller.scope)
+        masked = Masker(vault, runtime.policy).mask(text, findings)
+        vault.save()
+        remember_names(tx, caller.owner.id, names_in(text, findings))
+    return masked

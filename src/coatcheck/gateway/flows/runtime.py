@@ -1,0 +1,127 @@
+"""The long-lived parts that flows share.
+
+Each is built, and its library imported, on first use: listing keys should not load a model.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tzlocal import get_localzone_name
+
+from coatcheck.errors import InvalidInput, SettingsError
+from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.settings import Settings
+from coatcheck.masking.name_book import NameBook
+from coatcheck.masking.policy.loading import load_policy
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.vault import Scope
+from coatcheck.prompts.tokens import CountTokens, load_encoding, token_counter
+from coatcheck.retrieval.owner import Owner, zone_named
+from coatcheck.storage.store import Store
+
+if TYPE_CHECKING:
+    from coatcheck.gateway.egress.sending import Egress
+    from coatcheck.masking.detection.detector import Detector
+    from coatcheck.retrieval.analysis import Analyser
+    from coatcheck.retrieval.search.embedders import Embedder
+    from coatcheck.retrieval.search.hybrid import HybridSearch
+
+NO_EMBEDDINGS = "none"
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    owner: Owner
+    actor: str
+    """A key's id, or "cli"."""
+    session: str | None = None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.owner.id, self.session)
+
+    def attribution(self, route: str) -> Attribution:
+        return Attribution(self.owner.id, self.owner.alias, self.actor, route)
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        if settings.database_url:
+            raise SettingsError(
+                "DATABASE_URL is set, but this release has only the embedded store."
+            )
+        self.settings = settings
+        self.policy = load_policy(settings.policy) if settings.policy else Policy()
+        self.store = Store.open(settings.home, settings.master_key_path)
+        self.name_book = NameBook()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def warm_up(self) -> None:
+        """Build everything now, so that a fault stops the start and no request pays for it."""
+        _ = self.detector, self.analyser, self.search, self.count_tokens, self.egress
+
+    def caller(self, owner_name: str, actor: str, session: str | None = None) -> Caller:
+        """An owner exists from the first time that it is named."""
+        check_identifier("An owner's name", owner_name)
+        if session is not None:
+            check_identifier("A session's name", session)
+        with self.store.reading() as tx:
+            owner = Owner.find(tx, owner_name)
+        if owner is None:
+            with self.store.writing() as tx:
+                owner = Owner.find_or_add(tx, owner_name, self._timezone())
+        return Caller(owner, actor, session)
+
+    def _timezone(self) -> str:
+        if self.settings.timezone:
+            return zone_named(self.settings.timezone).key
+        try:
+            return zone_named(get_localzone_name() or "UTC").key
+        except (LookupError, ValueError, OSError, InvalidInput):
+            return "UTC"
+
+    @cached_property
+    def detector(self) -> "Detector":
+        from coatcheck.masking.detection.detector import Detector
+
+        return Detector(self.policy, timeout_seconds=self.settings.masking_timeout)
+
+    @cached_property
+    def embedder(self) -> "Embedder | None":
+        from coatcheck.retrieval.search.embedders import load_embedder
+
+        name = self.settings.embedding_model
+        return None if name == NO_EMBEDDINGS else load_embedder(name)
+
+    @cached_property
+    def search(self) -> "HybridSearch":
+        from coatcheck.retrieval.search.hybrid import HybridSearch
+
+        return HybridSearch(self.embedder)
+
+    @cached_property
+    def analyser(self) -> "Analyser":
+        from coatcheck.retrieval.analysis import Analyser
+
+        return Analyser(self.embedder)
+
+    @cached_property
+    def count_tokens(self) -> CountTokens:
+        return token_counter(load_encoding())
+
+    @cached_property
+    def egress(self) -> "Egress":
+        from coatcheck.gateway.egress.sending import Egress
+
+        return Egress(self.settings.provider_timeout)
+
+
+def check_identifier(what: str, name: str) -> None:
+    if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
+        raise InvalidInput(
+            f"{what} must be 1 to {_LONGEST_NAME} printable characters, with no space at an end."
+        )

@@ -1,0 +1,124 @@
+"""Settings: flags, then `COATCHECK_*` variables, then a YAML file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+)
+
+from coatcheck.errors import SettingsError
+
+PREFIX = "COATCHECK_"
+_DEFAULT_HOME = "~/.coatcheck"
+
+
+def _check_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("it must be an http:// or https:// address")
+    if parts.username or parts.query or parts.fragment:
+        raise ValueError("it must hold no password, query or fragment")
+    return url.rstrip("/")
+
+
+def _check_key(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("it holds characters that no API key has")
+    return SecretStr(text)
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+BaseUrl = Annotated[str, AfterValidator(_check_url)]
+ApiKey = Annotated[SecretStr, AfterValidator(_check_key)]
+Place = Annotated[Path, AfterValidator(Path.expanduser)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class Settings(BaseModel):
+    """config/settings.yaml explains each."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+    home: Place = Path(_DEFAULT_HOME)
+    master_key_file: Place | None = None
+    database_url: SecretStr | None = None
+    policy: Place | None = None
+    timezone: str | None = None
+
+    provider: Literal["openai", "anthropic"] | None = None
+    model: str | None = None
+    openai_base_url: BaseUrl | None = None
+    openai_api_key: ApiKey | None = None
+    anthropic_base_url: BaseUrl | None = None
+    anthropic_api_key: ApiKey | None = None
+    provider_timeout: float = Field(120, gt=0, le=3600)
+
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    token_budget: int = Field(1200, ge=50, le=200_000)
+    masking_timeout: float = Field(60, gt=0, le=3600)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8700, ge=0, le=65535)
+    workers: int = Field(1, ge=1, le=64)
+    allowed_hosts: Names = ()
+
+    @property
+    def master_key_path(self) -> Path:
+        return self.master_key_file or self.home / "master.key"
+
+
+def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
+    """`config`, as a flag or a variable, names the file; by default it is in the data folder."""
+    variables = {
+        name: os.environ.get(PREFIX + name.upper()) for name in ("config", *Settings.model_fields)
+    }
+    given: dict[str, Any] = {name: value for name, value in variables.items() if value}
+    given |= {name: value for name, value in (flags or {}).items() if value is not None}
+    if named := given.pop("config", None):
+        from_file = _read_file(Path(named).expanduser())
+    else:
+        usual = Path(given.get("home", _DEFAULT_HOME)).expanduser() / "settings.yaml"
+        from_file = _read_file(usual) if os.path.isfile(usual) else {}  # noqa: PTH113 - never raises
+    try:
+        return Settings.model_validate(from_file | given)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
+            for problem in error.errors()
+        )
+        raise SettingsError(f"A setting is wrong. {'; '.join(problems)}.") from None
+
+
+def _read_file(path: Path) -> dict[str, object]:
+    try:
+        content = yaml.safe_load(path.read_bytes()) or {}
+    except OSError as error:
+        raise SettingsError(f"The settings file {path} cannot be read: {error.strerror}.") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        # YAML's own message quotes the line, which may hold a key.
+        mark = getattr(error, "problem_mark", None)
+        raise SettingsError(
+            f"{path}{f', line {mark.line + 1}' if mark else ''}: not valid YAML."
+        ) from None
+    if not isinstance(content, dict):
+        raise SettingsError(f"{path} must hold `name: value` lines.")
+    settings = {str(name).lower(): value for name, value in content.items() if value is not None}
+    for name in ("home", "master_key_file", "policy"):
+        if isinstance(settings.get(name), str):
+            settings[name] = path.parent / Path(settings[name]).expanduser()
+    return settings

@@ -1,0 +1,35 @@
+"""A few messages that many tests share, and the private values in them."""
+
+QUESTION = "I paid some people, can you calculate total amount?"
+
+PAYMENTS = [
+    {
+        "id": "dinner",
+        "sender": "Google Pay",
+        "received_at": "2025-11-15T20:56:06+05:30",
+        "text": "Payment of Rs. 1,250.50 to Nuala Fenn for dinner was successful. "
+        "Ref ID: 88392017.",
+    },
+    {
+        "id": "taxi",
+        "sender": "AX-HDFCBK",
+        "received_at": "2025-11-16T09:10:00+05:30",
+        "text": "Paid Rs. 500 to OREN TAKEDA from a/c XX4417. Ref 530177204412",
+    },
+]
+
+PRIVATE = [
+    "1,250.50",
+    "1250.5",
+    "Nuala",
+    "Fenn",
+    "88392017",
+    "OREN",
+    "TAKEDA",
+    "XX4417",
+    "530177204412",
+]
+
+
+def leaked(text):
+    return [value for value in PRIVATE if value.lower() in text.lower()]
