@@ -47,7 +47,7 @@ def test_a_type_in_the_plain_form_is_an_unknown_key(label, options):
         ({"text": "secret", "sender": "x" * 201}, "sender is longer"),
         ({"text": "secret", "received_at": "secret"}, "date cannot be read"),
         ({"text": "secret", "received_at": "03/04/2025"}, "day-first or month-first"),
-        ({"body": "secret", "type": 3}, "draft"),
+        *(({"body": "secret", "type": box}, "draft") for box in (3, 3.0, "3", "3.0", "Draft")),
         ({"body": "secret", "type": "failed"}, "failed to send"),
     ],
 )

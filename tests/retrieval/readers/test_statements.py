@@ -195,3 +195,12 @@ def test_a_total_with_a_date_is_no_payment(read):
 def test_messages_with_an_amount_column_are_told_from_a_statement(read, headings, is_statement):
     [row] = read(f"Date;Amount;{headings}\n2025-11-15;-5;one;two\n")
     assert (row.statement is not None) == is_statement
+
+
+def test_markers_that_disagree_are_not_guessed_between(read):
+    rows = read(table("Amount;Dr/Cr;Type", "5;DR;Debit", "6;DR;Credit"))
+    assert movements(rows) == ["out 5.00", "it is marked as both a debit and a credit"]
+
+
+def test_a_column_of_ones_own_remarks_does_not_change_the_sentence(outline):
+    assert outline(table("Debit;Remarks", "5;checked")) == outline(table("Debit", "5"))

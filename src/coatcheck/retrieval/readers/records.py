@@ -76,7 +76,9 @@ class _Fields:
 
     def word(self, field: str) -> str:
         value = self.get(field)
-        return plain_name(str(value)) if isinstance(value, str | int) else ""
+        if not isinstance(value, str | int | float):
+            return ""
+        return plain_name(str(value).removesuffix(".0"))  # a data frame writes type 2 as 2.0
 
     def date(self) -> object:
         return with_time(self.get("date"), self.get("time"))

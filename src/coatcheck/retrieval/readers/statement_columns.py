@@ -19,10 +19,10 @@ _NAMES = {
         auftraggeberempfanger empfanger begunstigterzahlungspflichtiger
         beguenstigterzahlungspflichtiger naamomschrijving""",
     "narration": """narration description transactiondescription particulars transactionparticulars
-        transactiondetails details transactionremarks narrative remarks transaction memo text tekst
+        transactiondetails details transactionremarks narrative transaction memo text tekst
         verwendungszweck buchungstext beschreibung libelle concepto descripcion descricao historico
         descrizione omschrijving mededelingen""",
-    "notes": "notes note comment comments",
+    "notes": "remarks notes note comment comments",
     "debit": """debit debits debitamount debitamt amountdebit amountdebited withdrawal withdrawals
         withdrawalamt withdrawalamount withdrawn paidout moneyout out outflow dr dramount
         soll belastung cargo cargos debito""",
@@ -40,7 +40,8 @@ _NAMES = {
         transactionid txnid tranid receiptno chequeno chequenumber chqno checknumber referenz
         referencia""",
     "currency": "currency currencycode ccy curr wahrung waehrung devise moneda moeda",
-    "account": "account accountnumber accountno acno acctno cardno cardnumber iban konto auftragskonto",
+    "account": """account accountnumber accountno acno acctno cardno cardnumber
+        iban konto auftragskonto""",
     "status": "status state transactionstatus",
 }
 _KNOWN = {name for names in _NAMES.values() for name in names.split()}

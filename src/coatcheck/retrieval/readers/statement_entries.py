@@ -105,8 +105,9 @@ def _items(table: Table) -> Iterator[Entry | SkippedRow | str | None]:
 
 def _read_row(row: TableRow, section: _Section) -> Entry | SkippedRow | str | None:
     columns = section.columns
-    parts = [*columns.cells(row, "party"), *columns.cells(row, "narration")]
-    parts = parts or columns.cells(row, "notes")
+    # Notes are often the owner's own, and adding one must not make a row look new.
+    described = columns.cells(row, "narration") or columns.cells(row, "notes")
+    parts = [*columns.cells(row, "party"), *described]
     narration = " ".join(mended(" ".join(dict.fromkeys(map(str, parts)))).split())
     date = str(columns.cell(row, "date") or columns.cell(row, "value_date"))
     if _SUMMARY_ROW.fullmatch(narration):

@@ -86,6 +86,8 @@ class Habits:
         if credit:
             return "out" if credit.is_negative else "in", credit
         amount = entry.amounts["amount"]
+        if len(_markers(entry)) > 1:
+            raise BadRow("it is marked as both a debit and a credit")
         marker = _marker(entry)
         if marker is None:
             return self._unmarked_direction(entry, amount), amount
@@ -111,5 +113,10 @@ def study(entries: Iterable[Entry]) -> Habits:
 
 
 def _marker(entry: Entry) -> Direction | None:
-    in_columns = (_MARKERS[word] for word in entry.markers if word in _MARKERS)
-    return entry.amounts["amount"].marker or next(in_columns, None)
+    return next(iter(markers)) if len(markers := _markers(entry)) == 1 else None
+
+
+def _markers(entry: Entry) -> set[Direction]:
+    if beside_amount := entry.amounts["amount"].marker:
+        return {beside_amount}
+    return {_MARKERS[word] for word in entry.markers if word in _MARKERS}
