@@ -11,6 +11,7 @@ import yaml
 from numpy.typing import NDArray
 
 from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.retrieval.ledger.categories.people import may_be_person
 
 # Set for all-MiniLM-L6-v2, high enough that a doubtful name gets no category.
 MIN_SIMILARITY: Final = 0.55
@@ -49,4 +50,6 @@ class SimilarityCategories:
 
 def _meaning(party: str) -> str:
     """The dictionary words of a name: the model would only guess at the others."""
+    if "@" in party or may_be_person(party):
+        return ""
     return " ".join(word for word in _WORD.findall(party.lower()) if is_ordinary(word))

@@ -6,6 +6,8 @@ from typing import Final
 
 import yaml
 
+from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
+from coatcheck.retrieval.ledger.categories.people import is_person
 from coatcheck.retrieval.ledger.reading.facts import Payment
 from coatcheck.retrieval.ledger.reading.phrases import PhraseBook, longest
 from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
@@ -24,7 +26,7 @@ def category_by_words(payment: Payment, text: str) -> str | None:
     """None if no word tells. A brand outweighs a trade, and the party outweighs the message."""
     if payment.direction == "own":
         return None
-    party = tokenise(payment.party or "")
+    party = tokenise(payment.party) if payment.party and not is_person(payment.party) else []
     is_income = payment.direction == "in" and not payment.is_refund
     body = _without_footer(tokenise(text))
     sources = [("brands", party), ("trades", party), ("wording", body)]
@@ -33,9 +35,20 @@ def category_by_words(payment: Payment, text: str) -> str | None:
         sources.reverse()
     for section, tokens in sources:
         for category in _categories(section, tokens):
-            if (category in _INCOME) if is_income else (category not in _ONLY_INCOME):
+            if _fits(category, payment, is_income=is_income):
                 return category
     return None
+
+
+def _fits(category: str, payment: Payment, *, is_income: bool) -> bool:
+    if category not in CATEGORIES:
+        return False
+    if is_income:
+        return category in _INCOME
+    if category == "fees":
+        # A transfer that cost a fee is not itself one.
+        return payment.fee is None
+    return category not in _ONLY_INCOME
 
 
 def _categories(section: str, tokens: list[Token]) -> list[str]:

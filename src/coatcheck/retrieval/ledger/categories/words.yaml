@@ -12,7 +12,7 @@ food:
   trades: |
     restaurant*, resto, ristorante, cafe, caffe, cafeteria, coffee, bistro, brasserie, diner, eatery, canteen, dhaba
     pizza*, pizzeria, burger*, biryani, sushi, shawarma, kebab, taco, tacos, grill, bbq, noodle*, dosa, tiffin*, chai
-    tea stall|shop|house, bakery, bakers, bakehouse, sweets, ice cream, juice, food court, fast food, pub, caterers
+    tea stall|shop|house, bakery, bakers, bakehouse, sweets, ice cream, juice, food court, fast food, pub, caterers, snacks, steakhouse
     padaria, panaderia, boulangerie, lokanta*, ресторан*, кафе, кофейн*, столовая, مطعم, مطاعم, كافيه, مقهى, भोजनालय, ढाबा
   wording: dinner, lunch, breakfast, restaurant, food order|delivery
 groceries:
@@ -22,13 +22,13 @@ groceries:
     aldi, lidl, tesco, sainsbury*, asda, waitrose, morrisons, carrefour, spinneys, naivas, quickmart, shoprite, pick n pay
     mercadona, rewe, edeka, migros, auchan, pyaterochka, пятерочка, перекресток, магнит, вкусвилл, costco, indomaret
   trades: |
-    grocer*, supermarket*, supermkt, super market, hypermar*, kirana, provision*, dairy, vegetable*, fruits, butcher*
+    grocer*, supermarket*, supermkt, super market, hypermar*, kirana, provision*, dairy, vegetable*, fruits, butchers, butchery
     general store|stores, fresh market|mart|mkt, minimart, supermercado*, supermarche, supermarkt,
     супермаркет*, продукты, универсам, universam, بقالة, تموينات, किराना
   wording: groceries, grocery, vegetables
 transport:
   brands: uber, ola, olacabs, rapido, lyft, careem, blusmart, namma yatri, indrive, gojek, yandex go|taxi, tfl, dmrc, bmrcl, bmtc, salik
-  trades: taxi*, cab, cabs, metro rail|station|card, transit, parking, toll, fastag, bus, rickshaw, такси, метро
+  trades: taxi*, cab, cabs, metro rail|station|card, car wash, transit, parking, toll, fastag, bus, rickshaw, такси, метро
   wording: toll, fastag, parking, taxi, cab, auto|bus|metro fare, ncmc
 fuel:
   brands: indian oil, indianoil, iocl, hpcl, bpcl, nayara, shell, chevron, exxon*, esso, texaco, adnoc, enoc, totalenergies, lukoil, лукойл, pertamina, petronas
@@ -49,7 +49,7 @@ bills:
     etisalat, verizon, comcast, xfinity, t mobile, safaricom, kplc, tanesco, luku, dstv, gotv, british gas, ethio telecom
   trades: |
     electricity, electric, power, energy, water, gas agency|company, broadband, fiber, fibre, telecom*, utility, utilities
-    postpaid, prepaid, dth, recharge, жкх, كهرباء
+    postpaid, prepaid, dth, cable tv, recharge, жкх, كهرباء
   wording: |
     electricity|water|gas|phone|mobile|internet|broadband|utility|postpaid bill, electricity, broadband, airtime, dth
     mobile|prepaid recharge, recharge of|for|successful, data bundle|bundles|pack, consumer no|number, umeme, बिजली, रिचार्ज, سداد فاتورة
@@ -77,7 +77,7 @@ travel:
   brands: |
     irctc, makemytrip, goibibo, cleartrip, ixigo, easemytrip, redbus, oyo, airbnb, booking com, expedia, agoda, indigo
     air india, spicejet, ryanair, easyjet, lufthansa, flydubai, etihad, aeroflot, marriott, hilton, hyatt, amtrak, trainline
-  trades: airline*, airways, travel, travels, tours, resort*, hostel, railway*, holidays, rent a car, отель, فندق
+  trades: airline*, airways, travel, travels, tours, resort*, hostel, hotels, railway*, holidays, rent a car, отель, فندق
   wording: flight, pnr, hotel booking|stay, train ticket|tickets
 cash:
   trades: atm
@@ -105,3 +105,6 @@ salary:
   wording: salary, payroll, wages, pension, वेतन, зарплат*, zarplata, пенси*, راتب, salario, nomina, salaire, gehalt, maaş*, gaji, mshahara, เงินเดือน
 interest:
   wording: interest, int pd|paid|cr, ब्याज, проценты, intereses, juros, intérêts, zinsen, faiz, فوائد, ดอกเบี้ย
+# Names that hold a brand, but say nothing of what was bought.
+none:
+  brands: amazon pay|payments, airtel money|payments, jio payments, ola money, ozon bank|банк

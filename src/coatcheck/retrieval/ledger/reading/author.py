@@ -4,6 +4,8 @@ from typing import Final
 
 import regex
 
+from coatcheck.masking.lexicon.names import NameClass, class_of
+from coatcheck.masking.lexicon.spelling import word_key
 from coatcheck.retrieval.ledger.reading.banks import bank_of_sender
 from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue
 from coatcheck.retrieval.ledger.reading.message import Message
@@ -33,11 +35,16 @@ def is_personal(message: Message, sender: str | None, *, names_bank: bool) -> bo
     if _BUSINESS_ADDRESS.fullmatch(sender) or (not is_phone and bank_of_sender(sender)):
         return False
     points = names_bank + _record_points(message) + _wording_points(message)
-    if is_phone:
+    if is_phone or (_is_contact(sender) and not _BRAND_LIKE.fullmatch(sender)):
         return points < _FROM_A_PHONE
     if sender and not _BRAND_LIKE.fullmatch(sender):
         return points + (points > 0) * _receipt_points(message) < _FROM_A_NAME
     return points + _receipt_points(message) < (_FROM_A_BRAND if sender else _FROM_NOBODY)
+
+
+def _is_contact(sender: str) -> bool:
+    words = sender.split()
+    return bool(words) and words[0].istitle() and class_of(word_key(words[0])) is NameClass.NAME
 
 
 def _record_points(message: Message) -> int:
@@ -60,4 +67,4 @@ def _receipt_points(message: Message) -> int:
     """For a terse record such as "Paid Rs 500 to Asha", which a friend might also write."""
     if not message.is_priced:
         return 0
-    return 2 + message.has(*VERBS, *NOUNS)
+    return 2 + (message.has(*VERBS, *NOUNS) or message.holds("account", "card"))

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import regex
 import yaml
 
-from coatcheck.retrieval.ledger.reading.phrases import Match, PhraseBook, longest
-from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
+from coatcheck.retrieval.ledger.reading.phrases import PhraseBook, longest
+from coatcheck.retrieval.ledger.reading.tokens import Token
 
 # The operator's prefix and the kind of traffic around an Indian header: "VM-HDFCBK-S".
 _ROUTING = regex.compile(r"^[A-Z]{2}-(?=\w{5})|-[A-Z]$")
 _NOT_ALPHANUMERIC = regex.compile(r"[\W_]+")
 _UNLISTED = regex.compile(r"\b(?!Your|The|Dear|From|To|In)(?:\p{Lu}\p{L}{1,20} ){1,2}Bank\b")
+_SIGNING_OFF = regex.compile(r"[-.:\n] ?$")
 _SHORTEST_PREFIX = 4
 
 
@@ -30,11 +31,18 @@ class _Directory(NamedTuple):
 
 
 def bank_of(text: str, tokens: Sequence[Token], sender: str | None) -> Bank | None:
-    """By the sender, or else the first bank in the text that is not part of a party's name."""
+    """By the sender, the signature, or else the first bank named that is not the other party's."""
     if bank := bank_of_sender(sender or ""):
         return bank
-    for match in _mentions(tokens):
-        if not any(tokens[place].is_name for place in match.places):
+    mentions = longest(_directory().names.find(tokens))
+    if mentions and mentions[-1].last == len(tokens) - 1:
+        start = tokens[mentions[-1].first].start
+        if _SIGNING_OFF.search(text, max(start - 3, 0), start):
+            return mentions[-1].label
+    for match in mentions:
+        beside = tokens[max(match.first - 1, 0) : match.last + 1]
+        is_in_narration = text.endswith("/", 0, tokens[match.first].start)
+        if not is_in_narration and not any(token.is_name for token in beside):
             return match.label
     unlisted = _UNLISTED.search(text)
     return Bank(unlisted[0]) if unlisted else None
@@ -54,13 +62,9 @@ def bank_of_sender(sender: str) -> Bank | None:
 
 
 def is_bank(name: str) -> bool:
-    """Whether the whole of a name is a bank's."""
-    tokens = [token for token in tokenise(name) if token.key not in ("ltd", "limited")]
-    return any(len(match.places) == len(tokens) for match in _mentions(tokens))
-
-
-def _mentions(tokens: Sequence[Token]) -> list[Match[Bank]]:
-    return longest(_directory().names.find(tokens))
+    """Whether the whole of a name is a bank's. A wallet, such as PayPal, can be a party."""
+    bare = _squeeze(name).removesuffix("ltd").removesuffix("limited")
+    return bare.endswith("bank") and bare in _directory().senders
 
 
 def _squeeze(name: str) -> str:

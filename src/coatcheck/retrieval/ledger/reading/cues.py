@@ -51,6 +51,7 @@ class Cue(StrEnum):
     PAYMENT = auto()
     REWARD = auto()
     AT_SHOP = auto()
+    ATM = auto()
     TO_OWNER = auto()
     FROM_OWNER = auto()
     TO_OTHER = auto()
@@ -60,10 +61,12 @@ class Cue(StrEnum):
     """A due, a running total or a threshold: neither moved nor held."""
     NET = auto()
     INCLUDED = auto()
+    OWNERS = auto()
     OTHER_ACCOUNT = auto()
     SOURCE = auto()
     DESTINATION = auto()
     REFERENCE = auto()
+    NOT_REFERENCE = auto()
 
     # Who is writing.
     FORMAL = auto()

@@ -85,22 +85,13 @@ def _way_by_parties(message: Message, moved: Sum, *, is_transfer: bool) -> Direc
         return "out"
     # "Alert from Acme Bank." names no payer.
     first = message.sentence_of(moved.place)
-    is_from = any(message.sentence_of(place) >= first for place in _introduced(message, "sender"))
-    is_to = bool(_introduced(message, "receiver")) or message.has(Cue.TO_OTHER)
+    is_from = any(message.sentence_of(place) >= first for place in message.introduced("sender"))
+    is_to = bool(message.introduced("receiver")) or message.has(Cue.TO_OTHER)
     if is_by_card and not is_from and (is_transfer or message.holds("receiver", "upi", "term")):
         return "out"
     if is_from != is_to and (is_record or message.holds("balance", "refid")):
         return "in" if is_from else "out"
     return None
-
-
-def _introduced(message: Message, kind: str) -> list[int]:
-    """The parties whose role a word such as "to" gives, as against the masker's guesses."""
-    return [
-        place
-        for place in message.places(kind)
-        if (finding := message.tokens[place].finding) and finding.rule == "party.cue"
-    ]
 
 
 def _is_card_bill(message: Message, way: Direction | None) -> bool:

@@ -52,6 +52,11 @@ class Message:
         found = (place for kind in kinds for place in self._places.get(kind, ()))
         return sorted(place for place in found if place not in self.aside)
 
+    def introduced(self, kind: str) -> list[int]:
+        """The parties whose role a word such as "to" gives, as against the masker's guesses."""
+        findings = ((place, self.tokens[place].finding) for place in self.places(kind))
+        return [place for place, finding in findings if finding and finding.rule == "party.cue"]
+
     def holds(self, *kinds: str) -> bool:
         """Whether there is a finding of one of these kinds, in an aside or not."""
         return any(kind in self._places for kind in kinds)
@@ -74,7 +79,8 @@ class Message:
         return False
 
     def _in_name(self, hit: Hit) -> bool:
-        return all(self.tokens[place].is_name for place in hit.places)
+        """A name may have swallowed the word that follows it, and a failure must not be missed."""
+        return hit.label is not Cue.FAILED and all(self.tokens[p].is_name for p in hit.places)
 
     def _asides(self, statuses: Sequence[Hit]) -> set[int]:
         """The tokens from each opener of an aside to the end of its sentence."""

@@ -50,8 +50,10 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
     if _is_bait(message, verbs):
         return True
     priced = {message.sentence_of(amount.place) for amount in amounts}
-    if any(message.sentence_of(verb.first) in priced for verb in verbs):
-        return False
+    if told := priced & {message.sentence_of(verb.first) for verb in verbs}:
+        # A bill may go on to recall the last payment.
+        billed = priced & {message.sentence_of(due.first) for due in message.hits(Cue.DUE)}
+        return bool(billed) and min(billed) < min(told)
     doubts = message.hits(*_NOT_YET, Cue.DUE)
     if not doubts or _is_confirmed(message, doubts):
         return False
@@ -59,6 +61,14 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
     if message.sentence_of(doubts[0].first) <= min(priced, default=0) or not is_anchored(message):
         return True
     return not all(_is_footer(message, doubt, verbs) for doubt in doubts)
+
+
+def is_contradicted(message: Message, verbs: Sequence[Hit]) -> bool:
+    """Whether money is said to have moved, and only a later sentence tells of a failure."""
+    failures = message.hits(Cue.FAILED)
+    if not (failures and verbs and message.holds("balance")):
+        return False
+    return message.sentence_of(verbs[0].first) < message.sentence_of(failures[0].first)
 
 
 def _governs(message: Message, hedge: Hit, verb: Hit) -> bool:
@@ -113,11 +123,13 @@ def _moved_despite_failure(message: Message, verbs: Sequence[Hit]) -> bool:
 
 
 def _is_bait(message: Message, verbs: Sequence[Hit]) -> bool:
-    """An advertisement that poses as a credit, but can name no account and no payer."""
-    is_credit = not verbs or verbs[0].label is not Cue.WENT_OUT
+    """An advertisement that poses as a payment, but can name no account and no payer."""
+    offers = message.hits(Cue.OFFER)
+    if not offers:
+        return False
+    is_receipt = verbs and verbs[0].label is Cue.WENT_OUT and verbs[0].first < offers[0].first
     return (
-        message.has(Cue.OFFER)
-        and is_credit
+        not is_receipt
         and not is_anchored(message)
         and not message.has(Cue.DONE, Cue.REFUND)
         and not (verbs and message.places("sender"))

@@ -1,73 +1,51 @@
-"""Who was at the other end, and the accounts and the reference that the message names."""
+"""Who was at the other end of a payment."""
 
+from collections.abc import Iterator
 from typing import Final
 
-import regex
-
-from coatcheck.masking.detection.normalise import normalise
 from coatcheck.retrieval.ledger.reading.banks import is_bank
 from coatcheck.retrieval.ledger.reading.cues import Cue
 from coatcheck.retrieval.ledger.reading.facts import Direction
 from coatcheck.retrieval.ledger.reading.message import Message
 
-_LAST_DIGITS = regex.compile(r"(?r)\d(?:[ -]?\d){0,3}")
-# A phone number further than this from the amount is a helpline.
-_PHONE_REACH: Final = 6
+# In tokens from the amount. Further off, a name is a signature and a phone number a helpline.
+_NAME_REACH: Final = 16
+_NUMBER_REACH: Final = 6
 
 
 def party_of(message: Message, direction: Direction, amount_place: int) -> str | None:
-    """A name if there is one, or else a UPI id or a phone number."""
-    if direction == "own":
+    """A name if there is one, or else a UPI id or a phone number. An ATM is only a place."""
+    if direction == "own" or message.has(Cue.ATM):
         return None
-    expected, opposite = ("receiver", "sender") if direction == "out" else ("sender", "receiver")
-    phones = [p for p in message.places("phone") if abs(p - amount_place) <= _PHONE_REACH]
-    # The other end of a credit is never its receiver, unless a shop is paying back.
-    others = message.places(opposite) if direction == "out" or message.has(Cue.REFUND) else []
-    for place in (
-        *message.places(expected),
-        *others,
-        *message.places("person"),
-        *message.places("upi"),
-        *phones,
-    ):
+    for place in _candidates(message, direction, amount_place):
         name = message.value_at(place)
-        if not message.follows(place, Cue.GREETING, 2) and not is_bank(name):
+        if not _is_addressee(message, place, amount_place) and not is_bank(name):
             return name
     return None
 
 
-def reference_of(message: Message) -> str | None:
-    places = message.places("refid")
-    labelled = [place for place in places if message.follows(place, Cue.REFERENCE, 3)]
-    return message.value_at((labelled or places)[0]) if places else None
+def _candidates(message: Message, direction: Direction, amount_place: int) -> Iterator[int]:
+    """The likeliest first."""
+    expected, opposite = ("receiver", "sender") if direction == "out" else ("sender", "receiver")
+    yield from message.introduced(expected)
+    yield from _near(message.places(expected), amount_place, _NAME_REACH)
+    # Whom a credit went to is the owner, unless it is a shop that pays back.
+    is_owner = direction == "in" and not message.has(Cue.REFUND, Cue.REWARD)
+    for place in _near(message.places(opposite), amount_place, _NAME_REACH):
+        if not (is_owner and message.follows(place, Cue.DESTINATION, 1)):
+            yield place
+    yield from _near(message.places("person"), amount_place, _NUMBER_REACH)
+    yield from message.places("upi")
+    yield from _near(message.places("phone"), amount_place, _NUMBER_REACH)
 
 
-def accounts_of(message: Message, direction: Direction | None) -> tuple[str | None, str | None]:
-    """The last digits of the owner's account or card, and of the one at the other end."""
-    far_side = {"out": Cue.DESTINATION, "own": Cue.DESTINATION, "in": Cue.SOURCE}.get(
-        direction or ""
-    )
-    near: list[str] = []
-    far: list[str] = []
-    kinds = set()
-    for place in message.places("account", "card"):
-        if digits := _last_digits(message.value_at(place)):
-            is_far = message.follows(place, Cue.OTHER_ACCOUNT, 4) or (
-                far_side is not None
-                and message.tokens[place].key == "<account>"
-                and message.follows(place, far_side, 4)
-            )
-            (far if is_far else near).append(digits)
-            kinds.add(message.tokens[place].key)
-    if direction == "own" and not near:
-        near, far = far, []
-    # A card and the account behind it are both the owner's.
-    if direction == "own" or len(kinds) == 1:
-        far += near[1:]
-    own = near[0] if near else None
-    return own, next((digits for digits in far if digits != own), None)
+def _near(places: list[int], amount_place: int, reach: int) -> list[int]:
+    return [place for place in places if abs(place - amount_place) <= reach]
 
 
-def _last_digits(number: str) -> str | None:
-    digits = _LAST_DIGITS.search(normalise(number).text)
-    return "".join(filter(str.isdigit, digits[0])) if digits else None
+def _is_addressee(message: Message, place: int, amount_place: int) -> bool:
+    """As in "Dear Asha" or "Asha, you paid"."""
+    finding = message.tokens[place].finding
+    is_called = finding is not None and message.text.startswith((",", "،", "!"), finding.end)
+    is_opening = place == 0 < amount_place and not message.holds("upi", "phone")
+    return message.follows(place, Cue.GREETING, 2) or (is_opening and is_called)

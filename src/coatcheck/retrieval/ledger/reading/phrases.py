@@ -18,6 +18,7 @@ from coatcheck.retrieval.ledger.reading.tokens import NAME, Token, tokenise
 Label = TypeVar("Label")
 
 _GAP: Final = 6
+_SHORTEST_STEM: Final = 3
 # Arabic joins "and", "by", "for" and "the" to the next word.
 _ARABIC_PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل")
 
@@ -65,15 +66,19 @@ class PhraseBook(Generic[Label]):
     def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
         """Every match, overlapping or not, from left to right."""
         forms = [self._forms(token) for token in tokens]
+        present = set().union(*forms)
         matches = []
         for index, token in enumerate(tokens):
             opens = index == 0 or tokens[index - 1].sentence != token.sentence
             for form in forms[index]:
-                for phrase in self._by_first_word.get(form, ()):
-                    if (opens or not phrase.opens_sentence) and (
-                        places := _follow(phrase.rest, (index,), tokens, forms)
+                for label, rest, opens_sentence in self._by_first_word.get(form, ()):
+                    # Most phrases are ruled out at once: their last word is nowhere.
+                    if (rest and present.isdisjoint(rest[-1].words)) or (
+                        opens_sentence and not opens
                     ):
-                        matches.append(Match(phrase.label, places))
+                        continue
+                    if places := _follow(rest, (index,), tokens, forms):
+                        matches.append(Match(label, places))
         return list(dict.fromkeys(matches))
 
     def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
@@ -97,7 +102,7 @@ class PhraseBook(Generic[Label]):
             return [word]
         keys = [token.key for token in tokenise(word)]
         if word.endswith("*"):
-            self._stems[keys[-1][:3]].add(keys[-1])
+            self._stems[keys[-1][:_SHORTEST_STEM]].add(keys[-1])
             keys[-1] += "*"
         return keys
 
@@ -107,13 +112,11 @@ class PhraseBook(Generic[Label]):
         words = [key]
         if key.startswith(_ARABIC_PREFIXES):
             words += [key.removeprefix(p) for p in _ARABIC_PREFIXES if len(key) > len(p) + 2]
-        stems = [
-            f"{stem}*"
-            for word in words
-            for stem in self._stems.get(word[:3], ())
-            if word.startswith(stem)
-        ]
-        return [*words, *stems, NAME] if token.is_name else words + stems
+        forms = [*words, NAME] if token.is_name else words[:]
+        for word in words:
+            if stems := self._stems.get(word[:_SHORTEST_STEM]):
+                forms += [f"{stem}*" for stem in stems if word.startswith(stem)]
+        return forms
 
 
 def longest(matches: Iterable[Match[Label]]) -> list[Match[Label]]:

@@ -11,19 +11,22 @@ from coatcheck.retrieval.ledger.reading.banks import Bank, bank_of
 from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue
 from coatcheck.retrieval.ledger.reading.direction import direction_of, is_refund
 from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, Topic
+from coatcheck.retrieval.ledger.reading.identifiers import accounts_of, reference_of
 from coatcheck.retrieval.ledger.reading.message import Hit, Message
 from coatcheck.retrieval.ledger.reading.outcome import (
     accomplished_verbs,
     is_code,
+    is_contradicted,
     nothing_moved,
 )
-from coatcheck.retrieval.ledger.reading.parties import accounts_of, party_of, reference_of
+from coatcheck.retrieval.ledger.reading.parties import party_of
 from coatcheck.retrieval.ledger.reading.sums import (
     Sums,
     candidates_of,
     choose_moved,
     fee_on,
     sort_sums,
+    verbs_about,
 )
 
 # Over ten joined SMS. A bank gives its news well within this; the rest is not read.
@@ -61,20 +64,15 @@ def _read_movement(
 ) -> Reading:
     amounts = candidates_of(message, sums)
     if nothing_moved(message, verbs, amounts):
-        return Reading(Topic.NOTICE)
+        return Reading(Topic.UNREAD if is_contradicted(message, verbs) else Topic.NOTICE)
     if not amounts:
         return Reading(Topic.UNREAD if _lacks_its_amount(message, verbs) else Topic.NOTICE)
 
     moved = choose_moved(message, amounts, verbs)
+    verbs = verbs_about(message, moved, amounts, verbs)
     direction = direction_of(message, verbs, moved)
     if direction is None:
-        is_suspect = (
-            verbs
-            or message.has(*NOUNS)
-            or message.holds("account", "card", "balance")
-            or (bank and message.holds("receiver", "sender"))
-        )
-        return Reading(Topic.UNREAD if is_suspect else Topic.NOTICE)
+        return Reading(Topic.UNREAD if _lacks_its_direction(message, verbs, bank) else Topic.NOTICE)
     priced = (s.money for s in (moved, *sums.balances, *sums.fees) if s.money.currency)
     payment = Payment(
         direction,
@@ -86,6 +84,13 @@ def _read_movement(
         is_refund=is_refund(message, verbs, moved),
     )
     return Reading(Topic.PAYMENT, payment)
+
+
+def _lacks_its_direction(message: Message, verbs: Sequence[Hit], bank: Bank | None) -> bool:
+    """Whether an amount with no direction stands in what looks like a payment's record."""
+    if verbs or message.has(*NOUNS) or message.holds("account", "card", "balance"):
+        return True
+    return bank is not None and message.holds("receiver", "sender")
 
 
 def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:

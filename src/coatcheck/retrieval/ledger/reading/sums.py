@@ -80,6 +80,17 @@ def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hi
     return max(candidates, key=rank)
 
 
+def verbs_about(
+    message: Message, moved: Sum, candidates: Sequence[Sum], verbs: Sequence[Hit]
+) -> list[Hit]:
+    """Without those whose sentence is about another sum."""
+    others = {message.sentence_of(c.place) for c in candidates}
+    others -= {
+        message.sentence_of(c.place) for c in candidates if c.money.value == moved.money.value
+    }
+    return [verb for verb in verbs if message.sentence_of(verb.first) not in others]
+
+
 def fee_on(message: Message, moved: Sum, fees: Sequence[Sum]) -> Decimal | None:
     """The charges on top of an amount, leaving out those that only break a figure down."""
     values = [

@@ -18,13 +18,15 @@ PARTY_KINDS: Final = frozenset({"receiver", "sender", "person"})
 # Their words stay in the row: what the masker took for a name may be another language's verb.
 _WORDY_KINDS: Final = PARTY_KINDS | {"term", "address"}
 _UNSPACED = r"\p{Thai}\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}"
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
 _PIECE = regex.compile(
     rf"""
       (?P<word>
-          [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
+          [A-Za-z]++(?=[\ .,:])  # The common case first, for speed.
+        | [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
         | (?<=\d\ ?)[AP]M  # It is often glued to the next word.
         | [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
-        | [\p{{L}}--[{_UNSPACED}]] (?: [\p{{L}}\p{{M}}\u200c\u200d--[{_UNSPACED}]] | ['’](?=\p{{L}}) )*+
+        | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | ['’](?=\p{{L}}) )*+
       )
     | (?P<number> \d++ (?: [.,:/-]\d++ )*+ )
     | (?P<stop> [!?\n।۔።。؟] | \.(?= \s | \p{{Lu}} ) )

@@ -25,10 +25,11 @@ went_out: |
   $payment|premium|emi|instalment|installment .. .. received for|towards|against|by|with
   received .. $payment|premium|emi .. .. for|towards|against your, received .. towards|against
   received $payment .. .. for|towards|against <phone>|<id>|<account>, we have? received .. $payment|premium, we've received .. $payment
-  received by <name>, thank|thanks you? for your|the? .. $payment|paying|purchase|shopping
-  cheque|chq|check .. .. has? been? cleared|passed|honoured .. from|in your, issued by you .. cleared
+  thank|thanks you? for your|the? .. $payment|paying|purchase|shopping
+  cheque|chq|check .. .. cleared|passed|honoured from|in your, issued by you .. cleared
   credited .. .. $account of <name>, left your? $account, <amount> off .. $account, ^<amount> out, <amount> .. covered by
   $mandate .. .. executed, reserved for purchase
+  received online? by <name>
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -39,16 +40,19 @@ came_in: |
   interest|dividend .. paid|earned, $account .. gets|got <amount>, <amount> in to|into, <amount> has? reached your, we got <amount>
   $sent .. your way, redemption|maturity|claim|loan .. .. paid|settled
   $payment received for <amount> from, refund .. .. processed|issued|completed|successful
+  cheque|chq|check .. .. deposited and? cleared, transferred to $account .. from <name>
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
   cash out, cashout, send money, money out, outward, outgoing, airtime, paybill, billpay, fare, toll
   emi, premium, instalment, installment, sip, standing order, direct debit, order of|for|worth
   fee|fees|tax charged
+  transfer out, wallet load
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment
   $payment .. from <name>, salary|interest|dividend|pension $payment
+  transfer in <amount>, receive <amount>, maturity proceeds
 transfer: transfer, transaction, txn, trx, trxn, tran, remittance, imps, neft, rtgs, upi, ibft, ach, top up, topup
 not_movement: |
   credit|debit card|cards|limit|lmt|line|score|facility|report|bureau|union, dr|cr card, atm card|pin
@@ -83,7 +87,7 @@ future: |
   can|may be, subject to clearing|realisation|realization, sent for clearing, to complete|finish|proceed|verify|authorise|authorize|confirm
   must|should be, $taken only if|when|after|once, needs|need to
 request: |
-  requested, requesting, requests, is asking, collect|payment|money request, request from|for|to, a request
+  requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
   did you make|try|attempt|use|authorize|authorise|just, was this|that you, reply yes
 due: |
@@ -105,9 +109,9 @@ code: |
 aside: |
   if, in case, not you|u|yours, wasn't you, not done|initiated|made|authorised|authorized by, didn't do|make|authorise|authorize
   never share|disclose|give|ask|asks|reveal, do not share|disclose|reveal, don't|dont share|disclose, beware, fraud
-  to block|report|dispute|stop|unsubscribe|opt|freeze|convert|raise|know|check|view|reverse|cancel, sms block|blk
+  to block|report|dispute|stop|unsubscribe|opt|freeze|convert|raise|know|check|view|reverse|cancel, sms block*|blk*
   for dispute|disputes|queries|query|help|assistance|details|more|any|support|enquiries|inquiries|complaints
-  call|dial|contact|ring <phone>|<number>|us, helpline, ignore, disregard, convert this|it|to|into, amount you can
+  call|contact|ring <phone>|<number>|us, dial, helpline, ignore, disregard, convert this|it|to|into, amount you can
   download .. app, std msg, msg data rates
 not_status: |
   due to, toll free, request .. .. .. .. processed|completed|executed, as requested, next .. due, next .. due on|date|by
@@ -119,17 +123,17 @@ refund: |
   reverse transaction|txn
 own: |
   between your own? accounts, own $account, your own, self transfer, to self, from your .. .. to|into your .. $holding
-  wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup|load, added .. wallet .. from|using|via
+  wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup, added .. wallet .. from|using|via
   added|adding money, fixed|recurring|term deposit .. opened|booked|created, fd|rd .. opened|booked|created
   to|from your? m shwari, to|from your saving|savings pot|vault|space|goal, sweep, upi lite top, top up .. upi lite
   added|loaded|transferred .. upi lite
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
-  $payment|paid .. .. for your .. credit $card, $payment .. .. received|credited .. on|to|for|in your .. $card
+  $payment|paid .. for|of your .. credit $card, $payment .. .. received|credited .. on|to|for|in your .. $card
   applied to .. $card, your card bill, card account, cred club, card repayment, paid .. $card bill
   from .. .. to your credit $card, $payment .. posted to your? .. $card
-  $payment .. .. for your .. $card
+  $payment .. for your .. $card
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
@@ -149,7 +153,7 @@ included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
 source: from, frm, by a/c|account|acct
 destination: to, into, towards
-reference: ref, refno, reference, utr, rrn, txn, trx, trxid, txnid, tid, transaction, receipt, confirmation
+reference: ref, refno, reference, utr, rrn, txn, trx, trxid, txnid, tid, transaction, receipt, confirmation, id, order, cheque, chq, conf, code, upi, imps, neft
 
 formal: |
   dear customer|user|member|cardholder|cardmember|parent|client|subscriber|valued|guest
@@ -174,3 +178,6 @@ penalty: charges, charge, chgs, chrg, fee, fees, penalty
 to_other: to a/c|ac|acct|account|<account>|<phone>|<upi>|beneficiary|mobile
 and: and
 not_own: towards|against .. debit|prepaid|gift|metro|forex card, towards|against .. $card .. charges|charge|fee|fees|emi
+owners: your, debited|charged to
+atm: at|via|from|on .. atm, atm withdrawal|wdl|wd|cash|at|in, withdrawn .. .. $card .. at
+not_reference: mandate, umn, umrn, atm, agent, terminal, till, paybill, subscriber, consumer, meter, policy, loan, ifsc, connection
