@@ -95,7 +95,7 @@ class Detector:
                 failure = f"failed with {type(error).__name__}"
             # Raised out here so that the cause, which may quote the text, is not attached.
             if failure:
-                raise MaskingFailed(f"Nothing was sent: {type(recogniser).__name__} {failure}.")
+                raise MaskingFailed(f"Nothing was sent: {recogniser.name} {failure}.")
 
     def _settle(self, text: str, findings: Iterable[Finding]) -> list[Finding]:
         hidden = (f for f in findings if self.policy.action_for(f.kind) is not Action.KEEP)

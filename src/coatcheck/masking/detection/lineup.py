@@ -4,7 +4,6 @@ from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.recognizers.addresses.recognizer import AddressRecognizer
 from coatcheck.masking.recognizers.amounts import AmountRecognizer
-from coatcheck.masking.recognizers.api_keys import ApiKeyRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.birth_dates import BirthDateRecognizer
 from coatcheck.masking.recognizers.cards import CardRecognizer
@@ -19,7 +18,6 @@ from coatcheck.masking.recognizers.links import LinkRecognizer
 from coatcheck.masking.recognizers.modelled_people import ModelledPeopleRecognizer
 from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
-from coatcheck.masking.recognizers.passwords import PasswordRecognizer
 from coatcheck.masking.recognizers.people.recognizer import PeopleRecognizer
 from coatcheck.masking.recognizers.people.unspaced import UnspacedPeopleRecognizer
 from coatcheck.masking.recognizers.phones import PhoneRecognizer
@@ -27,6 +25,9 @@ from coatcheck.masking.recognizers.policy_patterns import PolicyPatternRecognize
 from coatcheck.masking.recognizers.policy_recognizers import PolicyRecognizer
 from coatcheck.masking.recognizers.policy_terms import AlwaysMaskRecognizer, NeverMaskRecognizer
 from coatcheck.masking.recognizers.question_numbers import QuestionNumberRecognizer
+from coatcheck.masking.recognizers.secrets.api_keys import ApiKeyRecognizer
+from coatcheck.masking.recognizers.secrets.credentials import CredentialRecognizer
+from coatcheck.masking.recognizers.secrets.labelled import LabelledSecretRecognizer
 from coatcheck.masking.recognizers.unlabelled import UnlabelledValueRecognizer
 from coatcheck.masking.recognizers.upi import UpiRecognizer
 
@@ -39,7 +40,8 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         AlwaysMaskRecognizer(policy.always_mask),
         # Values whose shape alone gives them away.
         ApiKeyRecognizer(),
-        PasswordRecognizer(),
+        CredentialRecognizer(),
+        LabelledSecretRecognizer(),
         LinkRecognizer(),
         UpiRecognizer(),
         EmailRecognizer(),
@@ -56,8 +58,8 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         LabelledValueRecognizer(),
         UnlabelledValueRecognizer(),
         # Names.
-        PartyRecognizer(),
         AddressRecognizer(),
+        PartyRecognizer(),
         PeopleRecognizer(),
         UnspacedPeopleRecognizer(),
         KnownNameRecognizer(),

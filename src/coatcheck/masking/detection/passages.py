@@ -16,7 +16,7 @@ from coatcheck.masking.money.currencies import is_currency
 LONGEST_MESSAGE: Final = 700
 
 _DIGIT = regex.compile(r"\d")
-_NUMBER = regex.compile(r"\d{3}")
+_NUMBER = regex.compile(r"\d{3}|[A-Z]\d{1,2}[A-Z]")
 _MONEY = regex.compile(r"\d[.,]\d\d(?![.,]?\d)|\d,\d{3}|\p{Sc} ?\d|\d ?\p{Sc}")
 _TAIL = regex.compile(r"(?:[Xx]{2}|\b[Xx]|[*•])\d{3}")
 _VALUE_FOLLOWS = regex.compile(r"[\p{L}\p{Sc} .:#-]{0,14}\d[\d,.]{2}")

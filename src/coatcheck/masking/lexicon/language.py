@@ -14,8 +14,8 @@ _TIER_OF_TAG: Final = {
     Tag.JOINER: Tier.UNKNOWN,
     Tag.TITLE: Tier.UNKNOWN,
     Tag.VAGUE: Tier.UNKNOWN,
-    **dict.fromkeys((Tag.CATEGORY, Tag.QUESTION, Tag.RANK, Tag.COMPARE), Tier.EVERYDAY),
-    **dict.fromkeys((Tag.MONTH, Tag.ID, Tag.PHONE, Tag.LINK, Tag.PERIOD), Tier.CORE),
+    **dict.fromkeys((Tag.CATEGORY, Tag.RANK, Tag.COMPARE), Tier.EVERYDAY),
+    **dict.fromkeys((Tag.MONTH, Tag.ID, Tag.PHONE, Tag.LINK, Tag.PERIOD, Tag.QUESTION), Tier.CORE),
 }
 _SHORTEST_STEM: Final = 3
 

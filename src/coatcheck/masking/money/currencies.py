@@ -90,6 +90,8 @@ _CANDIDATES: Final = {
     for codes, signs in _SPELLINGS.items()
     for sign in signs.split()
 }
+# Persian writes the rial with its own form of a letter, which keys do not tell apart.
+_BY_EXACT_SPELLING: Final = {"ریال": ("IRR", "SAR", "QAR", "OMR", "YER")}
 _ISO_CODES: Final = frozenset(
     code
     for currencies in get_global("territory_currencies").values()
@@ -132,7 +134,7 @@ def is_currency(written: str) -> bool:
 def resolve_currency(sign_or_code: str, preferred: Sequence[str] = ()) -> str | None:
     """The ISO code that a sign means: the first of `preferred` that fits, or else the likeliest."""
     written = sign_or_code.strip().rstrip(".")
-    candidates = _CANDIDATES.get(word_key(written))
+    candidates = _BY_EXACT_SPELLING.get(written) or _CANDIDATES.get(word_key(written))
     if candidates is None:
         return written.upper() if written.upper() in _ISO_CODES else None
     return next((code for code in preferred if code in candidates), candidates[0])

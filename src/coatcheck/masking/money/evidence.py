@@ -127,8 +127,10 @@ def _cue_before(scan: Scan, free: str, figure: Figure) -> str | None:
         if word.tags & _OTHER_LABELS or is_number_label or word.key == "no":
             return "other"
         if word.tags & MONEY_VERBS:
-            return "verb"
-        if Tag.GRAMMAR not in word.tags:
+            # "The code for your purchase is 1234".
+            return None if " is " in free[word.end : figure.start] else "verb"
+        # "Sent to 5678" names a short code or a house.
+        if Tag.GRAMMAR not in word.tags or word.tags & {Tag.TO, Tag.AT}:
             break
         position = word.start
     return None

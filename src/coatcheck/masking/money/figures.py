@@ -14,7 +14,8 @@ from coatcheck.masking.money.numbers import MOST_DIGITS, NUMBER, read_number
 from coatcheck.masking.money.signs import Sign, sign_after, sign_before
 
 _FIGURE = re.compile(
-    rf"(?<!\d) (?: {NUMBER} | (?<=[ .:A-Z]) (?<![a-z\d]) \.\d\d(?![\d,.]\d|\d) )", re.VERBOSE
+    rf"(?<!\d) (?: {NUMBER} | (?: (?<=[ .:]) | (?<=[A-Z]{{3}}) ) \.\d\d(?![\d,.]\d|\d) )",
+    re.VERBOSE,
 )
 _SCALE = re.compile(r" ?([^\W\d_][^\s\d.,;:!?()/-]{0,9})")
 _GLUED_SCALES: Final = {

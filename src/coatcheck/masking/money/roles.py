@@ -56,7 +56,12 @@ def _ends_clause(text: str, word: Word, following: Word) -> bool:
     gap = text[word.end : following.start]
     if gap == " ":
         return False
-    return "\n" in gap or _SENTENCE_END.search(text, word.start, following.start + 1) is not None
+    opens_sentence = gap == ". " and following.is_loud and Tag.GRAMMAR in following.tags
+    return (
+        opens_sentence
+        or "\n" in gap
+        or _SENTENCE_END.search(text, word.start, following.start + 1) is not None
+    )
 
 
 def _role_named(word: Word, earlier: Sequence[Word]) -> Role | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final, Literal
 
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
@@ -10,6 +11,8 @@ from coatcheck.masking.parties.reading import CLAIMED, Reading
 Direction = Literal["in", "out"]
 
 _PLUS_SIGN = re.compile(rf"\+ ?{CLAIMED}")
+_SENTENCE_END = re.compile(r"[.!?] $")
+_IN_SMALL_PRINT: Final = frozenset({"cashback", "earn", "receive", "refund", "reversal"})
 _REFUNDS: Final = ("refund", "revers")
 _ALSO_ADJECTIVES: Final = frozenset({"credit", "debit", "cr", "dr"})
 _DESCRIBED: Final = frozenset({Tag.CARD, Tag.LIMIT, Tag.BALANCE})
@@ -24,11 +27,21 @@ def direction_of(reading: Reading, names: Sequence[range]) -> Direction | None:
         for index, word in enumerate(reading.words)
         if not word.tags.isdisjoint(MONEY_VERBS) and index not in in_a_name
     ]
-    if any(reading.key(index).startswith(_REFUNDS) for index in verbs[:3]):
+    opening = _in_first_sentence(reading, verbs)
+    if any(reading.key(index).startswith(_REFUNDS) for index in opening):
         return "in"
+    # Later sentences advertise cashback and explain refunds.
+    verbs = opening + [i for i in verbs[len(opening) :] if reading.key(i) not in _IN_SMALL_PRINT]
     if direction := next(filter(None, (_said_by(reading, index) for index in verbs)), None):
         return direction
     return "in" if any(_PLUS_SIGN.search(gap) for gap in reading.gaps[:3]) else None
+
+
+def _in_first_sentence(reading: Reading, verbs: list[int]) -> list[int]:
+    for count, (verb, following) in enumerate(pairwise(verbs), start=1):
+        if any(_SENTENCE_END.search(gap) for gap in reading.gaps[verb + 1 : following + 1]):
+            return verbs[:count]
+    return verbs
 
 
 def _said_by(reading: Reading, verb: int) -> Direction | None:

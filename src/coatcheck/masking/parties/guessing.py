@@ -63,7 +63,7 @@ def _is_letterhead(reading: Reading, run: range) -> bool:
 def _likelihood(reading: Reading, run: range, *, is_narrated: bool) -> int:
     words = reading.words[run.start : run.stop]
     before, after = reading.gaps[run.start], reading.gaps[run.stop]
-    if is_narrated and all(word.tier >= Tier.CORE for word in words):
+    if is_narrated and len(words) == 1 and words[0].tier >= Tier.CORE:
         return 0
     if not words[0].is_loud and not reading.is_understood:
         return 0

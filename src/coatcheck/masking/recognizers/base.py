@@ -7,6 +7,7 @@ from typing import ClassVar
 from presidio_analyzer import EntityRecognizer, RecognizerResult
 
 from coatcheck.masking.detection.context import Context
+from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 
@@ -15,6 +16,13 @@ class Recognizer(EntityRecognizer, ABC):
     """A Presidio recogniser that can also see what earlier ones found, and report exact money."""
 
     kinds: ClassVar[tuple[str, ...]]
+    name: str
+    """What an error calls it: the class's name, unless it stands for something of the user's."""
+
+    def __init_subclass__(cls) -> None:
+        # Presidio finds its own recognisers by class name among all subclasses, so it would take
+        # our `DateRecognizer` for its own.
+        cls.__name__ = f"Coatcheck{cls.__name__}"
 
     def __init__(self) -> None:
         super().__init__(supported_entities=list(self.kinds))
@@ -30,11 +38,14 @@ class Recognizer(EntityRecognizer, ABC):
         self, text: str, entities: list[str], nlp_artifacts: object = None
     ) -> list[RecognizerResult]:
         """Presidio's entry point, for use in an `AnalyzerEngine` of your own."""
-        scan = Scan(text, Context())
+        plain = normalise(text)
+        scan = Scan(plain.text, Context())
         for finding in self.find(scan):
             scan.add(finding)
         return [
-            RecognizerResult(found.kind, found.start, found.end, self.MAX_SCORE)
+            RecognizerResult(
+                found.kind, *plain.original_span(found.start, found.end), self.MAX_SCORE
+            )
             for found in scan.findings
             if found.kind in entities
         ]

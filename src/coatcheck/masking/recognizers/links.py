@@ -11,7 +11,7 @@ _REST = r"""[^\s<>"`\0]"""
 _LINK = re.compile(rf"(?i)(?:(?:https?|ftp|upi)://|(?<![\w.@])www\.){_REST}++")
 # A host and a path, without a scheme: bit.ly/3xYz. In code, that is as often a package.
 _BARE_LINK = re.compile(
-    rf"(?<![\w@-])(?<!\w\.)(?:[A-Za-z\d][A-Za-z\d-]{{0,62}}+\.){{1,6}}(?:[a-z]{{2,6}}|COM|IN|LY)[/?]{_REST}++"
+    rf"(?<![\w@/-])(?<!\w\.)(?:[A-Za-z\d][A-Za-z\d-]{{0,62}}+\.){{1,6}}(?:[a-z]{{2,12}}|COM|IN|LY)[/?]{_REST}++"
 )
 _NOT_A_HOST = re.compile(r"(?i)\w+\.(?:a|no|ref|upi|sms|call|imps|neft)/")
 # Addresses that name nobody, and that code stops making sense without.

@@ -6,6 +6,7 @@ from typing import Final
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.parties.narrations import find_narrations
 from coatcheck.masking.parties.reading import Reading
 from coatcheck.masking.parties.roles import name_runs
@@ -43,6 +44,15 @@ class PartyRecognizer(Recognizer):
                 is_paid = scan.is_strict or _any_between(amount_ends, span[0] - _REACH, span[0])
                 if is_bank_message or (kind != "term" and is_paid):
                     yield Finding(*span, kind, rule)
+            if is_bank_message:
+                _keep_template(scan, reading)
+
+
+def _keep_template(scan: Scan, reading: Reading) -> None:
+    """Bal is a surname too, but not in a bank's message."""
+    for word in reading.words:
+        if word.tier is Tier.FRAME and Tag.GRAMMAR not in word.tags:
+            scan.keep(word.start, word.end)
 
 
 def _any_between(positions: list[int], start: int, end: int) -> bool:

@@ -64,7 +64,8 @@ def _is_year(scan: Scan, match: re.Match[str]) -> bool:
         return True
     # "A payment of 2000" is an amount. Round numbers are far likelier as amounts than as years.
     return before[0].key in _BEFORE_A_YEAR_OR_AMOUNT and not (
-        match["year"].endswith("00") or (before[0].key == "of" and before[-1].tags & MONEY_VERBS)
+        match["year"].endswith("00")
+        or (before[0].key == "of" and any(w.tags & MONEY_VERBS for w in before[:2]))
     )
 
 
