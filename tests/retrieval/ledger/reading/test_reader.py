@@ -74,6 +74,24 @@ def test_money_that_left_is_out(text, amount):
 
 
 @pytest.mark.parametrize(
+    "footer",
+    [
+        "Get 10% cashback on your next bill payment. T&C",
+        "We will never ask for your OTP or PIN.",
+        "Enter an OTP only on sites that you trust. Ph 1930",
+        "Failed transactions are reversed within five days.",
+        "Moving funds between your own accounts costs nothing.",
+        "Your total due is Rs 9,100, payable by 12-Jun.",
+    ],
+)
+@pytest.mark.parametrize(
+    "record", ["Rs 90 debited from A/c XX7310.", "Txn Rs 90 on card XX7310 at PALM KIOSK."]
+)
+def test_a_footer_changes_nothing(record, footer):
+    assert moved(f"{record} {footer}") == ("out", 90)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "A/c XX7310 credited with Rs 700 and debited from a/c XX2002.",
@@ -168,6 +186,7 @@ def test_a_code_is_an_otp_whatever_it_quotes(text):
         ("Sent you Rs 500 for the cake", None),
         ("Did the Rs 500 payment go through?", None),
         ("The scan is confirmed for Monday", None),
+        ("The lawyer wants Rs 9,000 as payment", None),
         ("bhai kal 500 bhej dena", None),
         ("Paid Rs 500 to Asha", PHONE),
         ("Paid Rs 500 to Asha", "Mum"),
@@ -205,6 +224,7 @@ def test_a_bank_may_write_from_a_long_number():
     [
         "Rs. #amount_1 debited from a/c #account_1.",
         "Payment of Rs. #amount_1 to #receiver_1 was successful.",
+        "Rs 500 debited from A/c XX7310. The transfer was rejected.",
         "A/c XX7310: transaction of Rs 500. Bal Rs 900",
         "Your A/c XX7310 was debited. Fee Rs 5. Bal Rs 900",
     ],

@@ -60,11 +60,16 @@ def _wording_points(message: Message) -> int:
         for cue in (Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL)
     )
     has_status = message.has(Cue.FAILED, Cue.DUE)
-    return min(2 * formal + business + has_status, 5) - 2 * personal
+    return min(2 * formal + business + has_status, 6) - 2 * personal
 
 
 def _receipt_points(message: Message) -> int:
     """For a terse record such as "Paid Rs 500 to Asha", which a friend might also write."""
     if not message.is_priced:
         return 0
-    return 2 + (message.has(*VERBS, *NOUNS) or message.holds("account", "card"))
+    amounts = message.places("amount")[:1]
+    has_heading = any(
+        noun.first <= 1 or any(0 < place - noun.last <= 3 for place in amounts)
+        for noun in message.hits(*NOUNS)
+    )
+    return 2 + (has_heading or message.has(*VERBS) or message.holds("card"))

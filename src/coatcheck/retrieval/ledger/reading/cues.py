@@ -7,7 +7,7 @@ from typing import Final
 
 import yaml
 
-from coatcheck.retrieval.ledger.reading.phrases import PhraseBook
+from coatcheck.retrieval.ledger.reading.phrases import Match, PhraseBook
 
 
 class Cue(StrEnum):
@@ -76,8 +76,13 @@ class Cue(StrEnum):
     PERSONAL = auto()
     GREETING = auto()
 
+    # How sentences hang together.
     AND = auto()
+    SAME_SUM = auto()
+    """Refers back to the payment: "the amount has been reversed"."""
 
+
+Hit = Match[Cue]
 
 VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
 NOUNS: Final = frozenset({Cue.OUTGOING, Cue.INCOMING, Cue.TRANSFER})
@@ -89,7 +94,11 @@ STATUSES: Final = frozenset(
 )
 
 # In a footer such as "Pay your card bill in our app", these say nothing of this payment.
-KINDS: Final = frozenset({Cue.REFUND, Cue.OWN, Cue.CARD_BILL, Cue.PAYMENT, Cue.AT_SHOP})
+ABOUT_THE_PAYMENT: Final = MOVEMENTS.union(
+    (Cue.REFUND, Cue.OWN, Cue.CARD_BILL, Cue.PAYMENT, Cue.AT_SHOP, Cue.ATM),
+    (Cue.CREDIT_CARD, Cue.TO_OWNER, Cue.FROM_OWNER, Cue.TO_OTHER),
+)
+ABOUT_THE_AUTHOR: Final = frozenset({Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL})
 
 
 @cache

@@ -5,9 +5,9 @@ from typing import Final
 
 import regex
 
-from coatcheck.retrieval.ledger.reading.cues import Cue
+from coatcheck.retrieval.ledger.reading.cues import Cue, Hit
 from coatcheck.retrieval.ledger.reading.facts import Direction
-from coatcheck.retrieval.ledger.reading.message import Hit, Message
+from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.sums import Sum
 from coatcheck.retrieval.ledger.reading.tokens import AMOUNT
 

@@ -1,14 +1,21 @@
 """A message with its cues picked out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from coatcheck.masking.findings import Finding
-from coatcheck.retrieval.ledger.reading.cues import KINDS, MOVEMENTS, STATUSES, Cue, cue_book
-from coatcheck.retrieval.ledger.reading.phrases import Match, longest
-from coatcheck.retrieval.ledger.reading.tokens import AMOUNT, Token, tokenise
-
-Hit = Match[Cue]
+from coatcheck.retrieval.ledger.reading.cues import (
+    ABOUT_THE_AUTHOR,
+    ABOUT_THE_PAYMENT,
+    MOVEMENTS,
+    STATUSES,
+    Cue,
+    Hit,
+    cue_book,
+)
+from coatcheck.retrieval.ledger.reading.footers import asides, footer_sentences
+from coatcheck.retrieval.ledger.reading.phrases import longest
+from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
 
 
 class Message:
@@ -19,12 +26,14 @@ class Message:
         self.tokens = tokenise(text, findings)
         self._places = _first_places(self.tokens)
 
-        found = cue_book().find(self.tokens)
-        statuses = longest(h for h in found if h.label in STATUSES and not self._in_name(h))
-        self.aside = self._asides(statuses)
+        hits = _settle(cue_book().find(self.tokens), self.tokens)
+        self.aside = asides(self.tokens, hits)
+        footers = footer_sentences(self.tokens, hits)
         self._hits: dict[Cue, list[Hit]] = defaultdict(list)
-        for hit in (*statuses, *self._movements(found), *self._marks(found, statuses)):
-            if hit.first not in self.aside or hit.label in (Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL):
+        for hit in hits:
+            in_aside = hit.first in self.aside and hit.label not in ABOUT_THE_AUTHOR
+            in_footer = hit.label in ABOUT_THE_PAYMENT and self.sentence_of(hit.first) in footers
+            if not in_aside and not in_footer:
                 self._hits[hit.label].append(hit)
 
     @property
@@ -78,36 +87,25 @@ class Message:
                     return self.sentence_of(hit.last) == self.sentence_of(place)
         return False
 
-    def _in_name(self, hit: Hit) -> bool:
-        """A name may have swallowed the word that follows it, and a failure must not be missed."""
-        return hit.label is not Cue.FAILED and all(self.tokens[p].is_name for p in hit.places)
 
-    def _asides(self, statuses: Sequence[Hit]) -> set[int]:
-        """The tokens from each opener of an aside to the end of its sentence."""
-        openers = {hit.first for hit in statuses if hit.label is Cue.ASIDE}
-        aside, sentence = set(), None
-        for place, token in enumerate(self.tokens):
-            if place in openers or token.sentence == sentence:
-                aside.add(place)
-                sentence = token.sentence
-        return aside
-
-    def _movements(self, found: Sequence[Hit]) -> list[Hit]:
-        """Those within a name count only if there is no other: the name may be a misreading."""
-        movements = longest(hit for hit in found if hit.label in MOVEMENTS)
-        movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
-        return [hit for hit in movements if not self._in_name(hit)] or movements
-
-    def _marks(self, found: Sequence[Hit], statuses: Sequence[Hit]) -> Iterator[Hit]:
-        headline = next((token.sentence for token in self.tokens if token.key == AMOUNT), 0)
-        appeals = (hit for hit in statuses if hit.label in (Cue.OFFER, Cue.DUE, Cue.REQUEST))
-        footers = {sentence for h in appeals if (sentence := self.sentence_of(h.first)) > headline}
-        for hit in found:
-            is_mark = hit.label not in MOVEMENTS and hit.label not in STATUSES
-            is_footer = hit.label in KINDS and self.sentence_of(hit.first) in footers
-            is_name = hit.label is Cue.PERSONAL and self._in_name(hit)
-            if is_mark and not is_footer and not is_name:
-                yield hit
+def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
+    """Without the cues that a longer phrase overrules, or that are only words of a name."""
+    named = {hit for hit in found if all(tokens[place].is_name for place in hit.places)}
+    # A name may have swallowed the next word. So a failure always counts, and a movement does
+    # if there is no other.
+    statuses = longest(
+        h for h in found if h.label in STATUSES and (h not in named or h.label is Cue.FAILED)
+    )
+    movements = longest(hit for hit in found if hit.label in MOVEMENTS)
+    movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
+    others = [
+        hit
+        for hit in found
+        if hit.label not in MOVEMENTS
+        and hit.label not in STATUSES
+        and not (hit.label is Cue.PERSONAL and hit in named)
+    ]
+    return statuses + ([hit for hit in movements if hit not in named] or movements) + others
 
 
 def _first_places(tokens: Sequence[Token]) -> dict[str, list[int]]:

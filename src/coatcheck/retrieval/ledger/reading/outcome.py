@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Final
 
-from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue
-from coatcheck.retrieval.ledger.reading.message import Hit, Message
+import regex
+
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue, Hit
+from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.sums import Sum
 
 _NOT_YET: Final = (Cue.FUTURE, Cue.REQUEST, Cue.OFFER)
 # How many words after "will" or "get" a verb is still under its sway.
 _REACH: Final = 5
+_CLOCK_TIME = regex.compile(r"\d:\d\d")
 
 
 def accomplished_verbs(message: Message) -> list[Hit]:
@@ -29,7 +32,7 @@ def is_code(message: Message, verbs: Sequence[Hit]) -> bool:
         return message.holds("otp") and not (
             verbs or message.has(Cue.DONE) or message.holds("balance")
         )
-    if not message.holds("otp", "number", "secret", "refid", "id") and "#otp_" not in message.text:
+    if not message.holds("otp") and not any(_has_digits(message, cue) for cue in cues):
         return False
     if not verbs:
         return message.holds("otp") or not message.holds("balance")
@@ -39,8 +42,9 @@ def is_code(message: Message, verbs: Sequence[Hit]) -> bool:
 
 
 def is_anchored(message: Message) -> bool:
-    """Whether it names an account, a reference or a balance, as a bank's own record does."""
-    return message.holds("account", "card", "refid", "balance")
+    """Whether it names an account, a reference, a balance or a time, as a bank's record does."""
+    has_time = _CLOCK_TIME.search(message.text) is not None
+    return has_time or message.holds("account", "card", "refid", "balance")
 
 
 def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]) -> bool:
@@ -66,9 +70,18 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
 def is_contradicted(message: Message, verbs: Sequence[Hit]) -> bool:
     """Whether money is said to have moved, and only a later sentence tells of a failure."""
     failures = message.hits(Cue.FAILED)
-    if not (failures and verbs and message.holds("balance")):
+    if not (failures and verbs and is_anchored(message)):
         return False
     return message.sentence_of(verbs[0].first) < message.sentence_of(failures[0].first)
+
+
+def _has_digits(message: Message, cue: Hit) -> bool:
+    """Whether a number that could be the code stands in the cue's sentence, or opens the next."""
+    sentence = message.sentence_of(cue.first)
+    return "#otp_" in message.text or any(
+        message.sentence_of(place) == sentence or place == cue.last + 1
+        for place in message.places("number", "secret", "refid", "id")
+    )
 
 
 def _governs(message: Message, hedge: Hit, verb: Hit) -> bool:
@@ -103,7 +116,9 @@ def _is_footer(message: Message, doubt: Hit, verbs: Sequence[Hit]) -> bool:
         return True
     is_purchase = any(hit.first < doubt.first for hit in message.hits(Cue.AT_SHOP))
     if doubt.label is Cue.DUE:
-        return is_purchase
+        sentence = message.sentence_of(doubt.first)
+        has_own_sum = any(message.sentence_of(p) == sentence for p in message.places("amount"))
+        return is_purchase or (has_own_sum and message.holds("balance"))
     return message.holds("balance") or not any(
         _governs(message, doubt, verb) for verb in message.hits(*VERBS)
     )

@@ -8,11 +8,11 @@ from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.retrieval.ledger.reading.author import is_personal
 from coatcheck.retrieval.ledger.reading.banks import Bank, bank_of
-from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue, Hit
 from coatcheck.retrieval.ledger.reading.direction import direction_of, is_refund
 from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, Topic
 from coatcheck.retrieval.ledger.reading.identifiers import accounts_of, reference_of
-from coatcheck.retrieval.ledger.reading.message import Hit, Message
+from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.outcome import (
     accomplished_verbs,
     is_code,

@@ -9,13 +9,13 @@ from typing import Final
 import regex
 
 from coatcheck.masking.findings import Money
-from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue
-from coatcheck.retrieval.ledger.reading.message import Hit, Message
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue, Hit
+from coatcheck.retrieval.ledger.reading.message import Message
 
 # A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
 _SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
 _SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
-_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \u200e\u200f\u202c]*(?:\n|$)")
+_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \r\u200e\u200f\u202c]*(?:\n|$)")
 _LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}
 
 
@@ -73,8 +73,8 @@ def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hi
             not candidate.is_bracketed,
             message.follows(candidate.place, Cue.NET, 1),
             message.sentence_of(candidate.place) == sentence,
-            bool(candidate.money.sign or candidate.sign),
             verb is not None and verb.first - 1 <= candidate.place <= verb.last + 2,
+            bool(candidate.money.sign or candidate.sign),
         )
 
     return max(candidates, key=rank)

@@ -22,8 +22,7 @@ _LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
 _PIECE = regex.compile(
     rf"""
       (?P<word>
-          [A-Za-z]++(?=[\ .,:])  # The common case first, for speed.
-        | [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
+          [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
         | (?<=\d\ ?)[AP]M  # It is often glued to the next word.
         | [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
         | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | ['’](?=\p{{L}}) )*+

@@ -43,3 +43,4 @@ to_other: $transfer .. لرقم|إلى
 atm: صراف
 not_reference: اشتراك, فاتورة, مفوتر
 owners: حسابك, حسابكم
+same_sum: المبلغ

@@ -40,7 +40,8 @@ came_in: |
   interest|dividend .. paid|earned, $account .. gets|got <amount>, <amount> in to|into, <amount> has? reached your, we got <amount>
   $sent .. your way, redemption|maturity|claim|loan .. .. paid|settled
   $payment received for <amount> from, refund .. .. processed|issued|completed|successful
-  cheque|chq|check .. .. deposited and? cleared, transferred to $account .. from <name>
+  transferred to $account .. from <name>
+  cheque|chq|check .. .. deposited and? cleared in|into your, paid to cheque|cheq|savings|current|checking $account
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
@@ -84,7 +85,7 @@ future: |
   refund|reversal .. .. initiated, initiated .. refund, on hold, blocked for|in, lien
   $mandate|facility .. .. .. created|registered|revoked|activated|paused|modified|set|setup|enabled|registration
   created|registered|revoked|set|activated .. $mandate, limit .. .. .. increased|changed|set|enhanced|updated|revised|reduced
-  can|may be, subject to clearing|realisation|realization, sent for clearing, to complete|finish|proceed|verify|authorise|authorize|confirm
+  can|may be, sent for clearing, to complete|finish|proceed|verify|authorise|authorize|confirm
   must|should be, $taken only if|when|after|once, needs|need to
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
@@ -113,10 +114,12 @@ aside: |
   for dispute|disputes|queries|query|help|assistance|details|more|any|support|enquiries|inquiries|complaints
   call|contact|ring <phone>|<number>|us, dial, helpline, ignore, disregard, convert this|it|to|into, amount you can
   download .. app, std msg, msg data rates
+  subject to, will|would never
 not_status: |
   due to, toll free, request .. .. .. .. processed|completed|executed, as requested, next .. due, next .. due on|date|by
   without otp|pin, no otp|pin, get help|details|receipt, feel free, interest free, free of, auth|approval code
   <amount> off .. $account, get .. app
+  failed|declined transactions|payments|txns
 
 refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
@@ -134,6 +137,7 @@ card_bill: |
   applied to .. $card, your card bill, card account, cred club, card repayment, paid .. $card bill
   from .. .. to your credit $card, $payment .. posted to your? .. $card
   $payment .. for your .. $card
+  $payment .. posted to .. $account ending
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
@@ -172,6 +176,7 @@ personal: |
   bro, dude, mate, buddy, babe, honey, darling, mom, mum, mummy, dad, papa, sis, love you, miss you, see you, gonna, wanna
   he, she, he's, she's, he'll, she'll, him, his, her, can|could|will|would|did|have|are you|u, can|shall|should we, owe, owes
   ^sent|paid|transferred you|u, ^just sent|paid|transferred|got, you back, let me, tonight, ^got the|your|it, ^thanks for the
+  hasn't|haven't, wants, ^need, urgently, ^please|pls|plz send|transfer
 greeting: dear, hi, hello, hey, thanks, congratulations, congrats, namaste
 not_refund: tax|itr|itd|itdtax|hmrc|irs refund
 penalty: charges, charge, chgs, chrg, fee, fees, penalty
@@ -181,3 +186,4 @@ not_own: towards|against .. debit|prepaid|gift|metro|forex card, towards|against
 owners: your, debited|charged to
 atm: at|via|from|on .. atm, atm withdrawal|wdl|wd|cash|at|in, withdrawn .. .. $card .. at
 not_reference: mandate, umn, umrn, atm, agent, terminal, till, paybill, subscriber, consumer, meter, policy, loan, ifsc, connection
+same_sum: it, the|this amount|money|same|sum|funds|transaction|txn|$payment, ^amount|amt|money, your transaction|txn|$payment|transfer

@@ -37,3 +37,4 @@ personal: |
   मैं, मैंने, मुझे, मेरा, मेरे, मेरी, तू, तुम, तुझे, तुम्हें, तेरे, भाई, यार, बेटा, पापा, मम्मी, देना, लेना, मी, मला, तुला, میں نے, مجھے, بھائی, یار
   maine, mujhe, mera, mere ko|paas|liye, meri, tujhe, tum, tumhe, tera, tere, bhai, bhaiya, yaar, beta, didi, dena, kya, kab, kal, dunga, dungi
 greeting: प्रिय, नमस्ते
+same_sum: राशि, rashi

@@ -3,7 +3,7 @@ groups:
 went_out: pagou, enviou, transferiu, sacou, gastou, levantaste, levantou, debitad*, enviada, pix enviado, comprou
 came_in: recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou .. para você, mandou
 outgoing: pagamento, saque, levantamento
-incoming: estorno, devolução, salário
+incoming: estorno, devolução, salário, um crédito
 transfer: pix, ted de, transação, movimento
 not_movement: no débito|crédito
 done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*

@@ -45,3 +45,4 @@ to_other: перевод|переказ|perevod|perekaz <amount>, перевод
 atm: банкомат*, bankomat*, снятие|выдача наличных
 not_reference: справка, spravka, банкомат, договор*
 owners: ваш*
+same_sum: сумма, средства, деньги

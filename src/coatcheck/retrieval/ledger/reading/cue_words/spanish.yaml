@@ -34,3 +34,4 @@ reference: referencia, folio, rastreo
 business: estimado, estimada, cliente, $your $account|pedido|cita|factura|paquete, saldo, informa, referencia
 personal: yo, oye, hola, jaja*, mamá, mami, tío, amor, te debo|mandé|pasé|pagué|quiero, puedes, puedas, porfa
 greeting: hola, estimado, estimada
+same_sum: el monto|importe|dinero

@@ -1,0 +1,41 @@
+"""The parts of a message that say nothing of its payment: warnings, advice and advertisements."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Final
+
+from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue, Hit
+from coatcheck.retrieval.ledger.reading.tokens import AMOUNT, Token
+
+_VALUES: Final = frozenset({AMOUNT, "<account>", "<card>", "<refid>", "<upi>"})
+# A shorter sentence without a value is a field, such as "Remarks: card bill".
+_SHORTEST_PROSE: Final = 6
+
+
+def asides(tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]:
+    """The tokens from each "if" or "never share" to the end of its sentence."""
+    openers = {hit.first for hit in hits if hit.label is Cue.ASIDE}
+    places, sentence = set(), None
+    for place, token in enumerate(tokens):
+        if place in openers or token.sentence == sentence:
+            places.add(place)
+            sentence = token.sentence
+    return places
+
+
+def footer_sentences(tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]:
+    """The sentences after the first amount's that appeal to the reader, or speak in general."""
+
+    def sentences_with(*cues: Cue) -> set[int]:
+        return {tokens[hit.first].sentence for hit in hits if hit.label in cues}
+
+    headline = next((token.sentence for token in tokens if token.key == AMOUNT), None)
+    if headline is None:
+        return set()
+    valued = {token.sentence for token in tokens if token.key in _VALUES}
+    footers = sentences_with(Cue.OFFER, Cue.DUE, Cue.REQUEST) - (valued & sentences_with(*VERBS))
+    if min(sentences_with(*VERBS, *NOUNS, Cue.CARD), default=headline + 1) <= headline:
+        lengths = Counter(token.sentence for token in tokens)
+        prose = {sentence for sentence, length in lengths.items() if length >= _SHORTEST_PROSE}
+        footers |= prose - valued - sentences_with(Cue.SAME_SUM, Cue.FUTURE)
+    return {sentence for sentence in footers if sentence > headline}
