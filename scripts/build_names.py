@@ -10,125 +10,37 @@ capitalise it, and how much its word vector resembles those of listed names. NOT
 """
 
 import gzip
-import importlib
-import json
 import math
-import pkgutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
-import babel
-import faker.providers.address.en_US
-import faker.providers.date_time
-import faker.providers.person
 import numpy as np
-import regex
 import spacy
+from name_sources import (
+    UNSEEN,
+    WORD,
+    capital_odds,
+    count_listings,
+    foreign_words,
+    frequencies,
+    places_and_calendar,
+)
 
 from coatcheck.masking.lexicon.names import NameClass, letter_groups
 from coatcheck.masking.lexicon.spelling import word_key
 
 TARGET = Path(__file__).parents[1] / "src/coatcheck/masking/lexicon/name_lists"
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-NAME_ATTRIBUTE = regex.compile(r"(?:unisex_|male_)?(?:first|last|middle)_(?:romanized_)?names\w*")
-
-LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pl", "pt", "sv", "tr", "ru", "el", "ar", "hi", "he", "fa")
-
 # Natural logarithms of a spelling's share of running text.
-UNSEEN = -20.0
-FREQUENT = -12.5
 RARE = -15.5
 WORTH_LISTING = -17.3
 
 
-def leaves(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        is_weighted = all(isinstance(weight, int | float) for weight in value.values())
-        yield from leaves(list(value if is_weighted else value.values()))
-    elif isinstance(value, list | tuple | set):
-        for item in value:
-            yield from leaves(item)
-
-
-def name_lists() -> Iterator[tuple[object, object]]:
-    """The given names and the other names of each source."""
-    for locale in pkgutil.iter_modules(faker.providers.person.__path__):
-        provider = vars(importlib.import_module(f"faker.providers.person.{locale.name}").Provider)
-        keys = list(filter(NAME_ATTRIBUTE.fullmatch, provider))
-        yield [provider[key] for key in keys if "first" in key], [provider[key] for key in keys]
-    for folder in (files("mimesis") / "datasets").iterdir():
-        if (folder / "person.json").is_file():
-            person = json.loads((folder / "person.json").read_bytes())
-            yield person.get("names"), [person.get("surnames"), person.get("patronymic")]
-    yield census("dist.female.first") + census("dist.male.first"), []
-    yield [], census("dist.all.last")
-
-
-def census(file_name: str) -> list[str]:
-    lines = (files("names") / file_name).read_text().splitlines()
-    return [line.split()[0].title() for line in lines]
-
-
-def keys_of(names: object) -> set[str]:
-    """Particles such as `van` are left out."""
-    return {word_key(word) for word in WORD.findall(" ".join(leaves(names))) if not word.islower()}
-
-
-def count_listings() -> tuple[Counter[str], Counter[str]]:
-    """How many sources hold each word as a given name, and as any name."""
-    given: Counter[str] = Counter()
-    listed: Counter[str] = Counter()
-    for given_names, other_names in name_lists():
-        given.update(keys_of(given_names))
-        listed.update(keys_of([given_names, other_names]))
-    return given, listed
-
-
-def places_and_calendar() -> set[str]:
-    english = babel.Locale("en")
-    names = [
-        *english.territories.values(),
-        *english.months["format"]["wide"].values(),
-        *english.months["format"]["abbreviated"].values(),
-        *english.days["format"]["wide"].values(),
-        *(babel.Locale.parse(code).english_name for code in LANGUAGES),
-        *(zone.rpartition("/")[2] for zone in babel.core.get_global("zone_territories")),
-        *(country.capital for country in faker.providers.date_time.Provider.countries),
-        *faker.providers.address.en_US.Provider.states,
-    ]
-    return {word_key(name) for name in names if name.isalpha()}
-
-
-def frequencies(language: str) -> dict[str, float]:
-    packed = files("spacy_lookups_data") / f"data/{language}_lexeme_prob.json.gz"
-    return json.loads(gzip.decompress(packed.read_bytes()))
-
-
-def foreign_words() -> set[str]:
-    """The grammar of widely written languages, and common German and Spanish words."""
-    words = set()
-    for language in LANGUAGES:
-        source = (files("spacy.lang") / language / "stop_words.py").read_text(encoding="utf-8")
-        for block in regex.findall(r'"""(.*?)"""\s*\.split', source, regex.DOTALL):
-            words.update(block.split())
-    for language in ("de", "es"):
-        table = frequencies(language)
-        words.update(
-            word
-            for word, share in table.items()
-            if word.islower() and share > max(FREQUENT, table.get(word.title(), UNSEEN))
-        )
-    # `niña` says nothing about `nina`, so accents count here.
-    return {word_key(word) for word in words if word.isascii() or not word_key(word).isascii()}
-
-
-def name_likeness(vocab, listings: Counter[str], english: dict[str, float], places: set[str]) -> dict[str, float]:
+def name_likeness(
+    vocab, listings: Counter[str], english: dict[str, float], places: set[str]
+) -> dict[str, float]:
     """Logistic regression on word vectors: listed, capitalised words against unlisted ones."""
     spellings = (vocab.strings[key] for key in vocab.vectors.key2row)
     titles = sorted({word.title() for word in spellings if word.isascii() and word.isalpha()})
@@ -150,12 +62,17 @@ def tagged_as_people(pipeline, english: dict[str, float]) -> set[str]:
     words = [
         word
         for word, share in english.items()
-        if share > WORTH_LISTING and word.isalpha() and word.istitle() and capital_odds(word.lower(), english) > 0
+        if share > WORTH_LISTING
+        and word.isalpha()
+        and word.istitle()
+        and capital_odds(word.lower(), english) > 0
     ]
     for sentence in ("I like {} a lot.", "They talked about {} again."):
         tagged = pipeline.pipe(map(sentence.format, words))
         words = [
-            word for word, doc in zip(words, tagged, strict=True) if [one.label_ for one in doc.ents] == ["PERSON"]
+            word
+            for word, doc in zip(words, tagged, strict=True)
+            if [one.label_ for one in doc.ents] == ["PERSON"]
         ]
     return set(map(word_key, words))
 
@@ -191,10 +108,6 @@ def fit(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return weights
 
 
-def capital_odds(word: str, english: dict[str, float]) -> float:
-    return english.get(word.title(), UNSEEN) - english.get(word, UNSEEN)
-
-
 @dataclass
 class Evidence:
     word: str
@@ -210,15 +123,20 @@ class Evidence:
     is_tagged_person: bool
 
     def classify(self) -> NameClass | None:
-        if self.is_place and self.word.endswith("day"):
-            return NameClass.THING
-        if self.is_place and not (self.given >= 2 and (self.likeness or 0) > 0.5):
-            return NameClass.POSSIBLE if self.given >= 3 else NameClass.THING
+        if self.is_place:
+            return self.as_place()
         if self.resembles_names():
             return self.as_name()
-        if self.listed and self.share < RARE and self.capital_odds > -1 and not self.is_foreign_word:
+        if (
+            self.listed
+            and self.share < RARE
+            and self.capital_odds > -1
+            and not self.is_foreign_word
+        ):
             return NameClass.RARE
-        if self.given >= (3 if self.share < -9 else 8) or (self.listed and self.capital_odds > 0.5 and (self.likeness or 0) > 0.05):
+        if self.given >= (3 if self.share < -9 else 8) or (
+            self.listed and self.capital_odds > 0.5 and (self.likeness or 0) > 0.05
+        ):
             return NameClass.POSSIBLE
         if self.is_foreign_word or (self.share > WORTH_LISTING and self.capital_odds <= 0.5):
             return NameClass.WORD
@@ -232,9 +150,21 @@ class Evidence:
             least /= 10
         return (self.likeness or 0) > least and self.capital_odds > -1
 
+    def as_place(self) -> NameClass:
+        if self.given >= 2 and (self.likeness or 0) > 0.5:
+            return NameClass.CAPITALISED
+        is_weekday = self.word.endswith("day")
+        return NameClass.POSSIBLE if self.given >= 3 and not is_weekday else NameClass.THING
+
     def as_name(self) -> NameClass:
-        is_word_too = (self.is_foreign_word and self.given < 6) or (self.is_english_word and self.given < 11)
-        if not is_word_too and self.capital_odds > 0.7 and (self.is_tagged_person or (self.likeness or 0) > 0.25):
+        is_word_too = (self.is_foreign_word and self.given < 6) or (
+            self.is_english_word and self.given < 11
+        )
+        if (
+            not is_word_too
+            and self.capital_odds > 0.7
+            and (self.is_tagged_person or (self.likeness or 0) > 0.25)
+        ):
             return NameClass.NAME
         if not is_word_too and self.share < RARE:
             return NameClass.RARE

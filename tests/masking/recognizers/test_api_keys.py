@@ -12,7 +12,7 @@ from tests.masking.marks import remarked
         "«xoxb" + "-1234-5678-abcdefGHIJ»",
         "«eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln».",
         "then «q7Zt2LmX9vKp4RwB8nYc3HdF6s» came back",
-        "«-----BEGIN RSA PRIVATE KEY-----\nMIIBOgIBAAJBAKj34\nGkxFhD90vc==\n-----END RSA PRIVATE KEY-----» ok",
+        "«-----BEGIN RSA PRIVATE KEY-----\nMIIBOgIBAA\nGkxFhD==\n-----END RSA PRIVATE KEY-----» ok",
         "«-----BEGIN PRIVATE KEY-----\nMIIBOgIBAAJBAKj34GkxFhD90vc» and no more",
         "«$2b$12$abcdefghijklmnopqrstuvABCDEFGHIJKLMNOPQRSTUVWXYZ01234»",
     ],

@@ -17,6 +17,7 @@ from coatcheck.masking.policy.rules import Action, Policy
 SHORTEST = 4
 # Longer values are looked up by their beginning, which bounds the work at each position.
 _LONGEST_KEY = 64
+_LONGEST_COMPARED = 8192
 # A secret this long is no accident, even at the start of a longer word.
 _SHORTEST_GLUED_SECRET = 8
 _SHORT_TEXT = 1000
@@ -59,7 +60,9 @@ def _may_recur(text: str, findings: list[Finding]) -> Iterator[Finding]:
     for found in findings:
         value = text[found.start : found.end].lower()
         words = _NOT_ALPHANUMERIC.split(value)
-        beginnings = filter(None, words) if found.kind in NAME_KINDS else ["".join(words)]
+        beginnings = {"".join(words)}
+        if found.kind in NAME_KINDS:
+            beginnings.update(word for word in words if len(word) > 2)
         is_respelt = found.kind == "secret" or (found.money and value.islower())
         if is_respelt or any(squeezed.count(beginning[:3]) > 1 for beginning in beginnings):
             yield found
@@ -144,9 +147,9 @@ class _Echo:
             start = token.start()
             for length in self._lengths.get(text[start : start + SHORTEST], ()):
                 seen = self._values.get(text[start : start + length])
-                if seen and start + length > reached and (end := _end_of(seen, text, start)):
-                    reached = end
-                    yield start, end, seen.kind, seen.money
+                if seen and start + length > reached and (stop := _end_of(seen, text, start)):
+                    reached = stop
+                    yield start, stop, seen.kind, seen.money
 
 
 def _spellings(seen: _Seen) -> set[str]:
@@ -172,7 +175,7 @@ def _meaning(money: Money | None) -> object:
 def _end_of(seen: _Seen, text: str, start: int) -> int | None:
     """None if what stands there is part of a longer word or number."""
     end = start + len(seen.spelling)
-    if not text.startswith(seen.spelling, start):
+    if len(seen.spelling) > _LONGEST_COMPARED or not text.startswith(seen.spelling, start):
         # Only the beginning is the same. Another long value may stand there, and goes whole.
         rest = _REST_OF_TOKEN.match(text, start + _LONGEST_KEY)
         return rest.end() if rest else None

@@ -19,9 +19,9 @@ _GRAMMAR = word_set(
     a about after again all also am an and any are as at be because been before being between both
     but by can could did do does each every for from had has have he her here him his how i if in
     into is it its just let may me might must my near no nor not now of off on once only onto or our
-    out over per please shall she should since so some than that the their them then there these they
-    this those through to too under until up us very via was we were what when where which while who
-    why will with would yes yet you your
+    out over per please shall she should since so some than that the their them then there these
+    they this those through to too under until up us very via was we were what when where which
+    while who why will with would yes yet you your
     """
 )
 
@@ -101,8 +101,8 @@ def _classes() -> dict[str, NameClass]:
     classes: dict[str, NameClass] = {}
     for name_class in NameClass:
         classes.update(dict.fromkeys(_lines(name_class), name_class))
-    brands = word_set((_LISTS / "brands.txt").read_text(encoding="utf-8"))
-    return classes | dict.fromkeys(brands, NameClass.THING)
+    things = word_set((_LISTS / "places_and_brands.txt").read_text(encoding="utf-8"))
+    return classes | dict.fromkeys(things, NameClass.THING)
 
 
 @cache

@@ -8,7 +8,8 @@ from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.nearby import stands_after, stands_before
 
-_DIGIT_COUNTS = range(7, 16)
+# There is no upper limit, so that two numbers side by side do not hide each other.
+_FEWEST_DIGITS = 7
 _CANDIDATE = re.compile(
     r"""
     (?=[+(\d]) (?<![A-Za-z\d_*\#]) (?<!\d[.,:/-])
@@ -24,7 +25,7 @@ _CANDIDATE = re.compile(
 )
 _LAYOUT = re.compile(
     r"""
-      (?:(?:00)?1[ .-]?)? (?:\(\d{3}\)[ .-]? | \d{3}[.-] | [2-9]\d\d\ (?=\d{3}[ -]\d{4})) \d{3}[ .-]\d{4}
+      (?:(?:00)?1[ .-]?)? (?:\(\d{3}\)[ .-]? | \d{3}[.-] | [2-9]\d\d\ ) \d{3}[ .-]\d{4}  # America
     | \d?\ ?\(\d{2,5}\)[ .-]? \d{2,5}(?:[ .-]?\d{2,4}){1,3}  # an area code in brackets
     | 0\d{1,4}(?:[ .-]\d{2,4}){2,4}(?<=.{11}) | 0\d{2,4}[ -]\d{6,8}  # a trunk zero, in groups
     | (?:0|91[ -]?)?[6-9]\d{4}[ -]?\d{5} | 07\d{8,9}  # mobiles of India, Britain and East Africa
@@ -50,13 +51,13 @@ _LABELS = (
 )
 _VERBS = (
     r"call(?:s|ed|ing)?|dial\w*|ring|text(?:s|ed|ing)?|sms|messages?|reach\w*|contact\w*"
-    r"|answer\w*|voicemail|appel\w*|llam\w+|ligue|piga|звон\w+|اتصل"
+    r"|voicemail|appel\w*|llam\w+|ligue|piga|звон\w+|اتصل"
 )
 _CUE_BEFORE = re.compile(
     rf"""
     (?<![^\W_]) (?:
         (?:{_LABELS}|{_VERBS}) (?:number|no)? (?![^\W_]) \D{{0,32}}
-      | (?:desk|office|home|work|direct|[tmp]) \s?: \s*
+      | (?:office|home|work|direct|[tmp]) \s?: \s*
       | (?:my|his|her|their|our|your|new) \ number \D{{0,6}}
     ) \Z
     """,
@@ -78,17 +79,16 @@ class PhoneRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         for match in _CANDIDATE.finditer(scan.text):
-            if len(match[0]) >= _DIGIT_COUNTS.start and (rule := _rule_for(scan, match)):
+            if len(match[0]) >= _FEWEST_DIGITS and (rule := _rule_for(scan, match)):
                 yield Finding(*match.span(), "phone", f"phone.{rule}")
 
 
 def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
     number = match["number"]
     digit_count = sum(map(str.isdigit, number))
-    if digit_count < _DIGIT_COUNTS.start or _OTHER_NUMBER.fullmatch(number):
+    if digit_count < _FEWEST_DIGITS or _OTHER_NUMBER.fullmatch(number):
         return None
-    # The count has no upper limit here, so that two numbers side by side do not hide each other.
-    if "+" in number and digit_count > _DIGIT_COUNTS.start:
+    if "+" in number and digit_count > _FEWEST_DIGITS:
         return "country_code"
     if not scan.is_free(*match.span()) or stands_before(_OTHER_LABEL, scan.text, match.start()):
         return None

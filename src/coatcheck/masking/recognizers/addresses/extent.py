@@ -17,7 +17,9 @@ from coatcheck.masking.recognizers.addresses.parts import (
     WORD,
 )
 
-_NUMBERS_BEFORE = regex.compile(rf"(?r){EDGE}(?:(?:(?i:flat|unit|no)\.?\ |\#)?{NUMBER},?\ ){{1,2}}")
+_NUMBERS_BEFORE = regex.compile(
+    rf"(?r){EDGE}(?:(?:(?i:flat|unit|no)\.?\ |\#)?{NUMBER},?\ ){{1,2}}|{EDGE}(?i:flat|unit)\ "
+)
 _PART = regex.compile(
     rf"""
     (?P<separator>{SEPARATOR}{{1,12}}+) (?P<bracket>\()?

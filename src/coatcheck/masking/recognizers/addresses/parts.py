@@ -51,4 +51,4 @@ POSTCODE = (
     r"|\d{4,6})(?![\w%]|[.,:/-]\d)"
 )
 # Between the parts of an address, which may be set on several lines of a quoted email.
-SEPARATOR = r"(?:[ ,]|(?:\r?\n|\\n)[>?* ]{0,8}|(?<=\b\w{1,4}|\d)\.(?=[ ,\n])|(?<=\ )[-–](?=\ ))"
+SEPARATOR = r"(?:[ ,]|(?:\r?\n|\\n)[>* ]{0,8}|(?<=\b\w{1,4}|\d)\.(?=[ ,\n])|(?<=\ )[-–](?=\ ))"

@@ -48,11 +48,12 @@ _UNIT = regex.compile(
 )
 _AFTER_CUE = regex.compile(
     rf"""
-    (?i: (?<!(?:ip|mac|mail|web|wallet|memory)[ _]) address(?:es)? (?:\ is|\ to|\ with|\W{{0,2}}:)
+    (?i: (?<!(?:ip|mac|mail|web|wallet|memory)[ _]) address(?:es)? (?:\ is|\ to|\W{{0,2}}:)
        | (?:street|dirección|adresse|endereço|адрес) \W{{0,2}}:
        | (?:live[sd]?|living|resides|located)\ (?:at|on) | (?:moved|ship|deliver)(?:\ it)?\ to )
     [\s"']{{1,8}} \K (?: (?:{NUMBER},?\ ){{1,2}}{NAME}(?:\ {NUMBER})? | {NAME},?\ {NUMBER} )
-    | corner\ of\ (?:{NUMBER}\ )?(?:ul\.\ )?{NAME}(?:\ {WORD})?(?:\ {NUMBER})?\.?\ and\ (?:{NUMBER}\ )?{NAME}
+    | corner\ of\ (?:{NUMBER}\ )?{NAME}(?:\ {WORD})?(?:\ {NUMBER})?\.?
+      \ and\ (?:{NUMBER}\ )?{NAME}
     """,
     regex.VERBOSE,
 )

@@ -27,10 +27,10 @@ TITLES = word_set(
 _RELATIONS = """
     wife husband partner spouse son daughter kid child baby brother sister mother father mom mum dad
     uncle aunt auntie cousin niece nephew grandma grandpa friend girlfriend boyfriend buddy roommate
-    neighbour neighbor boss colleague coworker manager assistant landlord tenant doctor nurse teacher
-    patient client customer employee candidate applicant student officer president senator judge
+    neighbour neighbor boss colleague coworker manager assistant landlord tenant doctor nurse
+    teacher patient client customer employee candidate applicant student officer president senator
+    judge coach
 """
-# Grouped by the last word of the cue, so that most words cost one look-up.
 _HINTS = word_set(
     _RELATIONS
     + """
@@ -62,7 +62,8 @@ _LAST_WORDS_OF_INTRODUCTIONS = word_set(
 )
 _LONGER_HINT = re.compile(
     r"""
-    (?: \b(?:this\ is|i\ am|calls?\ me|(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with)|thank\ you,?)\s
+    (?: \b(?:this\ is|i\ am|calls?\ me|thank\ you,?
+            |(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with))\s
       | \b(?:name|author|from|to|assignee|owner|user)\\?["']?:\s{0,8}\\?["']?
       | (?:/home/|/Users/|\\Users\\{1,2})
     ) \Z
@@ -72,17 +73,19 @@ _LONGER_HINT = re.compile(
 _LAST_WORDS_OF_HINTS = word_set(
     "is am me to with you name author from assignee owner user home users"
 )
+# The patterns run only after one of these, so most words cost one look-up.
 _LAST_WORDS = TITLES | _HINTS | _LAST_WORDS_OF_INTRODUCTIONS | _LAST_WORDS_OF_HINTS
 _VERB_AFTER = re.compile(
-    r" ?' ?s\b|,| (?:is|was|has|had|will|would|can|does|did|should|and|[a-z]{3,}ed)\b"
+    r" ?' ?s\b|,| (?:is|was|has|had|will|would|can|does|did|should|and|[a-z]{3,}(?:ed|ing))\b"
 )
 _AFTER_TITLE = re.compile(r"\.? ?")
 _AFTER_HINT = re.compile(r"[,:]?\s{1,8}")
 _HINT_AFTER = re.compile(
     r"""
     (?:\ (?:just|also|already|never))?
-    \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes|paid|phoned|called
-        |emailed|joined|left|died|married|met|ji|bhai|sahab|was\ born|and\ (?:i|me|his|her))\b
+    \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes|paid
+        |phoned|called|emailed|joined|left|died|married|met|ji|bhai|sahab|was\ born
+        |and\ (?:i|me|his|her))\b
     | -(?:san|sama|kun|chan)\b | :\ (?=[A-Z][a-z]*[ ,'])
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -11,7 +11,7 @@ from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software
 from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.recognizers.people.cues import TITLES
-from coatcheck.masking.recognizers.people.spelling import ENOUGH, Shape, look_at
+from coatcheck.masking.recognizers.people.spelling import ENOUGH, Look, Shape, look_at
 
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n|>•]|\\n|(?<!\w)[-*#"'(\[])[\s"'*_(\[]*\Z""")
 _CODE_BEFORE = re.compile(r"(?:[_\d$<`]|\w\.|::|->|--)\Z")
@@ -19,7 +19,10 @@ _CODE_AFTER = re.compile(r"[_\d(\[=`]|<(?!/|br)|\.[a-z_]|::| = | v?\d+\.\d+\.|\\
 _SIGN_OF_CODE = re.compile(r"[{}`=]|\w_\w|\w\(|^\s*[$#] ", re.MULTILINE)
 _DETERMINERS = word_set("the a an this these those any each every some no your our its")
 _BEFORE_THINGS = _DETERMINERS | word_set("in on at of to my under open click select press")
+_PLACE_OPENERS = word_set("san los las fort")
 _BEFORE_PEOPLE = word_set("about for with from")
+_WORDS_THAT_NAME = (NameClass.WORD, NameClass.POSSIBLE, NameClass.CAPITALISED)
+_NOBODY = word_set("none null true false error exception team all everyone there world sir madam")
 _TECHNICAL = word_set(
     """
     api backend bug class cli cluster compile config database debug def dependency deploy docs
@@ -76,10 +79,12 @@ class Evidence:
         look = self.looks[index]
         if not look.points or look.shape is Shape.CASELESS:
             return look.points
+        if self._is_place(index):
+            return 0
         if not self._is_english:
             # Every word of another language is unknown, and some of them are English names.
             if look.shape is Shape.LOWER:
-                return min(look.points, {NameClass.NAME: 2, None: 0}.get(look.name_class, 1))
+                return _points_among_foreign_words(look)
             if look.name_class is None:
                 return 1
         if look.name_class is NameClass.CAPITALISED and look.shape is Shape.LOWER:
@@ -89,32 +94,44 @@ class Evidence:
             return ENOUGH - 1
         return look.points
 
+    def _is_place(self, index: int) -> bool:
+        """`San Diego` and `in Paris`."""
+        look, previous = self.looks[index], self.looks[max(index - 1, 0)]
+        if look.key in _PLACE_OPENERS or previous.key in _PLACE_OPENERS:
+            return True
+        following = self.looks[index + 1 : index + 2]
+        has_surname = any(other.shape is Shape.TITLE and other.points for other in following)
+        return previous.key == "in" and look.name_class is NameClass.CAPITALISED and not has_surname
+
     def _has_other_explanation(self, index: int) -> bool:
         look = self.looks[index]
         follows_determiner = index > 0 and self.looks[index - 1].key in _DETERMINERS
         if look.name_class is NameClass.CAPITALISED:
             return follows_determiner or self.starts_sentence(index) or self._is_in_heading(index)
         if look.name_class is NameClass.NAME:
-            return False
+            return look.shape is not Shape.TITLE and look.length <= 4 and self.is_technical(index)
         return (follows_determiner and look.shape is Shape.LOWER) or self.is_technical(index)
 
     def has_unexplained_capital(self, index: int) -> bool:
         """An ordinary word used as a name: `we met Bee there`, but not `the Finance team`."""
-        if not index or self.looks[index].shape is not Shape.TITLE or not self._is_english:
+        look, previous = self.looks[index], self.looks[index - 1]
+        if not index or look.shape is not Shape.TITLE or look.name_class not in _WORDS_THAT_NAME:
             return False
-        neighbours = self.looks[index - 1 : index + 2 : 2]
+        following = self.looks[index + 1 : index + 2]
+        is_before_title = any(other.shape is Shape.TITLE for other in following)
         return (
-            self.words[index].tier < Tier.CORE
-            and self.looks[index].name_class
-            in (NameClass.WORD, NameClass.POSSIBLE, NameClass.CAPITALISED)
+            look.tier < Tier.CORE
+            and look.key not in _NOBODY
             and self.gap_before(index) == " "
-            and all(look.shape in (Shape.LOWER, Shape.INITIAL) for look in neighbours)
-            and neighbours[0].key not in _BEFORE_THINGS
+            and (previous.shape is Shape.LOWER or previous.may_end_cue or is_grammar(previous.key))
+            and previous.key not in _BEFORE_THINGS
+            and not (is_before_title and self.gap_before(index + 1) in (" ", "-"))
+            and self._is_english
             and not self.is_technical(index)
         )
 
     def _stands_as_noun_alone(self, index: int) -> bool:
-        """`with mark today` lacks the article or the noun of `with the mark` or `with brown rice`."""
+        """`with mark again`, as opposed to `with the mark` or `with brown rice`."""
         following = self.looks[index + 1 : index + 2]
         is_last = not following or self.gap_before(index + 1) != " "
         return (
@@ -131,11 +148,14 @@ class Evidence:
 
     def _is_in_heading(self, index: int) -> bool:
         return (
-            index > 0
+            index > 1
             and self.looks[index - 1].shape is Shape.TITLE
             and self.looks[index - 1].name_class in (NameClass.WORD, NameClass.THING)
-            and self.gap_before(index) == " "
-            and not self.starts_sentence(index - 1)
+            and (
+                self.looks[index - 2].shape is Shape.TITLE
+                or self.looks[index - 2].key in _DETERMINERS
+            )
+            and self.gap_before(index) == self.gap_before(index - 1) == " "
         )
 
     def is_technical(self, index: int) -> bool:
@@ -154,6 +174,12 @@ class Evidence:
         if not any(look.key.isascii() for look in self.looks):
             return False
         return sum(is_grammar(look.key) for look in lower) * 6 >= len(lower) - 5
+
+
+def _points_among_foreign_words(look: Look) -> int:
+    if look.name_class is NameClass.NAME:
+        return min(look.points, ENOUGH if look.length > 4 else 2)
+    return 1 if look.name_class and look.tier is Tier.UNKNOWN and look.length > 4 else 0
 
 
 def _without_escape(text: str, word: Word) -> Word:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.lexicon.names import NameClass, is_software
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.people.cues import (
@@ -23,6 +23,7 @@ from coatcheck.masking.recognizers.people.runs import (
 )
 from coatcheck.masking.recognizers.people.spelling import ENOUGH, Shape
 
+_AND = re.compile(r", |,? (?:and|or|&) ")
 _SUFFIX = re.compile(r",? (?:[JS]r\b\.?|II\b|III\b|IV\b)")
 # In lower case or in capitals these are also milliseconds, a debit, or a verb.
 _DOUBTFUL_TITLES = ("ms", "dr", "miss", "sir", "sri", "rev", "sr")
@@ -33,20 +34,22 @@ class PeopleRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         evidence = Evidence(scan)
+        name_end = None
         for first in evidence.candidates():
-            if finding := _name_at(evidence, first):
+            start = evidence.words[first].start
+            is_in_list = name_end is not None and bool(_AND.fullmatch(scan.text, name_end, start))
+            if finding := _name_at(evidence, first, is_in_list):
+                name_end = finding.end if finding.kind == "person" else None
                 yield finding
 
 
-def _name_at(evidence: Evidence, first: int) -> Finding | None:
+def _name_at(evidence: Evidence, first: int, is_in_list: bool) -> Finding | None:
     if _is_joined_name(evidence, first):
         return Finding(*_span(evidence, first, first + 1), "person", "person.joined")
     if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
         return None
-    cue = cue_before(evidence.text, evidence.words, first)
-    may_start = (
-        evidence.looks[first].points or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
-    )
+    cue = cue_before(evidence.text, evidence.words, first) or (Cue.HINT if is_in_list else Cue.NONE)
+    may_start = evidence.points(first) or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
     if may_start and (name := _judge(evidence, first, last_word_of_run(evidence, first, cue), cue)):
         return name
     if evidence.has_unexplained_capital(first):
@@ -71,19 +74,24 @@ def _is_joined_name(evidence: Evidence, first: int) -> bool:
 def _judge(evidence: Evidence, first: int, last: int, cue: Cue) -> Finding | None:
     looks = evidence.looks[first : last + 1]
     points = [evidence.points(index) for index in range(first, last + 1)]
-    has_initial = any(look.shape is Shape.INITIAL for look in looks)
+    # An initial, or a capitalised word after one that can hardly be anything but a name.
+    has_support = any(look.shape is Shape.INITIAL for look in looks) or (
+        last > first
+        and looks[0].name_class is not NameClass.CAPITALISED
+        and looks[-1].tier < Tier.CORE
+    )
     is_listed = any(look.name_class for look in looks if look.points)
     if cue is Cue.CERTAIN and _fits_certain_cue(evidence, first, last):
         kind, rule = "person", "cue"
     elif _fits_hint(evidence, first, last, cue, max(points)):
         kind, rule = "person", "hint"
-    elif sum(points) + has_initial < ENOUGH or max(points) < 2:
+    elif sum(points) + has_support < ENOUGH or max(points) < 2:
         return None
     elif is_listed:
         kind, rule = "person", "list"
     elif max(points) == ENOUGH or looks[0].shape is Shape.TITLE:
         # Only a guess, so it is not remembered as a name.
-        kind, rule = "term" if first == last else "person", "spelling"
+        kind, rule = "person" if last > first and all(points) else "term", "spelling"
     else:
         return None
     start, end = _span(evidence, first_word_of_run(evidence, first, cue), last)
@@ -109,6 +117,12 @@ def _fits_hint(evidence: Evidence, first: int, last: int, cue: Cue, points: int)
     if look.name_class is None and (points < 2 or look.shape is Shape.UPPER):
         return False
     if (
+        look.shape is Shape.LOWER
+        and look.name_class is not NameClass.NAME
+        and evidence.is_technical(first)
+    ):
+        return False
+    if (
         points == 1
         and Tag.MONTH in evidence.words[first].tags
         and evidence.words[first - 1].key == "by"
@@ -118,7 +132,9 @@ def _fits_hint(evidence: Evidence, first: int, last: int, cue: Cue, points: int)
         return points > 1 or look.shape is not Shape.LOWER or cue is Cue.HINT
     # `Mark is` and `Mark's`, but not `Mark the box`.
     is_subject = points > 1 and has_verb_after(evidence.text, end)
-    return is_subject and look.name_class is NameClass.CAPITALISED and look.shape is Shape.TITLE
+    if look.name_class is NameClass.CAPITALISED:
+        return is_subject and look.shape is Shape.TITLE
+    return is_subject and evidence.starts_sentence(first) and not evidence.is_technical(first)
 
 
 def _span(evidence: Evidence, first: int, last: int) -> tuple[int, int]:

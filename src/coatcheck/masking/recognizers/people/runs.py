@@ -1,4 +1,4 @@
-"""How far a name reaches: over initials, particles, hyphens and surnames that are ordinary words."""
+"""How far a name reaches: over initials, particles, hyphens and ordinary words."""
 
 from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software
@@ -61,6 +61,9 @@ def _next_part(evidence: Evidence, last: int, takes_any_word: bool) -> int | Non
             return None
         look = evidence.looks[index]
         if look.length > 1 and (look.key not in _PARTICLES or _is_last_word(evidence, index)):
+            follows_particle = evidence.looks[index - 1].key in _PARTICLES and index > last + 1
+            if follows_particle and look.shape is Shape.TITLE:
+                return index
             return index if _continues(evidence, last, index, takes_any_word) else None
     return None
 

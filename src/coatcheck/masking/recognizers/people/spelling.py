@@ -27,19 +27,21 @@ _POINTS = {
     Shape.TITLE: (3, 3, 3, 1),
     Shape.UPPER: (3, 3, 1, 1),
     Shape.LOWER: (3, 3, 1, 0),
+    Shape.MIXED: (3, 1, 1, 0),
     Shape.CASELESS: (2, 2, 1, 1),
 }
 # A word that no list holds earns a point for each of these name odds that its spelling passes.
 _STEPS = {
     Shape.TITLE: (-9, -1.4, -0.9),
     Shape.UPPER: (-0.7, 0, 0.4),
-    Shape.LOWER: (-0.7, -0.1, 0.3),
+    Shape.LOWER: (-0.7, -0.2, 0.15),
 }
 _SURNAME_PREFIX = re.compile(r"(?:Ma?c|Ma|D[aeiu]|L[ae]|Van|Al|El|[ODLNodl]')(?=[A-Z])")
 _RUSSIAN_SURNAME = re.compile(
     r".{3,}(?:[ое]в|ин|[сц]к|вич|вн|енко)(?:а|у|ы|е|ым|ой|ом|ии|ая|ого|ому|ем)?"
 )
 _RUSSIAN_CASE = re.compile(r"(?:[аеиуыюя]|о[ими]|е[ими])$")
+_INDIC_WORD = re.compile("[\u0900-\u0dff]{4,}")
 _GRAMMAR_THAT_NAMES = ("will", "may")
 _SHORTEST_ALONE = 5
 
@@ -77,7 +79,9 @@ def look_at(text: str, key: str, tier: Tier) -> Look:
         text, key = text[:-2], key[:-2]
     shape = _shape_of(text)
     name_class = _class_of(text, key, shape)
-    if name_class in _COLUMNS and shape in _POINTS:
+    if name_class is NameClass.RARE and _INDIC_WORD.fullmatch(key):
+        points = ENOUGH  # Listed Arabic and Hebrew names are too often words as well.
+    elif name_class in _COLUMNS and shape in _POINTS:
         points = _POINTS[shape][_COLUMNS.index(name_class)]
     else:
         points = 0 if name_class else _points_by_letters(key, shape)
@@ -143,6 +147,6 @@ def _most_points(key: str, shape: Shape, name_class: NameClass | None, tier: Tie
         return 2 if shape is Shape.TITLE and name_class else 1 if name_class else 0
     if shape is Shape.TITLE:
         return ENOUGH if name_class or len(key) > 3 else 2
-    if is_doubtful and len(key) < _SHORTEST_ALONE:
+    if is_doubtful and len(key) < _SHORTEST_ALONE and shape is not Shape.CASELESS:
         return len(key) - 2
     return 2 if shape is Shape.UPPER and len(key) == 3 else ENOUGH

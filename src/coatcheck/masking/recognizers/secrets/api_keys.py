@@ -12,7 +12,8 @@ _PRIVATE_KEY = re.compile(
     r"""
     -----BEGIN\ [A-Z0-9 ]{0,24}PRIVATE\ KEY(?:\ BLOCK)?-----
     (?: (?:[^-]++|-(?!----))*+ -----END\ [A-Z0-9 ]{0,41}-----
-      | (?: (?:\s|\\[nr])*+ (?:[A-Za-z0-9+/=]{16,}+ | (?:Proc-Type|DEK-Info|Version):\ [\w,.-]++) )*+ )
+      | (?: (?:\s|\\[nr])*+ (?:[A-Za-z0-9+/=]{16,}+
+                             | (?:Proc-Type|DEK-Info|Version):\ [\w,.-]++) )*+ )
     """,
     re.VERBOSE,
 )
