@@ -58,6 +58,7 @@ def test_a_debit_gives_every_fact():
         ("Rs 90 paid to Palm Kiosk. Pay your credit card bill here and get 5% off.", "90"),
         ("Payment of Rs 600 at PALM KIOSK successful. Rs 6 cashback credited.", "600"),
         ("Rs 590 debited from A/c XX7310 towards Debit Card annual fee.", "590"),
+        ("Debit\nAmt: NGN640.00\nAcc: 004****310\nDesc: refund to Ama", "640"),
         ("Cargo de 2.905,10 EUR", "2905.10"),
         ("Rs 2,90,510.00 out", "290510"),
         ("आपके खाते XX7310 से रु 450 डेबिट किए गए।", "450"),
@@ -156,6 +157,7 @@ def test_card_bills_and_moves_between_own_accounts_are_own(text):
         "Spend Rs 5,000 on your card XX7310 and get Rs 500 credited. T&C",
         "Rs 9,000 credited to your game wallet! Claim it now. T&C",
         "Did you make a purchase of $90.00 at PALM KIOSK on card 7310? Reply YES or NO",
+        "We declined Rs 250 on card XX7310. No fee was charged.",
         "Invoice due: Rs. 500 for raw materials.",
         "Movie tickets confirmed. No payment.",
         "Покупка 450р отклонена, карта *7310.",
@@ -273,6 +275,7 @@ def test_a_mandate_number_is_no_reference():
     [
         ("Available balance in A/c XX7310 is Rs 900.", Balance(Decimal(900), "INR")),
         ("Rs 90 debited from A/c XX7310. Bal Rs 40.00 Dr", Balance(Decimal(-40), "INR")),
+        ("Rs 90 debited from A/c XX7310. Bal:-Rs 40", Balance(Decimal(40), "INR")),
         ("Rs 90 spent on credit card XX7310. Available balance Rs 900", None),
         ("Rs 90 spent on card XX7310. Avl limit Rs 900", None),
     ],

@@ -43,12 +43,11 @@ def is_refund(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
         return False
     if any(verb.label is Cue.CAME_IN for verb in verbs):
         return True
-    if moved.sign < 0 or (verbs and verbs[0].first < refunds[0].first):
-        return verbs[0].label is Cue.MOVED if verbs else False
-    is_promised = message.has(Cue.FUTURE)
-    return not is_promised or message.sentence_of(refunds[0].first) <= message.sentence_of(
-        moved.place
-    )
+    if verbs and verbs[0].first < refunds[0].first:
+        return verbs[0].label is Cue.MOVED and moved.sign >= 0
+    # After the amount, it is the payer's remark on a debit, or a promise.
+    is_later = message.sentence_of(refunds[0].first) > message.sentence_of(moved.place)
+    return moved.sign >= 0 and not (is_later and message.has(Cue.OUTGOING, Cue.FUTURE))
 
 
 def _way(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None:

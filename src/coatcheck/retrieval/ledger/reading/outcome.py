@@ -84,6 +84,10 @@ def _has_digits(message: Message, cue: Hit) -> bool:
     )
 
 
+def _has_amount(message: Message, sentence: int) -> bool:
+    return any(message.sentence_of(place) == sentence for place in message.places("amount"))
+
+
 def _governs(message: Message, hedge: Hit, verb: Hit) -> bool:
     if message.sentence_of(hedge.first) != message.sentence_of(verb.first):
         return False
@@ -116,8 +120,7 @@ def _is_footer(message: Message, doubt: Hit, verbs: Sequence[Hit]) -> bool:
         return True
     is_purchase = any(hit.first < doubt.first for hit in message.hits(Cue.AT_SHOP))
     if doubt.label is Cue.DUE:
-        sentence = message.sentence_of(doubt.first)
-        has_own_sum = any(message.sentence_of(p) == sentence for p in message.places("amount"))
+        has_own_sum = _has_amount(message, message.sentence_of(doubt.first))
         return is_purchase or (has_own_sum and message.holds("balance"))
     return message.holds("balance") or not any(
         _governs(message, doubt, verb) for verb in message.hits(*VERBS)
@@ -134,7 +137,9 @@ def _moved_despite_failure(message: Message, verbs: Sequence[Hit]) -> bool:
     if message.has(Cue.REFUND) and any(verb.label is Cue.CAME_IN for verb in standing):
         return True
     sentence = message.sentence_of(standing[0].first)
-    return any(message.sentence_of(hit.first) == sentence for hit in message.hits(Cue.PENALTY))
+    return _has_amount(message, sentence) and any(
+        message.sentence_of(hit.first) == sentence for hit in message.hits(Cue.PENALTY)
+    )
 
 
 def _is_bait(message: Message, verbs: Sequence[Hit]) -> bool:

@@ -73,8 +73,9 @@ def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hi
             not candidate.is_bracketed,
             message.follows(candidate.place, Cue.NET, 1),
             message.sentence_of(candidate.place) == sentence,
+            # Bare digits may be a number of some other kind.
+            bool(candidate.money.sign) or not message.value_at(candidate.place).isdigit(),
             verb is not None and verb.first - 1 <= candidate.place <= verb.last + 2,
-            bool(candidate.money.sign or candidate.sign),
         )
 
     return max(candidates, key=rank)
@@ -121,6 +122,8 @@ def _is_split(message: Message, moved: Sum) -> bool:
 
 def _sign(message: Message, place: int) -> int:
     text, token = message.text, message.tokens[place]
+    if text.endswith(":-", 0, token.start) and not text[token.start].isdigit():
+        return 0  # "Bal:-Rs 900" is punctuation.
     written = (
         _SIGN_BEFORE.search(text, max(token.start - 4, 0), token.start)
         or _SIGN_WITHIN.match(text, token.start, token.end)

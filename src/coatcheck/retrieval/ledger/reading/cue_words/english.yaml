@@ -2,7 +2,7 @@
 groups:
   account: a/c ac acc acct account accounts wallet savings checking <account>
   holding: a/c ac acc acct account accounts wallet savings checking <account> card <card> balance
-  card: card creditcard cc <card>
+  card: card creditcard onecard bobcard cc <card>
   sent: sent paid transferred transfered remitted
   payment: payment payments pymt pmt repayment
   bill: bill dues due outstanding statement
@@ -77,7 +77,7 @@ failed: |
   could|can|did not, couldn't|cannot|didn't be|go|process|complete|approve, unable to, nothing .. $taken
   timed out, unpaid, cheque|chq|check|ecs|nach .. .. returned
   was|been blocked|stopped, no money|amount|credit|funds .. $taken|made, do|does not have enough|sufficient
-  not enough, attempt, attempted, incorrect|wrong|invalid pin|cvv|otp|expiry, exceeds .. limit|balance
+  not enough, attempt, attempted, incorrect|wrong|invalid pin|cvv|otp|expiry, exceeds your? available balance
   $payment|transaction|txn|transfer|order|$mandate|booking .. .. cancelled|canceled, not yet? received|paid
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
@@ -124,6 +124,7 @@ not_status: |
 refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
   reverse transaction|txn
+  upi ret, for|towards|against .. failed|declined
 own: |
   between your own? accounts, own $account, your own, self transfer, to self, from your .. .. to|into your .. $holding
   wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup, added .. wallet .. from|using|via
@@ -152,6 +153,7 @@ owed: |
   with a total
   to|can|may now? spend, roughly, approx, approximately, equivalent to?, up to
   points worth, total spend|spends|spent, this month|week
+  below your|the?
 net: net, net amount
 included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile

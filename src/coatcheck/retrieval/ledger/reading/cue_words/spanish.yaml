@@ -29,7 +29,7 @@ credit_card: tarjeta de crédito, tdc
 card: tarjeta
 at_shop: compra, compraste
 to_owner: a|en $your cuenta|cta
-from_owner: de|desde $your $account, con $your? tarjeta
+from_owner: de|desde $your $account, con $your? tarjeta, desde $account
 reference: referencia, folio, rastreo
 business: estimado, estimada, cliente, $your $account|pedido|cita|factura|paquete, saldo, informa, referencia
 personal: yo, oye, hola, jaja*, mamá, mami, tío, amor, te debo|mandé|pasé|pagué|quiero, puedes, puedas, porfa
