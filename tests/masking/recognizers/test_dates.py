@@ -29,6 +29,9 @@ def test_a_policy_can_mask_dates(date):
     [
         ("Your account was debited on 45-19-25.", "45-19-25"),
         ("Your account was debited 12.05 today", "12.05"),
+        ("Your account was debited Rs 10.05 14:30", "10.05"),
+        ("Your account was debited. Bal 10.05 14:30", "10.05"),
+        ("Your account was debited on 9 May 1450", "1450"),
         ("Your reference is 20250309", "20250309"),
         ("Your reference is 7781-12-03-25", "7781-12-03-25"),
         ("Your reference is AB12/03/25", "AB12/03/25"),

@@ -1,7 +1,9 @@
 """Which recognisers each profile runs. Order matters: each sees what the earlier ones claimed."""
 
+from collections.abc import Iterator
+
 from coatcheck.masking.detection.context import Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy.rules import Action, Policy
 from coatcheck.masking.recognizers.addresses.recognizer import AddressRecognizer
 from coatcheck.masking.recognizers.amounts import AmountRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
@@ -34,10 +36,8 @@ from coatcheck.masking.recognizers.upi import UpiRecognizer
 
 def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
     recognisers: list[Recognizer] = [
-        # The policy's own rules come first, so that their kinds win a tie.
-        PolicyPatternRecognizer(policy),
-        *map(PolicyRecognizer, policy.recognizers),
-        AlwaysMaskRecognizer(policy.always_mask),
+        # What the policy's own rules keep readable is claimed before anything can mask it.
+        *_own_rules(policy, kept=True),
         # Values whose shape alone gives them away.
         ApiKeyRecognizer(),
         CredentialRecognizer(),
@@ -64,8 +64,19 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         UnspacedPeopleRecognizer(),
         KnownNameRecognizer(),
         *map(ModelledPeopleRecognizer, policy.name_models),
+        # These come late, lest a term inside a longer value keep that value from being seen.
+        *_own_rules(policy, kept=False),
+        AlwaysMaskRecognizer(policy.always_mask),
         NeverMaskRecognizer(policy.never_mask),
     ]
     if profile is Profile.STRICT:
         recognisers.append(LeftoverRecognizer())
     return recognisers
+
+
+def _own_rules(policy: Policy, *, kept: bool) -> Iterator[Recognizer]:
+    kinds = {kind for kind in policy.kinds if (policy.action_for(kind) is Action.KEEP) is kept}
+    for pattern in policy.patterns:
+        if pattern.kind in kinds:
+            yield PolicyPatternRecognizer(pattern, policy.pattern_timeout)
+    yield from (PolicyRecognizer(entry) for entry in policy.recognizers if entry.kind in kinds)

@@ -59,9 +59,10 @@ def _union(group: list[Finding], policy: Policy) -> Finding:
     if len(group) == 1:
         return group[0]
 
-    def rank(found: Finding) -> tuple[int, int, bool]:
+    def rank(found: Finding) -> tuple[int, int, bool, bool]:
         severity = _SEVERITY.get(policy.action_for(found.kind), 0)
-        return severity, found.end - found.start, found.money is not None
+        is_users_own = found.rule.startswith("policy.")
+        return severity, found.end - found.start, is_users_own, found.money is not None
 
     return _resized(max(group, key=rank), group[0].start, max(found.end for found in group))
 

@@ -1,4 +1,8 @@
-"""One file of `languages/`: sections named for a tier or a tag, each with its words."""
+"""One file of `languages/`: sections named for a tier or a tag, each with its words.
+
+`[prefixes]` and `[suffixes]` give the other forms of a word, and `[names]` the people whom those
+would let through.
+"""
 
 import re
 from collections import defaultdict
@@ -25,7 +29,8 @@ class Language:
         sections = _read_sections(source)
         self._prefixes = ("", *sorted(sections.pop("prefixes", ())))
         self._suffixes = ("", *sorted(sections.pop("suffixes", ())))
-        self.entries = _entries(sections)
+        names = sections.pop("names", ())
+        self.entries = _entries(sections) | dict.fromkeys(names, UNKNOWN)
         self._by_stem: dict[str, Entry] = {}
         if len(self._suffixes) > 1:
             self._index_stems()
@@ -34,14 +39,14 @@ class Language:
         """Another form of a listed word is only an everyday word: it could be a surname."""
         if key in self.entries:
             return self.entries[key]
-        if not self._by_stem or key.isascii():
+        if not self._by_stem:
             return UNKNOWN
         known = (self._by_stem[stem] for stem in self._stems(key) if stem in self._by_stem)
         return next(known, UNKNOWN)
 
     def _index_stems(self) -> None:
         for key, entry in self.entries.items():
-            if Tag.GRAMMAR not in entry.tags and Tag.MONTH not in entry.tags:
+            if entry.tier > Tier.UNKNOWN and entry.tags.isdisjoint({Tag.GRAMMAR, Tag.MONTH}):
                 for stem in self._stems(key):
                     self._by_stem.setdefault(stem, Entry(Tier.EVERYDAY, entry.tags))
 

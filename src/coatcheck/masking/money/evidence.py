@@ -129,8 +129,8 @@ def _cue_before(scan: Scan, free: str, figure: Figure) -> str | None:
         if word.tags & MONEY_VERBS:
             # "The code for your purchase is 1234".
             return None if " is " in free[word.end : figure.start] else "verb"
-        # "Sent to 5678" names a short code or a house.
-        if Tag.GRAMMAR not in word.tags or word.tags & {Tag.TO, Tag.AT}:
+        # "Sent to 5678" names a short code, a till or a house.
+        if Tag.GRAMMAR not in word.tags or word.tags & {Tag.TO, Tag.AT} or word.key == "from":
             break
         position = word.start
     return None

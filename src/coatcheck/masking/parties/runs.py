@@ -157,16 +157,15 @@ class _Grower:
         return not (is_label or leaves_capitals)
 
     def _quiet_word_belongs(self, index: int, edge: int) -> bool:
-        word, name = self._words[index], self._words[edge]
-        if abs(index - edge) > 1 or not self._reading.is_bank_message:
+        """Where a name has no capitals, nothing shows that the plain word beside it is not in it."""
+        reading, word, name = self._reading, self._words[index], self._words[edge]
+        if abs(index - edge) > 1 or not reading.is_bank_message:
             return False
-        if self._reading.gaps[max(index, edge)] in ("*", " *", "_"):
+        if reading.gaps[max(index, edge)] in ("*", " *", "_"):
             return True
-        if index > edge and not word.tags.isdisjoint(_STRUCTURAL):
+        if name.is_loud or word.tags & _STRUCTURAL or word.text.islower() != name.text.islower():
             return False
-        if not name.text.islower() or not word.text.islower() or word.tags & _NEVER_FIRST:
-            return False
-        return word.tier is not Tier.CORE or (self._reading.is_understood and name.key.isascii())
+        return word.tier is not Tier.CORE or (name.key.isascii() and reading.is_understood)
 
     def _can_be_crossed(self, index: int, edge: int) -> bool:
         word, name = self._words[index], self._words[edge]

@@ -10,6 +10,7 @@ _AFTER_AN_IMPERATIVE: Final = frozenset({"a", "an", "the", "up", "now", "more", 
 _BEFORE_A_KEYWORD: Final = frozenset(
     {"sms", "reply", "text", "txt", "send", "type", "envia", "envie"}
 )
+_BEFORE_A_MONTH: Final = frozenset({"for", "of", "in", "since", "until", "your", "de", "en", "em"})
 _OF_THE_BANK: Final = frozenset({"bank", "banking", "app", "ltd"})
 _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.FEE, Tag.RAIL}
 
@@ -68,6 +69,10 @@ def _stands_out(reading: Reading, index: int) -> bool:
     if word.tier is Tier.CORE:
         return reading.is_bank_message and _core_word_stands_out(reading, index)
     if Tag.CATEGORY in word.tags and reading.is_question:
+        return False
+    if Tag.MONTH in word.tags and (
+        reading.is_question or reading.key(index - 1) in _BEFORE_A_MONTH
+    ):
         return False
     if word.text.isupper():
         return reading.is_bank_message or not reading.is_shouted

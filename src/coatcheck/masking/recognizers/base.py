@@ -25,7 +25,7 @@ class Recognizer(EntityRecognizer, ABC):
         cls.__name__ = f"Coatcheck{cls.__name__}"
 
     def __init__(self) -> None:
-        super().__init__(supported_entities=list(self.kinds))
+        super().__init__(supported_entities=list(self.kinds), name=type(self).__qualname__)
 
     @abstractmethod
     def find(self, scan: Scan) -> Iterable[Finding]:

@@ -46,24 +46,28 @@ _NUMERIC = re.compile(
     """,
     re.VERBOSE,
 )
+_OUR_YEAR: Final = r"(?:19|20)\d\d"
 _ORDINAL: Final = "(?i:st|nd|rd|th|er)"
 _DAY_BEFORE = re.compile(
-    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_YEAR}-|{_DAY}{_ORDINAL}?(?:\ of\ |\ de\ |[-/. ])?)\Z",
+    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_OUR_YEAR}-|{_DAY}{_ORDINAL}?(?:\ of\ |\ de\ |[-/. ])?)\Z",
     re.VERBOSE,
 )
 _YEAR_AFTER = re.compile(
-    rf"(?: (?:\ de\ |,\ ?|[-/ ])? {_YEAR} | (?:\ ?'|[-/])? \d\d ) (?: :{_TIME} | {_ENDS} (?!:\d) )",
+    rf"(?: (?:\ de\ |,\ ?|[-/ ])? {_OUR_YEAR} | (?:\ ?'|[-/])? \d\d ) (?: :{_TIME} | {_ENDS} (?!:\d) )",
     re.VERBOSE,
 )
 _SPACED_YEAR = re.compile(rf",?\ [1-3]\d {_ENDS} (?!:\d)", re.VERBOSE)
 _DAY_AFTER = re.compile(
-    rf"\.?[- ] {_DAY} {_ORDINAL}? (?: (?:,\ ?|[- ]) {_YEAR} )? {_ENDS} (?![:A-Za-z]\w)", re.VERBOSE
+    rf"\.?[- ] {_DAY} {_ORDINAL}? (?: (?:,\ ?|[- ]) {_OUR_YEAR} )? {_ENDS} (?![:A-Za-z]\w)",
+    re.VERBOSE,
 )
 _DAY_ALONE = re.compile(rf"(?<=the\ ) {_DAY} {_ORDINAL} \b", re.VERBOSE)
 # Without a year, 12.05 is a date only after one of these, and 08/27 is a card's expiry after those.
 _BEFORE_A_DAY = re.compile(
     r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|от|em|am|يوم)[ :.]{1,2}\Z"
 )
+_LIKE_AN_AMOUNT = re.compile(r"\d\d?(?:\.\d\d)?(?= |,|$)")
+_BEFORE_AN_AMOUNT = re.compile(r"(?i)\b(?:bal|balance|amt|amount|fee|by|for|with|of)[ :.+-]{1,3}\Z")
 _BEFORE_A_SECRET = re.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
 
 
@@ -86,10 +90,15 @@ def _is_date(text: str, match: re.Match[str]) -> bool:
     window = max(match.start() - 24, 0), match.start()
     if len(match[0]) <= len("00-00-00") and _BEFORE_A_SECRET.search(text, *window):
         return len(match[0]) > len("00/00") and "/" in match[0]
+    # "10.05 14:30" and "5 PM" begin like an amount.
+    opening = _LIKE_AN_AMOUNT.match(match[0])
+    end = match.start() + opening.end() if opening else 0
+    if opening and _is_priced(text, match.start(), end):
+        return False
+    if opening and "." in opening[0] and _BEFORE_AN_AMOUNT.search(text, *window):
+        return False
     if not match["short"]:
         return True
-    if _is_priced(text, *match.span()):
-        return False
     return bool(re.fullmatch(r"\d\d/\d\d", match[0]) or _BEFORE_A_DAY.search(text, *window))
 
 
