@@ -35,7 +35,7 @@ HOSTILE = [
     *("Rs 1 ", "to A ", "UPI/", "XX1 ", "one ", "#amount_1", "http://", "+1 ", "Kevin ", "A. "),
     *("12 Oak St ", "Zorb 1,", "password=", 'token:"\\', "sk-", "-----BEGIN PRIVATE KEY-----"),
 ]
-SMALL, LARGE = 10_000, 80_000
+SMALL, LARGE = 5_000, 40_000
 ROUNDS, REPEATS = 7, 20
 
 

@@ -69,6 +69,22 @@ def test_a_pattern_may_mask_only_its_value(detector_for):
     assert remarked("at desk north", detector=detector) == "at desk «north»"
 
 
+def test_a_rule_of_the_policy_never_hides_a_longer_value_from_the_others(detector_for):
+    detector = detector_for("always_mask: [ops]\npatterns: [{kind: bin, regex: '4111'}]")
+    example = "«ops@example.org» and «4111 1111 1111 1111»"
+    assert remarked(example, detector=detector) == example
+
+
+def test_a_pattern_names_a_value_that_a_built_in_rule_finds_too(detector_for):
+    detector = detector_for("patterns: [{kind: staff, regex: '\\w+@example.org'}]")
+    assert kinds_in("write to ops@example.org", detector) == ["staff"]
+
+
+def test_a_pattern_whose_kind_is_kept_stays_readable_under_strict(detector_for):
+    detector = detector_for("actions: {job: keep}\npatterns: [{kind: job, regex: 'ZQX-\\d+'}]")
+    assert detector.detect("see ZQX-48021", Context(Profile.STRICT)) == []
+
+
 def test_kinds_are_switched_on_and_off(detector_for):
     detector = detector_for("actions: {date: mask, email: keep}")
     assert kinds_in("a@example.org wrote on 4 May 2025", detector) == ["date"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy.rules import UserPattern
 from coatcheck.masking.recognizers.base import Recognizer
 
 
@@ -13,16 +13,17 @@ class PolicyPatternRecognizer(Recognizer):
 
     kinds = ()
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, entry: UserPattern, timeout_seconds: float) -> None:
         super().__init__()
-        self.supported_entities = [entry.kind for entry in policy.patterns]
-        self._policy = policy
+        self.name = f"the policy's pattern for '{entry.kind}'"
+        self.supported_entities = [entry.kind]
+        self._entry = entry
+        self._timeout_seconds = timeout_seconds
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for entry in self._policy.patterns:
-            # Listed first, so that the time limit counts the pattern's own work alone.
-            matches = list(entry.pattern.finditer(scan.text, timeout=self._policy.pattern_timeout))
-            for match in matches:
-                start, end = match.span("value" if match.groupdict().get("value") else 0)
-                if start < end:
-                    yield Finding(start, end, entry.kind, f"policy.pattern.{entry.kind}")
+        kind = self._entry.kind
+        # Listed first, so that the time limit counts the pattern's own work alone.
+        for match in list(self._entry.pattern.finditer(scan.text, timeout=self._timeout_seconds)):
+            start, end = match.span("value" if match.groupdict().get("value") else 0)
+            if start < end:
+                yield Finding(start, end, kind, f"policy.pattern.{kind}")
