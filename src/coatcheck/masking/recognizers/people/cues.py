@@ -31,14 +31,16 @@ _RELATIONS = """
     teacher patient client customer employee candidate applicant student officer president senator
     judge coach
 """
-_HINTS = word_set(
+PERSONAL_HINTS = word_set(
     _RELATIONS
     + """
-    dear hi hello hey thanks thx regards sincerely cheers congrats attn cc by ask asked tell told
-    meet met call called named email emailed text texted ping invite thank remind pay paid owe owes
-    i'm im says said hola olá bonjour salut hallo ciao liebe lieber cher chère привет
+    dear hi hello hey thanks thx regards sincerely cheers congrats attn cc ask asked tell told meet
+    met call called named email emailed text texted ping invite thank remind i'm im hola olá bonjour
+    salut hallo ciao liebe lieber cher chère привет
     """
 )
+# A month may follow these too.
+_HINTS = PERSONAL_HINTS | word_set("by pay paid owe owes says said")
 _ROLES = (
     "first|last|given|family|middle|full|maiden|legal|nick|display|customer|patient|client|employee"
     "|contact|holder|cardholder|owner|sender|recipient|payee|beneficiary|guest|father's|mother's"
@@ -83,7 +85,7 @@ _AFTER_HINT = re.compile(r"[,:]?\s{1,8}")
 _HINT_AFTER = re.compile(
     r"""
     (?:\ (?:just|also|already|never))?
-    \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes|paid
+    \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes
         |phoned|called|emailed|joined|left|died|married|met|ji|bhai|sahab|was\ born
         |and\ (?:i|me|his|her))\b
     | -(?:san|sama|kun|chan)\b | :\ (?=[A-Z][a-z]*[ ,'])

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag, Tier
+from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, is_software
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.people.cues import (
+    PERSONAL_HINTS,
     TITLES,
     Cue,
     cue_before,
@@ -23,6 +24,7 @@ from coatcheck.masking.recognizers.people.runs import (
 )
 from coatcheck.masking.recognizers.people.spelling import ENOUGH, Shape
 
+_MONTHS_THAT_NAME = ("jan", "april", "may", "jun", "june", "july", "august")
 _AND = re.compile(r", |,? (?:and|or|&) ")
 _SUFFIX = re.compile(r",? (?:[JS]r\b\.?|II\b|III\b|IV\b)")
 # In lower case or in capitals these are also milliseconds, a debit, or a verb.
@@ -49,12 +51,31 @@ def _name_at(evidence: Evidence, first: int, is_in_list: bool) -> Finding | None
     if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
         return None
     cue = cue_before(evidence.text, evidence.words, first) or (Cue.HINT if is_in_list else Cue.NONE)
+    if cue is not Cue.CERTAIN and _is_a_month(evidence, first):
+        return None
     may_start = evidence.points(first) or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
     if may_start and (name := _judge(evidence, first, last_word_of_run(evidence, first, cue), cue)):
         return name
     if evidence.has_unexplained_capital(first):
         return Finding(*evidence.span(first), "term", "person.capital")
     return None
+
+
+def _is_a_month(evidence: Evidence, index: int) -> bool:
+    """`paid in June` and `May rent`, but not `ask June`, `June said` or `June Okafor`."""
+    if evidence.looks[index].key not in _MONTHS_THAT_NAME:
+        return False
+    following = evidence.looks[index + 1 : index + 2]
+    has_surname = any(
+        look.points > 1
+        and look.key not in _MONTHS_THAT_NAME
+        and evidence.gap_before(index + 1) == " "
+        for look in following
+    )
+    is_addressed = index > 0 and evidence.looks[index - 1].key in PERSONAL_HINTS
+    return not (
+        has_surname or is_addressed or has_hint_after(evidence.text, evidence.span(index)[1])
+    )
 
 
 def _is_joined_name(evidence: Evidence, first: int) -> bool:
@@ -120,12 +141,6 @@ def _fits_hint(evidence: Evidence, first: int, last: int, cue: Cue, points: int)
         look.shape is Shape.LOWER
         and look.name_class is not NameClass.NAME
         and evidence.is_technical(first)
-    ):
-        return False
-    if (
-        points == 1
-        and Tag.MONTH in evidence.words[first].tags
-        and evidence.words[first - 1].key == "by"
     ):
         return False
     if cue is not Cue.NONE or has_hint_after(evidence.text, end):
