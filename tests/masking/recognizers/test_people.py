@@ -24,7 +24,7 @@ from tests.masking.marks import remarked
         "«अमित» से मिलना है",
         "меня зовут «Анна»",
         "Dear «Bee», we met «Jinx» there",
-        "Ask «June». «April» said that «May Okafor» agreed",
+        "Ask «June». «April» said that «May Okafor» agreed with «June Park»",
         "«Anne-Marie Dubois»",
         "Mr. «Green» and Dr «Patel»",
         "my name is «Sunny»",

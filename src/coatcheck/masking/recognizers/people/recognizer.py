@@ -67,7 +67,7 @@ def _is_a_month(evidence: Evidence, index: int) -> bool:
         return False
     following = evidence.looks[index + 1 : index + 2]
     has_surname = any(
-        look.points > 1
+        (look.points > 1 or (look.shape is Shape.TITLE and look.tier < Tier.CORE))
         and look.key not in _MONTHS_THAT_NAME
         and evidence.gap_before(index + 1) == " "
         for look in following
