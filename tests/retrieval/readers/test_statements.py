@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from coatcheck.errors import InvalidInput
 from coatcheck.retrieval.readers.rows import StatementLine
 from coatcheck.retrieval.readers.tables import TOO_MANY_CELLS
 
@@ -204,3 +205,10 @@ def test_markers_that_disagree_are_not_guessed_between(read):
 
 def test_a_column_of_ones_own_remarks_does_not_change_the_sentence(outline):
     assert outline(table("Debit;Remarks", "5;checked")) == outline(table("Debit", "5"))
+
+
+def test_signs_that_could_be_a_cards_or_an_accounts_are_refused(read):
+    rows = ["10.00", "20.00", "30.00", "40.00", "-100.00"]
+    with pytest.raises(InvalidInput, match="Head the column Debit"):
+        read(table("Amount", *rows))
+    assert movements(read(table("Debit", *rows)))[3:] == ["out 40.00", "in 100.00"]

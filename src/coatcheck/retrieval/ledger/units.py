@@ -14,7 +14,7 @@ LARGEST = 10**12
 def fits(amount: Decimal | None) -> bool:
     if amount is None:
         return True
-    return amount.is_finite() and abs(amount) <= LARGEST and amount == round(amount, 4)
+    return amount.is_finite() and -LARGEST <= amount <= LARGEST and amount == round(amount, 4)
 
 
 def to_units(amount: Decimal) -> int:

@@ -17,6 +17,7 @@ _MARKERS: dict[str, Direction] = {
     **{"s": "out", "soll": "out", "h": "in", "haben": "in", "af": "out", "bij": "in"},
     **{"expense": "out", "income": "in"},
 }
+_MOST_CREDITS_A_DEBIT = 3
 _CARD_BILL_PAID = re.compile(r"payment\W+(?:received\W+)?thank\W*you", re.IGNORECASE)
 
 
@@ -29,11 +30,14 @@ class Habits:
     debits: Counter[bool] = field(default_factory=Counter)
     """How many in the debit column have a minus, and how many have none."""
     first_unmarked: Entry | None = None
-    has_negative_amounts: bool = False
+    signs: Counter[bool] = field(default_factory=Counter)
+    """How many in a single amount column have a minus, and how many have none."""
+    has_balances: bool = False
     charges_are_positive: bool = False
     """So on a card's statement that shows purchases without a minus, and its bill with one."""
 
     def note(self, entry: Entry) -> None:
+        self.has_balances |= entry.balance is not None
         for written in filter(None, [*entry.amounts.values(), entry.balance]):
             if len(written.readings) == 1:
                 self.marks.update(written.readings)
@@ -49,17 +53,23 @@ class Habits:
             self.marked[marker, is_negative] += 1
         else:
             self.first_unmarked = self.first_unmarked or entry
+        self.signs[is_negative] += 1
         if is_negative:
-            self.has_negative_amounts = True
             self.charges_are_positive |= bool(_CARD_BILL_PAID.search(entry.narration))
         else:
             self.charges_are_positive |= "purchase" in entry.markers
 
     def check_direction(self) -> None:
-        if self.first_unmarked and not (self.marked or self.has_negative_amounts):
+        if self.first_unmarked and not (self.marked or self.signs[True]):
             raise InvalidInput(
                 f"Nothing says whether the amount at {self.first_unmarked.place} went out or came "
                 "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus."
+            )
+        is_settled = self.marked or self.has_balances or self.charges_are_positive
+        if not is_settled and self.signs[False] > _MOST_CREDITS_A_DEBIT * self.signs[True] > 0:
+            raise InvalidInput(
+                "Nearly every amount is positive, so this could be a card's purchases or an "
+                "account's income. Head the column Debit for purchases, or Credit for income."
             )
 
     def decimal_mark(self) -> DecimalMark:
@@ -96,7 +106,7 @@ class Habits:
         return marker, amount
 
     def _unmarked_direction(self, entry: Entry, amount: WrittenAmount) -> Direction:
-        if self.has_negative_amounts:
+        if self.signs[True]:
             return "out" if amount.is_negative != self.charges_are_positive else "in"
         markers = {marker for marker, _ in self.marked}
         if len(markers) == 1 and not entry.markers:  # a card's statement marks only credits

@@ -8,6 +8,7 @@ from sqlalchemy import Column, bindparam, delete, exists, func, insert, select, 
 
 from coatcheck.storage.queries import keywords, owners
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.schema import messages, vectors
 from coatcheck.storage.store import Transaction
 
@@ -85,6 +86,11 @@ class MessageRows:
 
     def row_ids(self) -> list[int]:
         return list(self._tx.db.scalars(select(messages.c.id).where(self._mine).order_by("id")))
+
+    def latest(self, selection: Selection, count: int) -> list[int]:
+        query = select(messages.c.id).where(self._mine, *selection.conditions())
+        newest = (messages.c.received_at.desc().nulls_last(), messages.c.id.desc())
+        return list(self._tx.db.scalars(query.order_by(*newest).limit(count)))
 
     def newest_row_id(self) -> int:
         return self._tx.db.scalar(select(func.max(messages.c.id)).where(self._mine)) or 0

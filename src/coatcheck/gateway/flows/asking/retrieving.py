@@ -10,16 +10,21 @@ from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.questions.periods import find_periods
 from coatcheck.retrieval.ledger.questions.words import plain
 from coatcheck.retrieval.ledger.reading.facts import Topic
+from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.owner import Owner
-from coatcheck.retrieval.search.hybrid import Found
+from coatcheck.retrieval.search.hybrid import Found, Hit
 from coatcheck.retrieval.search.words import terms_of
 from coatcheck.storage.queries import keywords
+from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.store import Transaction
 
 # No message takes fewer, so budget / this many candidates always fill a prompt.
 _LEAST_TOKENS = 20
 _MOST_SPELLINGS = 10
+_MONEY_TERMS = frozenset(
+    terms_of("pay paid payment spend spent sent received earned total amount money transaction")
+)
 _WITHHELD = (
     "Personal chat or one-time codes also match, and were not sent: masking hides names, not what "
     "a chat is about. `coatcheck preferences --share-chat` or `--share-otp` opts in."
@@ -58,10 +63,25 @@ def retrieve(
     )
     limit = runtime.settings.token_budget // _LEAST_TOKENS
     found = runtime.search.search(tx, owner.id, question.text, selection, limit)
+    if not (found.has_more or focus.parties) and _MONEY_TERMS & set(terms_of(question.text)):
+        found = _with_latest_payments(tx, owner, selection, found, limit)
     private = replace(selection, topics=frozenset(Topic) - _shared_topics(owner))
     if keywords.search(tx, owner.id, terms_of(question.text), private, limit=1):
         found.warnings.append(_WITHHELD)
     return found
+
+
+def _with_latest_payments(
+    tx: Transaction, owner: Owner, selection: Selection, found: Found, limit: int
+) -> Found:
+    """A question about money concerns a payment even if the two share no word or language."""
+    payments = replace(selection, topics=frozenset({Topic.PAYMENT}))
+    latest = MessageRows(tx, owner.id).latest(payments, limit + 1)
+    matched = {hit.row_id for hit in found.hits}
+    others = [row_id for row_id in latest if row_id not in matched]
+    messages = load_messages(tx, owner.id, others)
+    hits = [*found.hits, *(Hit(row_id, messages[row_id], 0) for row_id in others)]
+    return Found(hits[:limit], len(hits) > limit, found.warnings)
 
 
 def _shared_topics(owner: Owner) -> frozenset[str]:

@@ -5,13 +5,14 @@ from decimal import Decimal
 
 from litestar import Response, Router, delete, get, patch, post
 from litestar.di import NamedDependency, Provide
-from litestar.params import FromPath, FromQuery, JSONBody
-from litestar.types import ControllerRouterHandler
+from litestar.params import FromQuery, JSONBody
+from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.edges.http.routes.message_ids import id_after
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
 from coatcheck.gateway.flows import ledger, preferences
 from coatcheck.gateway.flows.spreadsheet import as_csv
@@ -114,20 +115,20 @@ def unread(
 
 @patch("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
 def correct(
-    message_id: FromPath[str],
+    scope: Scope,
     data: JSONBody[CorrectionRequest],
     runtime: TheRuntime,
     caller: TheCaller,
 ) -> Corrected:
     """Correct an entry, or enter a message that was not read."""
     change = Correction(**asdict(data))
-    return Corrected(ledger.correct_entry(runtime, caller, message_id.removeprefix("/"), change))
+    return Corrected(ledger.correct_entry(runtime, caller, id_after("/entries/", scope), change))
 
 
 @delete("/ledger/corrections/{message_id:path}", responses=documented(404), sync_to_thread=True)
-def undo_correction(message_id: FromPath[str], runtime: TheRuntime, caller: TheCaller) -> None:
+def undo_correction(scope: Scope, runtime: TheRuntime, caller: TheCaller) -> None:
     """Drop a message's corrections."""
-    ledger.correct_entry(runtime, caller, message_id.removeprefix("/"), None)
+    ledger.correct_entry(runtime, caller, id_after("/corrections/", scope), None)
 
 
 @post("/ledger/merges", status_code=200, responses=documented(404), sync_to_thread=True)

@@ -4,12 +4,13 @@ from datetime import date
 from typing import Annotated, Any
 
 from litestar import delete, post
-from litestar.params import FromPath, JSONBody
-from litestar.types import ControllerRouterHandler
+from litestar.params import JSONBody
+from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Meta, Struct
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.edges.http.routes.message_ids import id_after
 from coatcheck.gateway.flows import searching
 from coatcheck.gateway.flows.importing import PostReport, post_messages
 
@@ -44,9 +45,9 @@ def post_sms(data: JSONBody[PostedMessages], runtime: TheRuntime, caller: TheCal
 
 
 @delete("/sms/{message_id:path}", tags=["messages"], responses=documented(404), sync_to_thread=True)
-def delete_sms(message_id: FromPath[str], runtime: TheRuntime, caller: TheCaller) -> None:
+def delete_sms(scope: Scope, runtime: TheRuntime, caller: TheCaller) -> None:
     """Delete a message from the store, the indexes and the ledger."""
-    searching.delete_message(runtime, caller, message_id.removeprefix("/"))
+    searching.delete_message(runtime, caller, id_after("/sms/", scope))
 
 
 @post("/search", tags=["messages"], status_code=200, responses=documented(), sync_to_thread=True)

@@ -1,0 +1,18 @@
+from contextlib import closing
+
+import pytest
+
+from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.gateway.settings import Settings
+from tests.support.ledger import YEAR, Ledger
+
+
+@pytest.fixture(scope="module")
+def year(tmp_path_factory):
+    """A ledger that tests only read."""
+    home = tmp_path_factory.mktemp("year")
+    settings = Settings(home=home, timezone="Asia/Kolkata", embedding_model="none")
+    with closing(Runtime(settings)) as runtime:
+        ledger = Ledger(runtime)
+        ledger.add(*YEAR)
+        yield ledger

@@ -1,0 +1,133 @@
+import base64
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from coatcheck.errors import KeyProblem, StoreError
+from coatcheck.storage.cipher import BrokenSeal, Cipher
+from coatcheck.storage.queries import owners
+from coatcheck.storage.schema import metadata
+from coatcheck.storage.store import Store
+
+
+@pytest.fixture
+def home(tmp_path):
+    with (
+        closing(Store.open(tmp_path / "data", tmp_path / "keys/master")) as store,
+        store.writing() as tx,
+    ):
+        owners.add(tx, "ilse", b"{}")
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def key(home):
+    return home.parent / "keys/master"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_what_was_committed_is_there_after_reopening(home, key):
+    with closing(Store.open(home, key)) as store, store.reading() as tx:
+        assert owners.find(tx, "ilse").preferences == b"{}"
+
+
+def test_only_their_owner_can_read_the_files(home, key):
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in (key, *home.iterdir())}
+    assert (modes, stat.S_IMODE(home.stat().st_mode)) == ({0o600}, 0o700)
+
+
+@pytest.mark.parametrize(
+    ("content", "says"), [(None, "is missing"), ("ab" * 32, "wrong one"), ("hunter2", "32 bytes")]
+)
+def test_a_bad_master_key_is_named_and_changes_nothing(home, key, content, says):
+    before = contents(home)
+    key.unlink()
+    if content:
+        key.write_text(content)
+
+    with pytest.raises(KeyProblem, match=says):
+        Store.open(home, key)
+
+    assert contents(home) == before
+    assert key.exists() == bool(content)
+
+
+def test_a_lost_keyring_never_starts_a_new_store(home, key):
+    (home / "keyring.json").unlink()
+    before = contents(home)
+
+    with pytest.raises(KeyProblem, match=r"keyring\.json is missing"):
+        Store.open(home, key)
+    assert contents(home) == before
+
+
+def test_a_master_key_may_be_in_base64_with_windows_line_ends(home, key):
+    key.write_bytes(base64.b64encode(bytes.fromhex(key.read_text())) + b"\r\n")
+    with closing(Store.open(home, key)) as store, store.reading() as tx:
+        assert owners.find(tx, "ilse")
+
+
+def test_a_damaged_database_is_a_clear_error(home, key):
+    (home / "coatcheck.db").write_bytes(b"x" * 8192)
+    with pytest.raises(StoreError, match="damaged"):
+        Store.open(home, key)
+
+
+def test_a_newer_schema_is_refused(home, key):
+    with closing(Store.open(home, key)) as store, store.writing() as tx:
+        tx.db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(StoreError, match="newer Coatcheck"):
+        Store.open(home, key)
+
+
+def test_the_migrations_build_the_schema(home, key):
+    def is_ours(name, kind, parents):
+        return not (kind == "table" and "_terms" in name)
+
+    with closing(Store.open(home, key)) as store, store.reading() as tx:
+        context = MigrationContext.configure(tx.db, opts={"include_name": is_ours})
+        assert compare_metadata(context, metadata) == []
+
+
+def test_a_failed_transaction_leaves_nothing(home, key):
+    def fail_halfway(store):
+        with store.writing() as tx:
+            owners.add(tx, "oren", b"{}")
+            owners.add(tx, "ilse", b"{}")
+
+    with closing(Store.open(home, key)) as store:
+        with pytest.raises(StoreError) as raised:
+            fail_halfway(store)
+        with store.reading() as tx:
+            assert owners.find(tx, "oren") is None
+    assert "ilse" not in str(raised.value)
+
+
+def test_several_first_starts_at_once_make_one_store(tmp_path):
+    def start(name):
+        with (
+            closing(Store.open(tmp_path / "new", tmp_path / "key")) as store,
+            store.writing() as tx,
+        ):
+            return owners.add(tx, name, b"{}").id
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(start, "abcd")) == [1, 2, 3, 4]
+
+
+def test_a_sealed_value_cannot_be_moved_to_another_purpose():
+    cipher = Cipher(b"d" * 32, b"l" * 32)
+    sealed = cipher.seal("vault #amount_1", b"500")
+
+    assert cipher.unseal("vault #amount_1", sealed) == b"500"
+    with pytest.raises(BrokenSeal):
+        cipher.unseal("vault #amount_2", sealed)
+    assert cipher.lookup("ab", "c") != cipher.lookup("a", "bc")
