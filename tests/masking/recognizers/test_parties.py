@@ -15,7 +15,7 @@ TEMPLATES = [
 ]
 PARTIES = [
     *("Ravi Kumar", "RAVI KUMAR", "ravi kumar", "T R ZORBANI", "S. P. Zorbani", "Zorb Limi"),
-    *("Green Table", "GREEN TABLE", "green table", "SAVE MORE", "Salt & Stone", "House of Zorb"),
+    *("Green Table", "GREEN TABLE", "green table", "SAVE MORE", "Oak & Fern", "House of Zorb"),
     *("ZORB CASH", "Zorb Online", "zorbshop.com", "ZORBMARTPUNE", "RA** KU***", "Иван Зорбов"),
 ]
 
@@ -53,7 +53,7 @@ def test_a_plain_payment_gives_three_values_and_nothing_else():
         ("Dear «Bill», your account was debited by Rs 50", "person"),
         ("आपके खाते से 50 रुपये «रमेश भंडार» को भेजे गए", "receiver"),
         ("حوالة واردة بمبلغ 50 ريال من «علي ناصر»", "sender"),
-        ("Compra de $50.000 en «la buena mesa» con tu tarjeta", "receiver"),
+        ("Compra de $50.000 en «la casa grande» con tu tarjeta", "receiver"),
         ("Перевод 500р от «Анна К». Баланс 900р", "sender"),
     ],
 )

@@ -16,6 +16,7 @@ from tests.masking.strictly import monies, strictly, values
         "how much did I spend on «swiggy» in the past 90 days",
         "did i pay «ravi» last week",
         "how much went to «mark» this year?",
+        "How much was paid to «June» in May?",
         "what did I buy at «apple»?",
         "Which payments were between «1000» and «2000»?",
         "What went from the card ending in «2024»?",

@@ -68,6 +68,8 @@ class Tag(StrEnum):
 
 
 MONEY_VERBS: Final = frozenset({Tag.OUT, Tag.IN, Tag.MOVE})
+PREPOSITIONS: Final = frozenset({Tag.TO, Tag.FROM, Tag.AT})
+PARTY_LABELS: Final = frozenset({Tag.PAYEE, Tag.PAYER})
 INSTRUMENTS: Final = frozenset({Tag.ACCOUNT, Tag.CARD})
 
 

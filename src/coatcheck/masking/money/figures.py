@@ -28,7 +28,7 @@ _GLUED_SCALES: Final = {
     "m": 10**6,
 }
 _MONEY_SHAPE = re.compile(r"\d[.,]\d\d|\d\d\.\d")
-# Some banks hide the first digits of a balance: AED **30.16.
+# Some banks hide the first digits of a balance: AED **12.50.
 _HIDDEN_DIGITS = re.compile(r"(?:[*X]{2,9}|[*X](?=,))[*X,]{0,9}\Z")
 
 

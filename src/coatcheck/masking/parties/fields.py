@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
-from coatcheck.masking.parties.reading import CLAIMED, Reading
+from coatcheck.masking.parties.reading import CLAIMED, LONGEST_NAME, NO_WORDS, Reading
 
 _FIELD_BREAK = re.compile(r"""[\n|•·>*/;"«»“”()\[\]]|, | [-–—] """)
 _AFTER_A_SUBJECT: Final = MONEY_VERBS | {Tag.FROM_AFTER, Tag.TO_AFTER}
-_LONGEST_NAME: Final = 6
 
 
 def name_fields(reading: Reading) -> Iterator[range]:
@@ -24,7 +23,7 @@ def name_fields(reading: Reading) -> Iterator[range]:
 
 def _is_name_alone(reading: Reading, field: range) -> bool:
     """A field that says nothing about the payment names its party."""
-    if len(field) > _LONGEST_NAME or not _says_nothing(reading, field):
+    if len(field) > LONGEST_NAME or not _says_nothing(reading, field):
         return False
     words = reading.words[field.start : field.stop]
     before, after = reading.gaps[field.start], reading.gaps[field.stop]
@@ -59,4 +58,4 @@ def _subject_of(reading: Reading, field: range) -> range:
         and reading.has_any(verb, _AFTER_A_SUBJECT)
         and any(word.tier is Tier.EVERYDAY for word in words[field.start : stop])
     )
-    return range(field.start, stop) if is_subject else range(0)
+    return range(field.start, stop) if is_subject else NO_WORDS

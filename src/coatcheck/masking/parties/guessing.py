@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag, Tier
-from coatcheck.masking.parties.cues import LABELS
+from coatcheck.masking.lexicon.entries import (
+    INSTRUMENTS,
+    MONEY_VERBS,
+    PARTY_LABELS,
+    Tag,
+    Tier,
+)
 from coatcheck.masking.parties.reading import CLAIMED, Reading
 
 _CONVINCING: Final = 2
+_OPENS_A_FIELD: Final = ("\n", "• ", "| ", ". ", "; ", ", ")
 _HINTS: Final = MONEY_VERBS | {Tag.NEAR}
 
 
@@ -37,16 +43,15 @@ def acts(reading: Reading, run: range) -> bool:
 
 def names_an_account(reading: Reading, run: range) -> bool:
     """As in "your Platinum card" and "Northern Bank a/c", though not "RAVI KUMAR a/c"."""
-    if reading.has_any(run.start - 1, LABELS | {Tag.AT}) or not reading.joined[run.stop]:
+    if reading.has_any(run.start - 1, PARTY_LABELS | {Tag.AT}) or not reading.joined[run.stop]:
         return False
-    if reading.has(run.stop, Tag.CARD) or reading.key(run.stop) == "balance":
-        return (not reading.has(run.start - 1, Tag.TO) and len(run) < 3) or reading.has(
-            run.stop, Tag.CARD
-        )
-    is_own = reading.key(run.start - 1) == "your"
-    is_bank = any(reading.has(index, Tag.BANK) or reading.key(index) == "bank" for index in run)
+    if reading.has(run.stop, Tag.CARD):
+        return True
+    if reading.key(run.stop) == "balance":
+        return len(run) < 3 and not reading.has(run.start - 1, Tag.TO)
+    is_own = reading.key(run.start - 1) == "your" or any(map(reading.names_a_bank, run))
     is_card = reading.has(run.stop + 1, Tag.CARD) and reading.joined[run.stop + 1]
-    return (is_own or is_bank) and (reading.has_any(run.stop, INSTRUMENTS) or is_card)
+    return is_own and (reading.has_any(run.stop, INSTRUMENTS) or is_card)
 
 
 def _is_letterhead(reading: Reading, run: range) -> bool:
@@ -68,6 +73,7 @@ def _likelihood(reading: Reading, run: range, *, is_narrated: bool) -> int:
     if not words[0].is_loud and not reading.is_understood:
         return 0
     is_code = len(words) == 1 and len(words[0].key) <= 4 and words[0].text.isupper()
+    is_own_field = before.endswith(_OPENS_A_FIELD) and not after.startswith((" ", ":", "!", "?"))
     signs = (
         (2, acts(reading, run)),
         (2, is_narrated),
@@ -76,11 +82,7 @@ def _likelihood(reading: Reading, run: range, *, is_narrated: bool) -> int:
         (1, words[0].text.isupper() and not is_code),
         (1, CLAIMED in before and not reading.starts_sentence(run.start)),
         (1, before == " " and reading.has_any(run.start - 1, _HINTS)),
-        (
-            1,
-            before.endswith(("\n", "• ", "| ", ". ", "; ", ", "))
-            and after[:1] not in (" ", ":", "!", "?"),
-        ),
+        (1, is_own_field),
         (-1, is_code),
     )
     return sum(weight for weight, holds in signs if holds)

@@ -7,14 +7,17 @@ from typing import Final
 from coatcheck.masking.detection.passages import Passage
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.lexicon.entries import Tag, Tier
+from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
 
 # Stands in the gaps for a value that an earlier recogniser claimed.
 CLAIMED: Final = "\0"
+NO_WORDS: Final = range(0)
+LONGEST_NAME: Final = 8
+ARTICLES: Final = frozenset({"the", "my", "la", "le", "el", "los", "las", "les"})
 
 _WITHIN_A_NAME = re.compile(
     r"""
-      \ {1,6} | \ ?[&+*_]\ ? | [-'] | '\    # Salt & Stone, SQ *MAPLE, Coca-Cola
+      \ {1,6} | \ ?[&+*_]\ ? | [-'] | '\    # Oak & Ash, PAY *SHOP, Coca-Cola
     | \ ?\#?\d{1,5}\ ?                      # Studio 54 Cafe, B2B
     | \*{2,24}\ ?                           # Ra** Ku***
     """,
@@ -50,6 +53,18 @@ class Reading:
 
     def key(self, index: int) -> str:
         return self.words[index].key if 0 <= index < len(self.words) else ""
+
+    def names_a_bank(self, index: int) -> bool:
+        return self.has(index, Tag.BANK) or self.key(index) == "bank"
+
+    def joins_loudly(self, index: int) -> bool:
+        return self.joined[index] and self.words[index].is_loud
+
+    def is_anchored(self, cue: int) -> bool:
+        """Whether the cue follows a value or a word for paying, and so speaks of a payment."""
+        gaps = self.gaps[max(cue - 2, 0) if self.is_bank_message else cue : cue + 1]
+        follows_verb = self.has_any(cue - 1, MONEY_VERBS) or self.has_any(cue - 2, MONEY_VERBS)
+        return follows_verb or any(CLAIMED in gap for gap in gaps)
 
     def starts_sentence(self, index: int) -> bool:
         gap = self.gaps[index].rpartition(CLAIMED)[2]
@@ -99,6 +114,12 @@ class Reading:
 
 def is_initial(word: Word) -> bool:
     return len(word.text) == 1 and word.is_loud
+
+
+def leaves_capitals(name: Word, word: Word) -> bool:
+    """As in "RAVI KUMAR Current balance", where the template resumes. An acronym is too short."""
+    is_name_in_capitals = name.text.isupper() and name.tier < Tier.CORE and len(name.key) > 4
+    return is_name_in_capitals and shape(word) == "title" and word.tier >= Tier.CORE
 
 
 def shape(word: Word) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coatcheck.masking.lexicon.entries import Tag
-from coatcheck.masking.parties.cues import AFTER_CUE, is_anchored
+from coatcheck.masking.parties.cues import AFTER_CUE
 from coatcheck.masking.parties.direction import Direction, direction_of
 from coatcheck.masking.parties.guessing import acts, likeliest_party, names_an_account
 from coatcheck.masking.parties.reading import CLAIMED, Reading
@@ -55,7 +55,7 @@ def _kind_by_cue(reading: Reading, run: range, direction: Direction | None) -> s
     if reading.gaps[run.start].endswith(("@", "@ ")):
         return _other_side(direction) if reading.is_bank_message else None
     cue = _cue_before(reading, run.start)
-    if cue is None or not (reading.is_bank_message or is_anchored(reading, cue)):
+    if cue is None or not (reading.is_bank_message or reading.is_anchored(cue)):
         return None
     return _kind_after(reading.words[cue].tags, direction)
 

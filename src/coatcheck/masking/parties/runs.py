@@ -4,20 +4,27 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag, Tier
-from coatcheck.masking.parties.cues import LABELS, PREPOSITIONS, cued_words
-from coatcheck.masking.parties.reading import Reading, is_initial, shape
+from coatcheck.masking.lexicon.entries import (
+    INSTRUMENTS,
+    MONEY_VERBS,
+    PARTY_LABELS,
+    PREPOSITIONS,
+    Tag,
+    Tier,
+)
+from coatcheck.masking.parties.cues import cued_words
+from coatcheck.masking.parties.reading import Reading, is_initial, leaves_capitals, shape
 from coatcheck.masking.parties.suspects import find_suspects
 
 # A frame word with none of these tags, such as ARE or STOP, can end a name that is in capitals.
 _STRUCTURAL: Final = (
     PREPOSITIONS
-    | LABELS
+    | PARTY_LABELS
     | INSTRUMENTS
     | MONEY_VERBS
     | {Tag.RAIL, Tag.REFERENCE, Tag.BALANCE, Tag.LIMIT, Tag.AMOUNT, Tag.PHONE, Tag.GREETING}
 )
-_NEVER_FIRST: Final = LABELS | {Tag.GREETING, Tag.NARRATION}
+_NEVER_FIRST: Final = PARTY_LABELS | {Tag.GREETING, Tag.NARRATION}
 _OPENS_A_NAME: Final = frozenset({"the", "my", "some"})
 _BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
 _CONJUNCTIONS: Final = frozenset({"and", "y", "e"})
@@ -119,7 +126,7 @@ class _Grower:
         reading, word, name = self._reading, self._words[index], self._words[edge]
         if not (word.is_loud and name.is_loud):
             return False
-        if index < edge and word.tags & LABELS:
+        if index < edge and word.tags & PARTY_LABELS:
             return self._is_label_in_name(index)
         if not word.tags.isdisjoint(_STRUCTURAL):
             return False
@@ -130,7 +137,7 @@ class _Grower:
         leads_on = reading.joined[index + 1] or reading.precedes_value(index)
         if shape(word) == "title":
             is_last = index > edge and not leads_on and not reading.gaps[index + 1].startswith(":")
-            return (is_last and shape(name) == "title") or (is_last and is_initial(name))
+            return is_last and (shape(name) == "title" or is_initial(name))
         is_set_apart = index in self._narrated or not reading.is_shouted
         is_connective = word.key in _CONJUNCTIONS or (leads_on and Tag.NEAR in word.tags)
         return is_set_apart and shape(name) == "upper" and not is_connective
@@ -153,11 +160,10 @@ class _Grower:
         is_label = reading.gaps[index + 1].startswith(":") or (
             reading.joined[index + 1] and _leads_to_balance(reading, index)
         )
-        leaves_capitals = shape(word) == "title" and shape(name) == "upper" and len(name.key) > 4
-        return not (is_label or leaves_capitals)
+        return not (is_label or leaves_capitals(name, word))
 
     def _quiet_word_belongs(self, index: int, edge: int) -> bool:
-        """Where a name has no capitals, nothing shows that the plain word beside it is not in it."""
+        """Without capitals, nothing shows that the plain word beside a name is not in it."""
         reading, word, name = self._reading, self._words[index], self._words[edge]
         if abs(index - edge) > 1 or not reading.is_bank_message:
             return False

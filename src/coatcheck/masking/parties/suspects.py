@@ -10,30 +10,48 @@ _AFTER_AN_IMPERATIVE: Final = frozenset({"a", "an", "the", "up", "now", "more", 
 _BEFORE_A_KEYWORD: Final = frozenset(
     {"sms", "reply", "text", "txt", "send", "type", "envia", "envie"}
 )
-_BEFORE_A_MONTH: Final = frozenset({"for", "of", "in", "since", "until", "your", "de", "en", "em"})
 _OF_THE_BANK: Final = frozenset({"bank", "banking", "app", "ltd"})
 _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.FEE, Tag.RAIL}
 
 
 def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
-    suspects = set()
+    suspects: set[int] = set()
     for index, word in enumerate(reading.words):
-        if reading.gaps[index] == "." and reading.is_domain_ending(index):
+        if reading.is_domain_ending(index):
             suspects |= {index - 1, index}
-        elif (reading.gaps[index + 1].startswith("**") and _is_partly_hidden(reading, index)) or (
-            len(word.key) <= 2 and word.is_loud and _is_short_code(reading, index, suspects)
+        elif _is_doubtful(reading, index, is_narrated=index in narrated) or (
+            len(word.key) <= 4 and _is_fragment(reading, index, follows_name=index - 1 in suspects)
         ):
             suspects.add(index)
-        elif word.tier is Tier.UNKNOWN:
-            if len(word.key) > 1 or not word.key.isascii():
-                suspects.add(index)
-        elif word.tier is not Tier.FRAME:
-            is_narrated = index in narrated and word.tags.isdisjoint(MONEY_VERBS)
-            if is_narrated or (word.is_loud and _stands_out(reading, index)):
-                suspects.add(index)
     if reading.is_bank_message:
         suspects.update(index for field in name_fields(reading) for index in field)
     return suspects
+
+
+def _is_doubtful(reading: Reading, index: int, *, is_narrated: bool) -> bool:
+    word = reading.words[index]
+    if word.tier is Tier.FRAME:
+        return False
+    if word.tier is Tier.UNKNOWN:
+        return len(word.key) > 1 or not word.key.isascii()
+    if is_narrated and word.tags.isdisjoint(MONEY_VERBS):
+        return True
+    return word.is_loud and _stands_out(reading, index)
+
+
+def _is_fragment(reading: Reading, index: int, *, follows_name: bool) -> bool:
+    """Whether a few letters only happen to spell a word."""
+    word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
+    if after.startswith("**"):
+        return _is_partly_hidden(reading, index)
+    if len(word.key) > 2 or not word.text.isupper() or reading.is_shouted:
+        return False
+    if before == ", " and follows_name:  # A state or a country: Salem, OR.
+        return len(word.key) == 2 and not reading.joins_loudly(index + 1)
+    if not word.key.isascii():  # 12-В/34
+        return before.endswith("-") or after.startswith(("-", "/"))
+    # Ref IB-1234
+    return reading.has(index - 1, Tag.REFERENCE) and before == " " and after[:2] == f"-{CLAIMED}"
 
 
 def _is_partly_hidden(reading: Reading, index: int) -> bool:
@@ -42,23 +60,7 @@ def _is_partly_hidden(reading: Reading, index: int) -> bool:
         gap.endswith(("**", "**\0")) and gap[:1] != "*"
         for gap in reading.gaps[max(index - 6, 0) : index + 1]
     )
-    return reading.is_bank_message and not is_emphasis and len(reading.words[index].key) <= 4
-
-
-def _is_short_code(reading: Reading, index: int, suspects: set[int]) -> bool:
-    """A state after its town, as in "Tulsa, OK", or the letters of a code, as in "Ref MB-1234"."""
-    word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
-    if not word.text.isupper() or reading.is_shouted:
-        return False
-    if before == ", " and index - 1 in suspects:
-        return len(word.key) == 2 and not (
-            reading.joined[index + 1] and reading.words[index + 1].is_loud
-        )
-    if not word.key.isascii():
-        return before.endswith("-") or after.startswith(("-", "/"))
-    return (
-        after.startswith(f"-{CLAIMED}") and reading.has(index - 1, Tag.REFERENCE) and before == " "
-    )
+    return reading.is_bank_message and not is_emphasis
 
 
 def _stands_out(reading: Reading, index: int) -> bool:
@@ -69,10 +71,6 @@ def _stands_out(reading: Reading, index: int) -> bool:
     if word.tier is Tier.CORE:
         return reading.is_bank_message and _core_word_stands_out(reading, index)
     if Tag.CATEGORY in word.tags and reading.is_question:
-        return False
-    if Tag.MONTH in word.tags and (
-        reading.is_question or reading.key(index - 1) in _BEFORE_A_MONTH
-    ):
         return False
     if word.text.isupper():
         return reading.is_bank_message or not reading.is_shouted
@@ -95,7 +93,7 @@ def _core_word_stands_out(reading: Reading, index: int) -> bool:
         reading.joined[index + 1]
         and all(w.is_loud and w.tier is Tier.CORE and w.key not in _OF_THE_BANK for w in pair)
         and not (reading.joined[index] and reading.words[index - 1].is_loud)
-        and not (reading.joined[index + 2] and reading.words[index + 2].is_loud)
+        and not reading.joins_loudly(index + 2)
         and not reading.gaps[index + 2].lstrip().startswith(":")
         and not pair[1].tags & {Tag.BANK, *_OF_A_LABEL}
     )

@@ -7,7 +7,8 @@ from typing import Final
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
+from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.money.signs import sign_after, sign_before
 from coatcheck.masking.recognizers.base import Recognizer
 
@@ -49,11 +50,17 @@ _NUMERIC = re.compile(
 _OUR_YEAR: Final = r"(?:19|20)\d\d"
 _ORDINAL: Final = "(?i:st|nd|rd|th|er)"
 _DAY_BEFORE = re.compile(
-    rf"(?: {_STARTS} | (?<=\d\.\d\d) ) (?:{_OUR_YEAR}-|{_DAY}{_ORDINAL}?(?:\ of\ |\ de\ |[-/. ])?)\Z",
+    rf"""
+    (?: {_STARTS} | (?<=\d\.\d\d) )
+    (?: {_OUR_YEAR}- | {_DAY} {_ORDINAL}? (?: \ of\  | \ de\  | [-/. ] )? ) \Z
+    """,
     re.VERBOSE,
 )
 _YEAR_AFTER = re.compile(
-    rf"(?: (?:\ de\ |,\ ?|[-/ ])? {_OUR_YEAR} | (?:\ ?'|[-/])? \d\d ) (?: :{_TIME} | {_ENDS} (?!:\d) )",
+    rf"""
+    (?: (?: \ de\  | ,\ ? | [-/ ] )? {_OUR_YEAR} | (?: \ ?' | [-/] )? \d\d )
+    (?: :{_TIME} | {_ENDS} (?!:\d) )
+    """,
     re.VERBOSE,
 )
 _SPACED_YEAR = re.compile(rf",?\ [1-3]\d {_ENDS} (?!:\d)", re.VERBOSE)
@@ -62,26 +69,35 @@ _DAY_AFTER = re.compile(
     re.VERBOSE,
 )
 _DAY_ALONE = re.compile(rf"(?<=the\ ) {_DAY} {_ORDINAL} \b", re.VERBOSE)
-# Without a year, 12.05 is a date only after one of these, and 08/27 is a card's expiry after those.
-_BEFORE_A_DAY = re.compile(
-    r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|от|em|am|يوم)[ :.]{1,2}\Z"
-)
 _LIKE_AN_AMOUNT = re.compile(r"\d\d?(?:\.\d\d)?(?= |,|$)")
+
+# What tells whether 12.05 is a day or an amount, and whether 08/27 is a card's expiry.
+_BEFORE_A_DAY = re.compile(r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|em|am|يوم)[ :.]{1,2}\Z")
 _BEFORE_AN_AMOUNT = re.compile(r"(?i)\b(?:bal|balance|amt|amount|fee|by|for|with|of)[ :.+-]{1,3}\Z")
 _BEFORE_A_SECRET = re.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
+_BEFORE_A_MONTH: Final = word_set("for of in since until during your last this next en em в за")
+_BEFORE_A_MONTH_IN_A_QUESTION: Final = word_set("from to and or with than between before after de")
 
 
 class DateRecognizer(Recognizer):
     kinds = ("date",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for match in _NUMERIC.finditer(scan.free_text()):
-            if _is_date(scan.text, match):
+        free, position = scan.free_text(), 0
+        while match := _NUMERIC.search(free, position):
+            is_date = _is_date(scan.text, match)
+            if is_date:
                 yield Finding(*match.span(), "date", "date.numeric")
+            # What begins as an amount may still end in a time.
+            position = match.end() if is_date else match.start() + 1
         free = scan.free_text()
         for word in scan.words:
-            if Tag.MONTH in word.tags and (span := _around_month(free, word)):
+            if Tag.MONTH not in word.tags or free[word.start] == "\0":
+                continue
+            if span := _around_month(free, word):
                 yield Finding(*span, "date", "date.month")
+            elif _is_month_alone(scan, word):
+                yield Finding(word.start, word.end, "date", "date.month")
         for match in _DAY_ALONE.finditer(free):
             yield Finding(*match.span(), "date", "date.day")
 
@@ -103,8 +119,6 @@ def _is_date(text: str, match: re.Match[str]) -> bool:
 
 
 def _around_month(free: str, month: Word) -> tuple[int, int] | None:
-    if free[month.start] == "\0":
-        return None
     day = _DAY_BEFORE.search(free, max(month.start - 10, 0), month.start)
     if day and _is_priced(free, day.start(), month.start):
         day = None
@@ -115,6 +129,20 @@ def _around_month(free: str, month: Word) -> tuple[int, int] | None:
         return None
     start, end = day.start() if day else month.start, rest.end() if rest else month.end
     return None if free[end : end + 1].isdigit() else (start, end)
+
+
+def _is_month_alone(scan: Scan, month: Word) -> bool:
+    """As in "for May", but not in "paid to May" or "for May Lee"."""
+    before = scan.words_before(month.start, 2)
+    is_surname_next = any(
+        word.is_loud and word.start == month.end + 1 for word in scan.words_after(month.end, 1)
+    )
+    if not before or before[0].end + 1 != month.start or is_surname_next:
+        return False
+    if before[0].key in _BEFORE_A_MONTH:
+        return True
+    is_paid = before[0].key == "to" and not before[-1].tags.isdisjoint(MONEY_VERBS)
+    return scan.is_question and before[0].key in _BEFORE_A_MONTH_IN_A_QUESTION and not is_paid
 
 
 def _is_priced(text: str, start: int, end: int) -> bool:

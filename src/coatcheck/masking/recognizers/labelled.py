@@ -62,7 +62,7 @@ def _with_letters_before(scan: Scan, free: str, start: int) -> int:
     """The start of LN-480213, though not of Ref-480213."""
     for word in scan.words_before(start, 1):
         is_label = Tag.LINK in word.tags or not word.tags.isdisjoint(_KIND_OF_LABEL)
-        # In "card Visa-1234", the label has come already.
+        # In "card RuPay-1234", the label has come already.
         is_second_label = Tag.CARD in word.tags and any(
             other.key == "card" for other in scan.words_before(word.start, 1)
         )
