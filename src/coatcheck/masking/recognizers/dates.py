@@ -52,7 +52,9 @@ _ORDINAL: Final = "(?i:st|nd|rd|th|er)"
 _DAY_BEFORE = re.compile(
     rf"""
     (?: {_STARTS} | (?<=\d\.\d\d) )
-    (?: {_OUR_YEAR}- | {_DAY} {_ORDINAL}? (?: \ of\  | \ de\  | [-/. ] )? ) \Z
+    (?: {_OUR_YEAR}- | {_DAY} [-–] {_DAY} [ ]
+      | {_DAY} {_ORDINAL}? (?: \ of\  | \ de\  | [-/. ] )?
+    ) \Z
     """,
     re.VERBOSE,
 )
@@ -119,7 +121,7 @@ def _is_date(text: str, match: re.Match[str]) -> bool:
 
 
 def _around_month(free: str, month: Word) -> tuple[int, int] | None:
-    day = _DAY_BEFORE.search(free, max(month.start - 10, 0), month.start)
+    day = _DAY_BEFORE.search(free, max(month.start - 12, 0), month.start)
     if day and _is_priced(free, day.start(), month.start):
         day = None
     patterns = (_YEAR_AFTER, _SPACED_YEAR) if day else (_DAY_AFTER, _YEAR_AFTER)

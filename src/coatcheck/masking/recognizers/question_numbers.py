@@ -1,9 +1,10 @@
 """The numbers that give a question its meaning: years, durations, small counts, percentages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.signs import sign_after, sign_before
@@ -25,7 +26,10 @@ _BEFORE_A_YEAR = frozenset(
     {"in", "since", "during", "until", "till", "before", "after", "year", "throughout"}
     | {"en", "em", "в", "за", "في", "عام", "mwaka"}
 )
-_BEFORE_A_YEAR_OR_AMOUNT = frozenset({"of", "for", "from", "to", "and", "between", "vs", "with"})
+_AFTER_A_YEAR = frozenset({"में", "mein", "me"})
+_BEFORE_AN_AMOUNT = MONEY_VERBS | {Tag.AMOUNT, Tag.BALANCE, Tag.FEE}
+# The first day of "5 and 19 March", whose second is a date already.
+_REST_OF_DAY_RANGE = re.compile(r"(?: \w{1,5} | ?[-–] ?)\d\d?(?:st|nd|rd|th)?(?: of| de)? ")
 _LABELS = INSTRUMENTS | {Tag.OTP, Tag.REFERENCE}
 
 
@@ -48,25 +52,42 @@ def _is_readable(scan: Scan, free: str, match: re.Match[str]) -> bool:
         return True
     if sign_before(free, match.start()) or sign_after(free, match.end()):
         return False
-    return _is_year(scan, match) if match["year"] else _is_count(scan, match)
+    if match["year"]:
+        return _is_year(scan, match)
+    return _opens_day_range(scan, match) or _is_count(scan, match)
+
+
+def _opens_day_range(scan: Scan, match: re.Match[str]) -> bool:
+    rest = _REST_OF_DAY_RANGE.match(scan.text, match.end())
+    if rest is None or len(match[0]) > 2:
+        return False
+    return any(Tag.MONTH in word.tags for word in scan.words_after(rest.end(), 1))
 
 
 def _is_year(scan: Scan, match: re.Match[str]) -> bool:
-    before = scan.words_before(match.start(), 3)
-    if any(word.key.startswith("end") and Tag.LINK in word.tags for word in before):
+    """A number like 2025 is a year, unless the words before it make it an amount or a code."""
+    before = scan.words_before(match.start(), 4)
+    label = next((word for word in before if Tag.LINK not in word.tags), None)
+    if any(word.key.startswith("end") and Tag.LINK in word.tags for word in before[:2]):
         return False
     after = scan.words_after(match.end(), 1)
-    if after and (Tag.PERIOD in after[0].tags or after[0].key in ("में", "mein")):
+    if after and (Tag.PERIOD in after[0].tags or after[0].key in _AFTER_A_YEAR):
         return True
-    if not before:
+    if before and before[0].key in _BEFORE_A_YEAR:
+        return True
+    # A round number is far likelier an amount.
+    if match["year"].endswith("00") or (label and label.tags & _LABELS):
         return False
-    if before[0].key in _BEFORE_A_YEAR or before[0].key in ("q", "h"):
-        return True
-    # "A payment of 2000" is an amount. Round numbers are far likelier as amounts than as years.
-    return before[0].key in _BEFORE_A_YEAR_OR_AMOUNT and not (
-        match["year"].endswith("00")
-        or (before[0].key == "of" and any(w.tags & MONEY_VERBS for w in before[:2]))
-    )
+    return not _announces_an_amount(before)
+
+
+def _announces_an_amount(before: Sequence[Word]) -> bool:
+    """As in "over 2010", "paid 2010" and "a payment of 2010", but not "payments of 2010"."""
+    keys = [word.key for word in before]
+    if keys[:1] == ["of"]:
+        return "a" in keys or "an" in keys
+    is_size = bool(before) and Tag.COMPARE in before[0].tags and keys[0] != "between"
+    return is_size or any(word.tags & _BEFORE_AN_AMOUNT for word in before[:1])
 
 
 def _is_count(scan: Scan, match: re.Match[str]) -> bool:
