@@ -50,6 +50,8 @@ def test_a_plain_payment_gives_three_values_and_nothing_else():
         ("Desc: TRF TO «SUNDAY ZORBEKE»\nAmt: NGN 50.00", "receiver"),
         ("Rs 50 paid to «Amazon Pay» on 9 May", "receiver"),
         ("Ksh50.00 received from 254700000123 - «ASHA ZORBI» on 9/3/25", "sender"),
+        ("Rs 50 debited, mandate of «BAJAJ FINSERV LTD». Thank you", "receiver"),
+        ("Оплата 500р. «Зорб и зорбик». Баланс 900р", "receiver"),
         ("Dear «Bill», your account was debited by Rs 50", "person"),
         ("आपके खाते से 50 रुपये «रमेश भंडार» को भेजे गए", "receiver"),
         ("حوالة واردة بمبلغ 50 ريال من «علي ناصر»", "sender"),

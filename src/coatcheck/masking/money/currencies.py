@@ -10,7 +10,9 @@ from coatcheck.masking.lexicon.spelling import word_key
 # ISO codes, likeliest first, and the signs and words that may stand for them.
 _SPELLINGS: Final = {
     "INR": "₹ रु रू रुपये रुपए रुपया रूपये रुपयों ரூ రూ ರೂ രൂപ રૂ",
-    "INR PKR NPR LKR MUR SCR": "rs re rupee rupees rupaye rupaya rupiya",
+    # A gateway without the dollar sign writes R$ as RS.
+    "INR PKR NPR LKR MUR SCR BRL": "rs",
+    "INR PKR NPR LKR MUR SCR": "re rupee rupees rupaye rupaya rupiya",
     "NPR": "nrs रुपैयाँ",
     "PKR": "روپے",
     "BDT": "৳ tk taka টাকা",

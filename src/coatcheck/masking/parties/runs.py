@@ -27,7 +27,7 @@ _STRUCTURAL: Final = (
 _NEVER_FIRST: Final = PARTY_LABELS | {Tag.GREETING, Tag.NARRATION}
 _OPENS_A_NAME: Final = frozenset({"the", "my", "some"})
 _BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
-_CONJUNCTIONS: Final = frozenset({"and", "y", "e"})
+_CONJUNCTIONS: Final = frozenset({"and", "y", "e", "и", "et"})
 _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
 _GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}")
 
@@ -108,7 +108,7 @@ class _Grower:
     def _may_change_case(self, index: int, edge: int) -> bool:
         """In a language that is not known, a small word beside a name is no part of it."""
         if abs(index - edge) > 1:
-            return False
+            return index > edge and self._reading.key(index - 1) == "и"  # Хлеб и соль
         is_glued = self._reading.gaps[max(index, edge)] != " "
         is_latin = self._words[index].key.isascii() and self._words[edge].key.isascii()
         is_particle = Tag.JOINER in self._words[index].tags | self._words[edge].tags
@@ -128,7 +128,9 @@ class _Grower:
             return False
         if index < edge and word.tags & PARTY_LABELS:
             return self._is_label_in_name(index)
-        if not word.tags.isdisjoint(_STRUCTURAL):
+        if word.tags & _STRUCTURAL and (
+            Tag.VAGUE not in word.tags or reading.precedes_value(index)
+        ):
             return False
         if index < edge and word.key in _OPENS_A_NAME:
             return not reading.starts_sentence(index) or (

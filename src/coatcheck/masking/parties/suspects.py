@@ -8,9 +8,10 @@ from coatcheck.masking.parties.reading import CLAIMED, Reading
 
 _AFTER_AN_IMPERATIVE: Final = frozenset({"a", "an", "the", "up", "now", "more", "to", "for"})
 _BEFORE_A_KEYWORD: Final = frozenset(
-    {"sms", "reply", "text", "txt", "send", "type", "envia", "envie"}
+    {"sms", "reply", "text", "txt", "send", "type", "envia", "envie", "never", "not"}
 )
-_OF_THE_BANK: Final = frozenset({"bank", "banking", "app", "ltd"})
+_ENDS_A_COMPANY: Final = frozenset({"ltd", "inc", "pvt"})
+_OF_THE_BANK: Final = frozenset({"bank", "banking", "app"})
 _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.FEE, Tag.RAIL}
 
 
@@ -68,6 +69,8 @@ def _stands_out(reading: Reading, index: int) -> bool:
     word = reading.words[index]
     if _pays_the_reader(reading, index):
         return Tag.BANK not in word.tags
+    if word.key in _ENDS_A_COMPANY:
+        return reading.key(index - 1) != "bank"
     if word.tier is Tier.CORE:
         return reading.is_bank_message and _core_word_stands_out(reading, index)
     if Tag.CATEGORY in word.tags and reading.is_question:
@@ -78,7 +81,7 @@ def _stands_out(reading: Reading, index: int) -> bool:
 
 
 def _core_word_stands_out(reading: Reading, index: int) -> bool:
-    """A template keeps its capitals for acronyms, keywords to text back, and labels."""
+    """A template keeps its capitals for acronyms, keywords to text back, warnings and labels."""
     word = reading.words[index]
     if Tag.BANK in word.tags:
         return word.text == "PAY" and not reading.is_shouted

@@ -117,6 +117,8 @@ def _is_date(text: str, match: re.Match[str]) -> bool:
         return False
     if not match["short"]:
         return True
+    if text.startswith(" tarih", match.end()):  # Turkish says "on" afterwards.
+        return True
     return bool(re.fullmatch(r"\d\d/\d\d", match[0]) or _BEFORE_A_DAY.search(text, *window))
 
 
