@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -89,14 +90,14 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        with suppress(OSError):  # The gateway hangs up whenever it has read enough.
+            super().handle()
+
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.provider.answer(Received(self.path, headers, raw))
-        try:
-            self._send(reply)
-        except OSError:
-            self.close_connection = True
+        self._send(self.server.provider.answer(Received(self.path, headers, raw)))
 
     def do_GET(self):
         self.do_POST()

@@ -79,29 +79,25 @@ class SentenceTransformerEmbedder:
 
 def load_embedder(name: str) -> Embedder | None:
     """None if the model has not been fetched."""
-    try:
-        if name == DEFAULT_MODEL:
-            return OnnxEmbedder(*_default_files(download=False))
-        return SentenceTransformerEmbedder(name)
-    except OSError:
-        return None
+    if name != DEFAULT_MODEL:
+        try:
+            return SentenceTransformerEmbedder(name)
+        except OSError:
+            return None
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = [try_to_load_from_cache(name, file, revision=_REVISION) for file in _FILES]
+    files = [Path(path) for path in cached if isinstance(path, str)]
+    return OnnxEmbedder(*files) if len(files) == len(_FILES) else None
 
 
 def fetch_embedder(name: str) -> None:
     if load_embedder(name):
         return
-    if name == DEFAULT_MODEL:
-        _default_files(download=True)
-    else:
+    if name != DEFAULT_MODEL:
         SentenceTransformerEmbedder(name, download=True)
-
-
-def _default_files(*, download: bool) -> list[Path]:
+        return
     from huggingface_hub import hf_hub_download
 
-    return [
-        Path(
-            hf_hub_download(DEFAULT_MODEL, file, revision=_REVISION, local_files_only=not download)
-        )
-        for file in _FILES
-    ]
+    for file in _FILES:
+        hf_hub_download(name, file, revision=_REVISION)
