@@ -21,6 +21,8 @@ _BUSINESS_ADDRESS = regex.compile(
 # "DentalCare" and "SWIGGY" are likely brands, but a contact may be saved so too.
 _BRAND_LIKE = regex.compile(r"[A-Z0-9_-]{3,}|\S*[a-z][A-Z]\S*|.*(?i:bank|pay|card)")
 _MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
+_SIGNED_SUM = regex.compile(r"(?<!\S)[-−+](?:\p{Sc} ?)?\d{1,3}[.,]\d\d")
+_QUESTION = regex.compile(r"[^.!?؟\n]*[?؟]")
 
 # The points that a message needs to count as a business's, by what is known of its sender.
 _FROM_A_BRAND: Final = 1
@@ -39,7 +41,9 @@ def is_personal(message: Message, sender: str | None, *, names_bank: bool) -> bo
         return points < _FROM_A_PHONE
     if sender and not _BRAND_LIKE.fullmatch(sender):
         return points + (points > 0) * _receipt_points(message) < _FROM_A_NAME
-    return points + _receipt_points(message) < (_FROM_A_BRAND if sender else _FROM_NOBODY)
+    if sender:
+        return points + _receipt_points(message) < _FROM_A_BRAND
+    return points + (0 if _is_hearsay(message) else _receipt_points(message)) < _FROM_NOBODY
 
 
 def _is_contact(sender: str) -> bool:
@@ -51,7 +55,9 @@ def _record_points(message: Message) -> int:
     """For the values that machines write and people seldom do."""
     accounts = (message.value_at(place) for place in message.places("account", "card"))
     is_masked = any(_MASKED_DIGITS.search(number) for number in accounts)
-    return 2 * is_masked + sum(message.holds(kind) for kind in ("balance", "refid", "otp"))
+    is_signed = _SIGNED_SUM.search(message.text) is not None and message.is_priced
+    kinds = sum(message.holds(kind) for kind in ("balance", "refid", "otp"))
+    return 2 * is_masked + is_signed + kinds
 
 
 def _wording_points(message: Message) -> int:
@@ -73,3 +79,25 @@ def _receipt_points(message: Message) -> int:
         for noun in message.hits(*NOUNS)
     )
     return 2 + (has_heading or message.has(*VERBS) or message.holds("card"))
+
+
+def _is_hearsay(message: Message) -> bool:
+    """As in "Asha paid Rs 500": a bank's news is about the reader, and no question."""
+    verbs, amounts = message.hits(*VERBS), message.places("amount")
+    if not verbs and _is_contact(message.text[:40]):
+        # Without its accent, "pagó" is "pago".
+        verbs = [noun for noun in message.hits(*NOUNS) if noun.first <= 2]
+    if not verbs or not amounts or message.has(Cue.YOU, Cue.DONE) or _record_points(message):
+        return False
+    if _QUESTION.match(message.text, message.tokens[amounts[0]].end) and not message.aside:
+        return True
+    sentence = message.sentence_of(verbs[0].first)
+    start = next(p for p, token in enumerate(message.tokens) if token.sentence == sentence)
+    subject = message.tokens[start]
+    if not start < min(verbs[0].first, amounts[0]):
+        return False
+    is_heading = ":" in message.text[subject.end : message.tokens[verbs[0].first].start]
+    is_named = subject.is_name or (subject.finding is not None and subject.finding.kind == "term")
+    return not is_heading and (
+        is_named or any(h.first == start for h in message.hits(Cue.SOMEBODY))
+    )

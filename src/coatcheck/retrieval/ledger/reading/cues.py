@@ -31,6 +31,8 @@ class Cue(StrEnum):
     DUE = auto()
     OFFER = auto()
     CODE = auto()
+    HANDOVER = auto()
+    """What a code on a receipt is for: a delivery or a ride."""
     ASIDE = auto()
     """Opens a warning or a footer, which runs to the end of its sentence."""
     NOT_STATUS = auto()
@@ -59,6 +61,8 @@ class Cue(StrEnum):
     # What the next value is.
     OWED = auto()
     """A due, a running total or a threshold: neither moved nor held."""
+    TALLY = auto()
+    """Makes a sum the total of a period: "spent Rs 900 this month"."""
     NET = auto()
     INCLUDED = auto()
     OWNERS = auto()
@@ -75,9 +79,18 @@ class Cue(StrEnum):
     """What a business often writes, and a person now and then."""
     PERSONAL = auto()
     GREETING = auto()
+    YOU = auto()
+    SOMEBODY = auto()
+    """Opens a subject that is not the reader: "we", "the"."""
 
     # How sentences hang together.
     AND = auto()
+    COPULA = auto()
+    """Says something of its subject: "is", "has been"."""
+    REMARK = auto()
+    """Labels the payer's own words, which may be anything."""
+    PARTY = auto()
+    """Leads to a name, in either direction: "by", "for"."""
     SAME_SUM = auto()
     """Refers back to the payment: "the amount has been reversed"."""
 
@@ -86,6 +99,7 @@ Hit = Match[Cue]
 
 VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
 NOUNS: Final = frozenset({Cue.OUTGOING, Cue.INCOMING, Cue.TRANSFER})
+DIRECTED: Final = (VERBS | NOUNS) - {Cue.MOVED, Cue.TRANSFER}
 # Within each of these two families, a longer phrase overrules a shorter one that it overlaps.
 MOVEMENTS: Final = VERBS | NOUNS | {Cue.NOT_MOVEMENT}
 STATUSES: Final = frozenset(

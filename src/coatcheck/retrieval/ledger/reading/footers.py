@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
+import regex
+
 from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue, Hit
 from coatcheck.retrieval.ledger.reading.tokens import AMOUNT, Token
 
 _VALUES: Final = frozenset({AMOUNT, "<account>", "<card>", "<refid>", "<upi>"})
+_IN_NARRATION = regex.compile(r"(?<=\w\w/[^/\n]{1,30}/)")
+_LABEL_END = regex.compile(r" ?[:-]")
 # A shorter sentence without a value is a field, such as "Remarks: card bill".
 _SHORTEST_PROSE: Final = 6
 
@@ -20,6 +24,19 @@ def asides(tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]:
         if place in openers or token.sentence == sentence:
             places.add(place)
             sentence = token.sentence
+    return places
+
+
+def remarks(text: str, tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]:
+    """The parts of a narration such as "UPI/123/rent", and what follows each "Remarks:"."""
+    places = {p for p, token in enumerate(tokens) if _IN_NARRATION.match(text, token.start)}
+    for hit in hits:
+        label = tokens[hit.last]
+        if hit.label is Cue.REMARK and hit.first and _LABEL_END.match(text, label.end):
+            for place in range(hit.last + 1, len(tokens)):
+                if tokens[place].key == AMOUNT or tokens[place].sentence != label.sentence:
+                    break
+                places.add(place)
     return places
 
 

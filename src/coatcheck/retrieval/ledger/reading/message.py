@@ -3,19 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import regex
+
 from coatcheck.masking.findings import Finding
 from coatcheck.retrieval.ledger.reading.cues import (
     ABOUT_THE_AUTHOR,
     ABOUT_THE_PAYMENT,
+    DIRECTED,
     MOVEMENTS,
     STATUSES,
     Cue,
     Hit,
     cue_book,
 )
-from coatcheck.retrieval.ledger.reading.footers import asides, footer_sentences
+from coatcheck.retrieval.ledger.reading.footers import asides, footer_sentences, remarks
 from coatcheck.retrieval.ledger.reading.phrases import longest
 from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
+
+_CLOCK_TIME = regex.compile(r"\d:\d\d")
 
 
 class Message:
@@ -27,6 +32,7 @@ class Message:
         self._places = _first_places(self.tokens)
 
         hits = _settle(cue_book().find(self.tokens), self.tokens)
+        hits = _without_remarks(hits, remarks(text, self.tokens, hits))
         self.aside = asides(self.tokens, hits)
         footers = footer_sentences(self.tokens, hits)
         self._hits: dict[Cue, list[Hit]] = defaultdict(list)
@@ -47,6 +53,10 @@ class Message:
     def hides_amount(self) -> bool:
         """Whether it was masked before it was imported."""
         return "#amount_" in self.text
+
+    @property
+    def has_clock_time(self) -> bool:
+        return _CLOCK_TIME.search(self.text) is not None
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""
@@ -106,6 +116,16 @@ def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
         and not (hit.label is Cue.PERSONAL and hit in named)
     ]
     return statuses + ([hit for hit in movements if hit not in named] or movements) + others
+
+
+def _without_remarks(hits: list[Hit], remarked: set[int]) -> list[Hit]:
+    """A payer's "rent due" is no reminder. Their words give a direction only if no others do."""
+    if not remarked:
+        return hits
+    muted = {*STATUSES, Cue.PERSONAL, Cue.COPULA} - {Cue.ASIDE}
+    if any(hit.label in DIRECTED and hit.first not in remarked for hit in hits):
+        muted |= MOVEMENTS
+    return [hit for hit in hits if hit.first not in remarked or hit.label not in muted]
 
 
 def _first_places(tokens: Sequence[Token]) -> dict[str, list[int]]:

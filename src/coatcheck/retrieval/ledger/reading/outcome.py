@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Final
 
-import regex
-
 from coatcheck.retrieval.ledger.reading.cues import NOUNS, VERBS, Cue, Hit
 from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.sums import Sum
@@ -12,7 +10,7 @@ from coatcheck.retrieval.ledger.reading.sums import Sum
 _NOT_YET: Final = (Cue.FUTURE, Cue.REQUEST, Cue.OFFER)
 # How many words after "will" or "get" a verb is still under its sway.
 _REACH: Final = 5
-_CLOCK_TIME = regex.compile(r"\d:\d\d")
+_SHORTEST_LIST: Final = 3
 
 
 def accomplished_verbs(message: Message) -> list[Hit]:
@@ -25,33 +23,16 @@ def accomplished_verbs(message: Message) -> list[Hit]:
     ]
 
 
-def is_code(message: Message, verbs: Sequence[Hit]) -> bool:
-    """Whether it hands over a one-time code, as against a receipt that mentions one."""
-    cues = message.hits(Cue.CODE)
-    if not cues:
-        return message.holds("otp") and not (
-            verbs or message.has(Cue.DONE) or message.holds("balance")
-        )
-    if not message.holds("otp") and not any(_has_digits(message, cue) for cue in cues):
-        return False
-    if not verbs:
-        return message.holds("otp") or not message.holds("balance")
-    if message.sentence_of(verbs[0].first) < message.sentence_of(cues[0].first):
-        return message.holds("otp") and not message.holds("balance", "refid")
-    return message.holds("otp") or cues[0].first < verbs[0].first
-
-
 def is_anchored(message: Message) -> bool:
     """Whether it names an account, a reference, a balance or a time, as a bank's record does."""
-    has_time = _CLOCK_TIME.search(message.text) is not None
-    return has_time or message.holds("account", "card", "refid", "balance")
+    return message.has_clock_time or message.holds("account", "card", "refid", "balance")
 
 
 def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]) -> bool:
     """Whether it tells of a payment that failed, is still to come, or is only on offer."""
     if message.has(Cue.FAILED):
         return not _moved_despite_failure(message, verbs)
-    if _is_bait(message, verbs):
+    if _is_bait(message, verbs) or _is_mini_statement(amounts):
         return True
     priced = {message.sentence_of(amount.place) for amount in amounts}
     if told := priced & {message.sentence_of(verb.first) for verb in verbs}:
@@ -68,20 +49,13 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
 
 
 def is_contradicted(message: Message, verbs: Sequence[Hit]) -> bool:
-    """Whether money is said to have moved, and only a later sentence tells of a failure."""
+    """Whether money is said to have moved, and a failure is only told of afterwards."""
     failures = message.hits(Cue.FAILED)
     if not (failures and verbs and is_anchored(message)):
         return False
+    if message.holds("balance") and verbs[0].last < failures[0].first:
+        return True
     return message.sentence_of(verbs[0].first) < message.sentence_of(failures[0].first)
-
-
-def _has_digits(message: Message, cue: Hit) -> bool:
-    """Whether a number that could be the code stands in the cue's sentence, or opens the next."""
-    sentence = message.sentence_of(cue.first)
-    return "#otp_" in message.text or any(
-        message.sentence_of(place) == sentence or place == cue.last + 1
-        for place in message.places("number", "secret", "refid", "id")
-    )
 
 
 def _has_amount(message: Message, sentence: int) -> bool:
@@ -154,3 +128,8 @@ def _is_bait(message: Message, verbs: Sequence[Hit]) -> bool:
         and not message.has(Cue.DONE, Cue.REFUND)
         and not (verbs and message.places("sender"))
     )
+
+
+def _is_mini_statement(amounts: Sequence[Sum]) -> bool:
+    """A list of earlier payments, each of which had a message of its own."""
+    return len({amount.money.value for amount in amounts if amount.sign}) >= _SHORTEST_LIST

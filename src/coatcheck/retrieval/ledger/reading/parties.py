@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
+import regex
+
 from coatcheck.retrieval.ledger.reading.banks import is_bank
 from coatcheck.retrieval.ledger.reading.cues import Cue
 from coatcheck.retrieval.ledger.reading.facts import Direction
@@ -11,6 +13,8 @@ from coatcheck.retrieval.ledger.reading.message import Message
 # In tokens from the amount. Further off, a name is a signature and a phone number a helpline.
 _NAME_REACH: Final = 16
 _NUMBER_REACH: Final = 6
+_JOINT = regex.compile(r"[ -]|\.(?=\p{Ll})")
+_PADDING = regex.compile(r" {3,}")
 
 
 def party_of(message: Message, direction: Direction, amount_place: int) -> str | None:
@@ -18,7 +22,7 @@ def party_of(message: Message, direction: Direction, amount_place: int) -> str |
     if direction == "own" or message.has(Cue.ATM):
         return None
     for place in _candidates(message, direction, amount_place):
-        name = message.value_at(place)
+        name = _whole_name(message, place)
         if not _is_addressee(message, place, amount_place) and not is_bank(name):
             return name
     return None
@@ -35,8 +39,24 @@ def _candidates(message: Message, direction: Direction, amount_place: int) -> It
         if not (is_owner and message.follows(place, Cue.DESTINATION, 1)):
             yield place
     yield from _near(message.places("person"), amount_place, _NUMBER_REACH)
-    yield from message.places("upi")
+    yield from (p for p in message.places("upi") if not message.follows(p, Cue.NOT_REFERENCE, 2))
     yield from _near(message.places("phone"), amount_place, _NUMBER_REACH)
+    terms = _near(message.places("term"), amount_place, _NAME_REACH)
+    yield from (place for place in terms if message.follows(place, Cue.PARTY, 1))
+
+
+def _whole_name(message: Message, place: int) -> str:
+    """With the unknown words that carry it on, but without the town that padding sets apart."""
+    first = message.tokens[place].finding or message.tokens[place]
+    end = first.end
+    for token in message.tokens[place + 1 :]:
+        if token.start < end:
+            continue
+        rest = token.finding
+        if not rest or rest.kind != "term" or not _JOINT.fullmatch(message.text, end, rest.start):
+            break
+        end = rest.end
+    return _PADDING.split(message.text[first.start : end])[0]
 
 
 def _near(places: list[int], amount_place: int, reach: int) -> list[int]:

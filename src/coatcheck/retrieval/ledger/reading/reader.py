@@ -8,14 +8,15 @@ from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.retrieval.ledger.reading.author import is_personal
 from coatcheck.retrieval.ledger.reading.banks import Bank, bank_of
+from coatcheck.retrieval.ledger.reading.codes import is_code, opens_as_receipt
 from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue, Hit
 from coatcheck.retrieval.ledger.reading.direction import direction_of, is_refund
 from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, Topic
 from coatcheck.retrieval.ledger.reading.identifiers import accounts_of, reference_of
+from coatcheck.retrieval.ledger.reading.mentions import is_mere_mention
 from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.outcome import (
     accomplished_verbs,
-    is_code,
     is_contradicted,
     nothing_moved,
 )
@@ -42,13 +43,20 @@ def read_message(
     message = Message(text[:MAX_CHARACTERS], [f for f in findings if f.end <= MAX_CHARACTERS])
     bank = bank_of(message.text, message.tokens, sender)
     verbs = accomplished_verbs(message)
-    if is_code(message, verbs):
-        return Reading(Topic.OTP, bank=bank.name if bank else None)
-    if is_personal(message, sender, names_bank=bank is not None):
-        return Reading(Topic.CHAT)
-
     sums = sort_sums(message)
-    reading = _read_movement(message, verbs, sums, bank)
+    has_code = is_code(message, verbs)
+    if is_personal(message, sender, names_bank=bank is not None):
+        reading = Reading(Topic.CHAT)
+    else:
+        reading = _read_movement(message, verbs, sums, bank)
+    if has_code:
+        if not (reading.payment and opens_as_receipt(message, verbs)):
+            return Reading(Topic.OTP, bank=bank.name if bank else None)
+        if not message.has(Cue.HANDOVER):
+            reading = Reading(Topic.UNREAD)  # The code may be for this very payment.
+    if reading.topic is Topic.CHAT:
+        return reading
+
     account, other = accounts_of(message, reading.payment.direction if reading.payment else None)
     return Reading(
         reading.topic,
@@ -70,6 +78,8 @@ def _read_movement(
 
     moved = choose_moved(message, amounts, verbs)
     verbs = verbs_about(message, moved, amounts, verbs)
+    if is_mere_mention(message, verbs, moved):
+        return Reading(Topic.UNREAD if _may_be_a_record(message, bank) else Topic.NOTICE)
     direction = direction_of(message, verbs, moved)
     if direction is None:
         return Reading(Topic.UNREAD if _lacks_its_direction(message, verbs, bank) else Topic.NOTICE)
@@ -86,6 +96,13 @@ def _read_movement(
     return Reading(Topic.PAYMENT, payment)
 
 
+def _may_be_a_record(message: Message, bank: Bank | None) -> bool:
+    """Whether a payment that is only mentioned is particular enough to have been made."""
+    if message.has(*NOUNS):
+        return message.holds("account", "card", "refid")
+    return bank is not None and message.holds("receiver", "sender")
+
+
 def _lacks_its_direction(message: Message, verbs: Sequence[Hit], bank: Bank | None) -> bool:
     """Whether an amount with no direction stands in what looks like a payment's record."""
     if verbs or message.has(*NOUNS) or message.holds("account", "card", "balance"):
@@ -99,6 +116,8 @@ def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:
         return bool(verbs) or message.has(*NOUNS)
     is_record = message.has(*NOUNS) or message.holds("refid")
     is_news = bool(verbs) or (is_record and message.holds("number"))
+    if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):
+        return False  # The amount was read, and is of another kind.
     return is_news and (
         message.holds("account", "card", "balance") or (bool(verbs) and message.is_priced)
     )

@@ -39,11 +39,12 @@ def sort_sums(message: Message) -> Sums:
     """Limits, dues, and amounts that a footer quotes are left out."""
     sums = Sums([], [], [])
     by_role = {"moved": sums.moved, "fee": sums.fees, "balance": sums.balances}
+    unmoved = message.aside.union(*(hit.places for hit in message.hits(Cue.TALLY)))
     for place, token in enumerate(message.tokens):
         money = token.finding.money if token.finding else None
         if money is None or money.role not in by_role or message.follows(place, Cue.OWED, 2):
             continue
-        if money.role == "balance" or (money.value and place not in message.aside):
+        if money.role == "balance" or (money.value and place not in unmoved):
             before = message.text[max(token.start - 30, 0) : token.start]
             is_bracketed = before.rfind("(") > before.rfind(")")
             by_role[money.role].append(Sum(place, money, _sign(message, place), is_bracketed))
@@ -73,9 +74,10 @@ def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hi
             not candidate.is_bracketed,
             message.follows(candidate.place, Cue.NET, 1),
             message.sentence_of(candidate.place) == sentence,
-            # Bare digits may be a number of some other kind.
+            # Bare digits may be a number of some other kind, and "21.06" a date.
             bool(candidate.money.sign) or not message.value_at(candidate.place).isdigit(),
             verb is not None and verb.first - 1 <= candidate.place <= verb.last + 2,
+            bool(candidate.money.sign or candidate.sign),
         )
 
     return max(candidates, key=rank)

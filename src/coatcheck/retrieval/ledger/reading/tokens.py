@@ -77,7 +77,8 @@ def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
 
 
 def _key(word: str) -> str:
-    return word.lower() if word.isascii() else word_key(normalise(word).text)
+    # Polish banks write "ł" as "l", and no accent comes off it.
+    return word.lower() if word.isascii() else word_key(normalise(word).text).replace("ł", "l")
 
 
 def _is_abbreviated(token: Token, stop: int) -> bool:

@@ -6,6 +6,9 @@ groups:
   sent: sent paid transferred transfered remitted
   payment: payment payments pymt pmt repayment
   bill: bill dues due outstanding statement
+  premium: premium emi instalment installment fee fees donation
+  paper: invoice link application dispute request complaint quote quotation estimate reminder enquiry query bill certificate
+  period: week month quarter year fortnight cycle
   taken: debited deducted charged credited processed paid sent received completed transferred
   mandate: mandate emandate autopay umn umrn instruction subscription
 
@@ -30,6 +33,11 @@ went_out: |
   credited .. .. $account of <name>, left your? $account, <amount> off .. $account, ^<amount> out, <amount> .. covered by
   $mandate .. .. executed, reserved for purchase
   received online? by <name>
+  $premium of? <amount> .. .. received, $payment|$premium .. .. received .. policy|loan|invoice
+  received .. .. for|towards|against .. policy|booking|invoice|consumer, has|have been paid your
+  remittance .. is ready for
+  credited and your .. debited, credited to <phone> <name>, chrg|charge .. .. placed on
+  fee|fees|charge|charges|penalty .. .. applied|assessed|imposed
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -42,6 +50,9 @@ came_in: |
   $payment received for <amount> from, refund .. .. processed|issued|completed|successful
   transferred to $account .. from <name>
   cheque|chq|check .. .. deposited and? cleared in|into your, paid to cheque|cheq|savings|current|checking $account
+  cashed in
+  salary|pension|cashback|refund|money .. is now? in your? .. $account
+  debited and your .. credited, deposit|funds .. is|are now? available in
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
@@ -66,10 +77,14 @@ not_movement: |
   transaction|txn|transfer|withdrawal|purchase|spend|atm|pos limit|limits|cost|fee, cash on delivery
   payee|beneficiary .. added, points .. credited|added|earned, be used
   to|can|may now? spend
+  last $payment received|made|paid|of
+  ^your|an|a|the? loan|$payment|refund|new? $paper <refid>|<id>? for|of|from .. .. sent|received, received a|an|your .. $paper
+  dispute|complaint .. txn|transaction
 
 done: |
   successful, successfully, success, succeeded, completed, complete, processed, confirmed, approved, done
   accepted, executed, was|been|$payment made, went through, posted, thank|thanks you? for .. $payment|using
+  was|been|is authorised|authorized|cleared|effected|performed|recorded|placed, occurred, is success
 failed: |
   declined, decline, failed, failure, unsuccessful, rejected, denied, bounced, dishonoured, dishonored
   insufficient, not|never been? be? yet? $taken|successful|approved|authorised|authorized|made|honoured
@@ -79,14 +94,19 @@ failed: |
   was|been blocked|stopped, no money|amount|credit|funds .. $taken|made, do|does not have enough|sufficient
   not enough, attempt, attempted, incorrect|wrong|invalid pin|cvv|otp|expiry, exceeds your? available balance
   $payment|transaction|txn|transfer|order|$mandate|booking .. .. cancelled|canceled, not yet? received|paid
+  we|we've have? stopped|blocked|prevented|held, didn't|did not? work, not|never received|reached
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
   gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
   refund|reversal .. .. initiated, initiated .. refund, on hold, blocked for|in, lien
   $mandate|facility .. .. .. created|registered|revoked|activated|paused|modified|set|setup|enabled|registration
-  created|registered|revoked|set|activated .. $mandate, limit .. .. .. increased|changed|set|enhanced|updated|revised|reduced
+  created|registered|revoked|set|activated .. $mandate, limit .. .. .. increased|changed|enhanced|updated|revised|reduced, limit .. .. set to|at|as
   can|may be, sent for clearing, to complete|finish|proceed|verify|authorise|authorize|confirm
   must|should be, $taken only if|when|after|once, needs|need to
+  coming up, refund|reversal|order|cashback .. .. on its|the way, should reach|reflect|arrive|appear|show, awaits, is|are being, is|are set to|for, yet to be
+  converted to|into .. emi|emis|instalments|installments, out for delivery, payee|beneficiary .. .. added|registered|activated
+  to maintain|continue|activate|reactivate|enjoy|qualify, pending execution|confirmation|authorisation|authorization|verification, in principle, matures, maturing
+  pre debit, predebit, renews, is|are set up for, hold .. .. released|removed, in the next <number>
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -96,6 +116,10 @@ due: |
   overdue, past due, reminder, pay by|before|now, payable, statement|stmt|bill|invoice .. .. generated|ready
   expires, expiring, expire, renew, to avoid, maintain|ensure|keep sufficient|adequate, is|are outstanding
   yet to receive|pay, mini statement
+  total|min|minimum amt|amount? due .. .. min|minimum, keep .. ready, balance enquiry|inquiry, statement of
+  before <number>, last date, is|are applicable, w e f
+  last <number> txns|transactions, total credits|debits, tds|interest certificate, statement for
+  received your dispute|complaint
 offer: |
   offer, offers, get, win, won, earn, avail a|an|now|the|instant, claim, apply, eligible, pre approved, preapproved, pre qualified
   up to, upto, % off|cashback|discount|back, <amount> off, flat <amount>, discount, coupon, voucher, promo, use code
@@ -103,6 +127,9 @@ offer: |
   starting|starts at|from, enjoy, unlock, grab, bonus, lucky, prize, save, loan .. approved|ready|waiting
   or more, and above, ^spend, ^pay, refer, chance, just <amount>, at just|only, valid till|until|for
   click|tap .. to avail|apply|claim, tap|click away
+  ^convert|turn|split|switch|upgrade|boost|treat|start|open|try|invite|activate|redeem|borrow|shop|buy|book|invest|explore|discover your|a|an|the|now|for|with|any|<amount>
+  your recent spend|spends|purchase|transaction|txn .. .. emi|emis, easy emi|emis, no cost emi, you can|could now? transfer|withdraw|borrow|send|spend
+  instant cash|loan, lowest, low|zero interest|emi, good news .. limit, limit can
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
@@ -115,11 +142,13 @@ aside: |
   call|contact|ring <phone>|<number>|us, dial, helpline, ignore, disregard, convert this|it|to|into, amount you can
   download .. app, std msg, msg data rates
   subject to, will|would never
+  scam, fake, messages|sms|calls saying|claiming, std carrier, reply y|n|no
 not_status: |
   due to, toll free, request .. .. .. .. processed|completed|executed, as requested, next .. due, next .. due on|date|by
   without otp|pin, no otp|pin, get help|details|receipt, feel free, interest free, free of, auth|approval code
   <amount> off .. $account, get .. app
   failed|declined transactions|payments|txns
+  rates|charges|chrgs|fees may? apply
 
 refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
@@ -131,6 +160,8 @@ own: |
   added|adding money, fixed|recurring|term deposit .. opened|booked|created, fd|rd .. opened|booked|created
   to|from your? m shwari, to|from your saving|savings pot|vault|space|goal, sweep, upi lite top, top up .. upi lite
   added|loaded|transferred .. upi lite
+  from .. .. to|into your? rd|fd|ppf, rd|ppf instalment|installment, wallet from your linked? .. $account|$card|bank
+  sb|savings .. rd|fd <account>
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -154,6 +185,7 @@ owed: |
   to|can|may now? spend, roughly, approx, approximately, equivalent to?, up to
   points worth, total spend|spends|spent, this month|week
   below your|the?
+  amt due, value as on|of, portfolio|holding value, last $payment received|of|was?
 net: net, net amount
 included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
@@ -179,13 +211,27 @@ personal: |
   he, she, he's, she's, he'll, she'll, him, his, her, can|could|will|would|did|have|are you|u, can|shall|should we, owe, owes
   ^sent|paid|transferred you|u, ^just sent|paid|transferred|got, you back, let me, tonight, ^got the|your|it, ^thanks for the
   hasn't|haven't, wants, ^need, urgently, ^please|pls|plz send|transfer
+  your|my|each share, per head|person, <amount> each
+  ^got <amount>
+  ^hey
 greeting: dear, hi, hello, hey, thanks, congratulations, congrats, namaste
 not_refund: tax|itr|itd|itdtax|hmrc|irs refund
 penalty: charges, charge, chgs, chrg, fee, fees, penalty
 to_other: to a/c|ac|acct|account|<account>|<phone>|<upi>|beneficiary|mobile
 and: and
-not_own: towards|against .. debit|prepaid|gift|metro|forex card, towards|against .. $card .. charges|charge|fee|fees|emi
+not_own: |
+  towards|against .. debit|prepaid|gift|metro|forex card, towards|against .. $card .. charges|charge|fee|fees|emi
+  fee|fees|charge|charges .. .. applied
 owners: your, debited|charged to
 atm: at|via|from|on .. atm, atm withdrawal|wdl|wd|cash|at|in, withdrawn .. .. $card .. at
 not_reference: mandate, umn, umrn, atm, agent, terminal, till, paybill, subscriber, consumer, meter, policy, loan, ifsc, connection
 same_sum: it, the|this amount|money|same|sum|funds|transaction|txn|$payment, ^amount|amt|money, your transaction|txn|$payment|transfer
+tally: |
+  spent|spend|spends|paid|saved|earned|received <amount> .. .. this|last|past $period, spent <amount> .. so far|till
+  this|last $period you|you've|your .. <amount>, <amount> across <number>, <amount> in|on|over <number> transactions|txns|payments|purchases
+handover: delivery, deliver, delivered, courier, parcel, package, pickup, pick up, driver, rider, ride, trip, captain, technician, check in, locker, collect, collection
+you: you, your, you've, u, ur, yr
+somebody: we, we've, they, the, our, someone, somebody, everyone, uncle, aunty, boss
+copula: is, are, was, were, has|have been
+remark: desc, des, description, remark, remarks, rmk, rmks, narration, narr, info, memo, particulars, purpose, message, msg
+party: by, for, for your, on, at, in, to, from, towards, with, name

@@ -18,7 +18,9 @@ done: erfolgreich, ausgeführt, eseguito, effettuato, autorizzat*, proveden*, zr
 failed: |
   abgelehnt, fehlgeschlagen, nicht ausgeführt|möglich, geweigerd, mislukt, rifiutat*, negat*, zamítnut*, neproveden*, nedostate*, odrzucon*, odmowa, respins*
 future: wird, werden, wordt, verrà, sarà addebitat*|accreditat*, bude, zostanie
-due: fällig, erinnerung, mahnung, bitte .. zahlen|überweisen, scadenza, splatnost*, uhraďte, termin płatności|spłaty, przypominamy
+due: |
+  fällig, erinnerung, mahnung, bitte .. zahlen|überweisen, scadenza, splatnost*, uhraďte, termin płatności|spłaty, przypominamy
+  bis zum <number>, entro il <number>, do zapłaty, te betalen
 offer: angebot, rabatt, gutschein, sconto, offerta, sleva, nabídka, promocja
 code: ihre|die tan, tan <otp>|<number>|lautet|für, sicherheitscode, bestätigungscode, freigabecode, verificatiecode, codice, heslo, hasło
 aside: falls|wenn sie, pokud, jeśli, se non
@@ -31,3 +33,5 @@ business: ihr|ihre|ihrem konto|karte|bestellung|termin|paket|sendung, kontostand
 personal: ich, mich, dich, ik, jij, ciao, ahoj, cześć
 greeting: hallo, herr, frau, gentile
 request: vraagt je|u, betaalverzoek
+you: sie, ihr, ihre, ihnen, ihrem, du, dir, u, je, hai, ti
+remark: verwendungszweck, omschrijving, causale, tytuł, zpráva

@@ -9,11 +9,13 @@ incoming: dépôt de|effectué|réussi, versement, salaire, remboursement, virem
 transfer: virement, transfert
 not_movement: carte de crédit|débit
 done: effectué, effectuée, réussi, réussie, succès, accepté, validé, exécuté
-failed: refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été
-future: sera, seront, prévu, programmé, en attente|cours
+failed: refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été, tentative de
+future: sera, seront, prévu, programmé, en attente|cours, interviendra, aura lieu, va être, à venir
 request: demande de paiement, vous demande, veuillez régler|payer
-due: échéance, rappel, à régler|payer, impayé*
-offer: offre, profitez, gagnez, réduction, bénéficiez, gratuit*
+due: échéance, rappel, à régler|payer, impayé*, avant le <number>, devez, doit être
+offer: |
+  offre, profitez, gagnez, réduction, bénéficiez, gratuit*
+  ^recevez|rechargez|envoyez|payez|souscrivez|obtenez|découvrez, jusqu'à
 code: code de sécurité|confirmation|vérification|validation, $your code, code secret|confidentiel, mot de passe, saisissez
 aside: si vous, ne communiquez|partagez, ne le communiquez|partagez, appelez, contactez
 refund: rembours*
@@ -25,3 +27,7 @@ reference: référence
 business: cher|chère client|cliente, $your compte|carte|commande|colis|facture|rendez, solde, frais, veuillez
 personal: je, j'ai, moi, toi, t'as, salut, coucou, stp, bisous, maman, mdr, peux, t'ai
 greeting: bonjour, cher, chère
+to_other: transfert|virement .. vers, transfert|virement .. au <phone>|<name>
+you: vous, votre, vos
+remark: motif, libellé
+handover: livraison, livreur

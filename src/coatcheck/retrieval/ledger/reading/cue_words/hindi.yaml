@@ -21,8 +21,10 @@ not_movement: डेबिट|क्रेडिट कार्ड|सीमा
 done: सफल, सफलतापूर्वक, यशस्वी, safal, kamyab, ho gaya|gayi, کامیاب*
 failed: असफल, विफल, अस्वीकृत, अपर्याप्त, रद्द, अयशस्वी, नहीं $done|सका, asafal, fail, nahi|nahin $done, ناکام
 future: $verb .. $will, $will, कटेगा, कटेगी, कटेंगे, katega, kategi, katenge, جائے گا|گی, lagega, लगेगा, katni|katna hai, karne ke liye, करने|भेजने के लिए
-request: अनुरोध, मांगे, भुगतान करें, जमा करें|कराएं, jama kare|karein|karen, bhugtan|pay|payment kare|karein|karen
-due: देय, बकाया है, अंतिम तिथि, समाप्त, baki|baaki|bakaya hai, due hai, واجب الادا
+request: |
+  अनुरोध, मांगे, भुगतान करें, जमा करें|कराएं, jama kare|karein|karen, bhugtan|pay|payment kare|karein|karen
+  ada kare|karein|karen
+due: देय, बकाया है, अंतिम तिथि, समाप्त, baki|baaki|bakaya hai, due hai, واجب الادا, akhri|aakhri tareekh|tarikh, آخری تاریخ
 offer: पाएं, पाएँ, पाइए, जीतें, ऑफर, छूट, आवेदन करें, payein, paaye, paiye, jeeto, jeetein, recharge kare|karein|karen
 code: ओटीपी, सत्यापन कोड, تصدیقی کوڈ, code hai, कोड है
 aside: यदि, अगर, agar, yadi, किसी से|को|के, kisi se|ko|ke, शिकायत, सहायता के
@@ -38,3 +40,4 @@ personal: |
   maine, mujhe, mera, mere ko|paas|liye, meri, tujhe, tum, tumhe, tera, tere, bhai, bhaiya, yaar, beta, didi, dena, kya, kab, kal, dunga, dungi
 greeting: प्रिय, नमस्ते
 same_sum: राशि, rashi
+you: aap, aapko, aapke, aapne, aapka, apke, apne, apko, आप*, آپ

@@ -7,10 +7,10 @@ incoming: estorno, devolução, salário, um crédito
 transfer: pix, ted de, transação, movimento
 not_movement: no débito|crédito
 done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*
-failed: recusad*, negad*, não autorizad*|aprovad*|foi, falhou
+failed: recusad*, negad*, não autorizad*|aprovad*|foi, falhou, tentativa de, cancelad*, bloquead*
 future: agendad*, serão
-due: vencimento, lembrete, fatura .. fechou|fechada|disponível, em aberto|atraso
-offer: desconto, promoção, aproveite, ganhe, pré aprovad*, simule
+due: vencimento, lembrete, fatura .. fechou|fechada|disponível, em aberto|atraso, pague, vence, até o? dia
+offer: desconto, promoção, aproveite, ganhe, pré aprovad*, simule, ^faça|use|contrate|parcele|indique|receba|peça
 code: senha
 aside: se não, caso não, não compartilhe|partilhe|reconhece, dúvidas, ligue, em caso
 refund: estorn*, devolução, devolvid*
@@ -23,3 +23,8 @@ from_owner: da $your conta
 business: prezado, prezada, $your conta|cartão|fatura|pedido, cartão, confirmado
 personal: eu, meu, minha, oi, mano, mãe, kkk*, vc, mandei, paguei
 greeting: prezado, prezada, caro, cara, ^olá
+you: você, te, lhe, $your
+remark: descrição, mensagem
+party: nome
+owed: tens até
+request: responda sim|não, reconhece esta|essa

@@ -14,11 +14,17 @@ incoming: abono, depósito, ingreso, nómina, consignación, devolución, reembo
 transfer: transferencia, transacción, operación, movimiento, bizum, spei
 not_movement: de débito|crédito, fecha|límite de pago, pago mínimo
 done: exitosa, exitoso, exitosamente, éxito, realizada, realizado, aprobada, aprobado, autorizada, realizaste
-failed: rechazad*, denegad*, declinad*, fallid*, insuficiente*, no fue|pudo|pudimos, no se pudo|realizó|ha, cancelad*
+failed: |
+  rechazad*, denegad*, declinad*, fallid*, insuficiente*, no fue|pudo|pudimos, no se pudo|realizó|ha, cancelad*
+  intento de, intentó
 future: será, serán, se cargará|cobrará|debitará|realizará, programad*, cobraremos
-request: solicita, solicitud, te pide
-due: vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
-offer: oferta, descuento, promoción, aprovecha, gana, obtén, preaprobad*, gratis, sin intereses
+request: solicita, solicitud, te pide, pidiendo, te pidió|solicitó, aceptar o rechazar, responde sí|no, fuiste tú
+due: |
+  vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
+  antes del <number>, debe|debes, paga hasta|antes
+offer: |
+  oferta, descuento, promoción, aprovecha, gana, obtén, preaprobad*, gratis, sin intereses
+  ^llévate|transfiere|consigue|trae|recibe|disfruta|pide|usa|activa|participa|contrata|difiere|invita|aprovecha, aplica|aplican tyc|términos|condiciones, baja publi*
 code: código, clave dinámica|temporal, clave de seguridad|acceso|firma, $your clave
 aside: si no, no compartas|comparta, no lo|la compartas|comparta, dudas, inquietudes, llama, llame
 not_status: código de autorización|operación
@@ -35,3 +41,7 @@ business: estimado, estimada, cliente, $your $account|pedido|cita|factura|paquet
 personal: yo, oye, hola, jaja*, mamá, mami, tío, amor, te debo|mandé|pasé|pagué|quiero, puedes, puedas, porfa
 greeting: hola, estimado, estimada
 same_sum: el monto|importe|dinero
+you: tu, tus, te, su, le, usted
+remark: concepto, motivo, mensaje, descripción
+handover: entrega, repartidor
+party: en, nombre

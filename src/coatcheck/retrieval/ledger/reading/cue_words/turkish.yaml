@@ -9,8 +9,8 @@ transfer: havale*, eft, transferi, işlem*
 done: yapıldı, yapılmıştır, gerçekleşti, gerçekleşmiştir, gerçekleştirildi, gerçekleştirilmiştir, onaylandı, başarıyla
 failed: reddedil*, başarısız, yetersiz, gerçekleştirileme*, onaylanmadı, gerçekleşmedi
 future: yapılacak*, edilecek*, çekilecek*, ödenecek*
-due: son ödeme, ekstre*, hatırlat*, asgari
-offer: kampanya*, fırsat*, indirim*, kazanın, kazanmak, hediye
+due: son ödeme, ekstre*, hatırlat*, asgari, dönem borcu*, ödeme tarihi, tarihine kadar
+offer: kampanya*, fırsat*, indirim*, kazanın, kazanmak, hediye, promosyon*, seni|sizi bekliyor, ret yaz*, başvur*
 code: şifre*, doğrulama|onay kodu*
 aside: kimseyle, bilgi için, size ait değilse
 refund: iade*
@@ -20,6 +20,7 @@ credit_card: kredi kart*
 card: kartınız*
 to_owner: $account
 from_owner: hesabınızdan, kartınızdan, kartınızla
-business: sayın, değerli, müşteri*, hesabınız*, kartınız*, bakiye*
+business: sayın, değerli, müşteri*, hesabınız*, kartınız*, bakiye*, nolu, tarihinde, işyerinde*, firmasından
 personal: bana, sana, kanka, abi, abla, canım, gönderdim, attım
 greeting: sayın
+remark: açıklama
