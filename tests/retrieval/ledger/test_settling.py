@@ -213,3 +213,13 @@ def test_a_bad_correction_is_refused(runtime, ledger, message, change, error):
     ledger.add(YEAR[0], YEAR[-1])
     with pytest.raises(error):
         correct_entry(runtime, ledger.caller, message, change)
+
+
+def test_a_refund_stays_with_its_own_party(ledger):
+    ledger.add(
+        ("own", "HDFCBK", NOON, "Paid Rs 100 to Kesari Restaurant from a/c XX3308"),
+        ("other", "HDFCBK", SOON, "Paid Rs 100 to Varuna Restaurant from a/c XX3308"),
+        ("back", "HDFCBK", LATER, "Refund of Rs 100 from Kesari Restaurant credited to a/c XX3308"),
+    )
+    assert ledger.entries()["back"].refund_of == "own"
+    assert ledger.result('total(party="Varuna Restaurant")') == "INR 100.00"

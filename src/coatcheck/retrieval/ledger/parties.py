@@ -30,18 +30,15 @@ def is_name(party: str) -> bool:
 
 
 def may_be_one_party(first: str | None, second: str | None) -> bool:
-    """False only if both are names, and neither holds the beginning of a word of the other."""
+    """False only if both are names, and neither holds the start of the other's first word."""
     if not (first and second and is_name(first) and is_name(second)):
         return True
     keys = party_key(first), party_key(second)
     if keys[0] == keys[1]:
         return True
-    return any(
-        word[:5] in other.replace(" ", "")
-        for key, other in (keys, keys[::-1])
-        for word in key.split()
-        if len(word) > 2
-    )
+    # Not any word: "Kesari Restaurant" is not "Varuna Restaurant".
+    starts = [next((word[:5] for word in key.split() if len(word) > 2), key) for key in keys]
+    return starts[0] in keys[1].replace(" ", "") or starts[1] in keys[0].replace(" ", "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,7 +43,7 @@ def link_refunds(tx: Transaction, owner_id: int, limit: int) -> int:
 
 
 def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry | None:
-    """By reference; else the last of that amount that fits; else a larger one to that party."""
+    """By reference; else by party, of that amount or larger; else the only one that fits."""
     units = to_units(refund.amount) if refund.amount else 0
     before = EntryFilter(flows=["out"], currency=refund.currency, least=units)
     if refund.day:
@@ -51,14 +51,14 @@ def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry |
     if reference := reference_key(refund.reference or ""):
         for payment in decode_entries(rows.latest_with_reference(reference, before)).values():
             return payment
+    if party_id is not None:
+        to_party = replace(before, party_ids=[party_id])
+        for which in (replace(to_party, most=units), to_party):
+            for payment in decode_entries(rows.page(which, "latest", 1)).values():
+                return payment
     same_amount = rows.page(replace(before, most=units), "latest", _MOST_CANDIDATES)
     fitting = [p for p in decode_entries(same_amount).values() if _fits(refund, p)]
-    if len(fitting) == 1 or (fitting and refund.party):
-        return fitting[0]
-    if party_id is None:
-        return None
-    larger = rows.page(replace(before, party_ids=[party_id]), "latest", 1)
-    return next(iter(decode_entries(larger).values()), None)
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _fits(refund: Entry, payment: Entry) -> bool:
