@@ -42,6 +42,8 @@ class Cue(StrEnum):
     REFUND = auto()
     NOT_REFUND = auto()
     """Undoes no spending: "tax refund"."""
+    RECURRING = auto()
+    """What is announced as often as it is paid: "instalment"."""
     PENALTY = auto()
     """A charge for a payment that failed."""
     OWN = auto()

@@ -70,6 +70,9 @@ def _way(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None
         if message.sentence_of(side.first) <= sentence
         or message.tokens[side.first - 1].key != AMOUNT
     ]
+    # In "from a/c 12 to your a/c 34", only one of the two is the owner's.
+    yours = {hit.first for hit in message.hits(Cue.YOU)}
+    sides.sort(key=lambda side: side.first + 1 not in yours)
     if signs := directed or nouns or sides:
         return _WAYS[signs[0].label]
     return _way_by_parties(message, moved, is_transfer=bool(verbs) or message.has(Cue.TRANSFER))

@@ -24,6 +24,8 @@ def is_mere_mention(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
         return not (is_by_card and message.has(Cue.AT_SHOP, Cue.OWED) and message.holds("receiver"))
     if message.has_clock_time or (is_by_card and message.has(Cue.CREDIT_CARD)):
         return False
+    if message.has(Cue.RECURRING):
+        return True
     if is_by_card and message.has(Cue.AT_SHOP) and message.introduced("receiver"):
         return False
     if message.holds("url") and not (is_by_card and _is_headed(message, moved)):

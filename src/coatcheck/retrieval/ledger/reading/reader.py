@@ -107,6 +107,8 @@ def _lacks_its_direction(message: Message, verbs: Sequence[Hit], bank: Bank | No
     """Whether an amount with no direction stands in what looks like a payment's record."""
     if verbs or message.has(*NOUNS) or message.holds("account", "card", "balance"):
         return True
+    if message.holds("refid") and not message.holds("url"):
+        return True
     return bank is not None and message.holds("receiver", "sender")
 
 

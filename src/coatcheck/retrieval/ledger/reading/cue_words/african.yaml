@@ -2,17 +2,22 @@
 went_out: |
   umetuma, umemtumia, umelipa, umelipia, umetoa, umenunua, umehamisha, imetumwa, zimetumwa, imelipwa, zimelipwa, imekatwa, umekatwa, zimekatwa, kimetolewa, imetolewa, zimetolewa
   ከፍለዋል, ልከዋል, አስተላልፈዋል, ገዝተዋል, አውጥተዋል, ወጪ, ተቀንሷል, ተከፍሏል, ሞልተዋል
+  imetoka, zimetoka, umefanikiwa kutuma|kulipa|kutoa|kununua|kuhamisha, umechangia, kimetumwa, kimelipwa, kimekatwa
+  ተላልፏል, ተልኳል, ተቆርጧል
 came_in: |
   umepokea, umepata, umeweka, umewekewa, umetumiwa, amekutumia, imewekwa, zimewekwa, kimewekwa, imeingia, zimeingia, imeingizwa, umerudishiwa, imerudishwa, zimerudishwa
   ተቀብለዋል, ገቢ, ደርሶዎታል, ተልኮልዎታል
+  imepokelewa, zimepokelewa, kimepokelewa, umelipwa, amekulipa, kimeingia, umeongezewa
 outgoing: malipo, ununuzi, kutoa, ክፍያ
 transfer: muamala, uhamisho
 done: imethibitishwa, imekamilika, umekamilika, yamekamilika, umefanikiwa, kikamilifu, በተሳካ
-failed: haujafanikiwa, haukufanikiwa, imeshindikana, umeshindwa, halitoshi, haitoshi, hauna salio, huna salio, አልተሳካም
-future: itakatwa, utakatwa, zitakatwa
+failed: |
+  haujafanikiwa, haukufanikiwa, imeshindikana, umeshindwa, halitoshi, haitoshi, hauna salio, huna salio, አልተሳካም
+  haikufanikiwa, haujakamilika, imekataliwa, umekataliwa, umesitishwa, samahani, በቂ አይደለም
+future: itakatwa, utakatwa, zitakatwa, itatumwa, utapokea, utatozwa, inashughulikiwa
 request: tafadhali lipa, ombi
 due: kumbusho, unadaiwa, deni, kabla ya
-offer: ofa, shinda, jishindie, pata, bure, furahia
+offer: ofa, shinda, jishindie, pata, bure, furahia, upate, ujishindie, zawadi, bonasi
 code: namba|nambari ya siri|uthibitisho, msimbo, ማረጋገጫ ኮድ
 aside: usitoe, usimpe, kwa msaada|maelezo
 refund: umerudishiwa, imerudishwa, zimerudishwa, ተመላሽ
@@ -20,3 +25,6 @@ reference: kumbukumbu, muamala, risiti
 business: salio, mteja, muamala, kumbukumbu, akaunti, imethibitishwa, ada, ሂሳብ*, ደንበኛ*, ግብይት, የግብይት
 personal: mimi, nitumie, nimetuma, nimekutumia, nitakutumia, naomba, niaje, sasa, mambo, poa, kaka, dada, rafiki, እኔ
 greeting: mpendwa, ndugu, ውድ
+to_owner: kwenda akaunti yako
+from_owner: kutoka kwenye? akaunti yako, ከሂሳብ*
+to_other: kwenda

@@ -15,7 +15,9 @@ incoming: setoran, setor tunai, kredit, gaji, pengembalian, hoàn tiền, ฝา
 transfer: transaksi, giao dịch, chuyển khoản, โอน, รายการ, 이체, 转账, 交易, 振込
 not_movement: kartu|kad kredit|debit|debet, 사용가능, ใช้จ่ายได้, 支付宝
 done: berhasil, sukses, berjaya, thành công, สำเร็จ, เรียบร้อย, 완료, 成功
-failed: gagal, ditolak, tidak berhasil|cukup|mencukupi, không thành công, thất bại, ไม่สำเร็จ, ไม่เพียงพอ, ปฏิเสธ, 거절, 실패, 부족, 失败, 不足
+failed: |
+  gagal, ditolak, tidak berhasil|cukup|mencukupi, không thành công, thất bại, ไม่สำเร็จ, ไม่เพียงพอ, ปฏิเสธ, 거절, 실패, 부족, 失败, 不足
+  dibatalkan, tidak dapat, ไม่สามารถ, không đủ
 future: akan, sẽ được|bị, จะถูกหัก, จะหัก, 예정, 将于, 予定
 due: |
   jatuh tempo, segera bayar, đến hạn, ครบกำหนด, กรุณาชำระ, โปรดชำระ, ชำระภายใน, 到期, 应还, sebelum tanggal|tgl, trước ngày
@@ -32,3 +34,4 @@ personal: aku, gue, kamu, saya, mbak, wkwk*, ครับ, จ้า, นะ, �
 greeting: yth, halo
 you: anda
 remark: ket, keterangan, berita, nd
+recurring: cicilan, angsuran, tagihan, ค่างวด

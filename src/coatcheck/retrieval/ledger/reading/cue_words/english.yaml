@@ -38,6 +38,7 @@ went_out: |
   remittance .. is ready for
   credited and your .. debited, credited to <phone> <name>, chrg|charge .. .. placed on
   fee|fees|charge|charges|penalty .. .. applied|assessed|imposed
+  cleared|settled using|via|with, redeemed at, debiting, was|been cut|drawn, you|you've have? made|done|completed a? .. $payment|purchase|txn|transaction
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -53,6 +54,7 @@ came_in: |
   cashed in
   salary|pension|cashback|refund|money .. is now? in your? .. $account
   debited and your .. credited, deposit|funds .. is|are now? available in
+  released|remitted .. to|into your .. $account, money|funds|cash added, reimbursed, recredited, re credited, reverted to
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
@@ -95,6 +97,7 @@ failed: |
   not enough, attempt, attempted, incorrect|wrong|invalid pin|cvv|otp|expiry, exceeds your? available balance
   $payment|transaction|txn|transfer|order|$mandate|booking .. .. cancelled|canceled, not yet? received|paid
   we|we've have? stopped|blocked|prevented|held, didn't|did not? work, not|never received|reached
+  refused, aborted, not permitted|allowed|possible|accepted|supported|enabled, limit exceeded|breached, shortage, lack of
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
   gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
@@ -107,6 +110,7 @@ future: |
   converted to|into .. emi|emis|instalments|installments, out for delivery, payee|beneficiary .. .. added|registered|activated
   to maintain|continue|activate|reactivate|enjoy|qualify, pending execution|confirmation|authorisation|authorization|verification, in principle, matures, maturing
   pre debit, predebit, renews, is|are set up for, hold .. .. released|removed, in the next <number>
+  $mandate .. .. .. is|been approved|accepted|active, falls on, is|are planned|queued|submitted|lined, yet to
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -162,6 +166,7 @@ own: |
   added|loaded|transferred .. upi lite
   from .. .. to|into your? rd|fd|ppf, rd|ppf instalment|installment, wallet from your linked? .. $account|$card|bank
   sb|savings .. rd|fd <account>
+  added|loaded .. balance|wallet using|via|from .. $card|$account
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -186,6 +191,7 @@ owed: |
   points worth, total spend|spends|spent, this month|week
   below your|the?
   amt due, value as on|of, portfolio|holding value, last $payment received|of|was?
+  uncleared|unclear amount|amt|funds?, threshold of?
 net: net, net amount
 included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
@@ -214,6 +220,7 @@ personal: |
   your|my|each share, per head|person, <amount> each
   ^got <amount>
   ^hey
+  they, them, that's
 greeting: dear, hi, hello, hey, thanks, congratulations, congrats, namaste
 not_refund: tax|itr|itd|itdtax|hmrc|irs refund
 penalty: charges, charge, chgs, chrg, fee, fees, penalty
@@ -235,3 +242,4 @@ somebody: we, we've, they, the, our, someone, somebody, everyone, uncle, aunty, 
 copula: is, are, was, were, has|have been
 remark: desc, des, description, remark, remarks, rmk, rmks, narration, narr, info, memo, particulars, purpose, message, msg
 party: by, for, for your, on, at, in, to, from, towards, with, name
+recurring: emi, premium, instalment, installment, sip, subscription, membership, renewal, $mandate, rent

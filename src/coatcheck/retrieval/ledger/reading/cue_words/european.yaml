@@ -35,3 +35,4 @@ greeting: hallo, herr, frau, gentile
 request: vraagt je|u, betaalverzoek
 you: sie, ihr, ihre, ihnen, ihrem, du, dir, u, je, hai, ti
 remark: verwendungszweck, omschrijving, causale, tytuł, zpráva
+recurring: abo, abonnement, rata, splátka

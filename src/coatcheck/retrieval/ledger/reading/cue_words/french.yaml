@@ -2,6 +2,7 @@ groups:
   your: votre ton
 went_out: |
   débité, débitée, prélevé, prélevée, avez|été payé|payée, <amount> payé, retiré, envoyé, dépensé, réglé, réglée, acheté, avez transféré, reçu $your paiement|règlement
+  avez rechargé|viré
 came_in: reçu, reçue, crédité, créditée, remboursé, remboursée, déposé, été versé, vous a envoyé|transféré|payé
 moved: transféré
 outgoing: paiement, achat, retrait, prélèvement, envoi, règlement, virement .. émis
@@ -9,7 +10,9 @@ incoming: dépôt de|effectué|réussi, versement, salaire, remboursement, virem
 transfer: virement, transfert
 not_movement: carte de crédit|débit
 done: effectué, effectuée, réussi, réussie, succès, accepté, validé, exécuté
-failed: refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été, tentative de
+failed: |
+  refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été, tentative de
+  impossible, non abouti*|autorisé*|effectué*
 future: sera, seront, prévu, programmé, en attente|cours, interviendra, aura lieu, va être, à venir
 request: demande de paiement, vous demande, veuillez régler|payer
 due: échéance, rappel, à régler|payer, impayé*, avant le <number>, devez, doit être
@@ -31,3 +34,4 @@ to_other: transfert|virement .. vers, transfert|virement .. au <phone>|<name>
 you: vous, votre, vos
 remark: motif, libellé
 handover: livraison, livreur
+recurring: prélèvement, mensualité, abonnement, cotisation

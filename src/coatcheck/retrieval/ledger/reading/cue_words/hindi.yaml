@@ -9,6 +9,7 @@ went_out: |
   वजा, काढले, पाठवले, भरले, झिकिएको, debit|kharch|bhugtan|payment|ada|deduct $done, kat|cut gaye|gaya|gayi|liye, <amount> kate, kaate
   nikale, nikala, nikali, bheje, bheja, bheji, bhej diye|diya, kist|emi|kisht .. .. jama, किस्त|प्रीमियम .. .. जमा|प्राप्त
   आपका|आपके .. भुगतान .. प्राप्त, ادا کر|کی|کیے|کیا, بھیجے, بھیج دیے|دیا, منہا, نکالے, کٹوتی
+  bhej di, kaat|kat liya|li|gayi|gaya, katoti
 came_in: |
   जमा, क्रेडिट $done, प्राप्त, मिले, मिला, मिळाले, जम्मा, आपको .. भेजे|भेजा, वापस .. $done|दिए|दिया, आए, आ गए|गया
   jama, credit $done, prapt, <amount> mile|mila, mil gaye|gaya, aaye, aa gaye|gaya, wasool, wusool, mosool, aapko|apko .. bheje|bheja
@@ -41,3 +42,4 @@ personal: |
 greeting: प्रिय, नमस्ते
 same_sum: राशि, rashi
 you: aap, aapko, aapke, aapne, aapka, apke, apne, apko, आप*, آپ
+recurring: किस्त, प्रीमियम, kist, kisht, qist

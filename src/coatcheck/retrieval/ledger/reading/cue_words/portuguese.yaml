@@ -1,13 +1,17 @@
 groups:
   your: sua seu tua teu
 went_out: pagou, enviou, transferiu, sacou, gastou, levantaste, levantou, debitad*, enviada, pix enviado, comprou
-came_in: recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou .. para você, mandou
+came_in: |
+  recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou .. para você, mandou
+  caiu, entrou
 outgoing: pagamento, saque, levantamento
 incoming: estorno, devolução, salário, um crédito
 transfer: pix, ted de, transação, movimento
 not_movement: no débito|crédito
-done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*
-failed: recusad*, negad*, não autorizad*|aprovad*|foi, falhou, tentativa de, cancelad*, bloquead*
+done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*, realizad*
+failed: |
+  recusad*, negad*, não autorizad*|aprovad*|foi, falhou, tentativa de, cancelad*, bloquead*
+  não realizad*|concluíd*|efetuad*
 future: agendad*, serão
 due: vencimento, lembrete, fatura .. fechou|fechada|disponível, em aberto|atraso, pague, vence, até o? dia
 offer: desconto, promoção, aproveite, ganhe, pré aprovad*, simule, ^faça|use|contrate|parcele|indique|receba|peça
@@ -28,3 +32,4 @@ remark: descrição, mensagem
 party: nome
 owed: tens até
 request: responda sim|não, reconhece esta|essa
+recurring: parcela, mensalidade, assinatura

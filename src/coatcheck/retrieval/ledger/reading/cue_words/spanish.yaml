@@ -5,9 +5,11 @@ went_out: |
   pagaste, compraste, retiraste, enviaste, transferiste, gastaste, sacaste, recargaste, has|ha pagado|enviado|retirado|gastado|comprado
   pagado, cargado, cobrado, debitado, descontado, retirado, enviado, debitamos, cobramos, se cargó|debitó|cobró|descontó
   recibimos $your pago, recibido $your pago, $your pago .. .. recibido
+  pasaste, pagó .. con $your, giraste, abonaste, donaste, se pagó|retiró|envió|transfirió, debitaron, descontamos, descontaron
 came_in: |
   recibiste, recibió, recibido, recibida, abonado, acreditado, acreditamos, abonamos, depositado, depositaron, ingresado, consignaron, devuelto, reembolsado
   te|le envió|enviaron|transfirió|transfirieron|pagó|depositó|llegó|llegaron, te|le ha|han enviado|transferido|pagado, se abonó|acreditó|depositó
+  te|le pasó|pasaron|mandó|mandaron|consignó|abonó|abonaron|devolvimos|devolvieron|giró|giraron, has|ha cobrado, entraron, ingresó
 moved: transferido
 outgoing: compra, pago, retiro, retirada, cargo de|por|a|en, consumo, débito, cobro, envío, reintegro, adeudo, recibo domiciliado
 incoming: abono, depósito, ingreso, nómina, consignación, devolución, reembolso, reverso, recepción, pago de nómina
@@ -17,7 +19,10 @@ done: exitosa, exitoso, exitosamente, éxito, realizada, realizado, aprobada, ap
 failed: |
   rechazad*, denegad*, declinad*, fallid*, insuficiente*, no fue|pudo|pudimos, no se pudo|realizó|ha, cancelad*
   intento de, intentó
-future: será, serán, se cargará|cobrará|debitará|realizará, programad*, cobraremos
+  no aprobad*|autorizad*|exitos*|realizad*|procesad*, no alcanza, bloquead*
+future: |
+  será, serán, se cargará|cobrará|debitará|realizará, programad*, cobraremos
+  en proceso|trámite, vamos a, próximo cobro|cargo|débito, se aplicará|hará|renovará
 request: solicita, solicitud, te pide, pidiendo, te pidió|solicitó, aceptar o rechazar, responde sí|no, fuiste tú
 due: |
   vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
@@ -45,3 +50,5 @@ you: tu, tus, te, su, le, usted
 remark: concepto, motivo, mensaje, descripción
 handover: entrega, repartidor
 party: en, nombre
+recurring: cuota, mensualidad, suscripción, factura
+to_other: transferencia|envío|bizum .. a <name>|<phone>

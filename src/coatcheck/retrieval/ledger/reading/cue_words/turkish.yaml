@@ -1,14 +1,20 @@
 groups:
   account: hesabınıza kartınıza
-went_out: harcadınız, ödediniz, ödendi, ödenmiştir, çekildi, çekilmiştir, gönderdiniz, gönderildi, gönderilmiştir, tahsil edildi|edilmiştir, çıkış oldu
-came_in: yatırıldı, yatırılmıştır, yattı, geldi, gelmiştir, gönderdi, giriş oldu, iade edildi|edilmiştir, $account .. .. gönderildi|gönderilmiştir|aktarıldı|geçti
+went_out: |
+  harcadınız, ödediniz, ödendi, ödenmiştir, çekildi, çekilmiştir, gönderdiniz, gönderildi, gönderilmiştir, tahsil edildi|edilmiştir, çıkış oldu
+  harcama*|alışveriş*|ödeme*|transfer* yaptınız, çektiniz, düşüldü, düşülmüştür
+came_in: |
+  yatırıldı, yatırılmıştır, yattı, geldi, gelmiştir, gönderdi, giriş oldu, iade edildi|edilmiştir, $account .. .. gönderildi|gönderilmiştir|aktarıldı|geçti
+  aldınız, yüklendi, yüklenmiştir, $account .. .. yansıtıl*|geçmiştir
 moved: aktarıldı, aktarılmıştır
 outgoing: harcama*, alışveriş*, ödeme*, para çekme, giden
 incoming: gelen, iade*, maaş*, para girişi|yatırma
 transfer: havale*, eft, transferi, işlem*
 done: yapıldı, yapılmıştır, gerçekleşti, gerçekleşmiştir, gerçekleştirildi, gerçekleştirilmiştir, onaylandı, başarıyla
-failed: reddedil*, başarısız, yetersiz, gerçekleştirileme*, onaylanmadı, gerçekleşmedi
-future: yapılacak*, edilecek*, çekilecek*, ödenecek*
+failed: |
+  reddedil*, başarısız, yetersiz, gerçekleştirileme*, onaylanmadı, gerçekleşmedi
+  yapılama*, gerçekleşeme*, onaylanma*, iptal edil*, ödeneme*
+future: yapılacak*, edilecek*, çekilecek*, ödenecek*, gerçekleşecek*, gönderilecek*, alınacak*, yatırılacak*
 due: son ödeme, ekstre*, hatırlat*, asgari, dönem borcu*, ödeme tarihi, tarihine kadar
 offer: kampanya*, fırsat*, indirim*, kazanın, kazanmak, hediye, promosyon*, seni|sizi bekliyor, ret yaz*, başvur*
 code: şifre*, doğrulama|onay kodu*
@@ -24,3 +30,4 @@ business: sayın, değerli, müşteri*, hesabınız*, kartınız*, bakiye*, nolu
 personal: bana, sana, kanka, abi, abla, canım, gönderdim, attım
 greeting: sayın
 remark: açıklama
+recurring: taksit*, aidat*, abonelik*
