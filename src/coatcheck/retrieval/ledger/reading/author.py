@@ -36,6 +36,8 @@ def is_personal(message: Message, sender: str | None, *, names_bank: bool) -> bo
     is_phone = _PERSONAL_ADDRESS.fullmatch(sender)
     if _BUSINESS_ADDRESS.fullmatch(sender) or (not is_phone and bank_of_sender(sender)):
         return False
+    if sender and message.text.casefold().startswith(f"{sender.casefold()}:") and message.is_priced:
+        return False  # Only a business heads a message with its own name.
     points = names_bank + _record_points(message) + _wording_points(message)
     if is_phone or (_is_contact(sender) and not _BRAND_LIKE.fullmatch(sender)):
         return points < _FROM_A_PHONE

@@ -42,7 +42,9 @@ def is_mere_mention(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
 def _is_talked_about(message: Message, moved: Sum) -> bool:
     """As in "your order of Rs 90 is ready": whatever is said of it, it is not that it was paid."""
     sentence = message.sentence_of(moved.place)
-    subject = min([moved.place, *(noun.last for noun in message.hits(*NOUNS))])
+    nouns = message.hits(*NOUNS)
+    # "There is a debit of Rs 90" is news all the same.
+    subject = min(moved.place, nouns[0].last) if nouns else -1
     return any(
         subject < copula.first and message.sentence_of(copula.first) == sentence
         for copula in message.hits(Cue.COPULA)

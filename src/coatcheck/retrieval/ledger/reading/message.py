@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Final
 
 import regex
 
@@ -21,6 +22,7 @@ from coatcheck.retrieval.ledger.reading.phrases import longest
 from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
+_UNLIKE_A_NAME: Final = 7  # Letters.
 
 
 class Message:
@@ -101,11 +103,15 @@ class Message:
 def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
     """Without the cues that a longer phrase overrules, or that are only words of a name."""
     named = {hit for hit in found if all(tokens[place].is_name for place in hit.places)}
-    # A name may have swallowed the next word. So a failure always counts, and a movement does
-    # if there is no other.
-    statuses = longest(
-        h for h in found if h.label in STATUSES and (h not in named or h.label is Cue.FAILED)
-    )
+    # A name may have swallowed the next word. So a failure always counts, as does "scheduled"
+    # (but not "Will"), and a movement does if there is no other.
+    named -= {
+        hit
+        for hit in named
+        if hit.label is Cue.FAILED
+        or (hit.label is Cue.FUTURE and len(tokens[hit.first].key) >= _UNLIKE_A_NAME)
+    }
+    statuses = longest(hit for hit in found if hit.label in STATUSES and hit not in named)
     movements = longest(hit for hit in found if hit.label in MOVEMENTS)
     movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
     others = [

@@ -13,7 +13,7 @@ from coatcheck.retrieval.ledger.reading.message import Message
 # In tokens from the amount. Further off, a name is a signature and a phone number a helpline.
 _NAME_REACH: Final = 16
 _NUMBER_REACH: Final = 6
-_JOINT = regex.compile(r"[ -]|\.(?=\p{Ll})")
+_JOINT = regex.compile(r" |\.(?=\p{Ll})")
 _PADDING = regex.compile(r" {3,}")
 
 
@@ -31,8 +31,10 @@ def party_of(message: Message, direction: Direction, amount_place: int) -> str |
 def _candidates(message: Message, direction: Direction, amount_place: int) -> Iterator[int]:
     """The likeliest first."""
     expected, opposite = ("receiver", "sender") if direction == "out" else ("sender", "receiver")
-    yield from message.introduced(expected)
-    yield from _near(message.places(expected), amount_place, _NAME_REACH)
+    # Whom to give a code to is not whom the money went to.
+    code = min((p for p in message.places("otp") if p > amount_place), default=len(message.tokens))
+    yield from (place for place in message.introduced(expected) if place < code)
+    yield from (p for p in _near(message.places(expected), amount_place, _NAME_REACH) if p < code)
     # Whom a credit went to is the owner, unless it is a shop that pays back.
     is_owner = direction == "in" and not message.has(Cue.REFUND, Cue.REWARD)
     for place in _near(message.places(opposite), amount_place, _NAME_REACH):
@@ -43,6 +45,7 @@ def _candidates(message: Message, direction: Direction, amount_place: int) -> It
     yield from _near(message.places("phone"), amount_place, _NUMBER_REACH)
     terms = _near(message.places("term"), amount_place, _NAME_REACH)
     yield from (place for place in terms if message.follows(place, Cue.PARTY, 1))
+    yield from (place for place in terms if place == amount_place + 1)
 
 
 def _whole_name(message: Message, place: int) -> str:
@@ -53,7 +56,8 @@ def _whole_name(message: Message, place: int) -> str:
         if token.start < end:
             continue
         rest = token.finding
-        if not rest or rest.kind != "term" or not _JOINT.fullmatch(message.text, end, rest.start):
+        joint = _JOINT.match(message.text, end)
+        if not (rest and rest.kind == "term" and joint and joint.end() == rest.start):
             break
         end = rest.end
     return _PADDING.split(message.text[first.start : end])[0]

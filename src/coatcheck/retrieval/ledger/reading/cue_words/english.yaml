@@ -39,6 +39,7 @@ went_out: |
   credited and your .. debited, credited to <phone> <name>, chrg|charge .. .. placed on
   fee|fees|charge|charges|penalty .. .. applied|assessed|imposed
   cleared|settled using|via|with, redeemed at, debiting, was|been cut|drawn, you|you've have? made|done|completed a? .. $payment|purchase|txn|transaction
+  $account .. down|reduced|decreased by <amount>
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -55,6 +56,7 @@ came_in: |
   salary|pension|cashback|refund|money .. is now? in your? .. $account
   debited and your .. credited, deposit|funds .. is|are now? available in
   released|remitted .. to|into your .. $account, money|funds|cash added, reimbursed, recredited, re credited, reverted to
+  $account .. up|increased by <amount>
 moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
@@ -82,6 +84,7 @@ not_movement: |
   last $payment received|made|paid|of
   ^your|an|a|the? loan|$payment|refund|new? $paper <refid>|<id>? for|of|from .. .. sent|received, received a|an|your .. $paper
   dispute|complaint .. txn|transaction
+  received for clearing|collection
 
 done: |
   successful, successfully, success, succeeded, completed, complete, processed, confirmed, approved, done
@@ -111,6 +114,7 @@ future: |
   to maintain|continue|activate|reactivate|enjoy|qualify, pending execution|confirmation|authorisation|authorization|verification, in principle, matures, maturing
   pre debit, predebit, renews, is|are set up for, hold .. .. released|removed, in the next <number>
   $mandate .. .. .. is|been approved|accepted|active, falls on, is|are planned|queued|submitted|lined, yet to
+  emi conversion, received|presented|lodged for clearing|collection, is coming
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -134,6 +138,7 @@ offer: |
   ^convert|turn|split|switch|upgrade|boost|treat|start|open|try|invite|activate|redeem|borrow|shop|buy|book|invest|explore|discover your|a|an|the|now|for|with|any|<amount>
   your recent spend|spends|purchase|transaction|txn .. .. emi|emis, easy emi|emis, no cost emi, you can|could now? transfer|withdraw|borrow|send|spend
   instant cash|loan, lowest, low|zero interest|emi, good news .. limit, limit can
+  <amount> or above|higher
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin

@@ -29,7 +29,6 @@ personal: eu, meu, minha, oi, mano, mãe, kkk*, vc, mandei, paguei
 greeting: prezado, prezada, caro, cara, ^olá
 you: você, te, lhe, $your
 remark: descrição, mensagem
-party: nome
 owed: tens até
 request: responda sim|não, reconhece esta|essa
 recurring: parcela, mensalidade, assinatura

@@ -27,6 +27,7 @@ request: solicita, solicitud, te pide, pidiendo, te pidió|solicitó, aceptar o 
 due: |
   vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
   antes del <number>, debe|debes, paga hasta|antes
+  lista para pagar
 offer: |
   oferta, descuento, promoción, aprovecha, gana, obtén, preaprobad*, gratis, sin intereses
   ^llévate|transfiere|consigue|trae|recibe|disfruta|pide|usa|activa|participa|contrata|difiere|invita|aprovecha, aplica|aplican tyc|términos|condiciones, baja publi*
@@ -49,6 +50,6 @@ same_sum: el monto|importe|dinero
 you: tu, tus, te, su, le, usted
 remark: concepto, motivo, mensaje, descripción
 handover: entrega, repartidor
-party: en, nombre
+party: en
 recurring: cuota, mensualidad, suscripción, factura
 to_other: transferencia|envío|bizum .. a <name>|<phone>
