@@ -103,14 +103,9 @@ class Message:
 def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
     """Without the cues that a longer phrase overrules, or that are only words of a name."""
     named = {hit for hit in found if all(tokens[place].is_name for place in hit.places)}
-    # A name may have swallowed the next word. So a failure always counts, as does "scheduled"
-    # (but not "Will"), and a movement does if there is no other.
-    named -= {
-        hit
-        for hit in named
-        if hit.label is Cue.FAILED
-        or (hit.label is Cue.FUTURE and len(tokens[hit.first].key) >= _UNLIKE_A_NAME)
-    }
+    # A name may have swallowed the next word. So some statuses always count, and a movement does
+    # if there is no other.
+    named -= {hit for hit in named if _is_no_name(hit, tokens[hit.first].key)}
     statuses = longest(hit for hit in found if hit.label in STATUSES and hit not in named)
     movements = longest(hit for hit in found if hit.label in MOVEMENTS)
     movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
@@ -122,6 +117,13 @@ def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
         and not (hit.label is Cue.PERSONAL and hit in named)
     ]
     return statuses + ([hit for hit in movements if hit not in named] or movements) + others
+
+
+def _is_no_name(hit: Hit, word: str) -> bool:
+    """True of "declined" and "scheduled", not of "Will". Without capitals, a name is a guess."""
+    if hit.label is Cue.FUTURE and len(word) >= _UNLIKE_A_NAME:
+        return True
+    return hit.label is Cue.FAILED or (hit.label in STATUSES and not word.islower())
 
 
 def _without_remarks(hits: list[Hit], remarked: set[int]) -> list[Hit]:

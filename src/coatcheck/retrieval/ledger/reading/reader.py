@@ -98,9 +98,10 @@ def _read_movement(
 
 def _may_be_a_record(message: Message, bank: Bank | None) -> bool:
     """Whether a payment that is only mentioned is particular enough to have been made."""
-    if message.has(*NOUNS):
-        return message.holds("account", "card", "refid")
-    return bank is not None and message.holds("receiver", "sender")
+    names_movement = message.has(*NOUNS, Cue.FROM_OWNER, Cue.TO_OWNER)
+    if names_movement and message.holds("account", "card", "refid"):
+        return True
+    return bank is not None and not message.has(*NOUNS) and message.holds("receiver", "sender")
 
 
 def _lacks_its_direction(message: Message, verbs: Sequence[Hit], bank: Bank | None) -> bool:

@@ -54,11 +54,18 @@ def sort_sums(message: Message) -> Sums:
 def candidates_of(message: Message, sums: Sums) -> list[Sum]:
     """The amounts that may have moved. A fee is one only if the news itself is about it."""
     if sums.moved:
-        return sums.moved
+        return sums.moved if message.holds("account", "card") else _without_counts(message, sums)
     news = {message.sentence_of(hit.first) for hit in message.hits(*VERBS)[:1]}
     if sums.balances and not news:
         news = {message.sentence_of(hit.first) for hit in message.hits(*NOUNS)[:1]} or {0}
     return [fee for fee in sums.fees if fee.sign or message.sentence_of(fee.place) in news]
+
+
+def _without_counts(message: Message, sums: Sums) -> list[Sum]:
+    """Where other sums have a currency, the bare 12 of "paid 12 instalments" is a count."""
+    if not any(moved.money.sign for moved in sums.moved):
+        return sums.moved
+    return [m for m in sums.moved if m.money.sign or not message.value_at(m.place).isdigit()]
 
 
 def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hit]) -> Sum:

@@ -59,7 +59,8 @@ def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
     tokens: list[Token] = []
     sentence = 0
     for start, end, finding in _stretches(text, findings):
-        if finding and finding.kind not in _WORDY_KINDS:
+        # "withdrawn@ PUNE" only looks like a UPI id that was cut short.
+        if finding and finding.kind not in _WORDY_KINDS and text[end - 1] != "@":
             slot = AMOUNT if finding.money else f"<{finding.kind}>"
             tokens.append(Token(slot, start, end, sentence, finding))
             continue

@@ -37,7 +37,7 @@ reward: كاش باك, استرداد نقدي
 at_shop: لدى, شراء
 to_owner: إلى|في $account, لحسابك, لحسابكم, إلى حساب? <account> .. من <name>
 from_owner: من $account, من حساب? <account>
-owed: مستحق, مستحقة, حد أدنى
+owed: مستحق, مستحقة, حد أدنى, فوق, أكثر من, تزيد عن
 other_account: مستفيد, مرسل
 source: من
 destination: إلى

@@ -40,6 +40,7 @@ went_out: |
   fee|fees|charge|charges|penalty .. .. applied|assessed|imposed
   cleared|settled using|via|with, redeemed at, debiting, was|been cut|drawn, you|you've have? made|done|completed a? .. $payment|purchase|txn|transaction
   $account .. down|reduced|decreased by <amount>
+  cheque|chq|check .. .. cleared from
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -115,6 +116,7 @@ future: |
   pre debit, predebit, renews, is|are set up for, hold .. .. released|removed, in the next <number>
   $mandate .. .. .. is|been approved|accepted|active, falls on, is|are planned|queued|submitted|lined, yet to
   emi conversion, received|presented|lodged for clearing|collection, is coming
+  request to|for .. .. received|registered|submitted|placed
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -180,6 +182,7 @@ card_bill: |
   from .. .. to your credit $card, $payment .. posted to your? .. $card
   $payment .. for your .. $card
   $payment .. posted to .. $account ending
+  $payment .. for card <card>
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
