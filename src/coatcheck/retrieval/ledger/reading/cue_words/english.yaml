@@ -41,6 +41,7 @@ went_out: |
   cleared|settled using|via|with, redeemed at, debiting, was|been cut|drawn, you|you've have? made|done|completed a? .. $payment|purchase|txn|transaction
   $account .. down|reduced|decreased by <amount>
   cheque|chq|check .. .. cleared from
+  $payment of <amount> to <name> .. .. received
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -130,6 +131,7 @@ due: |
   before <number>, last date, is|are applicable, w e f
   last <number> txns|transactions, total credits|debits, tds|interest certificate, statement for
   received your dispute|complaint
+  is valued at, portfolio .. is|stands
 offer: |
   offer, offers, get, win, won, earn, avail a|an|now|the|instant, claim, apply, eligible, pre approved, preapproved, pre qualified
   up to, upto, % off|cashback|discount|back, <amount> off, flat <amount>, discount, coupon, voucher, promo, use code
@@ -183,6 +185,7 @@ card_bill: |
   $payment .. for your .. $card
   $payment .. posted to .. $account ending
   $payment .. for card <card>
+  $payment of <amount> for|to .. credit $card
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
@@ -200,6 +203,7 @@ owed: |
   below your|the?
   amt due, value as on|of, portfolio|holding value, last $payment received|of|was?
   uncleared|unclear amount|amt|funds?, threshold of?
+  as low as
 net: net, net amount
 included: incl, including, includes, inclusive, of which
 other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
