@@ -50,6 +50,7 @@ def test_news_of_other_people_and_questions_are_chat(text):
     ("text", "direction"),
     [
         ("Leela Menon paid you $90.00", "in"),
+        ("Payment of AED 90 to Palm Telecom with Credit Card ending 7310.", "out"),
         ("Acct: 004****310\nAmt: NGN90.00 CR\nDesc: sent by mum, rent due\nBal: NGN900.00", "in"),
         ("Rs 90 debited from A/c XX7310 by UPI/LEELA/failed exam fee. Bal Rs 400", "out"),
         ("IMPS of Rs 90 from A/c XX1100 to your A/c XX7310 is successful.", "in"),

@@ -185,7 +185,7 @@ card_bill: |
   $payment .. for your .. $card
   $payment .. posted to .. $account ending
   $payment .. for card <card>
-  $payment of <amount> for|to .. credit $card
+  credit $card .. via|through|on cred
 credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
