@@ -39,6 +39,12 @@ token_budget: 1200
 # Seconds that detection may spend on one text. After that, the request is refused.
 masking_timeout: 60
 
+# Days after which a server erases audit bodies. By default they are kept; headers always are.
+# retention_days: 365
+
+# Days after which an idle session loses its values and its history.
+session_days: 30
+
 host: 127.0.0.1
 port: 8700
 workers: 1

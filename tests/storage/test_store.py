@@ -124,7 +124,7 @@ def test_several_first_starts_at_once_make_one_store(tmp_path):
 
 
 def test_a_sealed_value_cannot_be_moved_to_another_purpose():
-    cipher = Cipher(b"d" * 32, b"l" * 32)
+    cipher = Cipher(b"d" * 32, b"l" * 32, b"s" * 32)
     sealed = cipher.seal("vault #amount_1", b"500")
 
     assert cipher.unseal("vault #amount_1", sealed) == b"500"

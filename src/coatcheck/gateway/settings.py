@@ -72,6 +72,9 @@ class Settings(BaseModel):
     token_budget: int = Field(1200, ge=50, le=200_000)
     masking_timeout: float = Field(60, gt=0, le=3600)
 
+    retention_days: float | None = Field(None, gt=0, le=36_500)
+    session_days: float = Field(30, gt=0, le=36_500)
+
     host: str = "127.0.0.1"
     port: int = Field(8700, ge=0, le=65535)
     workers: int = Field(1, ge=1, le=64)

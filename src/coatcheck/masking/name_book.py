@@ -2,11 +2,17 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
-from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
+from coatcheck.masking.detection.known_names import (
+    KnownNames,
+    beginnings_of,
+    is_worth_knowing,
+    name_key,
+)
 from coatcheck.masking.findings import Finding
-from coatcheck.storage.queries import names, owners
+from coatcheck.storage.queries import names, owners, tombstones
 from coatcheck.storage.store import Transaction
 
 # A `term` is only a word that might be a name, so it is not remembered as one.
@@ -16,8 +22,18 @@ _REMEMBERED_KINDS = frozenset({"receiver", "sender", "person"})
 @dataclass
 class _Mirror:
     revision: int
-    known: KnownNames = field(default_factory=KnownNames)
-    last_row_id: int = 0
+    known: KnownNames
+    forgotten: KnownNames
+    last_name: int = 0
+    last_tombstone: int = 0
+
+    def catch_up(self, tx: Transaction, owner_id: int) -> None:
+        for row_id, name, kind in names.added_after(tx, owner_id, self.last_name):
+            self.known.add(name, kind)
+            self.last_name = row_id
+        for row_id, key, its_kind in tombstones.added_after(tx, owner_id, self.last_tombstone):
+            self.forgotten.add_disguised(key, its_kind)
+            self.last_tombstone = row_id
 
 
 class NameBook:
@@ -31,11 +47,23 @@ class NameBook:
         with self._lock:
             mirror = self._mirrors.get(owner_id)
             if mirror is None or mirror.revision < revision:
-                mirror = self._mirrors[owner_id] = _Mirror(revision)
-            for row_id, name, kind in names.added_after(tx, owner_id, mirror.last_row_id):
-                mirror.known.add(name, kind)
-                mirror.last_row_id = row_id
+                forgotten = KnownNames(partial(tombstones.disguise, tx.cipher, owner_id))
+                mirror = _Mirror(revision, KnownNames(forgotten=forgotten), forgotten)
+                self._mirrors[owner_id] = mirror
+            if mirror.revision == revision:  # An older transaction may still see erased names.
+                mirror.catch_up(tx, owner_id)
             return mirror.known
+
+
+def keep_masked(tx: Transaction, owner_id: int, values: Iterable[tuple[str, str]]) -> None:
+    """Leave a keyed hash of each (value, kind), by which it is still found once it is erased."""
+    keys: dict[str, str | None] = {}
+    for value, kind in values:
+        if beginnings := beginnings_of(value):
+            for key in beginnings:
+                keys.setdefault(key, None)
+            keys[beginnings[-1]] = kind
+    tombstones.add(tx, owner_id, keys)
 
 
 def names_in(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, str]]:

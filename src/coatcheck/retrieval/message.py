@@ -1,12 +1,13 @@
 """A stored message."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
 
 from coatcheck.retrieval.readers.rows import StatementLine
+from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.store import Transaction
 
@@ -42,3 +43,8 @@ def decode_messages(contents: Mapping[int, bytes]) -> dict[int, Message]:
 
 def load_messages(tx: Transaction, owner_id: int, row_ids: Iterable[int]) -> dict[int, Message]:
     return decode_messages(MessageRows(tx, owner_id).by_row_id(row_ids))
+
+
+def each_message(tx: Transaction, owner_id: int) -> Iterator[tuple[int, Message]]:
+    for row_ids in batched(MessageRows(tx, owner_id).row_ids()):
+        yield from sorted(load_messages(tx, owner_id, row_ids).items())

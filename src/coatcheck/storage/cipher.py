@@ -1,9 +1,10 @@
-"""The two things done with keys: sealing a value, and hashing one so that it can be found."""
+"""What is done with keys: sealing a value, hashing one so that it can be found, and signing."""
 
 import hmac
 import os
 
 from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from coatcheck.errors import StoreError
@@ -38,8 +39,9 @@ class Sealer:
 
 
 class Cipher(Sealer):
-    def __init__(self, data_key: bytes, lookup_key: bytes) -> None:
+    def __init__(self, data_key: bytes, lookup_key: bytes, signing_key: bytes) -> None:
         super().__init__(data_key)
+        self.signer = Ed25519PrivateKey.from_private_bytes(signing_key)
         self._lookup_key = lookup_key
 
     def lookup(self, *parts: str | int | bytes) -> bytes:

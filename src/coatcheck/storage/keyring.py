@@ -12,7 +12,7 @@ from pathlib import Path
 
 from coatcheck.errors import KeyProblem, StoreError
 from coatcheck.storage.cipher import BrokenSeal, Sealer
-from coatcheck.storage.private_files import create_private_file
+from coatcheck.storage.private_files import create_private_file, replace_private_file
 
 _KEY_BYTES = 32
 _FORMAT = 1
@@ -28,13 +28,8 @@ class Keyring:
 
 def create_keyring(path: Path, master_key_file: Path) -> None:
     """Make the working keys, and the master key too unless the operator has supplied one."""
-    if not master_key_file.exists():
-        with contextlib.suppress(FileExistsError):  # Another store may share the key.
-            create_private_file(master_key_file, f"{secrets.token_hex(_KEY_BYTES)}\n".encode())
-    master = Sealer(_read_master_key(master_key_file))
     keyring = Keyring(*(secrets.token_bytes(_KEY_BYTES) for _ in fields(Keyring)))
-    wrapped = {name: master.seal(name, key).hex() for name, key in asdict(keyring).items()}
-    create_private_file(path, json.dumps({"format": _FORMAT, "keys": wrapped}, indent=2).encode())
+    create_private_file(path, _wrapped(keyring, _master_key_at(master_key_file)))
 
 
 def open_keyring(path: Path, master_key_file: Path) -> Keyring:
@@ -43,15 +38,51 @@ def open_keyring(path: Path, master_key_file: Path) -> Keyring:
         content = json.loads(path.read_bytes())
         if content["format"] > _FORMAT:
             raise StoreError(f"{path} was written by a newer Coatcheck. Upgrade this one.")
-        wrapped = {key.name: bytes.fromhex(content["keys"][key.name]) for key in fields(Keyring)}
-        return Keyring(**{name: master.unseal(name, key) for name, key in wrapped.items()})
-    except BrokenSeal:
-        raise KeyProblem(
-            f"The master key in {master_key_file} is the wrong one for the store in {path.parent}. "
-            "Point COATCHECK_MASTER_KEY_FILE at the key that the store was made with."
-        ) from None
+        for wrapping in content["wrappings"]:
+            wrapped = {key.name: bytes.fromhex(wrapping[key.name]) for key in fields(Keyring)}
+            with contextlib.suppress(BrokenSeal):
+                return Keyring(**{name: master.unseal(name, key) for name, key in wrapped.items()})
     except (ValueError, KeyError, TypeError):
         raise KeyProblem(f"{path} is damaged. Restore it from a backup.") from None
+    raise KeyProblem(
+        f"The master key in {master_key_file} is the wrong one for this store. "
+        "Point COATCHECK_MASTER_KEY_FILE at the key that the store was made with."
+    )
+
+
+def replace_master_key(path: Path, master_key_file: Path, retired_file: Path) -> None:
+    """After each step, whichever key is in the file opens the store, so a kill loses nothing."""
+    keyring = open_keyring(path, master_key_file)
+    old, new = _read_master_key(master_key_file), secrets.token_bytes(_KEY_BYTES)
+    create_private_file(retired_file, _key_text(old))
+    replace_private_file(path, _wrapped(keyring, old, new))
+    replace_private_file(master_key_file.resolve(), _key_text(new))
+    replace_private_file(path, _wrapped(keyring, new))
+
+
+def move_to_master_key(path: Path, master_key_file: Path, new_key_file: Path) -> None:
+    """For a key that others manage. One atomic step: before it the old key works, then the new."""
+    keyring = open_keyring(path, master_key_file)
+    replace_private_file(path, _wrapped(keyring, _master_key_at(new_key_file)))
+
+
+def _wrapped(keyring: Keyring, *master_keys: bytes) -> bytes:
+    wrappings = [
+        {name: Sealer(master).seal(name, key).hex() for name, key in asdict(keyring).items()}
+        for master in master_keys
+    ]
+    return json.dumps({"format": _FORMAT, "wrappings": wrappings}, indent=2).encode()
+
+
+def _key_text(key: bytes) -> bytes:
+    return f"{key.hex()}\n".encode()
+
+
+def _master_key_at(path: Path) -> bytes:
+    if not path.exists():
+        with contextlib.suppress(FileExistsError):  # Another store may share the key.
+            create_private_file(path, _key_text(secrets.token_bytes(_KEY_BYTES)))
+    return _read_master_key(path)
 
 
 def _read_master_key(path: Path) -> bytes:

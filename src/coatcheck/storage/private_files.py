@@ -1,7 +1,11 @@
 """Files that only their owner may read, written so that a crash never leaves half of one."""
 
 import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 OWNER_ONLY = 0o600
 
@@ -12,14 +16,26 @@ def make_private_folder(path: Path) -> None:
 
 def create_private_file(path: Path, content: bytes) -> None:
     """Raises FileExistsError rather than replace a file: these hold keys."""
+    with private_draft(path, os.link) as file:
+        file.write(content)
+
+
+def replace_private_file(path: Path, content: bytes) -> None:
+    with private_draft(path, os.replace) as file:
+        file.write(content)
+
+
+@contextmanager
+def private_draft(path: Path, publish: Callable[[Path, Path], None]) -> Iterator[BinaryIO]:
+    """A file that appears at `path`, through `publish`, only once it is whole and on disk."""
     make_private_folder(path.parent)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.new")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT, OWNER_ONLY), "wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        os.link(draft, path)
+        publish(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)

@@ -191,6 +191,8 @@ turns = Table(
     Column("id", RowId, primary_key=True),
     _owner(),
     _bytes("conversation"),
+    # Placeholders belong to a scope, so a turn goes when its scope does.
+    _bytes("scope"),
     _bytes("sealed"),
     Index("turns_by_conversation", "conversation", "id"),
 )
@@ -201,9 +203,12 @@ audit_records = Table(
     Column("sequence", RowId, primary_key=True, autoincrement=False),
     Column("id", Text, nullable=False, unique=True),
     Column("request_id", Text),
+    Column("type", Text, nullable=False),
+    Column("time", Text, nullable=False),
     Column("header", Text, nullable=False),
     Column("digest", Text, nullable=False),
     Index("audit_records_by_request", "request_id"),
+    Index("audit_records_by_type", "type", "sequence"),
 )
 
 # Erasing a segment clears `lookup` and `sealed` (which holds the salt), and keeps the digest.
@@ -223,4 +228,41 @@ audit_links = Table(
     Column("digest", Text, primary_key=True),
     Column("previous", Text, nullable=False),
     Column("segment", Text, ForeignKey("audit_segments.digest"), nullable=False),
+)
+
+audit_checkpoints = Table(
+    "audit_checkpoints",
+    metadata,
+    Column("sequence", RowId, primary_key=True, autoincrement=False),
+    Column("signed", Text, nullable=False),
+)
+
+# Which requests held which message, so that forgetting it finds their bodies.
+citations = Table(
+    "citations",
+    metadata,
+    _message(),
+    Column("audit_id", Text, primary_key=True),
+    _owner(),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    _bytes("scope", primary_key=True),
+    _owner(),
+    Column("used_at", BigInteger, nullable=False),
+    Index("sessions_by_age", "used_at"),
+)
+
+# Keyed hashes of forgotten values, which keep them masked. One without a kind is a beginning.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    _bytes("lookup"),
+    Column("kind", Text),
+    Index("tombstones_by_owner", "owner_id", "id"),
+    sqlite_autoincrement=True,
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Engine, QueuePool, create_engine
+from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlcipher3 import dbapi2
 
 from coatcheck.errors import StoreError
@@ -60,6 +60,24 @@ def create_sqlcipher_engine(path: Path, key: bytes) -> Engine:
         max_overflow=-1,
         hide_parameters=True,
     )
+
+
+def empty_log(db: Connection) -> None:
+    is_busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    if is_busy:
+        raise StoreError(
+            "It is erased, but a long-running reader keeps old pages in the write-ahead log. "
+            "They go at the next erasure, or when the last process closes the store."
+        )
+
+
+def check_integrity(db: Connection) -> None:
+    if db.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
+        raise StoreError(f"The database cannot be used: {_DAMAGED}.")
+
+
+def copy(db: Connection, path: Path) -> None:
+    db.exec_driver_sql("VACUUM INTO ?", (str(path),))
 
 
 def explain(error: BaseException) -> StoreError:

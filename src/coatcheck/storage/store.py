@@ -22,6 +22,11 @@ DATABASE_FILE = "coatcheck.db"
 KEYRING_FILE = "keyring.json"
 
 
+def keyring_lock(home: Path) -> FileLock:
+    """Held while the keys are read, made or replaced."""
+    return FileLock(home / "opening.lock", mode=OWNER_ONLY)
+
+
 @dataclass(slots=True)
 class Transaction:
     """What every query takes. `committed` turns true once the writes are on disk."""
@@ -43,7 +48,7 @@ class Store:
         """Open the store in `home`, making or upgrading it if need be."""
         try:
             make_private_folder(home)
-            with FileLock(home / "opening.lock", mode=OWNER_ONLY):
+            with keyring_lock(home):
                 return cls._open_alone(home, master_key_file)
         except OSError as error:
             raise StoreError(
@@ -62,7 +67,7 @@ class Store:
             create_keyring(keyring_file, master_key_file)
         keyring = open_keyring(keyring_file, master_key_file)
         engine = sqlcipher.create_sqlcipher_engine(database, keyring.database)
-        store = cls(engine, Cipher(keyring.data, keyring.lookup))
+        store = cls(engine, Cipher(keyring.data, keyring.lookup, keyring.signing))
         with store.reading() as tx:
             current = is_current(tx.db)
         if not current:
@@ -74,6 +79,20 @@ class Store:
         """Raises `StoreError` unless the database can be read."""
         with self.reading() as tx:
             is_current(tx.db)
+
+    def check_every_page(self) -> None:
+        with self.reading() as tx:
+            sqlcipher.check_integrity(tx.db)
+
+    def scrub(self) -> None:
+        """After an erasure: the write-ahead log still holds the pages as they were before."""
+        with self._writer, self._transaction(None) as tx:
+            sqlcipher.empty_log(tx.db)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy under the same key. Other processes may write meanwhile."""
+        with self._transaction(None) as tx:
+            sqlcipher.copy(tx.db, path)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -93,10 +112,11 @@ class Store:
             tx.committed = True
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
+    def _transaction(self, begin: str | None) -> Iterator[Transaction]:
         try:
             with self._engine.connect() as connection:
-                connection.exec_driver_sql(begin)
+                if begin:
+                    connection.exec_driver_sql(begin)
                 yield Transaction(connection, self._cipher)
         except DBAPIError as error:
             raise sqlcipher.explain(error.orig or error) from None

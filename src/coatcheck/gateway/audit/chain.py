@@ -8,7 +8,8 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, ClassVar
 
 VERSION = 1
 NOTHING = "0" * 64
@@ -36,14 +37,26 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
+class Erased:
+    """What is left of a segment. An erasure record of the log must name it."""
+
+    digest: str
+    data: ClassVar[bytes] = b"[erased]"
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     header: Header
     digest: str
-    segments: list[Segment]
+    segments: list[Segment | Erased]
 
     @property
     def body(self) -> str:
         return b"".join(segment.data for segment in self.segments).decode("utf-8", "replace")
+
+    @property
+    def erased(self) -> list[str]:
+        return [segment.digest for segment in self.segments if isinstance(segment, Erased)]
 
 
 def canonical(header: Header) -> str:
@@ -65,3 +78,8 @@ def links(segment_digests: Iterable[str]) -> Iterator[tuple[str, str, str]]:
 
 def body_digest(segment_digests: Iterable[str]) -> str:
     return [NOTHING, *(digest for digest, _, _ in links(segment_digests))][-1]
+
+
+def now() -> str:
+    """Always of one length, so that times sort as text."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

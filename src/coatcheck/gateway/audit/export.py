@@ -1,46 +1,120 @@
-"""The log as JSON Lines, which can be verified without the store or any key."""
+"""The log as JSON Lines: a line for each record, then a signed one that says what came before."""
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from coatcheck.errors import AuditBroken
-from coatcheck.gateway.audit.chain import SALT_BYTES, Record, Segment
-
-_FIELDS = {"header", "digest", "body", "segments"}
-
-
-def export_line(record: Record) -> str:
-    segments = [{"salt": s.salt.hex(), "bytes": len(s.data)} for s in record.segments]
-    line = {"header": record.header, "digest": record.digest, "body": record.body}
-    return json.dumps(line | {"segments": segments})
+from coatcheck.gateway.audit import chain
+from coatcheck.gateway.audit.chain import SALT_BYTES, Erased, Record, Segment
+from coatcheck.gateway.audit.checkpoints import Checkpoint
+from coatcheck.gateway.audit.reading import header_of, record_of
+from coatcheck.gateway.audit.verification import Verified, Verifier
+from coatcheck.storage.queries import audit
+from coatcheck.storage.store import Transaction
 
 
-def exported_records(lines: Iterable[bytes]) -> Iterator[Record]:
+def export_lines(tx: Transaction, first: int, last: int) -> Iterator[str]:
+    """Each record is checked on the way out: a signature must not vouch for a broken log."""
+    before = next(audit.records(tx, first=first - 1, last=first - 1), None)
+    verifier = Verifier([], first, before.digest if before else chain.NOTHING)
+    for row in audit.records(tx, first=first, last=last):
+        record = record_of(tx, row)
+        verifier.read(record)
+        yield json.dumps(_fields(record))
+    later = audit.records(tx, types=["erasure"], first=last + 1)
+    erased_later = set(verifier.unexplained) & {
+        d for row in later for d in header_of(row)["segments"]
+    }
+    head = verifier.finish("", erased_later).head
+    extent = {"first": first, "erased_later": sorted(erased_later)}
+    yield Checkpoint.sign(tx.cipher, last, head, export=extent).line
+
+
+def verify_export(
+    lines: Iterable[bytes], public_key: str | None, checkpoints: list[Checkpoint]
+) -> Verified:
+    """Without `public_key`, the file's own is used, which shows only that it is consistent."""
+    verifier, seal = None, None
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
-        try:
-            yield _record(json.loads(line, object_pairs_hook=_without_repeats))
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise AuditBroken(
-                f"Line {number} is not a record as `audit export` writes it."
-            ) from None
+        with _well_formed(number):
+            fields = json.loads(line, object_pairs_hook=_without_repeats)
+            if seal:
+                raise AuditBroken(f"Line {number} was added after the export's signature.")
+            if "checkpoint" in fields:
+                seal = Checkpoint.of(fields)
+                continue
+            record = _record(fields)
+            verifier = verifier or _starting_at(record, checkpoints)
+            verifier.read(record)
+    if verifier is None:
+        raise AuditBroken("The file holds no records.")
+    if seal is None:
+        raise AuditBroken("The export's signed last line is missing, so its tail was cut.")
+    return _sealed(verifier, seal, public_key or seal.public_key)
+
+
+def _starting_at(record: Record, checkpoints: list[Checkpoint]) -> Verifier:
+    first = int(record.header["sequence"])
+    return Verifier(checkpoints, first, record.header["previous"] if first > 1 else chain.NOTHING)
+
+
+def _sealed(verifier: Verifier, seal: Checkpoint, public_key: str) -> Verified:
+    seal.check(public_key)
+    extent = seal.statement.get("export")
+    if not isinstance(extent, dict):
+        raise AuditBroken("The last line is not this export's signature, so its tail was cut.")
+    verified = verifier.finish(public_key, extent.get("erased_later", ()))
+    if verified.first != extent.get("first"):
+        raise AuditBroken(f"Record {extent.get('first')} is missing from the start of the export.")
+    if verified.last < seal.sequence:
+        raise AuditBroken(f"Record {verified.last + 1} is missing from the end of the export.")
+    if (verified.last, verified.head) != (seal.sequence, seal.statement.get("digest")):
+        raise AuditBroken(f"Record {verified.last} is not the one signed: the chain was rewritten.")
+    return verified
+
+
+@contextmanager
+def _well_formed(number: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+        raise AuditBroken(f"Line {number} is not a record as `audit export` writes it.") from None
+
+
+def _fields(record: Record) -> dict[str, object]:
+    segments = [
+        {"erased": s.digest}
+        if isinstance(s, Erased)
+        else {"salt": s.salt.hex(), "bytes": len(s.data)}
+        for s in record.segments
+    ]
+    return {
+        "header": record.header,
+        "digest": record.digest,
+        "body": record.body,
+        "segments": segments,
+    }
 
 
 def _record(fields: dict[str, Any]) -> Record:
-    body, segments, cursor = fields["body"].encode(), [], 0
+    body, cursor = fields["body"].encode(), 0
+    segments: list[Segment | Erased] = []
     for part in fields["segments"]:
-        segment = Segment(bytes.fromhex(part["salt"]), body[cursor : cursor + part["bytes"]])
-        # Otherwise bytes could be moved out of the body and into the salt.
-        if part != {"salt": segment.salt[:SALT_BYTES].hex(), "bytes": len(segment.data)}:
-            raise ValueError
-        segments.append(segment)
-        cursor += len(segment.data)
-    whole_salts = all(len(segment.salt) == SALT_BYTES for segment in segments)
-    if fields.keys() != _FIELDS or cursor != len(body) or not whole_salts:
-        raise ValueError
-    return Record(dict(fields["header"].items()), fields["digest"], segments)
+        if "erased" in part:
+            segments.append(Erased(str(part["erased"])))
+        else:
+            # The salt's length is fixed, or bytes could be moved out of the body and into it.
+            salt = bytes.fromhex(part["salt"]).ljust(SALT_BYTES)[:SALT_BYTES]
+            segments.append(Segment(salt, body[cursor : cursor + part["bytes"]]))
+        cursor += len(segments[-1].data)
+    record = Record(dict(fields["header"].items()), fields["digest"], segments)
+    if _fields(record) != fields:
+        raise AuditBroken(f"Record {int(record.header['sequence'])}: its body was changed.")
+    return record
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,23 +1,34 @@
 """Appending to the log, inside the caller's transaction."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from coatcheck.gateway.audit import chain
-from coatcheck.storage.queries import audit
+from coatcheck.gateway.audit.checkpoints import Checkpoint
+from coatcheck.storage.queries import audit, audit_bodies
+from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.store import Transaction
+
+RECORDS_A_CHECKPOINT = 100
+
+_HOUR = len("2025-11-15T20")
+_MOST_ERASED_A_RECORD = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Attribution:
     """Whose request it was, and who made it. Nothing here is private: headers are kept for good."""
 
-    owner_id: int
-    owner_alias: str
+    owner_id: int | None
+    owner_alias: str | None
     actor: str
     route: str
+    scope_alias: str | None = None
+
+    @classmethod
+    def of_operator(cls, actor: str, route: str) -> "Attribution":
+        return cls(None, None, actor, route)
 
 
 def append(
@@ -29,10 +40,10 @@ def append(
     *,
     request_id: str | None = None,
 ) -> str:
-    """Returns the new record's id. `request_id` ties an outcome to its request."""
+    """Returns the new record's id. `request_id` ties an outcome or a flag to its record."""
     last = audit.last_record(tx)
     sequence = last.sequence + 1 if last else 1
-    record_id = f"aud_{secrets.token_hex(10)}"
+    record_id, time = f"aud_{secrets.token_hex(10)}", chain.now()
     header = {
         **details,
         "version": chain.VERSION,
@@ -40,30 +51,49 @@ def append(
         "previous": last.digest if last else chain.NOTHING,
         "id": record_id,
         "type": record_type,
-        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "time": time,
         "owner": who.owner_alias,
+        "scope": who.scope_alias,
         "actor": who.actor,
         "route": who.route,
         "request": request_id,
-        "body": _store_body(tx, who.owner_id, body),
+        "body": _store_body(tx, who.owner_id, body) if who.owner_id else chain.NOTHING,
     }
-    digest = chain.header_digest(header)
-    audit.add_record(
-        tx, audit.RecordRow(sequence, record_id, request_id, chain.canonical(header), digest)
-    )
+    digest, written = chain.header_digest(header), chain.canonical(header)
+    row = audit.RecordRow(sequence, record_id, request_id, record_type, time, written, digest)
+    audit.add_record(tx, row)
+    if sequence % RECORDS_A_CHECKPOINT == 0 or not last or last.time[:_HOUR] != time[:_HOUR]:
+        make_checkpoint(tx)
     return record_id
 
 
+def make_checkpoint(tx: Transaction) -> Checkpoint:
+    last = audit.last_record(tx)
+    sequence, digest = (last.sequence, last.digest) if last else (0, chain.NOTHING)
+    checkpoint = Checkpoint.sign(tx.cipher, sequence, digest)
+    audit.add_checkpoint(tx, sequence, checkpoint.line)
+    return checkpoint
+
+
+def erase(
+    tx: Transaction, who: Attribution, details: Mapping[str, object], digests: Collection[str]
+) -> int:
+    """Erase segments, and chain which, by whom and why. Returns how many were still there."""
+    erased = audit_bodies.erase_segments(tx, digests)
+    for batch in list(batched(erased, _MOST_ERASED_A_RECORD)) or [[]]:
+        append(tx, "erasure", who, {**details, "segments": batch})
+    make_checkpoint(tx)
+    return len(erased)
+
+
 def _store_body(tx: Transaction, owner_id: int, body: Sequence[bytes]) -> str:
-    digests = audit.segment_digests(tx, owner_id, body)
+    digests = audit_bodies.segment_digests(tx, owner_id, body)
     for data in body:
         if data not in digests:
             segment = chain.Segment(secrets.token_bytes(chain.SALT_BYTES), data)
             digests[data] = segment.digest
-            audit.add_segment(tx, owner_id, data, segment.salted, segment.digest)
-    links = {
-        link: (previous, segment)
-        for link, previous, segment in chain.links(digests[data] for data in body)
-    }
-    audit.add_links(tx, links)
+            audit_bodies.add_segment(tx, owner_id, data, segment.salted, segment.digest)
+    in_order = (digests[data] for data in body)
+    links = {link: (previous, segment) for link, previous, segment in chain.links(in_order)}
+    audit_bodies.add_links(tx, links)
     return next(reversed(links), chain.NOTHING)

@@ -1,25 +1,21 @@
 """Records out of the store."""
 
 import json
-from collections.abc import Iterator
 
 from coatcheck.errors import AuditBroken
-from coatcheck.gateway.audit.chain import Header, Record, Segment
+from coatcheck.gateway.audit.chain import NOTHING, Erased, Header, Record, Segment
 from coatcheck.storage.cipher import BrokenSeal
-from coatcheck.storage.queries import audit
+from coatcheck.storage.queries import audit, audit_bodies
 from coatcheck.storage.store import Transaction
-
-
-def stored_records(tx: Transaction) -> Iterator[Record]:
-    return (record_of(tx, row) for row in audit.records(tx))
 
 
 def record_of(tx: Transaction, row: audit.RecordRow) -> Record:
     header = header_of(row)
     try:
-        segments = [Segment.of(salted) for salted in audit.salted_segments(tx, header["body"])]
+        body = [] if header["body"] == NOTHING else audit_bodies.body(tx, header["body"])
     except BrokenSeal:
         raise AuditBroken(f"Record {row.sequence}: its body was changed.") from None
+    segments = [Erased(digest) if salted is None else Segment.of(salted) for digest, salted in body]
     return Record(header, row.digest, segments)
 
 
@@ -27,8 +23,9 @@ def header_of(row: audit.RecordRow) -> Header:
     """The columns beside a header find it, so they too must be as it says."""
     try:
         header: Header = json.loads(row.header)
-        indexed = (header["sequence"], header["id"], header["request"])
-        if indexed == (row.sequence, row.id, row.request_id) and isinstance(header["body"], str):
+        said = [header[name] for name in ("sequence", "id", "request", "type", "time")]
+        indexed = [row.sequence, row.id, row.request_id, row.type, row.time]
+        if said == indexed and isinstance(header["body"], str):
             return header
     except (ValueError, KeyError, TypeError):
         pass

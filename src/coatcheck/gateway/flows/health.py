@@ -8,7 +8,7 @@ from typing import Literal
 from coatcheck.errors import CoatcheckError
 from coatcheck.gateway.egress.downloads import fetch_vocabulary
 from coatcheck.gateway.egress.upstreams import upstream_for_asking
-from coatcheck.gateway.flows.auditing import verify_log
+from coatcheck.gateway.flows.auditing.proof import verify_log
 from coatcheck.gateway.flows.runtime import NO_EMBEDDINGS, Runtime
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.detection.context import Context
@@ -86,7 +86,7 @@ def _master_key(runtime: Runtime) -> tuple[State, str]:
 
 
 def _audit_log(runtime: Runtime) -> tuple[State, str]:
-    return "ok", f"{verify_log(runtime).records:,} records verify."
+    return "ok", f"{verify_log(runtime.store).records:,} records verify."
 
 
 def _masking(runtime: Runtime) -> tuple[State, str]:

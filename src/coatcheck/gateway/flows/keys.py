@@ -8,8 +8,11 @@ from enum import StrEnum
 from typing import Self
 
 from coatcheck.errors import Forbidden, InvalidInput, NotFound, Unauthorized
+from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.flows.events import record_event
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.storage.queries import api_keys
+from coatcheck.storage.store import Transaction
 
 DEFAULT_OWNER = "me"
 
@@ -44,7 +47,9 @@ class NewKey:
     details: Key
 
 
-def create_key(runtime: Runtime, role: Role, owner: str | None = None, label: str = "") -> NewKey:
+def create_key(
+    runtime: Runtime, role: Role, owner: str | None = None, label: str = "", *, actor: str = "cli"
+) -> NewKey:
     if role is Role.APP:
         owner = DEFAULT_OWNER if owner is None else owner
         check_identifier("An owner's name", owner)
@@ -56,6 +61,7 @@ def create_key(runtime: Runtime, role: Role, owner: str | None = None, label: st
     secret = f"cck_{secrets.token_urlsafe(32)}"
     with runtime.store.writing() as tx:
         api_keys.add(tx, row, secret)
+        _record(tx, actor, "created", row)
     return NewKey(secret, Key.of(row))
 
 
@@ -64,13 +70,19 @@ def list_keys(runtime: Runtime) -> list[Key]:
         return [Key.of(row) for row in api_keys.every(tx)]
 
 
-def revoke_key(runtime: Runtime, key_id: str) -> Key:
+def revoke_key(runtime: Runtime, key_id: str, actor: str = "cli") -> Key:
     check_identifier("A key's id", key_id)
     with runtime.store.writing() as tx:
         row = api_keys.revoke(tx, key_id, int(time.time()))
-    if row is None:
-        raise NotFound("There is no key with that id.")
+        if row is None:
+            raise NotFound("There is no key with that id.")
+        _record(tx, actor, "revoked", row)
     return Key.of(row)
+
+
+def _record(tx: Transaction, actor: str, change: str, row: api_keys.KeyRow) -> None:
+    who = Attribution.of_operator(actor, "keys")
+    record_event(tx, "key", who, change=change, key=row.id, role=row.role)
 
 
 def authenticate(runtime: Runtime, secret: str | None) -> Key:

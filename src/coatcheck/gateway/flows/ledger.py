@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Self
 
 from coatcheck.errors import InvalidInput
+from coatcheck.gateway.flows.events import record_now
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.prompts.formulas.display import shown_value
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
@@ -131,6 +132,13 @@ def list_entries(
         gaps = query.book.gaps(query.which)
         total = query.book.rows.count(query.which)
         return EntryPage(list(map(LedgerEntry.of, entries)), total, gaps.unread, query.doubts(gaps))
+
+
+def export_entries(runtime: Runtime, caller: Caller, filters: Filters) -> EntryPage:
+    page = list_entries(runtime, caller, filters)
+    who = caller.attribution("ledger export")
+    record_now(runtime.store, "export", who, what="ledger", entries=page.total)
+    return page
 
 
 def list_unread(

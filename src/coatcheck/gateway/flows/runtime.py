@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from tzlocal import get_localzone_name
 
-from coatcheck.errors import InvalidInput, SettingsError
+from coatcheck.errors import InvalidInput, NotFound, SettingsError
 from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.flows.erasure.expiry import use_session
+from coatcheck.gateway.flows.events import record_policy
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.name_book import NameBook
 from coatcheck.masking.policy.loading import load_policy
@@ -18,6 +20,7 @@ from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.vault import Scope
 from coatcheck.prompts.tokens import CountTokens, load_encoding, token_counter
 from coatcheck.retrieval.owner import Owner, zone_named
+from coatcheck.storage.queries import vault
 from coatcheck.storage.store import Store
 
 if TYPE_CHECKING:
@@ -36,6 +39,7 @@ class Caller:
     owner: Owner
     actor: str
     """A key's id, or "cli"."""
+    scope_alias: str
     session: str | None = None
 
     @property
@@ -43,7 +47,7 @@ class Caller:
         return Scope(self.owner.id, self.session)
 
     def attribution(self, route: str) -> Attribution:
-        return Attribution(self.owner.id, self.owner.alias, self.actor, route)
+        return Attribution(self.owner.id, self.owner.alias, self.actor, route, self.scope_alias)
 
 
 class Runtime:
@@ -56,6 +60,7 @@ class Runtime:
         self.policy = load_policy(settings.policy) if settings.policy else Policy()
         self.store = Store.open(settings.home, settings.master_key_path)
         self.name_book = NameBook()
+        record_policy(self.store, self.policy)
 
     def close(self) -> None:
         self.store.close()
@@ -74,7 +79,18 @@ class Runtime:
         if owner is None:
             with self.store.writing() as tx:
                 owner = Owner.find_or_add(tx, owner_name, self._timezone())
-        return Caller(owner, actor, session)
+        if session is not None:
+            use_session(self.store, owner.id, session, self.settings.session_days)
+        with self.store.reading() as tx:
+            alias = vault.scope_alias(vault.scope_lookup(tx, owner.id, session))
+        return Caller(owner, actor, alias, session)
+
+    def known_caller(self, owner_name: str, actor: str) -> Caller:
+        check_identifier("An owner's name", owner_name)
+        with self.store.reading() as tx:
+            if Owner.find(tx, owner_name) is None:
+                raise NotFound("There is no owner of that name.")
+        return self.caller(owner_name, actor)
 
     def _timezone(self) -> str:
         if self.settings.timezone:

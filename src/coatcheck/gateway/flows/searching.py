@@ -7,8 +7,9 @@ from typing import Self
 from coatcheck.errors import InvalidInput, NotFound, TooLarge
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
-from coatcheck.retrieval.removal import remove_message
+from coatcheck.retrieval.removal import remove_messages
 from coatcheck.retrieval.search.hybrid import Hit
+from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.selection import Selection
 
 MOST_RESULTS = 1000
@@ -59,8 +60,10 @@ def search(
 def delete_message(runtime: Runtime, caller: Caller, message_id: str) -> None:
     check_identifier("A message's id", message_id)
     with runtime.store.writing() as tx:
-        if not remove_message(tx, caller.owner, message_id):
+        row_ids = list(MessageRows(tx, caller.owner.id).by_public_id([message_id]))
+        if not row_ids:
             raise NotFound("There is no message with that id.")
+        remove_messages(tx, caller.owner.id, row_ids)
     tidy(runtime, caller)
 
 

@@ -1,6 +1,6 @@
 """The owner's known names, found in any case at a cost that does not grow with their number."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import regex
 
@@ -32,20 +32,41 @@ def is_worth_knowing(name: str) -> bool:
     return len(name_key(name)) >= 3 and is_distinctive(normalise(name).text)
 
 
-class KnownNames:
-    """Grows only, so one thread may add while others read."""
+def beginnings_of(name: str) -> list[str]:
+    """The key of the name's first word, of its first two, and so on to the whole."""
+    words = name_key(name).split()[:_MOST_WORDS]
+    return [" ".join(words[: count + 1]) for count in range(len(words))]
 
-    def __init__(self) -> None:
+
+class KnownNames:
+    """Grows only, so one thread may add while others read.
+
+    With `disguise`, it knows each key only by a hash: so a forgotten value can still be found.
+    """
+
+    def __init__(
+        self, disguise: Callable[[str], str] = str, forgotten: "KnownNames | None" = None
+    ) -> None:
+        self.forgotten = forgotten
+        self._disguise = disguise
         self._kinds: dict[str, str] = {}
         self._beginnings: set[str] = set()
 
     def add(self, name: str, kind: str) -> None:
-        words = name_key(name).split()[:_MOST_WORDS]
-        self._kinds.setdefault(" ".join(words), kind)
-        self._beginnings.update(" ".join(words[: count + 1]) for count in range(len(words)))
+        beginnings = beginnings_of(name)
+        for key in beginnings:
+            self.add_disguised(self._disguise(key), kind if key == beginnings[-1] else None)
+
+    def add_disguised(self, key: str, kind: str | None) -> None:
+        """A whole name has a kind, and a mere beginning has none."""
+        if kind:
+            self._kinds.setdefault(key, kind)
+        self._beginnings.add(key)
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and kind of the longest name at each word of a normalised text."""
+        if self.forgotten:
+            yield from self.forgotten.find(text)
         if not self._beginnings:
             return
         yield from self._find_among(list(_WORD.finditer(text)))
@@ -56,8 +77,8 @@ class KnownNames:
         keys = [word_key(word[0]) for word in words]
         for first, key in enumerate(keys):
             last, longest = first, None
-            while key in self._beginnings:
-                if kind := self._kinds.get(key):
+            while (disguised := self._disguise(key)) in self._beginnings:
+                if kind := self._kinds.get(disguised):
                     longest = words[first].start(), words[last].end(), kind
                 last += 1
                 if last == len(words) or words[last].start() - words[last - 1].end() > _WIDEST_GAP:

@@ -1,8 +1,9 @@
 """API keys, stored as keyed hashes."""
 
+import time
 from dataclasses import asdict, dataclass, fields
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import func, insert, select, update
 
 from coatcheck.storage.schema import api_keys
 from coatcheck.storage.store import Transaction
@@ -43,3 +44,10 @@ def revoke(tx: Transaction, key_id: str, now: int) -> KeyRow | None:
     tx.db.execute(update(api_keys).where(this_key, in_use).values(revoked_at=now))
     row = tx.db.execute(_ROWS.where(this_key)).first()
     return KeyRow(*row) if row else None
+
+
+def disown(tx: Transaction, owner: str) -> None:
+    """Revoke an owner's keys, and take the name and the labels off them."""
+    revoked_at = func.coalesce(api_keys.c.revoked_at, int(time.time()))
+    theirs = update(api_keys).where(api_keys.c.owner == owner)
+    tx.db.execute(theirs.values(owner=None, label="", revoked_at=revoked_at))

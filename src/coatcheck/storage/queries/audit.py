@@ -1,16 +1,15 @@
-"""The rows of the audit log. What they mean, and how they are checked, is `gateway.audit`'s job."""
+"""The records of the audit log. What they mean, and how they are checked, is `gateway.audit`'s."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import insert, literal, select
+from sqlalchemy import ColumnElement, delete, func, insert, select
 
 from coatcheck.storage.queries.batches import batched
-from coatcheck.storage.schema import audit_links, audit_records, audit_segments
+from coatcheck.storage.schema import audit_checkpoints, audit_records
 from coatcheck.storage.store import Transaction
 
-# Far above any real body; it only stops a tampered link that points at itself.
-_MOST_SEGMENTS = 100_000
+_PAGE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +17,8 @@ class RecordRow:
     sequence: int
     id: str
     request_id: str | None
+    type: str
+    time: str
     header: str
     digest: str
 
@@ -26,83 +27,62 @@ def add_record(tx: Transaction, record: RecordRow) -> None:
     tx.db.execute(insert(audit_records), asdict(record))
 
 
-def last_record(tx: Transaction) -> RecordRow | None:
+def last_record(tx: Transaction, record_type: str | None = None) -> RecordRow | None:
     query = select(audit_records).order_by(audit_records.c.sequence.desc()).limit(1)
-    row = tx.db.execute(query).first()
+    row = tx.db.execute(
+        query.where(audit_records.c.type == record_type) if record_type else query
+    ).first()
     return RecordRow(*row) if row else None
 
 
-def records(tx: Transaction) -> Iterator[RecordRow]:
-    for row in tx.db.execute(select(audit_records).order_by(audit_records.c.sequence)):
-        yield RecordRow(*row)
+def records(
+    tx: Transaction,
+    *,
+    types: Collection[str] | None = None,
+    first: int | None = None,
+    last: int | None = None,
+    newest_first: bool = False,
+) -> Iterator[RecordRow]:
+    """Read a page at a time, so that a long log takes little memory and a reader may stop early."""
+    sequence = audit_records.c.sequence
+    wanted: list[ColumnElement[bool]] = [] if types is None else [audit_records.c.type.in_(types)]
+    wanted += [] if first is None else [sequence >= first]
+    wanted += [] if last is None else [sequence <= last]
+    query = select(audit_records).where(*wanted).limit(_PAGE)
+    page = query = query.order_by(sequence.desc() if newest_first else sequence)
+    while rows := [RecordRow(*row) for row in tx.db.execute(page)]:
+        yield from rows
+        reached = rows[-1].sequence
+        page = query.where(sequence < reached if newest_first else sequence > reached)
 
 
-def latest_requests(tx: Transaction, count: int, before: int | None) -> list[RecordRow]:
-    query = select(audit_records).where(audit_records.c.request_id.is_(None))
-    if before is not None:
-        query = query.where(audit_records.c.sequence < before)
-    rows = tx.db.execute(query.order_by(audit_records.c.sequence.desc()).limit(count))
-    return [RecordRow(*row) for row in rows]
+def sequences_between(tx: Transaction, start: str | None, end: str | None) -> tuple[int, int]:
+    """The first and the last record from `start` until before `end`; (1, 0) if there is none."""
+    time, sequence = audit_records.c.time, audit_records.c.sequence
+    bounds = ([time >= start] if start else []) + ([time < end] if end else [])
+    first, last = tx.db.execute(select(func.min(sequence), func.max(sequence)).where(*bounds)).one()
+    return (1, 0) if first is None else (first, last)
 
 
-def record_and_outcomes(tx: Transaction, record_id: str) -> list[RecordRow]:
-    belongs = (audit_records.c.id == record_id) | (audit_records.c.request_id == record_id)
-    rows = tx.db.execute(select(audit_records).where(belongs).order_by(audit_records.c.sequence))
-    return [RecordRow(*row) for row in rows]
-
-
-def segment_digests(tx: Transaction, owner_id: int, segments: Sequence[bytes]) -> dict[bytes, str]:
-    """The digests of those segments that the owner's log already holds."""
-    by_lookup = {tx.cipher.lookup("segment", owner_id, data): data for data in segments}
-    query = select(audit_segments.c.lookup, audit_segments.c.digest)
-    return {
-        by_lookup[row.lookup]: row.digest
-        for lookups in batched(by_lookup)
-        for row in tx.db.execute(query.where(audit_segments.c.lookup.in_(lookups)))
-    }
-
-
-def add_segment(tx: Transaction, owner_id: int, data: bytes, salted: bytes, digest: str) -> None:
-    row = {
-        "digest": digest,
-        "owner_id": owner_id,
-        "lookup": tx.cipher.lookup("segment", owner_id, data),
-        "sealed": tx.cipher.seal(f"segment {digest}", salted),
-    }
-    tx.db.execute(insert(audit_segments), row)
-
-
-def add_links(tx: Transaction, links: Mapping[str, tuple[str, str]]) -> None:
-    """Each link's digest maps to the link before it and its segment. Known ones are skipped."""
-    query = select(audit_links.c.digest)
-    known = {
-        digest
-        for batch in batched(links)
-        for digest in tx.db.scalars(query.where(audit_links.c.digest.in_(batch)))
-    }
+def record_and_sequels(tx: Transaction, record_ids: Collection[str]) -> list[RecordRow]:
+    """These records, and the outcomes and flags that name them, in order."""
     rows = [
-        {"digest": digest, "previous": previous, "segment": segment}
-        for digest, (previous, segment) in links.items()
-        if digest not in known
-    ]
-    if rows:
-        tx.db.execute(insert(audit_links), rows)
-
-
-def salted_segments(tx: Transaction, last_link: str) -> list[bytes]:
-    """The segments of the body that ends at this link, in order."""
-    link = select(audit_links.c.previous, audit_links.c.segment)
-    chain = link.add_columns(literal(0).label("depth"))
-    walk = chain.where(audit_links.c.digest == last_link).cte(recursive=True)
-    walk = walk.union_all(
-        link.add_columns(walk.c.depth + 1).where(
-            audit_links.c.digest == walk.c.previous, walk.c.depth < _MOST_SEGMENTS
+        RecordRow(*row)
+        for batch in batched(record_ids)
+        for row in tx.db.execute(
+            select(audit_records).where(
+                audit_records.c.id.in_(batch) | audit_records.c.request_id.in_(batch)
+            )
         )
-    )
-    query = (
-        select(audit_segments.c.digest, audit_segments.c.sealed)
-        .join(walk, walk.c.segment == audit_segments.c.digest)
-        .where(audit_segments.c.sealed.is_not(None))
-        .order_by(walk.c.depth.desc())
-    )
-    return [tx.cipher.unseal(f"segment {row.digest}", row.sealed) for row in tx.db.execute(query)]
+    ]
+    return sorted(set(rows), key=lambda row: row.sequence)
+
+
+def add_checkpoint(tx: Transaction, sequence: int, signed: str) -> None:
+    tx.db.execute(delete(audit_checkpoints).where(audit_checkpoints.c.sequence == sequence))
+    tx.db.execute(insert(audit_checkpoints).values(sequence=sequence, signed=signed))
+
+
+def checkpoints(tx: Transaction) -> list[str]:
+    query = select(audit_checkpoints.c.signed).order_by(audit_checkpoints.c.sequence)
+    return list(tx.db.scalars(query))

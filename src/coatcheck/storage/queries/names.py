@@ -1,9 +1,9 @@
 """The names that an owner is known to deal with."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import insert, select
+from sqlalchemy import delete, insert, select
 
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.schema import names
@@ -35,3 +35,8 @@ def added_after(tx: Transaction, owner_id: int, row_id: int) -> Iterator[tuple[i
     for row in tx.db.execute(query.where(names.c.owner_id == owner_id, names.c.id > row_id)):
         name, kind = json.loads(tx.cipher.unseal(f"name {owner_id}", row.sealed))
         yield row.id, name, kind
+
+
+def remove(tx: Transaction, row_ids: Iterable[int]) -> None:
+    for batch in batched(row_ids):
+        tx.db.execute(delete(names).where(names.c.id.in_(batch)))

@@ -25,14 +25,39 @@ def find(tx: Transaction, name: str) -> OwnerRow | None:
 
 def add(tx: Transaction, name: str, preferences: bytes) -> OwnerRow:
     alias = f"own_{secrets.token_hex(8)}"
+    # One who was forgotten gets the old row back: its counters and tombstones must still apply.
+    reviving = update(owners).where(owners.c.name == _forgotten_name(tx, name))
     adding = insert(owners).values(name=name, alias=alias, revision=0, sealed=b"")
-    owner_id = tx.db.execute(adding.returning(owners.c.id)).scalar_one()
+    owner_id = (
+        tx.db.scalar(reviving.values(name=name, alias=alias).returning(owners.c.id))
+        or tx.db.execute(adding.returning(owners.c.id)).scalar_one()
+    )
     set_preferences(tx, owner_id, preferences)
     return OwnerRow(owner_id, alias, preferences)
 
 
+def forget(tx: Transaction, name: str) -> None:
+    nameless = {"name": _forgotten_name(tx, name), "sealed": b""}
+    tx.db.execute(update(owners).where(owners.c.name == name).values(nameless))
+
+
+def nobody(tx: Transaction) -> int:
+    """The owner of audit bodies that are about no owner, such as a note on a change of keys."""
+    return (find(tx, " nobody") or add(tx, " nobody", b"{}")).id
+
+
+def _forgotten_name(tx: Transaction, name: str) -> str:
+    """No real name begins with a space."""
+    return f" {tx.cipher.lookup('forgotten owner', name).hex()}"
+
+
 def names_by_alias(tx: Transaction) -> dict[str, str]:
-    return {row.alias: row.name for row in tx.db.execute(select(owners.c.alias, owners.c.name))}
+    query = select(owners.c.alias, owners.c.name).where(~owners.c.name.startswith(" "))
+    return {row.alias: row.name for row in tx.db.execute(query)}
+
+
+def ids_by_alias(tx: Transaction) -> dict[str, int]:
+    return {row.alias: row.id for row in tx.db.execute(select(owners.c.alias, owners.c.id))}
 
 
 def set_preferences(tx: Transaction, owner_id: int, content: bytes) -> None:

@@ -78,6 +78,9 @@ class ReadingRows:
     def with_amounts(self, amounts: Collection[int]) -> Iterator[ReadingRow]:
         return self._rows(self._mine & readings.c.amount.in_(amounts))
 
+    def corrected(self) -> Iterator[ReadingRow]:
+        return self._rows(self._mine & readings.c.sealed_correction.is_not(None))
+
     def of_message(self, message_id: int) -> ReadingRow:
         return next(self._rows(readings.c.message_id == message_id))
 

@@ -1,20 +1,34 @@
 """The turns of conversations."""
 
+from collections.abc import Iterator
+
 from sqlalchemy import insert, select
 
+from coatcheck.storage.queries.vault import scope_lookup
 from coatcheck.storage.schema import turns
 from coatcheck.storage.store import Transaction
 
 
-def add(tx: Transaction, owner_id: int, conversation: str, content: bytes) -> None:
-    lookup = tx.cipher.lookup("conversation", owner_id, conversation)
+def add(
+    tx: Transaction, owner_id: int, session: str | None, conversation: str, content: bytes
+) -> None:
+    lookup = tx.cipher.lookup("conversation", owner_id, session or "", conversation)
     sealed = tx.cipher.seal(f"turn {lookup.hex()}", content)
-    tx.db.execute(insert(turns).values(owner_id=owner_id, conversation=lookup, sealed=sealed))
+    row = {"owner_id": owner_id, "scope": scope_lookup(tx, owner_id, session), "sealed": sealed}
+    tx.db.execute(insert(turns).values(conversation=lookup, **row))
 
 
-def latest(tx: Transaction, owner_id: int, conversation: str, count: int) -> list[bytes]:
+def latest(
+    tx: Transaction, owner_id: int, session: str | None, conversation: str, count: int
+) -> list[bytes]:
     """The last `count` turns, oldest first."""
-    lookup = tx.cipher.lookup("conversation", owner_id, conversation)
+    lookup = tx.cipher.lookup("conversation", owner_id, session or "", conversation)
     query = select(turns.c.sealed).where(turns.c.conversation == lookup)
     newest_first = tx.db.scalars(query.order_by(turns.c.id.desc()).limit(count)).all()
     return [tx.cipher.unseal(f"turn {lookup.hex()}", sealed) for sealed in reversed(newest_first)]
+
+
+def every(tx: Transaction, owner_id: int) -> Iterator[bytes]:
+    query = select(turns.c.conversation, turns.c.sealed).where(turns.c.owner_id == owner_id)
+    for row in tx.db.execute(query.order_by(turns.c.id)):
+        yield tx.cipher.unseal(f"turn {row.conversation.hex()}", row.sealed)

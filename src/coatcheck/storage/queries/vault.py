@@ -1,6 +1,7 @@
 """The rows behind one scope's placeholders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
 
@@ -9,13 +10,17 @@ from coatcheck.storage.schema import counters, vault
 from coatcheck.storage.store import Transaction
 
 
+def scope_lookup(tx: Transaction, owner_id: int, session: str | None) -> bytes:
+    return tx.cipher.lookup("scope", owner_id, session or "")
+
+
 class VaultRows:
     """An identity is the string that says when two values are the same one."""
 
     def __init__(self, tx: Transaction, owner_id: int, session: str | None) -> None:
         self._tx = tx
         self._owner_id = owner_id
-        self._scope = tx.cipher.lookup("scope", owner_id, session or "")
+        self._scope = scope_lookup(tx, owner_id, session)
 
     def placeholders_of(self, identities: Iterable[str]) -> dict[str, str]:
         by_lookup = {self._lookup(identity): identity for identity in identities}
@@ -62,4 +67,34 @@ class VaultRows:
         return self._tx.cipher.lookup("vault", self._scope, identity)
 
     def _purpose(self, placeholder: str) -> str:
-        return f"vault {self._scope.hex()} {placeholder}"
+        return _purpose(self._scope, placeholder)
+
+
+@dataclass(frozen=True, slots=True)
+class VaultRow:
+    scope: bytes
+    placeholder: str
+    lookup: bytes
+    content: bytes
+
+
+def every(tx: Transaction, owner_id: int, scope: bytes | None = None) -> Iterator[VaultRow]:
+    """In all of the owner's scopes, unless one is given."""
+    query = select(vault).where(vault.c.scope == scope if scope else vault.c.owner_id == owner_id)
+    for row in tx.db.execute(query):
+        content = tx.cipher.unseal(_purpose(row.scope, row.placeholder), row.sealed)
+        yield VaultRow(row.scope, row.placeholder, row.lookup, content)
+
+
+def remove(tx: Transaction, rows: Iterable[VaultRow]) -> None:
+    for lookups in batched(row.lookup for row in rows):
+        tx.db.execute(delete(vault).where(vault.c.lookup.in_(lookups)))
+
+
+def scope_alias(scope: bytes) -> str:
+    """How an audit header names a scope."""
+    return scope[:8].hex()
+
+
+def _purpose(scope: bytes, placeholder: str) -> str:
+    return f"vault {scope.hex()} {placeholder}"

@@ -1,38 +1,62 @@
-"""audit list, show, export and verify."""
+"""The audit log's commands."""
 
-from typing import BinaryIO
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 
-from coatcheck.errors import AuditBroken
-from coatcheck.gateway.edges.cli.invocation import Invocation, json_option
-from coatcheck.gateway.edges.cli.terminal import print_json, print_table, say, write_exactly
+from coatcheck.errors import InvalidInput
+from coatcheck.gateway.edges.cli.invocation import Invocation, json_option, period_options
+from coatcheck.gateway.edges.cli.terminal import notice, print_json, print_table, say, write_exactly
+from coatcheck.prompts.plurals import counted
 
 
 @click.group()
 def audit() -> None:
-    """Review what left this machine."""
+    """Review and prove what left this machine."""
 
 
 @audit.command("list")
+@click.option(
+    "--type", default="request", show_default=True, help="Such as refusal or erasure; or all."
+)
+@click.option("--owner")
+@click.option("--actor", help="A key's id, or cli.")
+@click.option("--route")
+@click.option("--model")
+@click.option("--outcome")
+@click.option("--kind", help="A kind of value that was masked.")
+@click.option("--text", help="Words in the request, the reply or a note.")
+@click.option("--flagged", is_flag=True)
+@period_options
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @json_option
 @click.pass_obj
-def list_(invocation: Invocation, limit: int, as_json: bool) -> None:
-    """List requests, the newest first."""
-    from coatcheck.gateway.flows.auditing import list_requests
+def list_(
+    invocation: Invocation,
+    /,
+    since: date | None,
+    until: date | None,
+    limit: int,
+    as_json: bool,
+    **filters: Any,
+) -> None:
+    """List records, the newest first. Days are UTC's."""
+    from coatcheck.gateway.flows.auditing.period import Period
+    from coatcheck.gateway.flows.auditing.review import RecordFilter, list_records
 
-    requests = list_requests(invocation.runtime, limit)
+    filters["type"] = None if filters["type"] == "all" else filters["type"]
+    records = list_records(invocation.runtime, RecordFilter(Period(since, until), **filters), limit)
     if as_json:
-        print_json(requests)
+        print_json(records)
         return
     rows = (
-        (r.id, r.time[:19], r.owner, r.actor, r.route, r.model, sum(r.kinds.values()), r.outcome)
-        for r in requests
+        (r.id, r.time[:19], r.type, r.owner, r.actor, r.route, r.outcome, "flagged" * r.flagged)
+        for r in records
     )
-    print_table(
-        ("Id", "Time (UTC)", "Owner", "Actor", "Route", "Model", ">Masked", "Outcome"), rows
-    )
+    print_table(("Id", "Time (UTC)", "Type", "Owner", "Actor", "Route", "Outcome", ""), rows)
 
 
 @audit.command()
@@ -40,10 +64,10 @@ def list_(invocation: Invocation, limit: int, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def show(invocation: Invocation, audit_id: str, as_json: bool) -> None:
-    """Show a request's exact bytes, and the masked reply."""
-    from coatcheck.gateway.flows.auditing import show_request
+    """Show a request's exact bytes, the masked reply and any notes."""
+    from coatcheck.gateway.flows.auditing.review import show_record
 
-    records = show_request(invocation.runtime, audit_id)
+    records = show_record(invocation.runtime, audit_id)
     if as_json:
         print_json(records)
         return
@@ -53,27 +77,131 @@ def show(invocation: Invocation, audit_id: str, as_json: bool) -> None:
 
 
 @audit.command()
+@click.argument("audit_id", metavar="ID")
+@click.argument("note")
 @click.pass_obj
-def export(invocation: Invocation) -> None:
-    """Write the whole log as JSON Lines."""
-    from coatcheck.gateway.flows.auditing import export_log
+def flag(invocation: Invocation, audit_id: str, note: str) -> None:
+    """Flag a record with a note."""
+    from coatcheck.gateway.flows.auditing.review import flag_record
 
-    for line in export_log(invocation.runtime):
-        write_exactly(line + "\n")
+    flag_record(invocation.runtime, "cli", audit_id, note)
+    say("Flagged.")
+
+
+@audit.command()
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "html"]), default="jsonl", show_default=True
+)
+@period_options
+@click.pass_obj
+def export(invocation: Invocation, form: str, since: date | None, until: date | None) -> None:
+    """Write the log as signed JSON Lines, or as a one-file report."""
+    from coatcheck.gateway.flows.auditing.period import Period
+    from coatcheck.gateway.flows.auditing.proof import export_log
+    from coatcheck.gateway.flows.auditing.report import html_report
+
+    store, period = invocation.runtime.store, Period(since, until)
+    for piece in (
+        [html_report(store, "cli", period)] if form == "html" else export_log(store, "cli", period)
+    ):
+        write_exactly(piece)
+
+
+@audit.command()
+@click.pass_obj
+def checkpoint(invocation: Invocation) -> None:
+    """Print a signed statement of where the log stands. Keep it elsewhere."""
+    from coatcheck.gateway.flows.auditing.proof import make_checkpoint
+
+    say(make_checkpoint(invocation.runtime.store).line)
+
+
+@audit.command("public-key")
+@click.pass_obj
+def public_key(invocation: Invocation) -> None:
+    """Print the Ed25519 key that checks signatures."""
+    from coatcheck.gateway.flows.auditing import proof
+
+    say(proof.public_key(invocation.runtime.store))
 
 
 @audit.command()
 @click.argument("file", type=click.File("rb"), required=False)
+@click.option("--public-key", "key", metavar="KEY", help="In hex, or a file that holds it.")
+@click.option(
+    "--checkpoint", "kept", type=click.File("rb"), multiple=True, help="Checkpoints kept elsewhere."
+)
 @click.pass_obj
-def verify(invocation: Invocation, file: BinaryIO | None) -> None:
+def verify(
+    invocation: Invocation, file: BinaryIO | None, key: str | None, kept: tuple[BinaryIO, ...]
+) -> None:
     """Check the store's log, or an export. Exits non-zero on any change."""
-    from coatcheck.gateway.audit import verification
-    from coatcheck.gateway.audit.export import exported_records
-    from coatcheck.gateway.flows.auditing import verify_log
+    from coatcheck.gateway.audit.checkpoints import read_checkpoints
+    from coatcheck.gateway.audit.export import verify_export
+    from coatcheck.gateway.flows.auditing.proof import verify_log
 
-    verified = (
-        verification.verify(exported_records(file)) if file else verify_log(invocation.runtime)
-    )
-    if file and not verified.records:
-        raise AuditBroken("The file holds no records.")
-    say(f"{verified.records:,} records verify. The last digest is {verified.head}.")
+    checkpoints = [checkpoint for lines in kept for checkpoint in read_checkpoints(lines)]
+    if kept and not checkpoints:
+        raise InvalidInput("The checkpoint file is empty.")
+    if key and os.path.isfile(key):  # noqa: PTH113 - never raises
+        key = Path(key).read_text(encoding="utf-8-sig", errors="replace").strip()
+    if file:
+        verified = verify_export(file, key, checkpoints)
+    else:
+        verified = verify_log(invocation.runtime.store, checkpoints, key)
+    records = counted(verified.records, "record")
+    say(f"Verified: {records}, against {counted(verified.checkpoints, 'checkpoint')}.")
+    say(f"The last is record {verified.last}, with the digest {verified.head}.")
+    if erased := verified.erased_segments:
+        say(f"Erased, each by a record of the log: {counted(erased, 'part')} of bodies.")
+    if file and not key:
+        notice(f"The file names its own key, {verified.public_key}. Pin yours with --public-key.")
+
+
+@audit.command()
+@json_option
+@click.pass_obj
+def scan(invocation: Invocation, as_json: bool) -> None:
+    """List past requests that hold something which would be masked today."""
+    from coatcheck.gateway.flows.auditing.scanning import scan_log
+
+    leaks = scan_log(invocation.runtime)
+    if as_json:
+        print_json(leaks)
+    elif leaks:
+        rows = ((leak.id, leak.time[:19], ", ".join(leak.kinds)) for leak in leaks)
+        print_table(("Id", "Time (UTC)", "Got through"), rows)
+        notice("`audit redact --scanned` erases these bodies. The provider has seen them.")
+    else:
+        say("Nothing that would be masked today was found.")
+
+
+@audit.command()
+@click.argument("audit_ids", metavar="[ID]...", nargs=-1)
+@click.option("--scanned", is_flag=True, help="Every record that `audit scan` lists.")
+@click.pass_obj
+def redact(invocation: Invocation, audit_ids: tuple[str, ...], scanned: bool) -> None:
+    """Erase records' bodies for good. The log still verifies."""
+    from coatcheck.gateway.flows.auditing.retention import redact_records
+    from coatcheck.gateway.flows.auditing.scanning import scan_log
+
+    if not (audit_ids or scanned):
+        raise click.UsageError("Name the records, or give --scanned.")
+    chosen = {*audit_ids, *(leak.id for leak in (scan_log(invocation.runtime) if scanned else ()))}
+    erased = redact_records(invocation.runtime, "cli", chosen) if chosen else 0
+    say(f"Erased {counted(erased, 'part')} of {counted(len(chosen), 'record')}.")
+
+
+@audit.command()
+@click.option(
+    "--days", type=click.FloatRange(0, 36_500), help="[default: the retention_days setting]"
+)
+@click.pass_obj
+def prune(invocation: Invocation, days: float | None) -> None:
+    """Erase the bodies of records older than this. The log still verifies."""
+    from coatcheck.gateway.flows.auditing.retention import prune_log
+
+    days = invocation.settings.retention_days if days is None else days
+    if days is None:
+        raise click.UsageError("Give --days, or set retention_days.")
+    say(f"Erased {counted(prune_log(invocation.runtime, 'cli', days), 'part')} of old bodies.")

@@ -97,10 +97,10 @@ def summary(invocation: Invocation, /, by: "By", as_json: bool, **filters: Any) 
 @click.pass_obj
 def export(invocation: Invocation, /, **filters: Any) -> None:
     """Write entries as CSV that is safe to open in a spreadsheet."""
-    from coatcheck.gateway.flows.ledger import Filters, list_entries
+    from coatcheck.gateway.flows.ledger import Filters, export_entries
     from coatcheck.gateway.flows.spreadsheet import as_csv
 
-    page = list_entries(invocation.runtime, invocation.caller, Filters(**filters))
+    page = export_entries(invocation.runtime, invocation.caller, Filters(**filters))
     write_exactly(as_csv(page.entries))
     notices(page.warnings)
 

@@ -6,7 +6,18 @@ from pathlib import Path
 import click
 
 from coatcheck.errors import CoatcheckError
-from coatcheck.gateway.edges.cli import ask, audit, demo, keys, ledger, messages, operate, text
+from coatcheck.gateway.edges.cli import (
+    ask,
+    audit,
+    demo,
+    keys,
+    ledger,
+    messages,
+    operate,
+    rights,
+    safekeeping,
+    text,
+)
 from coatcheck.gateway.edges.cli.invocation import Invocation
 from coatcheck.gateway.edges.cli.preferences import preferences
 from coatcheck.gateway.edges.cli.terminal import printable
@@ -50,6 +61,8 @@ for _command in (
     *(messages.import_, messages.search, messages.delete, messages.reindex, ask.ask),
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, keys.keys, audit.audit),
+    *(rights.export, rights.forget),
+    *(safekeeping.backup, safekeeping.restore, safekeeping.rotate_key),
 ):
     coatcheck.add_command(_command)
 

@@ -50,6 +50,10 @@ def provide_caller(
     return caller_for(state.runtime, scope["auth"], _as_typed(owner), _as_typed(session))
 
 
+def actor_of(scope: Scope) -> str:
+    return str(scope["auth"].id)
+
+
 def _secret(connection: Connection) -> str | None:
     scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
     return bearer.strip() if scheme.lower() == "bearer" else connection.headers.get("x-api-key")

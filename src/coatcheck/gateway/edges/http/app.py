@@ -14,8 +14,18 @@ from litestar.types import ASGIApp, ControllerRouterHandler
 
 from coatcheck.gateway.edges.http import failures
 from coatcheck.gateway.edges.http.access import provide_caller, provide_runtime, requires
+from coatcheck.gateway.edges.http.chores import doing_chores
 from coatcheck.gateway.edges.http.origins import guard_origins
-from coatcheck.gateway.edges.http.routes import ask, audit, health, keys, ledger, messages, text
+from coatcheck.gateway.edges.http.routes import (
+    ask,
+    audit,
+    health,
+    keys,
+    ledger,
+    messages,
+    rights,
+    text,
+)
 from coatcheck.gateway.flows.keys import Role
 from coatcheck.gateway.flows.runtime import Runtime
 
@@ -30,10 +40,10 @@ def create_app(runtime: Runtime) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with aclosing(runtime.egress):
+        async with aclosing(runtime.egress), doing_chores(runtime):
             yield
 
-    for_owners = [*ask.ROUTES, *messages.ROUTES, *text.ROUTES, *ledger.ROUTES]
+    for_owners = [*ask.ROUTES, *messages.ROUTES, *text.ROUTES, *ledger.ROUTES, *rights.ROUTES]
     app = Litestar(
         route_handlers=[
             *health.ROUTES,

@@ -112,7 +112,11 @@ class _Exchange:
 
     def _record(self, outcome: str, seconds: float) -> None:
         ready, reply = self._ready, self._masked_reply
-        details = {"outcome": outcome, "milliseconds": round(seconds * 1000)}
+        count = self._runtime.count_tokens
+        sent = ready.clearance.content.decode()
+        # Streams report no usage unless asked, and not every server takes that option.
+        tokens = {"input": count(sent), "output": count(reply), "counted_locally": True}
+        details = {"outcome": outcome, "milliseconds": round(seconds * 1000), "tokens": tokens}
         with self._runtime.store.writing() as tx:
             who, request_id = ready.clearance.who, ready.clearance.audit_id
             log.append(tx, "outcome", who, details, [reply.encode()], request_id=request_id)

@@ -51,13 +51,12 @@ class Conversation:
     def __init__(self, caller: Caller, conversation_id: str, policy: Policy) -> None:
         self.id = conversation_id
         self._owner_id = caller.owner.id
-        # Placeholders mean other things in another session.
-        self._key = f"{caller.session or ''}\n{conversation_id}"
+        self._session = caller.session
         preferences = caller.owner.preferences
         self._terms = f"{policy.version} chat={preferences.share_chat} otp={preferences.share_otp}"
 
     def history(self, tx: Transaction) -> History:
-        stored = turns.latest(tx, self._owner_id, self._key, MOST_TURNS)
+        stored = turns.latest(tx, self._owner_id, self._session, self.id, MOST_TURNS)
         earlier = [msgspec.json.decode(content, type=Turn) for content in stored]
         cited = {row_id for turn in earlier for row_id in turn.message_rows}
         present = MessageRows(tx, self._owner_id).by_row_id(cited).keys()
@@ -66,4 +65,4 @@ class Conversation:
 
     def add(self, tx: Transaction, prompt: str, reply: str, message_rows: list[int]) -> None:
         turn = Turn(str(prompt), reply, message_rows, self._terms)
-        turns.add(tx, self._owner_id, self._key, msgspec.json.encode(turn))
+        turns.add(tx, self._owner_id, self._session, self.id, msgspec.json.encode(turn))

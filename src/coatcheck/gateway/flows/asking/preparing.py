@@ -10,12 +10,14 @@ from coatcheck.gateway.flows.asking.drafting import Draft, draft
 from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.prompting import Prompt, compose
 from coatcheck.gateway.flows.asking.results import Answer, Question
+from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
 from coatcheck.prompts.instructions import ASK_INSTRUCTION, todays_facts
 from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
 from coatcheck.retrieval.ledger.questions.answers import answer_locally
 from coatcheck.retrieval.ledger.settling import settle
+from coatcheck.storage.queries import citations
 
 _DRY_RUN = "Dry run: no model was called, and nothing was sent or stored."
 _NO_PROVIDER = (
@@ -45,6 +47,13 @@ class Ready:
 
 def prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | Answer:
     """An `Answer` if nothing is to be sent."""
+    if question.dry_run:
+        return _prepare(runtime, caller, question)
+    with recording_refusals(runtime.store, caller.attribution("ask")):
+        return _prepare(runtime, caller, question)
+
+
+def _prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | Answer:
     check_query("question", question.text)
     check_period(question.since, question.until)
     conversation_id = question.conversation_id or f"conv_{secrets.token_hex(10)}"
@@ -79,6 +88,7 @@ def _commit(
         body = dialect.request(upstream.model, system, [*drafted.history.texts, prompt.text])
         outgoing = Outgoing(upstream, dialect.path, body, runtime.policy.version, prompt.kinds)
         clearance = clear(tx, caller.attribution("ask"), outgoing)
+        citations.add(tx, caller.owner.id, clearance.audit_id, [hit.row_id for hit in prompt.hits])
     unanswered = replace(_unanswered(question, prompt, conversation), audit_id=clearance.audit_id)
     return Ready(unanswered, prompt, drafted.history, conversation, clearance)
 

@@ -27,12 +27,15 @@ def upgrade() -> None:
         sa.Column("sequence", RowId, autoincrement=False, nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("request_id", sa.Text()),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("time", sa.Text(), nullable=False),
         sa.Column("header", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("sequence"),
         sa.UniqueConstraint("id"),
     )
     op.create_index("audit_records_by_request", "audit_records", ["request_id"])
+    op.create_index("audit_records_by_type", "audit_records", ["type", "sequence"])
     op.create_table(
         "counters",
         sa.Column("scope", sa.LargeBinary(), nullable=False),
@@ -121,6 +124,7 @@ def upgrade() -> None:
         sa.Column("id", RowId, nullable=False),
         sa.Column("owner_id", RowId, nullable=False),
         sa.Column("conversation", sa.LargeBinary(), nullable=False),
+        sa.Column("scope", sa.LargeBinary(), nullable=False),
         sa.Column("sealed", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(
             ["owner_id"],

@@ -1,27 +1,134 @@
-"""The audit log, for an auditor."""
+"""The audit log, for an auditor. Nothing here can reach a vault, a message or a document."""
 
-from litestar import get
-from litestar.params import FromPath
-from litestar.types import ControllerRouterHandler
+import json
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any, Literal
 
-from coatcheck.gateway.edges.http.access import TheRuntime
+from litestar import Response, Router, get, post
+from litestar.di import NamedDependency, Provide
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.types import ControllerRouterHandler, Scope
+from msgspec import Struct
+
+from coatcheck.errors import AuditBroken
+from coatcheck.gateway.audit.verification import Verified
+from coatcheck.gateway.edges.http.access import TheRuntime, actor_of
 from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.edges.http.routes.downloads import as_download, lines_download
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
-from coatcheck.gateway.flows import auditing
+from coatcheck.gateway.flows.auditing import proof, review
+from coatcheck.gateway.flows.auditing.period import Period
+from coatcheck.gateway.flows.auditing.report import html_report
+
+ThePeriod = NamedDependency[Period]
 
 
-@get("/audit", tags=["audit"], responses=documented(), sync_to_thread=True)
-def list_requests(
-    runtime: TheRuntime, limit: Limit = 100, before: Offset = 0
-) -> list[auditing.RequestSummary]:
-    """List requests, the newest first. For the next page, give the last `sequence` as `before`."""
-    return auditing.list_requests(runtime, limit, before or None)
+class FlagRequest(Struct, forbid_unknown_fields=True):
+    note: str
 
 
-@get("/audit/{audit_id:str}", tags=["audit"], responses=documented(404), sync_to_thread=True)
-def show_request(audit_id: FromPath[str], runtime: TheRuntime) -> list[auditing.Shown]:
-    """A request's exact bytes, then its outcome with the masked reply."""
-    return auditing.show_request(runtime, audit_id)
+@dataclass(frozen=True, slots=True)
+class Verification:
+    verified: Verified | None
+    error: str | None
 
 
-ROUTES: list[ControllerRouterHandler] = [list_requests, show_request]
+def provide_period(
+    since: FromQuery[date | None] = None, until: FromQuery[date | None] = None
+) -> Period:
+    return Period(since, until)
+
+
+def provide_filter(
+    period: ThePeriod,
+    record_type: Annotated[str, QueryParameter(name="type", description="Or `all`.")] = "request",
+    of_owner: Annotated[str | None, QueryParameter(name="owner")] = None,
+    actor: FromQuery[str | None] = None,
+    route: FromQuery[str | None] = None,
+    model: FromQuery[str | None] = None,
+    outcome: FromQuery[str | None] = None,
+    kind: FromQuery[str | None] = None,
+    text: FromQuery[str | None] = None,
+    flagged: FromQuery[bool] = False,
+) -> review.RecordFilter:
+    of_type = None if record_type == "all" else record_type
+    return review.RecordFilter(
+        period, of_type, of_owner, actor, route, model, outcome, kind, text, flagged
+    )
+
+
+@get("/", responses=documented(), sync_to_thread=True)
+def list_records(
+    runtime: TheRuntime,
+    wanted: NamedDependency[review.RecordFilter],
+    limit: Limit = 100,
+    before: Offset = 0,
+) -> list[review.RecordSummary]:
+    """List records, the newest first. For the next page, give the last `sequence` as `before`."""
+    return review.list_records(runtime, wanted, limit, before or None)
+
+
+@get("/statistics", responses=documented(), sync_to_thread=True)
+def statistics(runtime: TheRuntime, period: ThePeriod) -> review.Statistics:
+    """Requests and masked values for each day, in UTC."""
+    return review.statistics(runtime, period)
+
+
+@get("/verification", responses=documented(), sync_to_thread=True)
+def verification(runtime: TheRuntime) -> Verification:
+    """The server's own check of its log. For proof, verify an export on another machine."""
+    try:
+        return Verification(proof.verify_log(runtime.store), None)
+    except AuditBroken as error:
+        return Verification(None, str(error))
+
+
+@post("/checkpoints", responses=documented(), sync_to_thread=True)
+def make_checkpoint(runtime: TheRuntime) -> dict[str, Any]:
+    """A signed statement of where the log stands, with the public key. Keep it elsewhere."""
+    return dict(json.loads(proof.make_checkpoint(runtime.store).line))
+
+
+@get("/export", media_type="application/x-ndjson", responses=documented(404), sync_to_thread=True)
+def export_records(
+    runtime: TheRuntime,
+    scope: Scope,
+    period: ThePeriod,
+    form: Annotated[Literal["jsonl", "html"], QueryParameter(name="format")] = "jsonl",
+) -> Response[str]:
+    """The period as signed JSON Lines, or as a one-file report."""
+    if form == "html":
+        report = html_report(runtime.store, actor_of(scope), period)
+        return Response(report, media_type="text/html", headers=as_download("audit.html"))
+    return lines_download(proof.export_log(runtime.store, actor_of(scope), period), "audit.jsonl")
+
+
+@get("/{audit_id:str}", responses=documented(404), sync_to_thread=True)
+def show_record(audit_id: FromPath[str], runtime: TheRuntime) -> list[review.Shown]:
+    """A request's exact bytes, then its outcome with the masked reply, then its flags."""
+    return review.show_record(runtime, audit_id)
+
+
+@post("/{audit_id:str}/flags", status_code=204, responses=documented(404), sync_to_thread=True)
+def flag_record(
+    audit_id: FromPath[str], data: JSONBody[FlagRequest], runtime: TheRuntime, scope: Scope
+) -> None:
+    """Flag a record with a note."""
+    review.flag_record(runtime, actor_of(scope), audit_id, data.note)
+
+
+ROUTES: list[ControllerRouterHandler] = [
+    Router(
+        "/audit",
+        route_handlers=[
+            *(list_records, statistics, verification, make_checkpoint),
+            *(export_records, show_record, flag_record),
+        ],
+        dependencies={
+            "period": Provide(provide_period, sync_to_thread=False),
+            "wanted": Provide(provide_filter, sync_to_thread=False),
+        },
+        tags=["audit"],
+    )
+]

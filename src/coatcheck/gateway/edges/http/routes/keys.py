@@ -2,10 +2,10 @@
 
 from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody
-from litestar.types import ControllerRouterHandler
+from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct
 
-from coatcheck.gateway.edges.http.access import TheRuntime
+from coatcheck.gateway.edges.http.access import TheRuntime, actor_of
 from coatcheck.gateway.edges.http.failures import documented
 from coatcheck.gateway.flows import keys
 
@@ -17,9 +17,9 @@ class KeyRequest(Struct, forbid_unknown_fields=True):
 
 
 @post("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
-def create_key(data: JSONBody[KeyRequest], runtime: TheRuntime) -> keys.NewKey:
+def create_key(data: JSONBody[KeyRequest], runtime: TheRuntime, scope: Scope) -> keys.NewKey:
     """Create a key. Its secret is in this reply, and nowhere else."""
-    return keys.create_key(runtime, data.role, data.owner, data.label)
+    return keys.create_key(runtime, data.role, data.owner, data.label, actor=actor_of(scope))
 
 
 @get("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
@@ -29,9 +29,9 @@ def list_keys(runtime: TheRuntime) -> list[keys.Key]:
 
 
 @delete("/keys/{key_id:str}", tags=["keys"], responses=documented(404), sync_to_thread=True)
-def revoke_key(key_id: FromPath[str], runtime: TheRuntime) -> None:
+def revoke_key(key_id: FromPath[str], runtime: TheRuntime, scope: Scope) -> None:
     """Revoke a key, at once and for good."""
-    keys.revoke_key(runtime, key_id)
+    keys.revoke_key(runtime, key_id, actor_of(scope))
 
 
 ROUTES: list[ControllerRouterHandler] = [create_key, list_keys, revoke_key]

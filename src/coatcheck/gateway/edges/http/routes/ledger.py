@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
+from coatcheck.gateway.edges.http.routes.downloads import as_download
 from coatcheck.gateway.edges.http.routes.message_ids import id_after
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
 from coatcheck.gateway.flows import ledger, preferences
@@ -99,10 +100,8 @@ def export(
     runtime: TheRuntime, caller: TheCaller, filters: NamedDependency[ledger.Filters]
 ) -> Response[str]:
     """Every matching entry, as CSV that is safe to open in a spreadsheet."""
-    entries = ledger.list_entries(runtime, caller, filters).entries
-    return Response(
-        as_csv(entries), headers={"Content-Disposition": 'attachment; filename="ledger.csv"'}
-    )
+    entries = ledger.export_entries(runtime, caller, filters).entries
+    return Response(as_csv(entries), headers=as_download("ledger.csv"))
 
 
 @get("/ledger/unread", responses=documented(), sync_to_thread=True)

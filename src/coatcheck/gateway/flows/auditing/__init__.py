@@ -1,0 +1,1 @@
+"""Reviewing what left. An auditor sees only what the provider saw."""

@@ -1,0 +1,21 @@
+"""A period of the log. Its days are UTC's, and both ends count."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from coatcheck.errors import InvalidInput
+from coatcheck.storage.queries import audit
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    since: date | None = None
+    until: date | None = None
+
+    def sequences(self, tx: Transaction) -> tuple[int, int]:
+        if self.since and self.until and self.since > self.until:
+            raise InvalidInput("`since` is after `until`.")
+        # Every time of a day sorts before that day followed by a letter later than "T".
+        end = f"{self.until}U" if self.until else None
+        return audit.sequences_between(tx, str(self.since) if self.since else None, end)

@@ -1,0 +1,1 @@
+"""Forgetting a message, a value, a session or an owner, everywhere and for good."""

@@ -1,0 +1,50 @@
+"""Sessions that have lain idle lose their values and their history. Their audit records stay."""
+
+import time
+
+from coatcheck.gateway.audit import log
+from coatcheck.gateway.flows.erasure.eraser import Eraser
+from coatcheck.gateway.flows.events import record_event
+from coatcheck.storage.queries import sessions, vault, wiping
+from coatcheck.storage.store import Store, Transaction
+
+_DAY = 86_400
+# So that a busy session does not cost a write for each request.
+_TOUCH_SECONDS = 600
+
+
+def use_session(store: Store, owner_id: int, session: str, days: float) -> None:
+    """An expired session that is named again starts empty, and its numbering goes on."""
+    now = int(time.time())
+    with store.reading() as tx:
+        scope = vault.scope_lookup(tx, owner_id, session)
+        used_at = sessions.last_used(tx, scope)
+    if used_at is not None and now - used_at < min(_TOUCH_SECONDS, days * _DAY):
+        return
+    with store.writing() as tx:
+        used_at = sessions.last_used(tx, scope)
+        if used_at is not None and used_at < now - days * _DAY:
+            _expire(tx, owner_id, scope)
+        sessions.touch(tx, owner_id, scope, now)
+
+
+def expire_sessions(store: Store, days: float) -> int:
+    expired = 0
+    while True:
+        with store.writing() as tx:
+            idle = sessions.idle_since(tx, int(time.time() - days * _DAY), limit=100)
+            for owner_id, scope in idle:
+                _expire(tx, owner_id, scope)
+        if not idle:
+            break
+        expired += len(idle)
+    if expired:
+        store.scrub()
+    return expired
+
+
+def _expire(tx: Transaction, owner_id: int, scope: bytes) -> None:
+    Eraser(tx, owner_id).erase_values(lambda text: True, scope)
+    wiping.wipe_scope(tx, owner_id, scope)
+    who = log.Attribution(None, None, "housekeeping", "expiry", vault.scope_alias(scope))
+    record_event(tx, "expiry", who)

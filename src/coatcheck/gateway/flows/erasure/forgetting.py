@@ -1,0 +1,167 @@
+"""The four things that an owner may have forgotten."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.gateway.audit.reading import header_of
+from coatcheck.gateway.flows.auditing.retention import segments_only_in
+from coatcheck.gateway.flows.erasure.eraser import Eraser, Forgotten, holds
+from coatcheck.gateway.flows.ledger import tidy
+from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.name_book import keep_masked
+from coatcheck.retrieval.ledger.records import Report
+from coatcheck.retrieval.message import Message, decode_messages, each_message
+from coatcheck.retrieval.owner import Owner
+from coatcheck.storage.queries import api_keys, audit_bodies, owners, vault, wiping
+from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.storage.queries.readings import ReadingRows
+
+_SHORTEST_VALUE, _LONGEST_VALUE = 3, 1000
+
+
+def forget_message(runtime: Runtime, caller: Caller, message_id: str) -> Forgotten:
+    """With those of its values that no other message holds."""
+    check_identifier("A message's id", message_id)
+    with _erasing(runtime, caller, "message") as eraser:
+        found = decode_messages(MessageRows(eraser.tx, caller.owner.id).by_public_id([message_id]))
+        if not found:
+            raise NotFound("There is no message with that id.")
+        _erase_with_their_values(eraser, found)
+        eraser.erase_bodies_of_the_erased()
+    return eraser.forgotten
+
+
+def forget_value(runtime: Runtime, caller: Caller, value: str) -> Forgotten:
+    """Every message that holds the value goes too."""
+    key = name_key(value.encode("utf-8", "replace").decode())
+    if not _SHORTEST_VALUE <= len(key) <= _LONGEST_VALUE:
+        raise InvalidInput(
+            f"A value must have {_SHORTEST_VALUE} to {_LONGEST_VALUE:,} letters or digits."
+        )
+
+    def has_it(text: str) -> bool:
+        return holds(text, key)
+
+    with _erasing(runtime, caller, "value") as eraser:
+        _erase_with_their_values(eraser, _messages_holding(eraser, caller.owner, has_it))
+        eraser.erase_values(has_it)
+        eraser.erase_names(has_it)
+        eraser.erase_bodies_of_the_erased()
+        eraser.erase_bodies_holding(has_it)
+        keep_masked(eraser.tx, caller.owner.id, [(value, "term")])
+        _drop_rules(eraser, caller.owner.name, has_it)
+    return eraser.forgotten
+
+
+def forget_session(runtime: Runtime, caller: Caller, session: str) -> Forgotten:
+    check_identifier("A session's name", session)
+    with _erasing(runtime, caller, "session", keeps_history=True) as eraser:
+        scope = vault.scope_lookup(eraser.tx, caller.owner.id, session)
+        values = eraser.erase_values(lambda text: True, scope)
+        eraser.erase_names(_only_among(eraser, values))
+        wiping.wipe_scope(eraser.tx, caller.owner.id, scope)
+        alias = vault.scope_alias(scope)
+        eraser.segments |= segments_only_in(eraser.tx, lambda row: header_of(row)["scope"] == alias)
+    return eraser.forgotten
+
+
+def forget_owner(runtime: Runtime, caller: Caller) -> Forgotten:
+    """Their keys are revoked. Only counters, tombstones and nameless audit headers stay."""
+    owner = caller.owner
+    with runtime.store.writing() as tx:
+        eraser = Eraser(tx, owner.id)
+        eraser.forgotten.messages = MessageRows(tx, owner.id).count()
+        eraser.erase_values(lambda text: True)
+        eraser.erase_names(lambda text: True)
+        eraser.segments.update(digest for digest, _ in audit_bodies.present_segments(tx, owner.id))
+        wiping.wipe_owner(tx, owner.id)
+        api_keys.disown(tx, owner.name)
+        owners.forget(tx, owner.name)
+        eraser.finish(caller.attribution("forget"), "owner")
+    runtime.store.scrub()
+    return eraser.forgotten
+
+
+@contextmanager
+def _erasing(
+    runtime: Runtime, caller: Caller, reason: str, *, keeps_history: bool = False
+) -> Iterator[Eraser]:
+    with runtime.store.writing() as tx:
+        eraser = Eraser(tx, caller.owner.id)
+        yield eraser
+        if not keeps_history:
+            wiping.wipe_history(tx, caller.owner.id)
+        eraser.finish(caller.attribution("forget"), reason)
+    tidy(runtime, caller)
+    runtime.store.scrub()
+
+
+def _all_text(message: Message) -> str:
+    account = message.statement.account if message.statement else None
+    parts = (message.text, message.sender, message.contact_name, message.id, account)
+    return "\n".join(filter(None, parts))
+
+
+def _stored_text(eraser: Eraser) -> Callable[[str], bool]:
+    """Whether any message that is left holds a text."""
+    everything = "\n".join(
+        _all_text(m) for _, m in each_message(eraser.tx, eraser.owner_id)
+    ).casefold()
+
+    def is_stored(text: str) -> bool:
+        found = re.finditer(re.escape(text.casefold()) + r"(?![^\W_])", everything)
+        return any(not everything[m.start() - 1 : m.start()].isdigit() for m in found)
+
+    return is_stored
+
+
+def _erase_with_their_values(eraser: Eraser, messages: dict[int, Message]) -> None:
+    eraser.erase_messages(messages.keys())
+    words = "\n".join(f" {name_key(_all_text(message))} " for message in messages.values())
+    is_stored = _stored_text(eraser)
+
+    def is_theirs_alone(text: str) -> bool:
+        return f" {name_key(text)} " in words and not is_stored(text)
+
+    eraser.erase_values(is_theirs_alone)
+    eraser.erase_names(is_theirs_alone)
+
+
+def _only_among(eraser: Eraser, values: list[str]) -> Callable[[str], bool]:
+    keys, is_stored = set(map(name_key, values)), _stored_text(eraser)
+    return lambda text: name_key(text) in keys and not is_stored(text)
+
+
+def _messages_holding(
+    eraser: Eraser, owner: Owner, has_it: Callable[[str], bool]
+) -> dict[int, Message]:
+    reports = (Report.of(row, owner.zone) for row in ReadingRows(eraser.tx, owner.id).corrected())
+    in_correction = {report.row_id for report in reports if has_it(report.correction.party or "")}
+    return {
+        row_id: message
+        for row_id, message in each_message(eraser.tx, owner.id)
+        if row_id in in_correction or has_it(_all_text(message))
+    }
+
+
+def _drop_rules(eraser: Eraser, owner_name: str, has_it: Callable[[str], bool]) -> None:
+    owner = Owner.find(eraser.tx, owner_name)
+    if owner is None:
+        return
+    before = owner.preferences
+    after = replace(
+        before,
+        category_rules={
+            words: c for words, c in before.category_rules.items() if not has_it(words)
+        },
+        merged_parties={
+            a: b for a, b in before.merged_parties.items() if not (has_it(a) or has_it(b))
+        },
+    )
+    if after != before:
+        owner.with_preferences(eraser.tx, after)
+        ReadingRows(eraser.tx, owner.id).unsettle_all()

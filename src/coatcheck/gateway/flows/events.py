@@ -1,0 +1,47 @@
+"""Chaining what is done besides sending. A header is kept for good, so it holds no private text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from coatcheck.errors import Blocked, MaskingFailed, StoreError, TooLarge
+from coatcheck.gateway.audit import log
+from coatcheck.gateway.audit.reading import header_of
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.storage.queries import audit
+from coatcheck.storage.store import Store, Transaction
+
+
+def record_event(tx: Transaction, event: str, who: log.Attribution, **details: object) -> None:
+    log.append(tx, event, who, details)
+
+
+def record_now(store: Store, event: str, who: log.Attribution, **details: object) -> None:
+    with store.writing() as tx:
+        record_event(tx, event, who, **details)
+
+
+@contextmanager
+def recording_refusals(store: Store, who: log.Attribution) -> Iterator[None]:
+    """A request that may not leave is recorded by its reason alone."""
+    try:
+        yield
+    except (Blocked, MaskingFailed, TooLarge) as refusal:
+        with suppress(StoreError):  # The caller must still learn why it was refused.
+            record_now(store, "refusal", who, reason=refusal.code)
+        raise
+
+
+def record_policy(store: Store, policy: Policy) -> None:
+    """Whenever a process starts under another policy than the last one recorded."""
+
+    def last_version(tx: Transaction) -> str:
+        last = audit.last_record(tx, "policy")
+        return str(header_of(last)["policy"]) if last else Policy().version
+
+    with store.reading() as tx:
+        if last_version(tx) == policy.version:
+            return
+    with store.writing() as tx:
+        if (before := last_version(tx)) != policy.version:
+            who = log.Attribution.of_operator("settings", "start")
+            record_event(tx, "policy", who, policy=policy.version, replaces=before)

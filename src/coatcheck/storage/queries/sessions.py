@@ -1,0 +1,22 @@
+"""When each named session was last used."""
+
+from sqlalchemy import delete, insert, select
+
+from coatcheck.storage.schema import sessions
+from coatcheck.storage.store import Transaction
+
+
+def last_used(tx: Transaction, scope: bytes) -> int | None:
+    used_at: int | None = tx.db.scalar(select(sessions.c.used_at).where(sessions.c.scope == scope))
+    return used_at
+
+
+def touch(tx: Transaction, owner_id: int, scope: bytes, now: int) -> None:
+    tx.db.execute(delete(sessions).where(sessions.c.scope == scope))
+    tx.db.execute(insert(sessions).values(scope=scope, owner_id=owner_id, used_at=now))
+
+
+def idle_since(tx: Transaction, moment: int, limit: int) -> list[tuple[int, bytes]]:
+    """Each one's owner and scope."""
+    query = select(sessions.c.owner_id, sessions.c.scope).where(sessions.c.used_at < moment)
+    return [(row.owner_id, row.scope) for row in tx.db.execute(query.limit(limit))]

@@ -1,0 +1,33 @@
+"""Deleting across tables. They are found by their columns, so that a new one is not overlooked."""
+
+from sqlalchemy import Table, delete, select
+
+from coatcheck.storage.queries import keywords
+from coatcheck.storage.schema import audit_segments, messages, metadata, sessions, tombstones, vault
+from coatcheck.storage.store import Transaction
+
+
+def wipe_owner(tx: Transaction, owner_id: int) -> None:
+    """Tombstones stay, and audit segments are erased by a record of the log."""
+    for row_id in tx.db.scalars(select(messages.c.id).where(messages.c.owner_id == owner_id)).all():
+        keywords.remove(tx, row_id)
+    for table in _tables_with("owner_id"):
+        if table not in (audit_segments, tombstones):
+            tx.db.execute(delete(table).where(table.c.owner_id == owner_id))
+
+
+def wipe_scope(tx: Transaction, owner_id: int, scope: bytes) -> None:
+    """Its counters stay."""
+    for table in _tables_with("owner_id", "scope"):
+        tx.db.execute(delete(table).where(table.c.owner_id == owner_id, table.c.scope == scope))
+
+
+def wipe_history(tx: Transaction, owner_id: int) -> None:
+    """All that would be sent again as it was sent before."""
+    for table in _tables_with("owner_id", "scope"):
+        if table not in (vault, sessions):
+            tx.db.execute(delete(table).where(table.c.owner_id == owner_id))
+
+
+def _tables_with(*columns: str) -> list[Table]:
+    return [t for t in reversed(metadata.sorted_tables) if all(name in t.c for name in columns)]
