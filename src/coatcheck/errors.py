@@ -6,6 +6,7 @@ CoatcheckError
 ├── NotFound
 ├── Unauthorized      no key, or an unknown one
 ├── Forbidden         a key whose role does not allow this
+├── RateLimited       a key that has used up its requests for now
 ├── Blocked           the policy forbids sending this text
 ├── MaskingFailed     detection did not finish, so nothing was sent
 ├── SettingsError     the operator's settings, policy or models
@@ -43,6 +44,14 @@ class Unauthorized(CoatcheckError):
 
 class Forbidden(CoatcheckError):
     code = "forbidden"
+
+
+class RateLimited(CoatcheckError):
+    code = "rate_limited"
+
+    def __init__(self, message: str, wait_seconds: int) -> None:
+        super().__init__(message)
+        self.wait_seconds = wait_seconds
 
 
 class Blocked(CoatcheckError):

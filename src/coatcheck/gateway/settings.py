@@ -1,5 +1,6 @@
 """Settings: flags, then `COATCHECK_*` variables, then a YAML file."""
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,7 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    model_validator,
 )
 
 from coatcheck.errors import SettingsError
@@ -43,10 +45,40 @@ def _split(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _from_json(value: object) -> object:
+    """A variable gives a mapping as JSON."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        raise ValueError("it must be a mapping, or a JSON object") from None
+
+
+Protocol = Literal["openai", "anthropic"]
 BaseUrl = Annotated[str, AfterValidator(_check_url)]
 ApiKey = Annotated[SecretStr, AfterValidator(_check_key)]
 Place = Annotated[Path, AfterValidator(Path.expanduser)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class UpstreamSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    base_url: BaseUrl
+    models: Names = Field(min_length=1)
+    protocol: Protocol = "openai"
+    api_key: ApiKey | None = None
+    key_header: Literal["authorization", "x-api-key", "api-key"] | None = None
+    api_version: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_key_from_variable(cls, given: object) -> object:
+        if not isinstance(given, dict) or "api_key_variable" not in given:
+            return given
+        rest = dict(given)
+        if key := os.environ.get(str(rest.pop("api_key_variable"))):
+            return rest | {"api_key": key}
+        raise ValueError("the variable that api_key_variable names is not set")
 
 
 class Settings(BaseModel):
@@ -58,14 +90,16 @@ class Settings(BaseModel):
     master_key_file: Place | None = None
     database_url: SecretStr | None = None
     policy: Place | None = None
+    policies: Annotated[dict[str, Place], BeforeValidator(_from_json)] = {}
     timezone: str | None = None
 
-    provider: Literal["openai", "anthropic"] | None = None
+    provider: Protocol | None = None
     model: str | None = None
     openai_base_url: BaseUrl | None = None
     openai_api_key: ApiKey | None = None
     anthropic_base_url: BaseUrl | None = None
     anthropic_api_key: ApiKey | None = None
+    upstreams: Annotated[dict[str, UpstreamSettings], BeforeValidator(_from_json)] = {}
     provider_timeout: float = Field(120, gt=0, le=3600)
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
@@ -124,4 +158,8 @@ def _read_file(path: Path) -> dict[str, object]:
     for name in ("home", "master_key_file", "policy"):
         if isinstance(settings.get(name), str):
             settings[name] = path.parent / Path(settings[name]).expanduser()
+    if isinstance(policies := settings.get("policies"), dict):
+        settings["policies"] = {
+            name: path.parent / Path(str(file)).expanduser() for name, file in policies.items()
+        }
     return settings

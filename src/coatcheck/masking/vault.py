@@ -63,6 +63,10 @@ class Vault:
         stored = self._rows.contents_of(wanted - values.keys())
         return values | {p: Value.from_bytes(content) for p, content in stored.items()}
 
+    def placeholders(self) -> list[str]:
+        """All that the scope has saved."""
+        return self._rows.placeholders()
+
     def save(self) -> None:
         """Write the new placeholders into the transaction. A dry run never calls this."""
         if self._new:

@@ -12,6 +12,7 @@ from coatcheck.prompts.formulas.display import show_number
 from coatcheck.prompts.formulas.lookups import LookupFunction
 from coatcheck.prompts.formulas.quantities import Quantity
 from coatcheck.prompts.formulas.splitting import Formula, FormulaSplitter
+from coatcheck.prompts.formulas.syntax import is_well_formed
 
 MOST_FORMULAS = 200
 
@@ -30,11 +31,16 @@ class AnswerWriter:
         request_texts: Iterable[str],
         policy: Policy,
         lookups: Mapping[str, LookupFunction],
+        *,
+        is_code: bool = False,
+        keeps_templates: bool = False,
     ) -> None:
+        """`keeps_templates`: braces are a formula only if they hold a placeholder."""
+        self._keeps_templates = keeps_templates
         self._values = values
         self._lookups = lookups
         self._splitter = FormulaSplitter()
-        self._restorer = ReplyRestorer(values, request_texts, policy)
+        self._restorer = ReplyRestorer(values, request_texts, policy, is_code=is_code)
         self._warnings: list[str] = []
         self._recent = ""
         self.calculations: list[Calculation] = []
@@ -52,11 +58,19 @@ class AnswerWriter:
     def _write(self, part: str | Formula) -> str:
         if isinstance(part, str):
             return self._remember(self._restorer.feed(part))
+        if self._keeps_templates and self._is_template(part):
+            return self._write(part.written)
         if not part.is_closed:
             self._warnings.append(_UNCLOSED)
             return self._write(part.written)
         before = self._remember(self._restorer.flush())
         return before + self._remember(self._restorer.insert(self._result_of(part)))
+
+    def _is_template(self, braces: Formula) -> bool:
+        if not self._restorer.holds_placeholder(braces.source):
+            return True
+        # Code has braces of its own, as in `style={{owner: "#person_1"}}`.
+        return self._restorer.in_code and not is_well_formed(braces.source)
 
     def _remember(self, written: str) -> str:
         self._recent = (self._recent + written)[-20:]

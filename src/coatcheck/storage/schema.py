@@ -61,6 +61,12 @@ api_keys = Table(
     Column("label", Text, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("revoked_at", BigInteger),
+    Column("policy", Text),
+    # Patterns with a space between them. With none, every model is allowed.
+    Column("models", Text),
+    Column("requests_per_minute", BigInteger),
+    # In microseconds: when the requests made so far will have been paid for, at the key's rate.
+    Column("paid_up_at", BigInteger),
 )
 
 # No foreign key: a counter outlives its scope, so that no number is ever given out twice.
@@ -196,6 +202,24 @@ turns = Table(
     _bytes("sealed"),
     Index("turns_by_conversation", "conversation", "id"),
 )
+
+
+def _proxy_memory(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        _bytes("lookup", primary_key=True),
+        _owner(),
+        _bytes("scope"),
+        _bytes("sealed"),
+        Index(f"{name}_by_owner", "owner_id", "scope"),
+    )
+
+
+# What a provider got for a text that a client sent. Without its row, the text is masked afresh.
+replays = _proxy_memory("replays")
+# The placeholders behind an id or a signature, whose history the provider holds.
+chains = _proxy_memory("chains")
 
 audit_records = Table(
     "audit_records",

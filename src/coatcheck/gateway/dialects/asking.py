@@ -1,15 +1,15 @@
 """A question and its streamed answer, in each protocol."""
 
 import json
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from coatcheck.errors import ProviderError
+from coatcheck.gateway.dialects.failures import expecting_protocol
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
 from coatcheck.gateway.egress.sending import Reply
-from coatcheck.gateway.egress.upstreams import Protocol
+from coatcheck.gateway.settings import Protocol
 from coatcheck.masking.placeholders import Masked
 from coatcheck.prompts.instructions import Constant
 
@@ -50,23 +50,13 @@ class AskDialect:
             raise ProviderError("The provider's stream ended before its answer did.")
 
     def _read(self, data: str | bytes) -> Piece:
-        with _expecting_protocol():
+        with expecting_protocol():
             content = json.loads(data)
             if content.get("error"):
                 raise ProviderError("The provider reported an error in the middle of its answer.")
             piece = self.piece_of(content)
             whole_characters = piece.text.encode("utf-8", "replace").decode()
             return Piece(whole_characters, piece.stop_reason)
-
-
-@contextmanager
-def _expecting_protocol() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ProviderError(
-            "The provider's reply is not in its protocol. Check the base URL."
-        ) from None
 
 
 def _turns(texts: Sequence[Masked]) -> list[Tree]:

@@ -1,7 +1,9 @@
 """A request as a tree in which every text says why it may leave."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from coatcheck.errors import MaskingFailed
@@ -15,8 +17,26 @@ class Structure(str):
     __slots__ = ()
 
 
-Text: TypeAlias = Masked | Constant | Structure
-Tree: TypeAlias = "Text | int | float | bool | Sequence[Tree] | Mapping[Text, Tree] | None"
+class Opaque(str):
+    """An id, a keyed hash, a provider's encrypted data, or media that the policy lets through."""
+
+    __slots__ = ()
+
+
+Text: TypeAlias = Masked | Constant | Structure | Opaque
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """JSON that is already written, such as a number whose spelling must survive."""
+
+    json: Text
+
+
+Scalar: TypeAlias = Text | Verbatim | int | float | bool | None
+Tree: TypeAlias = "Scalar | Sequence[Tree] | Mapping[Text, Tree]"
+
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def fields(**named: Tree) -> dict[Text, Tree]:
@@ -26,7 +46,17 @@ def fields(**named: Tree) -> dict[Text, Tree]:
 def serialise(body: Mapping[Text, Tree]) -> list[bytes]:
     """Compact JSON, cut at each item of a top-level list: the log stores a resent item once."""
     _check(body)
-    return [piece.encode() for piece in _pieces(body)]
+    return [_encodable(piece).encode() for piece in _pieces(body)]
+
+
+def write_json(tree: object) -> str:
+    """Compact JSON of any tree. Only `serialise` vouches for what may leave."""
+    return _encodable(_json(tree))
+
+
+def _encodable(written: str) -> str:
+    """JSON may hold half a character, but UTF-8 can only carry its escape."""
+    return _HALF_CHARACTER.sub(lambda half: f"\\u{ord(half[0]):04x}", written)
 
 
 def _check(tree: object) -> None:
@@ -36,6 +66,8 @@ def _check(tree: object) -> None:
     elif isinstance(tree, list | tuple):
         for item in tree:
             _check(item)
+    elif isinstance(tree, Verbatim):
+        _check(tree.json)
     elif not isinstance(tree, Text | int | float | None):
         raise MaskingFailed("Nothing was sent: the request holds text that was never masked.")
 
@@ -53,5 +85,14 @@ def _pieces(body: Mapping[Text, Tree]) -> Iterator[str]:
     yield piece + "}"
 
 
-def _json(tree: Tree) -> str:
-    return json.dumps(tree, ensure_ascii=False, separators=(",", ":"))
+def _json(tree: object) -> str:
+    if isinstance(tree, Verbatim):
+        return tree.json
+    try:
+        return json.dumps(tree, ensure_ascii=False, separators=(",", ":"))
+    except TypeError:  # There is a `Verbatim` further down.
+        if isinstance(tree, Mapping):
+            return "{" + ",".join(f"{_json(k)}:{_json(v)}" for k, v in tree.items()) + "}"
+        if isinstance(tree, list | tuple):
+            return "[" + ",".join(map(_json, tree)) + "]"
+        raise

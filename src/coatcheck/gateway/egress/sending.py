@@ -3,9 +3,9 @@
 import json
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import httpx
@@ -13,7 +13,7 @@ import httpx
 from coatcheck.errors import ProviderError, ProviderTimeout, StoreError
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.egress.connections import Connections
-from coatcheck.gateway.egress.outbound import Text, Tree, serialise
+from coatcheck.gateway.egress.outbound import Structure, Text, Tree, serialise
 from coatcheck.gateway.egress.sse import Event, EventDecoder
 from coatcheck.gateway.egress.upstreams import Upstream
 from coatcheck.storage.store import Transaction
@@ -27,16 +27,22 @@ _HINTS = {
     404: "Check the base URL and the model's name.",
     429: "Wait, then try again.",
 }
+_RELAYED_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry", "x-request-id", "request-id")
+_RELAYED_FAMILIES = ("x-ratelimit-", "anthropic-ratelimit-")
 
 
 @dataclass(frozen=True, slots=True)
 class Outgoing:
     upstream: Upstream
     path: str
-    body: Mapping[Text, Tree]
+    body: Mapping[Text, Tree] | None
+    """Without one, the request is a GET."""
     policy_version: str
     kinds: Counter[str]
     """How many values of each kind were masked in its new text."""
+    headers: Mapping[str, Structure] = field(default_factory=dict)
+    unmasked: Sequence[str] = ()
+    """What the policy let through unread, such as an image."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,22 +52,26 @@ class Clearance:
     audit_id: str
     who: log.Attribution
     upstream: Upstream
-    path: str
+    url: str
+    headers: Mapping[str, str]
     content: bytes
     logged_in: Transaction
 
 
 def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearance:
-    upstream, segments = outgoing.upstream, serialise(outgoing.body)
+    upstream, url = outgoing.upstream, outgoing.upstream.url(outgoing.path)
+    segments = [] if outgoing.body is None else serialise(outgoing.body)
     details = {
         "provider": upstream.protocol,
-        "url": upstream.base_url + outgoing.path,
+        "url": url,
         "model": upstream.model,
         "policy": outgoing.policy_version,
         "kinds": dict(outgoing.kinds),
     }
-    audit_id = log.append(tx, "request", who, details, segments)
-    return Clearance(audit_id, who, upstream, outgoing.path, b"".join(segments), tx)
+    extras = {"headers": dict(outgoing.headers), "unmasked": list(outgoing.unmasked)}
+    given = {name: extra for name, extra in extras.items() if extra}
+    audit_id = log.append(tx, "request", who, details | given, segments)
+    return Clearance(audit_id, who, upstream, url, outgoing.headers, b"".join(segments), tx)
 
 
 class Reply:
@@ -70,6 +80,16 @@ class Reply:
         self._deadline = deadline
         self.status = response.status_code
         self.is_stream = "text/event-stream" in response.headers.get("content-type", "")
+
+    @property
+    def relayed_headers(self) -> dict[str, str]:
+        """Those that help a client to wait, or to report a fault."""
+        return {
+            name: value
+            for name, value in self._response.headers.items()
+            if name in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
+            if value.isascii()
+        }
 
     async def events(self) -> AsyncIterator[Event]:
         decoder = EventDecoder()
@@ -84,13 +104,23 @@ class Reply:
 
     async def _chunks(self) -> AsyncIterator[bytes]:
         size = 0
-        async for chunk in self._response.aiter_bytes():
+        async for chunk in self._received():
             size += len(chunk)
             if size > MOST_REPLY_BYTES:
                 raise ProviderError(f"The provider's reply is over {MOST_REPLY_BYTES >> 20} MB.")
             if time.monotonic() > self._deadline:
                 raise ProviderTimeout("The provider's reply went on for too long.")
             yield chunk
+
+    async def _received(self) -> AsyncIterator[bytes]:
+        """A reader that has begun to answer its own client must be able to catch a break."""
+        try:
+            async for chunk in self._response.aiter_bytes():
+                yield chunk
+        except httpx.TimeoutException:
+            raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
+        except httpx.HTTPError:
+            raise ProviderError("The connection to the provider broke during its reply.") from None
 
 
 class Egress:
@@ -105,13 +135,13 @@ class Egress:
             raise StoreError("Nothing was sent: the audit record is not on disk.")
         upstream = cleared.upstream
         host = urlsplit(upstream.base_url).netloc
-        headers = upstream.headers() | {"content-type": "application/json"}
+        method = "POST" if cleared.content else "GET"
+        headers = {**upstream.headers(), **cleared.headers, "content-type": "application/json"}
         deadline = time.monotonic() + _TIMEOUTS_IN_A_REPLY * self._timeout
         try:
             with self._connections.borrow() as client:
-                url = upstream.base_url + cleared.path
                 async with client.stream(
-                    "POST", url, content=cleared.content, headers=headers
+                    method, cleared.url, content=cleared.content, headers=headers
                 ) as response:
                     yield Reply(response, deadline)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
@@ -138,9 +168,7 @@ async def refusal_of(reply: Reply, upstream: Upstream) -> ProviderError:
         said = str(json.loads(await reply.read())["error"]["message"])
     except (ValueError, KeyError, TypeError, RecursionError):
         said = ""
-    if key := upstream.api_key and upstream.api_key.get_secret_value():
-        said = said.replace(key, "…")
-    said = "".join(filter(str.isprintable, said[:300]))
+    said = "".join(filter(str.isprintable, upstream.without_key(said)[:300]))
     parts = (
         f"The provider answered {reply.status}.",
         said and f"It said: {said}",

@@ -38,9 +38,10 @@ def set_up(settings: Settings, announce: Callable[[str], None]) -> Iterator[Chec
         yield _fetch("embeddings", lambda: fetch_embedder(model), _KEYWORDS)
     announce("Token vocabulary cl100k_base")
     yield _fetch("tokens", fetch_vocabulary, _ESTIMATED)
-    if settings.policy and (policy := load_policy(settings.policy)).name_models:
-        announce("The policy's name models")
-        yield Check("name models", "ok", ", ".join(fetch_name_models(policy)))
+    for policy in map(load_policy, filter(None, (settings.policy, *settings.policies.values()))):
+        if policy.name_models:
+            announce("The policy's name models")
+            yield Check("name models", "ok", ", ".join(fetch_name_models(policy)))
 
 
 def _fetch(part: str, fetch: Callable[[], object], without: str) -> Check:

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 from coatcheck.errors import Forbidden, InvalidInput, NotFound, Unauthorized
 from coatcheck.gateway.audit.log import Attribution
 from coatcheck.gateway.flows.events import record_event
+from coatcheck.gateway.flows.limits import Limits
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.storage.queries import api_keys
 from coatcheck.storage.store import Transaction
@@ -32,12 +33,17 @@ class Key:
     label: str
     created_at: datetime
     revoked_at: datetime | None
+    policy: str | None
+    """One of the settings' `policies`, in place of the general one."""
+    limits: Limits
 
     @classmethod
     def of(cls, row: api_keys.KeyRow) -> Self:
         created = datetime.fromtimestamp(row.created_at, UTC)
         revoked = datetime.fromtimestamp(row.revoked_at, UTC) if row.revoked_at else None
-        return cls(row.id, Role(row.role), row.owner, row.label, created, revoked)
+        limits = Limits(tuple((row.models or "").split()), row.requests_per_minute)
+        role = Role(row.role)
+        return cls(row.id, role, row.owner, row.label, created, revoked, row.policy, limits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +54,14 @@ class NewKey:
 
 
 def create_key(
-    runtime: Runtime, role: Role, owner: str | None = None, label: str = "", *, actor: str = "cli"
+    runtime: Runtime,
+    role: Role,
+    owner: str | None = None,
+    label: str = "",
+    *,
+    policy: str | None = None,
+    limits: Limits | None = None,
+    actor: str = "cli",
 ) -> NewKey:
     if role is Role.APP:
         owner = DEFAULT_OWNER if owner is None else owner
@@ -57,7 +70,22 @@ def create_key(
         raise InvalidInput("Only an app key belongs to one owner. Leave the owner out.")
     if label:
         check_identifier("A label", label)
-    row = api_keys.KeyRow(f"key_{secrets.token_hex(6)}", role, owner, label, int(time.time()))
+    if policy is not None and policy not in runtime.settings.policies:
+        raise InvalidInput(
+            "There is no such policy. Name its file under `policies` in the settings."
+        )
+    limits = limits or Limits()
+    limits.check()
+    row = api_keys.KeyRow(
+        f"key_{secrets.token_hex(6)}",
+        role,
+        owner,
+        label,
+        int(time.time()),
+        policy=policy,
+        models=" ".join(limits.models) or None,
+        requests_per_minute=limits.requests_per_minute,
+    )
     secret = f"cck_{secrets.token_urlsafe(32)}"
     with runtime.store.writing() as tx:
         api_keys.add(tx, row, secret)
@@ -104,4 +132,4 @@ def caller_for(runtime: Runtime, key: Key, named_owner: str | None, session: str
         case Role.SERVICE if named_owner is None:
             raise InvalidInput("A service key must name the owner in the X-Coatcheck-Owner header.")
     owner = key.owner or (DEFAULT_OWNER if named_owner is None else named_owner)
-    return runtime.caller(owner, key.id, session)
+    return replace(runtime.caller(owner, key.id, session), limits=key.limits)

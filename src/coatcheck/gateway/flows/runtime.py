@@ -3,7 +3,8 @@
 Each is built, and its library imported, on first use: listing keys should not load a model.
 """
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from coatcheck.errors import InvalidInput, NotFound, SettingsError
 from coatcheck.gateway.audit.log import Attribution
 from coatcheck.gateway.flows.erasure.expiry import use_session
 from coatcheck.gateway.flows.events import record_policy
+from coatcheck.gateway.flows.limits import Limits
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.name_book import NameBook
 from coatcheck.masking.policy.loading import load_policy
@@ -24,6 +26,8 @@ from coatcheck.storage.queries import vault
 from coatcheck.storage.store import Store
 
 if TYPE_CHECKING:
+    from tiktoken import Encoding
+
     from coatcheck.gateway.egress.sending import Egress
     from coatcheck.masking.detection.detector import Detector
     from coatcheck.retrieval.analysis import Analyser
@@ -41,6 +45,7 @@ class Caller:
     """A key's id, or "cli"."""
     scope_alias: str
     session: str | None = None
+    limits: Limits = field(default_factory=Limits)
 
     @property
     def scope(self) -> Scope:
@@ -58,6 +63,8 @@ class Runtime:
             )
         self.settings = settings
         self.policy = load_policy(settings.policy) if settings.policy else Policy()
+        self._named_policies = {name: load_policy(p) for name, p in settings.policies.items()}
+        self._under: dict[str, Runtime] = {}
         self.store = Store.open(settings.home, settings.master_key_path)
         self.name_book = NameBook()
         record_policy(self.store, self.policy)
@@ -68,6 +75,21 @@ class Runtime:
     def warm_up(self) -> None:
         """Build everything now, so that a fault stops the start and no request pays for it."""
         _ = self.detector, self.analyser, self.search, self.count_tokens, self.egress
+        for name in self._named_policies:
+            _ = self.under(name).detector
+
+    def under(self, policy_name: str | None) -> "Runtime":
+        """The same store and parts, with one of the named policies in place of the general one."""
+        if policy_name is None:
+            return self
+        if policy_name not in self._named_policies:
+            raise SettingsError(f"The settings name no policy `{policy_name}` under `policies`.")
+        if policy_name not in self._under:
+            twin = copy(self)
+            twin.policy = self._named_policies[policy_name]
+            vars(twin).pop("detector", None)
+            self._under[policy_name] = twin
+        return self._under[policy_name]
 
     def caller(self, owner_name: str, actor: str, session: str | None = None) -> Caller:
         """An owner exists from the first time that it is named."""
@@ -126,8 +148,12 @@ class Runtime:
         return Analyser(self.embedder)
 
     @cached_property
+    def encoding(self) -> "Encoding | None":
+        return load_encoding()
+
+    @cached_property
     def count_tokens(self) -> CountTokens:
-        return token_counter(load_encoding())
+        return token_counter(self.encoding)
 
     @cached_property
     def egress(self) -> "Egress":

@@ -3,19 +3,22 @@
 import hashlib
 import json
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import regex
 
+from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.kinds import DATE, KIND_PATTERN, LITERAL, MONEY_KINDS
 from coatcheck.masking.policy.nodes import Node
 from coatcheck.masking.policy.rules import (
     Action,
+    MediaRule,
     ModelLibrary,
     NameModel,
     Policy,
+    ProxyRules,
     UserPattern,
     UserRecognizer,
 )
@@ -29,6 +32,7 @@ _SETTINGS = (
     "recognizers",
     "name_models",
     "link_hosts",
+    "proxy",
 )
 _HOST = regex.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)*")
 _IMPORT_PATH = regex.compile(r"\w+(?:\.\w+)+")
@@ -49,6 +53,7 @@ def load_policy(path: Path) -> Policy:
         recognizers=tuple(map(_recognizer, settings["recognizers"].items())),
         name_models=tuple(map(_name_model, settings["name_models"].items())),
         link_hosts=frozenset(map(_host, settings["link_hosts"].items())),
+        proxy=_proxy(settings["proxy"]),
     )
     policy = replace(policy, actions=_actions(settings["actions"], policy.kinds - {LITERAL}))
     return replace(policy, version=_digest(policy))
@@ -126,6 +131,20 @@ def _host(node: Node) -> str:
     return host
 
 
+def _proxy(node: Node) -> ProxyRules:
+    given = node.fields(("profile", "instruction", "media", "remote_tools"))
+
+    def chosen(name: str, default: str, *others: str) -> str:
+        return given[name].choice((default, *others), "choice") if name in given else default
+
+    return ProxyRules(
+        profile=Profile(chosen("profile", Profile.BALANCED, Profile.STRICT)),
+        instruction=chosen("instruction", "on", "off") == "on",
+        media=MediaRule(chosen("media", MediaRule.REFUSE, MediaRule.NOTE, MediaRule.ALLOW)),
+        remote_tools=chosen("remote_tools", "refuse", "allow") == "allow",
+    )
+
+
 def _digest(policy: Policy) -> str:
     """Of the meaning, so that a new comment or a reordered list is not a new policy."""
     meaning = [
@@ -137,5 +156,6 @@ def _digest(policy: Policy) -> str:
         [(entry.kind, entry.import_path) for entry in policy.recognizers],
         [(model.library, model.name) for model in policy.name_models],
         sorted(policy.link_hosts),
+        astuple(policy.proxy),
     ]
     return hashlib.sha256(json.dumps(meaning).encode()).hexdigest()[:12]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import regex
 
+from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.kinds import BUILT_IN_KINDS, DATE
 
@@ -46,6 +47,23 @@ class NameModel:
     """A package or repository name, or a folder."""
 
 
+class MediaRule(StrEnum):
+    REFUSE = "refuse"
+    NOTE = "note"
+    ALLOW = "allow"
+
+
+@dataclass(frozen=True)
+class ProxyRules:
+    profile: Profile = Profile.BALANCED
+    instruction: bool = True
+    """Whether the model is told about placeholders and formulas."""
+    media: MediaRule = MediaRule.REFUSE
+    """What becomes of content that cannot be read as text."""
+    remote_tools: bool = False
+    """Whether the address and credentials of an MCP server may go to the provider."""
+
+
 @dataclass(frozen=True)
 class Policy:
     actions: Mapping[str, Action] = field(default_factory=dict)
@@ -60,6 +78,7 @@ class Policy:
     """Seconds that one of the user's patterns may spend on one text."""
     recognizers: tuple[UserRecognizer, ...] = ()
     name_models: tuple[NameModel, ...] = ()
+    proxy: ProxyRules = ProxyRules()
 
     @cached_property
     def kinds(self) -> frozenset[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from coatcheck.masking.placeholders import kind_of
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.restoring.exact import listed
-from coatcheck.masking.restoring.spellings import Mention, mention_pattern
+from coatcheck.masking.restoring.spellings import Mention, lookalikes, mention_pattern
 from coatcheck.masking.restoring.surroundings import Surroundings
 from coatcheck.masking.values import Value
 
@@ -18,18 +18,20 @@ class ReplyRestorer:
     """Restores only what its request sent, and holds back only what may still be a placeholder."""
 
     def __init__(
-        self, values: Mapping[str, Value], request_texts: Iterable[str], policy: Policy
+        self,
+        values: Mapping[str, Value],
+        request_texts: Iterable[str],
+        policy: Policy,
+        *,
+        is_code: bool = False,
     ) -> None:
+        """`is_code`: a program will read all of the reply, as it does a tool's arguments."""
+        self._is_code = is_code
         self._values = values
         self._link_hosts = policy.link_hosts
         self._pattern = mention_pattern(policy.kinds | {kind_of(p) for p in values})
         # `amount_1` in a reply is the user's own word if the request held it.
-        self._own_words = {
-            mention.written
-            for text in request_texts
-            for mention in map(Mention.of, self._pattern.finditer(text))
-            if not mention.is_exact
-        }
+        self._own_words = {w for text in request_texts for w in lookalikes(text, self._pattern)}
         self._surroundings = Surroundings()
         self._previous = " "
         self._held = ""
@@ -44,6 +46,18 @@ class ReplyRestorer:
         """Whether a private value may be written at this point of the reply."""
         place = self._surroundings
         return not place.in_link or place.link_host in self._link_hosts
+
+    @property
+    def in_code(self) -> bool:
+        return self._is_code or self._surroundings.in_code
+
+    def holds_placeholder(self, text: str) -> bool:
+        """Whether the text, at this point of the reply, has one that the user did not type."""
+        return any(
+            not (self._is_plain_word(mention) or mention.is_damaged)
+            and (mention.placeholder not in self._values or not self._is_typed(mention))
+            for mention in map(Mention.of, self._pattern.finditer(text))
+        )
 
     def feed(self, piece: str) -> str:
         return self._restore(self._held + piece, is_last=False)
@@ -76,16 +90,14 @@ class ReplyRestorer:
         return text
 
     def _value_of(self, mention: Mention) -> str:
-        if not mention.is_exact and (
-            self._surroundings.in_code or mention.written in self._own_words
-        ):
+        if self._is_plain_word(mention):
             return mention.written
         if mention.is_damaged:
             return self._leave(mention, _DAMAGED)
         value = self._values.get(mention.placeholder)
         if value is None:
             return self._leave(mention, _NOT_SENT)
-        if value.text == mention.placeholder:
+        if self._is_typed(mention):
             return mention.written
         is_whole_link = value.kind == "url" and self._surroundings.at_link_start
         if not (self.may_reveal or is_whole_link):
@@ -93,6 +105,12 @@ class ReplyRestorer:
         if value.kind == "url":
             self._surroundings.start_link()
         return mention.escape(value.text)
+
+    def _is_plain_word(self, mention: Mention) -> bool:
+        return not mention.is_exact and (self.in_code or mention.written in self._own_words)
+
+    def _is_typed(self, mention: Mention) -> bool:
+        return self._values[mention.placeholder].text == mention.placeholder
 
     def _leave(self, mention: Mention, reason: str) -> str:
         self._left.setdefault(reason, {})[mention.placeholder] = None

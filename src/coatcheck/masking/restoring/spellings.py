@@ -57,3 +57,8 @@ class Mention:
         if "\\" in self.written:
             return _MARKDOWN_PUNCTUATION.sub(r"\\\g<0>", value)
         return value
+
+
+def lookalikes(text: str, pattern: regex.Pattern[str]) -> set[str]:
+    """The words of a request that would pass for a respelt placeholder in its reply."""
+    return {m.written for m in map(Mention.of, pattern.finditer(text)) if not m.is_exact}

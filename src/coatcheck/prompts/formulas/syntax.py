@@ -195,3 +195,11 @@ class _Parser:
     def _expect(self, wanted: str) -> None:
         if not self._accept(wanted):
             raise FormulaError("its brackets, commas or operators are out of place")
+
+
+def is_well_formed(source: str) -> bool:
+    try:
+        parse(source.strip())
+    except FormulaError:
+        return False
+    return True

@@ -17,6 +17,9 @@ class KeyRow:
     label: str
     created_at: int
     revoked_at: int | None = None
+    policy: str | None = None
+    models: str | None = None
+    requests_per_minute: int | None = None
 
 
 _ROWS = select(*(api_keys.c[field.name] for field in fields(KeyRow)))
@@ -51,3 +54,11 @@ def disown(tx: Transaction, owner: str) -> None:
     revoked_at = func.coalesce(api_keys.c.revoked_at, int(time.time()))
     theirs = update(api_keys).where(api_keys.c.owner == owner)
     tx.db.execute(theirs.values(owner=None, label="", revoked_at=revoked_at))
+
+
+def paid_up_at(tx: Transaction, key_id: str) -> int:
+    return tx.db.scalar(select(api_keys.c.paid_up_at).where(api_keys.c.id == key_id)) or 0
+
+
+def set_paid_up_at(tx: Transaction, key_id: str, microseconds: int) -> None:
+    tx.db.execute(update(api_keys).where(api_keys.c.id == key_id).values(paid_up_at=microseconds))

@@ -39,6 +39,10 @@ class VaultRows:
             for row in self._tx.db.execute(query.where(vault.c.placeholder.in_(batch)))
         }
 
+    def placeholders(self) -> list[str]:
+        query = select(vault.c.placeholder).where(vault.c.scope == self._scope)
+        return list(self._tx.db.scalars(query))
+
     def counters(self) -> dict[str, int]:
         query = select(counters.c.kind, counters.c.last).where(counters.c.scope == self._scope)
         return {row.kind: row.last for row in self._tx.db.execute(query)}

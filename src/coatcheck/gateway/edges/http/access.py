@@ -30,9 +30,10 @@ def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable
     return guard
 
 
-def provide_runtime(state: State) -> Runtime:
+def provide_runtime(scope: Scope, state: State) -> Runtime:
     runtime: Runtime = state.runtime
-    return runtime
+    key = scope.get("auth")
+    return runtime.under(key.policy if key else None)
 
 
 def provide_caller(

@@ -23,6 +23,7 @@ from coatcheck.gateway.edges.http.routes import (
     keys,
     ledger,
     messages,
+    proxy,
     rights,
     text,
 )
@@ -43,7 +44,14 @@ def create_app(runtime: Runtime) -> ASGIApp:
         async with aclosing(runtime.egress), doing_chores(runtime):
             yield
 
-    for_owners = [*ask.ROUTES, *messages.ROUTES, *text.ROUTES, *ledger.ROUTES, *rights.ROUTES]
+    for_owners = [
+        *ask.ROUTES,
+        *messages.ROUTES,
+        *text.ROUTES,
+        *ledger.ROUTES,
+        *proxy.ROUTES,
+        *rights.ROUTES,
+    ]
     app = Litestar(
         route_handlers=[
             *health.ROUTES,

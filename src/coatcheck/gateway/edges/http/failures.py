@@ -23,6 +23,7 @@ _STATUSES: dict[type[errors.CoatcheckError], int] = {
     errors.Unauthorized: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
+    errors.RateLimited: 429,
     errors.Blocked: 422,
     errors.MaskingFailed: 422,
     errors.ProviderTimeout: 504,
@@ -76,9 +77,18 @@ def describe(error: Exception) -> tuple[int, ErrorBody]:
 
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[ErrorBody]:
     status, body = describe(error)
-    return Response(
-        body, status_code=status, headers={"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    )
+    return Response(body, status_code=status, headers=headers_for(error))
+
+
+def headers_for(error: Exception) -> dict[str, str]:
+    match error:
+        case errors.Unauthorized():
+            return {"WWW-Authenticate": "Bearer"}
+        case errors.RateLimited():
+            return {"Retry-After": str(error.wait_seconds)}
+        case errors.SettingsError():
+            return {"X-Should-Retry": "false"}
+    return {}
 
 
 def _field_problem(problem: dict[str, str]) -> str:

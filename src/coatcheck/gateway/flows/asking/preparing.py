@@ -83,6 +83,8 @@ def _commit(
     dialect = ASK_DIALECTS[upstream.protocol]
     system = [ASK_INSTRUCTION, todays_facts(caller.owner.today(), CATEGORIES)]
     with runtime.store.writing() as tx:
+        caller.limits.check_model(upstream.model)
+        caller.limits.count_request(tx, caller.actor)
         prompt, vault = compose(runtime, tx, caller.scope, drafted)
         vault.save()
         body = dialect.request(upstream.model, system, [*drafted.history.texts, prompt.text])

@@ -53,7 +53,11 @@ def open_demo(settings: Settings, *, with_provider: bool) -> Iterator[Demo]:
             "policy",
             *(() if with_provider else _PROVIDER_SETTINGS),
         )
-        own = dict.fromkeys(unset) | {"home": Path(folder), "timezone": "Asia/Kolkata"}
+        own: dict[str, object] = dict.fromkeys(unset) | {
+            "home": Path(folder),
+            "timezone": "Asia/Kolkata",
+        }
+        own |= {"policies": {}, "upstreams": settings.upstreams if with_provider else {}}
         with closing(Runtime(settings.model_copy(update=own))) as runtime:
             caller = runtime.caller("demo", "cli")
             report = post_messages(runtime, caller, sample_inbox(caller.owner.today()))

@@ -28,7 +28,7 @@ class AskRequest(msgspec.Struct, forbid_unknown_fields=True):
     until: date | None = None
 
 
-@post("/ask", tags=["asking"], status_code=200, responses=documented(422, 502, 504))
+@post("/ask", tags=["asking"], status_code=200, responses=documented(422, 429, 502, 504))
 async def ask(
     data: JSONBody[AskRequest], runtime: TheRuntime, caller: TheCaller
 ) -> Response[Answer]:

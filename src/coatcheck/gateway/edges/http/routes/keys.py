@@ -8,18 +8,31 @@ from msgspec import Struct
 from coatcheck.gateway.edges.http.access import TheRuntime, actor_of
 from coatcheck.gateway.edges.http.failures import documented
 from coatcheck.gateway.flows import keys
+from coatcheck.gateway.flows.limits import Limits
 
 
 class KeyRequest(Struct, forbid_unknown_fields=True):
     role: keys.Role
     owner: str | None = None
     label: str = ""
+    policy: str | None = None
+    models: tuple[str, ...] = ()
+    requests_per_minute: int | None = None
 
 
 @post("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
 def create_key(data: JSONBody[KeyRequest], runtime: TheRuntime, scope: Scope) -> keys.NewKey:
     """Create a key. Its secret is in this reply, and nowhere else."""
-    return keys.create_key(runtime, data.role, data.owner, data.label, actor=actor_of(scope))
+    limits = Limits(data.models, data.requests_per_minute)
+    return keys.create_key(
+        runtime,
+        data.role,
+        data.owner,
+        data.label,
+        policy=data.policy,
+        limits=limits,
+        actor=actor_of(scope),
+    )
 
 
 @get("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)

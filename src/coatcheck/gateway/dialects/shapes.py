@@ -1,0 +1,149 @@
+"""The words in which a dialect says what stands where. Whatever it leaves out is `TEXT`.
+
+A shape is a leaf, a mapping of fields, one of the wrappers below, or a function that picks a shape
+for the node that it is given. The shape of a list is the shape of its items.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, TypeAlias
+
+from coatcheck.gateway.egress.outbound import Structure
+
+Json: TypeAlias = dict[str, Any]
+
+# Among fields, stands for all that are not named.
+OTHERS = "*"
+
+
+class Leaf(Enum):
+    TEXT = auto()
+    """Anything at all. Every key, string and number in it is scanned."""
+    ANSWER = auto()
+    """The model's answer, which is JSON if the request asked for that."""
+    CODE = auto()
+    """Text for a program, in which only an exact placeholder is restored."""
+    ARGUMENTS = auto()
+    """For the tool that the `name` beside it names: an object, or JSON in a string."""
+    SIGNED = auto()
+    """Text that the provider signs, so it stays masked in both directions."""
+    STOP = auto()
+    TOKENS = auto()
+    """Texts, or the token ids of texts."""
+    TOOL_SCHEMA = auto()
+    ANSWER_SCHEMA = auto()
+    ANSWER_FORMAT = auto()
+    NAME = auto()
+    """Of a tool or a schema. It may hold no `#`, so a private one gets an alias."""
+    IDENTITY = auto()
+    """Becomes a keyed hash."""
+    KEYWORD = auto()
+    """A setting, or a word of the protocol. What does not look like one is `TEXT`."""
+    OPAQUE = auto()
+    """An id or encrypted data. What does not look like that is `TEXT`."""
+    HANDLE = auto()
+    """Opaque, and may bring back earlier placeholders at the provider."""
+    REFERENCE = auto()
+    """A handle in place of history. It must be one that this scope was given."""
+    CREDENTIAL = auto()
+    """Works only unmasked, so the policy decides."""
+    OFFSET = auto()
+    """Into the text that `Cited` names."""
+    DOCUMENT_OFFSET = auto()
+    """Into the request's document that the `document_index` beside it names."""
+    ECHO = auto()
+    """In a reply, a copy of the request's field of the same name."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    data: str
+    """Base64, or a data URL."""
+    name: str = ""
+    media_type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """Not text. If it holds a file that can be read, the file's text takes its place."""
+
+    what: str
+    as_text: Callable[[object], dict[Structure, object]] | None = None
+    """Builds the part that stands in for it, if the protocol has one."""
+    file: Callable[[Json], File | None] = lambda _: None
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """A block that is sent back unchanged, or not at all."""
+
+    shape: "Shape"
+    signature: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    """An object whose offsets point into one of its own fields."""
+
+    shape: "Shape"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """A field that a request may hold only if it is empty or false."""
+
+    reason: str
+
+
+Shape: TypeAlias = (
+    "Leaf | Media | Signed | Cited | Refused | Mapping[str, Shape] | Callable[[Any], Shape]"
+)
+Fields: TypeAlias = "dict[str, Shape]"
+
+
+def each(shape: Shape, names: str) -> Fields:
+    return dict.fromkeys(names.split(), shape)
+
+
+def keywords(names: str) -> Fields:
+    return each(Leaf.KEYWORD, names)
+
+
+def by_type(
+    common: Fields, types: Mapping[str, Shape], otherwise: Shape = Leaf.TEXT
+) -> Callable[[Any], Shape]:
+    """Objects that their `type` tells apart. `otherwise` is for what is not an object."""
+    common = keywords("type") | common
+    shapes = {name: _with(common, shape) for name, shape in types.items()}
+
+    def choose(node: Any) -> Shape:
+        if not isinstance(node, dict):
+            return otherwise
+        return shapes.get(str(node.get("type")), common)
+
+    return choose
+
+
+def part(type_: str, field: str, **more: str) -> Callable[[object], dict[Structure, object]]:
+    """For `Media.as_text`."""
+    fixed = {Structure(name): Structure(word) for name, word in {"type": type_, **more}.items()}
+    return lambda text: {**fixed, Structure(field): text}
+
+
+def _with(common: Fields, shape: Shape) -> Shape:
+    match shape:
+        case Mapping():
+            return {**common, **shape}
+        case Signed(inner, signature):
+            return Signed(_with(common, inner), signature)
+        case Cited(inner, text):
+            return Cited(_with(common, inner), text)
+    return shape
+
+
+CACHE_MARKERS: Fields = {
+    "cache_control": keywords("type ttl scope"),
+    "prompt_cache_breakpoint": keywords("type mode ttl"),
+}

@@ -1,0 +1,108 @@
+"""Finding the private values in a request's new passages, all together."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from babel.numbers import is_currency
+
+from coatcheck.gateway.flows.proxy.passages import Passage
+from coatcheck.masking.detection.context import Context
+from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.kinds import LITERAL, MONEY_KINDS
+from coatcheck.masking.policy.rules import Action
+from coatcheck.masking.values import Value
+
+_MONEY_WORDS = frozenset(
+    "amount amounts amt balance balances price prices cost fee fees salary wage wages income "
+    "rent subtotal debit credit payment refund".split()
+)
+_NOT_MONEY_WORDS = frozenset("id ids number no count date day year time card score account".split())
+_SMALL_UNITS = frozenset("cents paise pence minor".split())
+_FIGURE = re.compile(r"-?(?P<digits>[0-9](?:[0-9.,]{0,40}[0-9])?)")
+_JSON_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+# In a string, `1.250` may be over a thousand.
+_CLEAR_FIGURE = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
+
+
+def detect(
+    detector: Detector, context: Context, passages: Collection[Passage], earlier: Sequence[Value]
+) -> dict[Passage, list[Finding]]:
+    """`earlier` holds what the conversation has masked, restored or calculated so far."""
+    if not passages:
+        return {}
+    keeps_amounts = detector.policy.action_for("amount") is Action.KEEP
+    by_key = {p: found for p in passages if not keeps_amounts and (found := _amount_by_key(p))}
+    amounts = [Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items()]
+    known = [(text, value) for value in (*earlier, *amounts) for text in _spellings(value)]
+    found = detector.detect_together(
+        [(_label(passage) + passage.text, context) for passage in passages],
+        [(text, value.kind) for text, value in known if value.kind != LITERAL],
+    )
+    moneys = _unambiguous(known)
+    return {
+        passage: [by_key[passage]] if passage in by_key else _within(passage, findings, moneys)
+        for passage, findings in zip(passages, found, strict=True)
+    }
+
+
+def _label(passage: Passage) -> str:
+    return f"{passage.cue}: " if passage.cue else ""
+
+
+def _amount_by_key(passage: Passage) -> Finding | None:
+    """In data, money has no currency sign to give it away."""
+    words, figure = passage.cue.split(), _FIGURE.fullmatch(passage.text)
+    if not (words and figure) or words[-1] in _NOT_MONEY_WORDS:
+        return None
+    if _MONEY_WORDS.isdisjoint(words) and not (words[-1] == "total" and "." in passage.text):
+        return None
+    is_clear = (_JSON_NUMBER if passage.is_number else _CLEAR_FIGURE).fullmatch(figure["digits"])
+    codes = (
+        code.upper() for code in (words[-1], passage.currency) if _SMALL_UNITS.isdisjoint(words)
+    )
+    currency = next(filter(is_currency, codes), None)
+    money = Money(Decimal(figure["digits"]), currency) if is_clear else None
+    return Finding(
+        *figure.span("digits"), "balance" if "balance" in words else "amount", "key", money
+    )
+
+
+def _spellings(value: Value) -> Iterator[str]:
+    """A tool that was given 1,250.50 may hand back 1250.5."""
+    yield value.text
+    if value.money:
+        number = value.money.value
+        yield from (f"{number:f}", f"{number.normalize():f}", f"{number:,f}")
+        if number == number.to_integral_value():
+            yield from (f"{number:.1f}", f"{number:.2f}")
+
+
+def _unambiguous(known: Sequence[tuple[str, Value]]) -> dict[str, Money | None]:
+    moneys: dict[str, Money | None] = {}
+    for text, value in known:
+        if money := value.money:
+            first = moneys.setdefault(text, money)
+            if first and (first.value, first.currency) != (money.value, money.currency):
+                moneys[text] = None
+    return moneys
+
+
+def _within(
+    passage: Passage, findings: Sequence[Finding], moneys: dict[str, Money | None]
+) -> list[Finding]:
+    """The findings without the label, and with the worth of an amount that was seen before."""
+    shift, kept = len(_label(passage)), []
+    for found in findings:
+        start, end = max(found.start - shift, 0), found.end - shift
+        if end <= 0:
+            continue
+        money = found.money
+        if found.kind in MONEY_KINDS and not money:
+            money = moneys.get(passage.text[start:end])
+        kept.append(replace(found, start=start, end=end, money=money))
+    if kept and passage.is_number and (kept[0].start, kept[0].end) != (0, len(passage.text)):
+        return [replace(kept[0], start=0, end=len(passage.text), money=None)]
+    return kept

@@ -1,0 +1,166 @@
+"""All that happens before anything is sent. It blocks, so it runs off the event loop."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from coatcheck.errors import InvalidInput
+from coatcheck.gateway.dialects.dialect import Dialect
+from coatcheck.gateway.dialects.shapes import Json
+from coatcheck.gateway.egress.outbound import Opaque, Structure, serialise
+from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
+from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
+from coatcheck.gateway.flows.proxy.masking import ENCODED_MEDIA, Draft, MaskedRequest
+from coatcheck.gateway.flows.proxy.memory import Memory
+from coatcheck.gateway.flows.proxy.outline import Outline
+from coatcheck.gateway.flows.proxy.recalling import Recalled, recall
+from coatcheck.gateway.flows.proxy.sent import Sent
+from coatcheck.gateway.flows.proxy.walking import RequestWalk
+from coatcheck.gateway.flows.proxy.wire import read_request
+from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.settings import Protocol
+from coatcheck.masking.detection.context import Context
+from coatcheck.masking.name_book import remember_names
+from coatcheck.masking.vault import Vault
+from coatcheck.prompts.instructions import PROXY_INSTRUCTION
+from coatcheck.storage.queries import owners
+from coatcheck.storage.store import Transaction
+
+_MODEL = re.compile(r"@?[A-Za-z0-9_.:/+-]{1,200}(?:@[A-Za-z0-9-]{1,40})?")
+_FORWARDED: dict[Protocol, tuple[str, ...]] = {
+    "openai": ("openai-beta",),
+    "anthropic": ("anthropic-version", "anthropic-beta"),
+}
+_FEATURES = re.compile(r"[a-z0-9_.=-]{1,80}(?:, ?[a-z0-9_.=-]{1,80}){0,40}")
+_DROPPED_THINKING = "Earlier thinking was left out: the policy changed, or a value was erased."
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class ProxyRequest:
+    dialect: Dialect
+    body: bytes
+    headers: Mapping[str, str]
+    is_beta: bool = False
+    is_dry_run: bool = False
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Ready:
+    """A request whose placeholders, replay entries and audit record are committed."""
+
+    dialect: Dialect
+    clearance: Clearance
+    sent: Sent
+
+
+def prepare(runtime: Runtime, caller: Caller, request: ProxyRequest) -> Ready | bytes:
+    """For a dry run, the bytes that would have been sent."""
+    preparation = _Preparation(runtime, caller, request)
+    while (prepared := preparation.attempt()) is None:
+        pass
+    return prepared
+
+
+def checked_model(caller: Caller, model: object) -> str:
+    if not isinstance(model, str) or not _MODEL.fullmatch(model) or ".." in model:
+        raise InvalidInput("`model` must be the name of a model.")
+    caller.limits.check_model(model)
+    return model
+
+
+def forwarded_headers(protocol: Protocol, headers: Mapping[str, str]) -> dict[str, Structure]:
+    given = {name: headers[name] for name in _FORWARDED[protocol] if headers.get(name)}
+    for name, value in given.items():
+        if not _FEATURES.fullmatch(value):
+            raise InvalidInput(f"The {name} header must be a version, or a list of features.")
+    return {name: Structure(value) for name, value in given.items()}
+
+
+class _Preparation:
+    def __init__(self, runtime: Runtime, caller: Caller, request: ProxyRequest) -> None:
+        self._runtime = runtime
+        self._caller = caller
+        self._request = request
+        self._json: Json = read_request(request.body)
+        self._model = checked_model(caller, self._json.get("model"))
+        self._headers = forwarded_headers(request.dialect.protocol, request.headers)
+
+    def attempt(self) -> Ready | bytes | None:
+        """None if something was erased meanwhile, so that what was recalled may not be used."""
+        runtime, caller, owner = self._runtime, self._caller, self._caller.owner
+        upstream = None if self._request.is_dry_run else self._upstream()
+        with runtime.store.reading() as tx:
+            caller.limits.check_rate(tx, caller.actor)
+            revision = owners.revision(tx, owner.id)
+            walk = RequestWalk(runtime.policy.proxy, partial(self._pseudonym, tx), self._decode)
+            outline = walk.outline(self._json, self._request.dialect)
+            recalled = recall(tx, caller.scope, runtime.policy.version, outline)
+            names = runtime.name_book.names_of(tx, owner.id)
+        context = Context(runtime.policy.proxy.profile, currencies=owner.currencies, names=names)
+        draft = Draft.of(recalled, runtime.detector, context)
+        with runtime.store.writing() if upstream else runtime.store.reading() as tx:
+            if owners.revision(tx, owner.id) != revision:
+                return None
+            return self._finish(tx, upstream, outline, recalled, draft)
+
+    def _finish(
+        self,
+        tx: Transaction,
+        upstream: Upstream | None,
+        outline: Outline,
+        recalled: Recalled,
+        draft: Draft,
+    ) -> Ready | bytes:
+        caller, policy, dialect = self._caller, self._runtime.policy, self._request.dialect
+        vault = Vault(tx, caller.scope)
+        masked = MaskedRequest(recalled, draft, vault, policy)
+        body = masked.body(outline)
+        if dialect.instruct and policy.proxy.instruction:
+            dialect.instruct(body, PROXY_INSTRUCTION)
+        if upstream is None:
+            return b"".join(serialise(body))
+
+        caller.limits.count_request(tx, caller.actor)
+        new_values = vault.values_of(p for entry in masked.new.values() for p in entry.placeholders)
+        vault.save()
+        remember_names(tx, caller.owner.id, draft.names)
+        if dialect.turns:
+            kept = (slot for slot in masked.new if not masked.is_dropped(slot.block))
+            Memory(tx, caller.scope).remember({recalled.new[s]: masked.new[s] for s in kept})
+        path = dialect.path + ("?beta=true" if self._request.is_beta else "")
+        media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
+        outgoing = Outgoing(upstream, path, body, policy.version, masked.kinds, self._headers)
+        outgoing = replace(outgoing, unmasked=sorted({*outline.unmasked, *media}))
+        sent = Sent(
+            scope=caller.scope,
+            policy=policy,
+            request=self._json,
+            outline=outline,
+            position=recalled.position,
+            values=recalled.values | new_values,
+            own_words=recalled.own_words.union(*(e.own_words for e in masked.new.values())),
+            results=recalled.results,
+            aliases=masked.aliases,
+            documents=dialect.documents(body),
+            warnings=[_DROPPED_THINKING] if masked.has_dropped_thinking else [],
+        )
+        return Ready(dialect, clear(tx, caller.attribution(dialect.name), outgoing), sent)
+
+    def _upstream(self) -> Upstream:
+        return upstream_for(self._runtime.settings, self._request.dialect.protocol, self._model)
+
+    def _pseudonym(self, tx: Transaction, identity: str) -> Opaque:
+        caller = self._caller
+        digest = tx.cipher.lookup("identity", caller.owner.id, caller.session or "", identity)
+        return Opaque(f"id_{digest.hex()[:32]}")
+
+    def _decode(self, token_ids: list[int]) -> str:
+        """OpenAI's embedding models share one vocabulary. Others' ids would decode to rubbish."""
+        encoding = self._runtime.encoding if self._model.startswith("text-embedding-") else None
+        if encoding and all(0 <= token < encoding.n_vocab for token in token_ids):
+            return encoding.decode(token_ids)
+        raise InvalidInput(
+            "These token ids cannot be read, so they cannot be masked. Send text: in LangChain, "
+            "use OpenAIEmbeddings(check_embedding_ctx_length=False)."
+        )

@@ -1,0 +1,151 @@
+"""Restoring JSON as it streams: a tool's arguments, or a structured answer."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from coatcheck.masking.values import Value
+from coatcheck.prompts.answer_writer import AnswerWriter
+from coatcheck.prompts.json_numbers import number_for
+from coatcheck.prompts.json_schema import NUMBER_TYPES, types_at
+
+_BETWEEN_STRINGS = re.compile(r'#\w{0,40}|[^"{}\[\],:#]+|.')
+_IN_STRING = re.compile(r'[^"\\]+|"|(?P<escape>\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])|\\')
+_UNFINISHED_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{0,3})?")
+
+
+@dataclass(slots=True)
+class _Container:
+    step: str | int
+    """The current key of an object, or position in a list."""
+    expects_key: bool
+
+
+@dataclass(slots=True)
+class _String:
+    writer: AnswerWriter
+    types: set[str]
+    pieces: list[str] = field(default_factory=list)
+    """A key as restored so far, or a possible number as the model wrote it."""
+
+    @property
+    def may_be_number(self) -> bool:
+        return not NUMBER_TYPES.isdisjoint(self.types)
+
+
+class JsonWriter:
+    """Each string is unescaped, restored alone, and escaped again, however the stream is cut.
+
+    A string is held back whole only where the schema expects a number. Text that does not begin
+    as JSON is restored as plain text.
+    """
+
+    def __init__(
+        self, new_writer: Callable[[], AnswerWriter], values: Mapping[str, Value], schema: Any
+    ) -> None:
+        self._new_writer = new_writer
+        self._values = values
+        self._schema = schema
+        self._has_begun = False
+        self._plain: AnswerWriter | None = None
+        self._containers: list[_Container] = []
+        self._string: _String | None = None
+        self._held = ""
+
+    def feed(self, piece: str) -> str:
+        if not self._has_begun and (start := piece.lstrip()):
+            self._has_begun = True
+            self._plain = None if start[0] in '{["' else self._new_writer()
+        return self._plain.feed(piece) if self._plain else self._read(piece, is_last=False)
+
+    def flush(self) -> str:
+        if self._plain:
+            return self._plain.flush()
+        written, string = self._read("", is_last=True), self._string
+        if string and string.may_be_number:  # Cut short, so it may be any number.
+            return f'{written}"{_escaped("".join(string.pieces))}'
+        return written + (_escaped(string.writer.flush()) if string else "")
+
+    def _read(self, piece: str, *, is_last: bool) -> str:
+        text, cursor, output = self._held + piece, 0, []
+        while token := (_IN_STRING if self._string else _BETWEEN_STRINGS).match(text, cursor):
+            if not is_last and self._is_undecided(token):
+                break
+            string = self._string
+            output.append(self._inside(string, token) if string else self._outside(token[0]))
+            cursor = token.end()
+        self._held = text[cursor:]
+        return "".join(output)
+
+    def _is_undecided(self, token: re.Match[str]) -> bool:
+        if self._string:
+            return _UNFINISHED_ESCAPE.fullmatch(token.string, token.start()) is not None
+        return token[0].startswith("#") and token.end() == len(token.string)
+
+    def _outside(self, token: str) -> str:
+        if token == '"':  # noqa: S105 - a token of JSON
+            self._string = _String(self._new_writer(), self._expected_types())
+            return "" if self._string.may_be_number else token
+        if token in self._values:  # The model left out the quotes.
+            return self._whole(token, self._expected_types() or {"number", "string"})
+        self._follow(token)
+        return token
+
+    def _follow(self, mark: str) -> None:
+        if mark in ("{", "["):
+            self._containers.append(_Container("" if mark == "{" else 0, mark == "{"))
+        elif not self._containers:
+            return
+        elif mark in ("}", "]"):
+            self._containers.pop()
+        elif mark in (",", ":"):
+            container = self._containers[-1]
+            if isinstance(container.step, int):
+                container.step += 1
+            else:
+                container.expects_key = mark == ","
+
+    @property
+    def _at_key(self) -> bool:
+        return bool(self._containers) and self._containers[-1].expects_key
+
+    def _expected_types(self) -> set[str]:
+        if self._at_key or self._schema is None:
+            return set()
+        return types_at(self._schema, [container.step for container in self._containers])
+
+    def _inside(self, string: _String, token: re.Match[str]) -> str:
+        if token[0] == '"':
+            self._string = None
+            return self._close(string)
+        text = json.loads(f'"{token[0]}"') if token["escape"] else token[0]
+        if string.may_be_number:
+            string.pieces.append(text)
+            return ""
+        restored = string.writer.feed(text)
+        if self._at_key:
+            string.pieces.append(restored)
+        return _escaped(restored)
+
+    def _close(self, string: _String) -> str:
+        if string.may_be_number:
+            return self._whole("".join(string.pieces), string.types)
+        rest = string.writer.flush()
+        if self._at_key:
+            self._containers[-1].step = "".join(string.pieces) + rest
+        return _escaped(rest) + '"'
+
+    def _whole(self, masked: str, types: set[str]) -> str:
+        if NUMBER_TYPES & types and (
+            number := number_for(masked, types, self._values, self._new_writer)
+        ):
+            return number
+        writer = self._new_writer()
+        return f'"{_escaped(writer.feed(masked) + writer.flush())}"'
+
+
+def _escaped(text: str) -> str:
+    """Each half of a character that came as two escapes goes on as an escape."""
+    return json.dumps(text, ensure_ascii=False)[1:-1].encode("utf-8", "backslashreplace").decode()
