@@ -44,3 +44,10 @@ name_models:
 # A placeholder in a link that the model composed is restored only for these hosts.
 link_hosts:
   - intranet.example.org
+
+# Proxied requests. These are the defaults; docs/proxy.md explains them.
+proxy:
+  profile: balanced     # or strict
+  instruction: on       # off: the model is not told about placeholders and formulas
+  media: refuse         # note: a short note goes in its place; allow: it leaves unmasked
+  remote_tools: refuse  # allow: an MCP server's address and credentials leave unmasked

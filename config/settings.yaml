@@ -12,6 +12,10 @@
 # What is masked, kept, redacted or blocked. See policy.yaml.
 # policy: policy.yaml
 
+# Policies that a key can have in place of that one: `coatcheck keys create --policy support`.
+# policies:
+#   support: support-policy.yaml
+
 # A new owner's time zone; by default this machine's. `coatcheck preferences` changes it later.
 # timezone: Asia/Kolkata
 
@@ -26,6 +30,16 @@ openai_base_url: http://127.0.0.1:8080/v1
 # unless `provider` says otherwise. The defaults are gpt-5.4-mini and claude-sonnet-5-5.
 model: local-model
 # provider: openai
+
+# Further providers. The first whose `models` match takes the request; the two above take the rest.
+# upstreams:
+#   azure:
+#     base_url: https://example.openai.azure.com/openai/v1
+#     models: [gpt-5.4, text-embedding-*]
+#     api_key_variable: AZURE_OPENAI_KEY  # or api_key
+#     key_header: api-key                 # by default, the protocol's own
+#     api_version: preview                # sent as ?api-version=
+#     protocol: openai                    # or anthropic
 
 # Seconds that a provider may stay silent. A whole reply may take ten times as long.
 provider_timeout: 120

@@ -98,12 +98,15 @@ def _signals(chunk: Json) -> Iterator[Signal]:
     if chunk.get("error"):
         yield FAILED
     for choice in chunk.get("choices") or ():
-        yield from _choice_signals(chunk, choice)
+        index, delta = choice.get("index", 0), choice.get("delta") or {}
+        yield from _pieces(chunk, index, delta)
+        if delta.get("annotations"):
+            yield About((index, "content"))
+        if choice.get("finish_reason"):
+            yield Ended((index,), ends_answer=True)
 
 
-def _choice_signals(chunk: Json, choice: Json) -> Iterator[Signal]:
-    index, delta = choice.get("index", 0), choice.get("delta") or {}
-
+def _pieces(chunk: Json, index: object, delta: Json) -> Iterator[Signal]:
     def piece(
         channel: Channel, leaf: Leaf, holder: Json, field: str, wrap: Callable[[Json], Json]
     ) -> Iterator[Signal]:
@@ -131,10 +134,6 @@ def _choice_signals(chunk: Json, choice: Json) -> Iterator[Signal]:
         for kind, leaf, field in _CALL_TEXTS:
             holder = call.get(kind) or {}
             yield from piece((kind, number), leaf, holder, field, _in_call(number, kind))
-    if delta.get("annotations"):
-        yield About((index, "content"))
-    if choice.get("finish_reason"):
-        yield Ended((index,), ends_answer=True)
 
 
 _CALL_TEXTS = (("function", Leaf.ARGUMENTS, "arguments"), ("custom", Leaf.CODE, "input"))

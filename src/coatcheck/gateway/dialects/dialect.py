@@ -73,7 +73,7 @@ class Dialect:
     protocol: Protocol
     path: str
     request: Fields
-    reply: Shape | None = None
+    reply: "Shape | None" = None
     """None if a reply holds no text."""
     streaming: Streaming | None = None
     preamble: tuple[str, ...] = ()

@@ -24,7 +24,7 @@ class Slot:
     is_tree: bool = False
     """Whether the text is JSON that stands in the request as itself, and not in a string."""
     source: Callable[[], str] | None = None
-    """Gives the text to mask, if that is not `text`. It is not called for a slot that is replayed."""
+    """Gives the text to mask, if that is not `text`. A replayed slot never calls it."""
     block: SignedBlock | None = None
 
     def rewritten(self, source: str, change: Change) -> str:

@@ -1,0 +1,78 @@
+from contextlib import closing
+
+import httpx
+import pytest
+import yaml
+
+from coatcheck.gateway.flows.keys import Role, create_key
+from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.gateway.settings import Settings
+from tests.support.gateway import Gateway
+from tests.support.provider import RecordingProvider
+from tests.support.proxy import Tool, upstreams
+from tests.support.vendors import says
+
+POLICIES = {
+    "notes": {"proxy": {"media": "note", "instruction": "off"}},
+    "lenient": {"proxy": {"media": "allow", "remote_tools": "allow"}},
+    "wary": {"always_mask": ["Bluefinch"], "actions": {"card": "block"}},
+    "strict": {"proxy": {"profile": "strict"}},
+}
+
+
+@pytest.fixture(scope="session")
+def http():
+    with httpx.Client(timeout=120) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """One server for most tests. Each is an owner of its own."""
+    folder = tmp_path_factory.mktemp("proxy")
+    for name, policy in POLICIES.items():
+        (folder / name).write_text(yaml.safe_dump(policy))
+    with closing(RecordingProvider()) as provider:
+        policies = {name: folder / name for name in POLICIES}
+        settings = Settings(
+            home=folder / "home", embedding_model="none", policies=policies, **upstreams(provider)
+        )
+        with closing(Runtime(settings)) as runtime, closing(Gateway(runtime)) as gateway:
+            yield gateway, provider
+
+
+@pytest.fixture
+def tool(shared, http):
+    gateway, provider = shared
+    provider.requests.clear()
+    provider.reply = says("Done.")
+    return Tool(gateway, provider, http)
+
+
+@pytest.fixture
+def with_key(tool, http):
+    """The same owner, with a key that has a policy or limits."""
+
+    def make(**options):
+        key = create_key(tool.gateway.runtime, Role.APP, tool.owner, **options).key
+        return Tool(tool.gateway, tool.provider, http, tool.owner, key)
+
+    return make
+
+
+@pytest.fixture
+def start_tool(start_gateway, provider, http):
+    """A server of the test's own. All that one test starts share a store."""
+    provider.reply = says("Done.")
+    return lambda **given: Tool(start_gateway(**upstreams(provider) | given), provider, http, "me")
+
+
+@pytest.fixture
+def audited(tool):
+    """The headers of a reply's request record and outcome record."""
+    from coatcheck.gateway.flows.auditing import show_request
+
+    return lambda reply: [
+        record.header
+        for record in show_request(tool.gateway.runtime, reply.headers["x-coatcheck-audit-id"])
+    ]
