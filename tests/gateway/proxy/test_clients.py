@@ -159,7 +159,9 @@ def test_tokens_are_counted_for_the_request_that_would_be_sent(tool):
     asked = {"model": "m", "system": "Be brief.", "messages": [user(BILL)]}
     assert tool.anthropic.messages.count_tokens(**asked).input_tokens == 7
     counted = tool.got
-    tool.anthropic.beta.messages.create(max_tokens=9, betas=["files-api-2025-04-14"], **asked)
+    tool.anthropic.beta.messages.create(
+        max_tokens=9, betas=["files-api-2025-04-14"], extra_query={"beta": "true"}, **asked
+    )
 
     assert tool.got == counted | {"max_tokens": 9}
     assert tool.provider.requests[-1].path == "/v1/messages?beta=true"

@@ -7,7 +7,7 @@ from sqlalchemy import delete
 
 from coatcheck.storage import schema
 from tests.support.proxy import assistant, user
-from tests.support.vendors import Call, Thinking, says
+from tests.support.vendors import Call, Thinking, says, whole
 
 BILL = "Oren Takeda owes EUR 1,200 and EUR 34"
 SUM = "Amos Whitlock says {{ #amount_1 + #amount_2 }}"
@@ -110,3 +110,35 @@ def test_a_chain_belongs_to_its_scope(tool):
         "previous_response_id": tool.post("responses", {"input": BILL}).json()["id"],
     }
     assert tool.post("responses", chained, {"x-coatcheck-session": "other"}).status_code == 400
+
+
+def test_without_its_replay_rows_a_turn_is_masked_afresh(tool):
+    tool.provider.reply = says("Ask #person_1")
+    answer = tool.answer(BILL)
+    with tool.gateway.runtime.store.writing() as tx:
+        tx.db.execute(delete(schema.replays))
+    tool.chat(BILL, assistant(answer), "Thanks")
+    assert tool.got_texts[1] == "Ask #person_1"
+
+
+def test_citations_point_into_the_restored_text_and_go_back_as_written(tool):
+    cited = {"type": "url_citation", "start_index": 10, "end_index": 14}
+    text = {"type": "output_text", "text": "#person_1 owes", "annotations": [cited]}
+    tool.provider.reply = whole({"output": [assistant([text])]})
+    [item] = tool.post("responses", {"input": BILL}).json()["output"]
+    assert item["content"][0]["annotations"] == [cited | {"start_index": 12, "end_index": 16}]
+    tool.post("responses", {"input": [user(BILL), item]})
+    assert tool.got["input"][1] == assistant([text])
+
+    cited = {"document_index": 0, "start_char_index": 10}
+    tool.provider.reply = whole({"content": [{"type": "text", "citations": [cited]}]})
+    document = {"type": "document", "source": {"type": "text", "data": BILL}}
+    [block] = tool.post("messages", {"messages": [user([document])]}).json()["content"]
+    assert block["citations"][0]["start_char_index"] == BILL.index("owes")
+
+
+def test_what_is_held_back_comes_before_the_end(tool):
+    tool.provider.reply = says("Ask #person_1")
+    events = list(tool.openai.responses.create(model="m", input=BILL, stream=True))
+    assert "".join(e.delta for e in events if e.type.endswith(".delta")) == "Ask Oren Takeda"
+    assert [event.sequence_number for event in events] == list(range(len(events)))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import socket
 
 import pytest
 
@@ -208,3 +209,29 @@ def test_a_dry_run_sends_and_stores_nothing(tool):
 
     tool.chat("Pay Nuala Fenn")
     assert tool.got_texts == ["Pay #person_1"]
+
+
+def test_the_strict_profile_leaves_the_protocol_whole(with_key):
+    tool, schema = with_key(policy="strict"), {"type": "object", "required": [], "properties": {}}
+    tools = [{"type": "function", "function": {"name": "search", "parameters": schema}}]
+    tool.chat(user([{"type": "text", "text": "Send 4821"}]), tools=tools, max_tokens=500)
+
+    assert (tool.got["tools"], tool.got["max_tokens"]) == (tools, 500)
+    assert "4821" not in tool.provider.sent
+
+
+def test_with_empty_caches_only_the_provider_is_called(start_tool, provider, monkeypatch, tmp_path):
+    for name in ("XDG_CACHE_HOME", "TIKTOKEN_CACHE_DIR", "HF_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    hosts = set()
+
+    def resolve(host, port, *_, **__):
+        hosts.add(host if isinstance(host, str) else host.decode())
+        assert hosts == {"127.0.0.1"}
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    start_tool().post("/v1/messages/count_tokens", {"messages": [user("Bill to oren@example.net")]})
+
+    assert "Bill to #email_1" in provider.sent
+    assert hosts == {"127.0.0.1"}

@@ -53,7 +53,7 @@ _PART = by_type(
         "computer_screenshot": Media("a screenshot"),
     },
 )
-_TOOL = by_type(
+_TOOL: Shape = by_type(
     {
         **FUNCTION,
         **keywords("mode allowed_callers defer_loading search_context_size"),
@@ -164,7 +164,7 @@ def _channel(event: Json, stem: str) -> Channel:
 
 def _deltas(event: Json, stem: str) -> Iterator[Delta]:
     channel, leaf, delta = _channel(event, stem), _STREAMED[stem][0], event["delta"]
-    bare = event | ({"logprobs": []} if "logprobs" in event else {})
+    bare: Json = {**event, "logprobs": []} if "logprobs" in event else event
 
     def output(name: str) -> Delta:
         return Delta((*channel, name), leaf, delta, name, lambda t: bare | {"delta": {name: t}})

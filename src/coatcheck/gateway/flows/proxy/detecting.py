@@ -34,7 +34,7 @@ def detect(
     if not passages:
         return {}
     keeps_amounts = detector.policy.action_for("amount") is Action.KEEP
-    by_key = {p: found for p in passages if not keeps_amounts and (found := _amount_by_key(p))}
+    by_key = {p: amount for p in passages if not keeps_amounts and (amount := _amount_by_key(p))}
     amounts = [Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items()]
     known = [(text, value) for value in (*earlier, *amounts) for text in _spellings(value)]
     found = detector.detect_together(

@@ -41,8 +41,9 @@ def restore(node: Any, shape: Shape, transcript: Transcript, place: Place) -> An
 def _fields(node: Json, fields: Mapping[str, Shape], transcript: Transcript, place: Place) -> Json:
     if isinstance(name := node.get("name"), str):
         place = place._replace(tool=name)
-    if (index := node.get("document_index")) in range(len(transcript.sent.documents)):
-        place = place._replace(document=transcript.sent.documents[int(index)])
+    index = node.get("document_index")
+    if isinstance(index, int) and 0 <= index < len(transcript.sent.documents):
+        place = place._replace(document=transcript.sent.documents[index])
     for name, inner in node.items():
         shape = fields.get(name, fields.get(OTHERS, Leaf.TEXT))
         if shape is Leaf.ECHO:

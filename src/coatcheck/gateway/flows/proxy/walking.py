@@ -191,7 +191,7 @@ class RequestWalk:
             raise attachments.refusal_of(media.what)
         stand_in = media.as_text(text or Constant(attachments.note_for(media.what)))
         markers = (self._field(name, node, CACHE_MARKERS) for name in CACHE_MARKERS if name in node)
-        return {**stand_in, **dict(markers)}
+        return dict([*stand_in.items(), *markers])
 
     def _let_through(self, node: Any, what: str) -> Verbatim:
         self._outline.unmasked.append(what)
