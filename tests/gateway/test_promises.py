@@ -146,6 +146,8 @@ def test_few_modules_may_vouch_for_text():
         if re.search(r"(?<!class )\bMasked\(", path.read_text(encoding="utf-8"))
     }
     assert vouching == {
+        "gateway/dialects/responses.py",
+        "gateway/flows/proxy/masking.py",
         "masking/masker.py",
         "prompts/message_format.py",
         "gateway/flows/asking/history.py",

@@ -27,7 +27,7 @@ def whole(content, status=200, **headers):
 
 
 def says(*parts, step=3):
-    """A `RecordingProvider.reply` of texts, calls and thinking, streamed `step` characters a time."""
+    """A provider's reply of texts, calls and thinking, streamed `step` characters at a time."""
 
     def cut(text):
         return [text[i : i + step] for i in range(0, len(text), step)]

@@ -102,3 +102,41 @@ def test_a_model_chooses_its_upstream(start_tool, provider):
     to_azure = ("/azure/chat/completions?api-version=preview", "az-key")
     sent = [(request.path, request.headers.get("api-key")) for request in provider.requests]
     assert sent == [to_azure, to_azure, ("/v1/chat/completions", None)]
+
+
+def test_an_admin_gives_a_key_a_policy_that_holds_on_every_route(tool, http):
+    admin = tool.gateway.client("admin")
+    asked = {"role": "app", "owner": tool.owner, "policy": "wary", "models": ["m"]}
+    created = admin.post("/v1/keys", json=asked).json()
+    wary = Tool(tool.gateway, tool.provider, http, key=created["key"])
+    masking = {"text": "Ask Bluefinch", "profile": "balanced"}
+
+    assert created["details"]["limits"] == {"models": ["m"], "requests_per_minute": None}
+    assert wary.chat("Card 5555 5555 5555 4444").json()["error"]["code"] == "blocked_by_policy"
+    assert wary.request("POST", "/v1/mask", json=masking).json()["text"] == "Ask #term_1"
+    assert admin.post("/v1/keys", json=asked | {"policy": "unknown"}).status_code == 400
+
+
+def test_a_wrong_key_is_refused_in_the_dialects_shape(tool):
+    reply = tool.post("messages", {}, {"x-api-key": "wrong"})
+    assert (reply.json()["type"], reply.json()["error"]["type"]) == (
+        "error",
+        "authentication_error",
+    )
+
+
+@pytest.mark.parametrize("reply", [Raw([b"<html>"], headers={}), whole([1])])
+def test_rubbish_is_a_clear_error_with_an_audit_id(tool, audited, reply):
+    tool.provider.reply = reply
+    refused = tool.chat("Hi")
+    assert (refused.status_code, audited(refused)[1]["outcome"]) == (502, "provider_error")
+
+
+@pytest.mark.parametrize("dialect", PATHS)
+def test_a_providers_error_in_mid_stream_raises(tool, dialect):
+    nested = {"type": "error", "error": {"message": "Overloaded"}}
+    error = {"type": "error", "message": "Overloaded"} if dialect == "responses" else nested
+    tool.provider.reply = lambda r: Raw([*says("Hi")(r).chunks[:2], sse(error, "error")])
+    with pytest.raises((openai.APIError, anthropic.APIError), match="Overloaded"):
+        tool.streamed(dialect, "Hi")
+    assert outcome(tool) == "provider_error"
