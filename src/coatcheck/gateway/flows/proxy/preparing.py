@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,6 +12,7 @@ from coatcheck.gateway.dialects.shapes import Json
 from coatcheck.gateway.egress.outbound import Opaque, Structure, serialise
 from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
+from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.proxy.masking import ENCODED_MEDIA, Draft, MaskedRequest
 from coatcheck.gateway.flows.proxy.memory import Memory
 from coatcheck.gateway.flows.proxy.outline import Outline
@@ -57,8 +59,10 @@ class Ready:
 def prepare(runtime: Runtime, caller: Caller, request: ProxyRequest) -> Ready | bytes:
     """For a dry run, the bytes that would have been sent."""
     preparation = _Preparation(runtime, caller, request)
-    while (prepared := preparation.attempt()) is None:
-        pass
+    who = caller.attribution(request.dialect.name)
+    with nullcontext() if request.is_dry_run else recording_refusals(runtime.store, who):
+        while (prepared := preparation.attempt()) is None:
+            pass
     return prepared
 
 
