@@ -45,6 +45,14 @@ class Tool:
     def anthropic(self):
         return anthropic.Anthropic(**self.options())
 
+    @cached_property
+    def auditor(self):
+        return self.gateway.client("auditor")
+
+    def records_of(self, reply):
+        audit_id = reply.headers["x-coatcheck-audit-id"]
+        return self.auditor.get(f"/v1/audit/{audit_id}").raise_for_status()
+
     def request(self, method, path, headers=None, **given):
         headers = {"x-api-key": self.key, **(headers or {})}
         return self._http.request(method, self.gateway.url + path, headers=headers, **given)

@@ -70,9 +70,4 @@ def start_tool(start_gateway, provider, http):
 @pytest.fixture
 def audited(tool):
     """The headers of a reply's request record and outcome record."""
-    from coatcheck.gateway.flows.auditing import show_request
-
-    return lambda reply: [
-        record.header
-        for record in show_request(tool.gateway.runtime, reply.headers["x-coatcheck-audit-id"])
-    ]
+    return lambda reply: [record["header"] for record in tool.records_of(reply).json()]

@@ -8,7 +8,6 @@ import httpx
 import openai
 import pytest
 
-from coatcheck.gateway.flows.auditing import export_log, list_requests
 from coatcheck.gateway.flows.limits import Limits
 from tests.support.gateway import wait_until
 from tests.support.provider import Raw, openai_delta, sse
@@ -17,7 +16,7 @@ from tests.support.vendors import says, whole
 
 
 def outcome(tool):
-    return list_requests(tool.gateway.runtime, 1)[0].outcome
+    return tool.auditor.get("/v1/audit").json()[0]["outcome"]
 
 
 def test_a_providers_error_is_relayed_and_nothing_private_is_logged(tool, audited, caplog):
@@ -29,7 +28,7 @@ def test_a_providers_error_is_relayed_and_nothing_private_is_logged(tool, audite
     assert (reply.status_code, reply.json()) == (500, {"error": {"message": "Not …"}})
     assert list(map(reply.headers.get, headers)) == ["7", "req_1", None]
     assert audited(reply)[1]["outcome"] == "provider_error"
-    assert "ilse.varga" not in caplog.text + "".join(export_log(tool.gateway.runtime))
+    assert "ilse.varga" not in caplog.text + tool.records_of(reply).text
 
 
 def test_a_redirect_is_neither_relayed_nor_followed(tool):

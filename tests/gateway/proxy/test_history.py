@@ -5,6 +5,7 @@ import json
 import pytest
 from sqlalchemy import delete
 
+from coatcheck.gateway.flows.erasure.forgetting import forget_value
 from coatcheck.storage import schema
 from tests.support.proxy import assistant, user
 from tests.support.vendors import Call, Thinking, says, whole
@@ -142,3 +143,13 @@ def test_what_is_held_back_comes_before_the_end(tool):
     events = list(tool.openai.responses.create(model="m", input=BILL, stream=True))
     assert "".join(e.delta for e in events if e.type.endswith(".delta")) == "Ask Oren Takeda"
     assert [event.sequence_number for event in events] == list(range(len(events)))
+
+
+def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
+    tool.chat(BILL)
+    forget_value(
+        tool.gateway.runtime, tool.gateway.runtime.caller(tool.owner, "cli"), "Oren Takeda"
+    )
+    tool.provider.reply = says("#person_1")
+    assert tool.answer(BILL) == "#person_1"
+    assert "Takeda" not in tool.provider.sent
