@@ -153,3 +153,14 @@ def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
     tool.provider.reply = says("#person_1")
     assert tool.answer(BILL) == "#person_1"
     assert "Takeda" not in tool.provider.sent
+
+
+def test_a_result_stays_masked_after_its_history_is_forgotten(tool):
+    tool.provider.reply = says(SUM)
+    assert "1,234" in tool.answer(BILL)
+    runtime = tool.gateway.runtime
+    forget_value(runtime, runtime.caller(tool.owner, "cli"), "Oren Takeda")
+
+    tool.answer("Is it 1,234 or 1234?")
+
+    assert "234" not in tool.provider.sent

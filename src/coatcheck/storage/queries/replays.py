@@ -1,6 +1,6 @@
 """What the proxy remembers for one scope: replayed texts, and chains that a provider holds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import Table, delete, insert, select
 
@@ -54,3 +54,13 @@ def replay_rows(tx: Transaction, owner_id: int, session: str | None) -> Remember
 
 def chain_rows(tx: Transaction, owner_id: int, session: str | None) -> RememberedRows:
     return RememberedRows(chains, tx, owner_id, session)
+
+
+def every(tx: Transaction, owner_id: int, scope: bytes | None = None) -> Iterator[bytes]:
+    """Replays and chains, in all of the owner's scopes unless one is given."""
+    for table in (replays, chains):
+        query = select(table.c.lookup, table.c.sealed).where(table.c.owner_id == owner_id)
+        for lookup, sealed in tx.db.execute(
+            query.where(table.c.scope == scope) if scope else query
+        ):
+            yield tx.cipher.unseal(lookup.hex(), sealed)

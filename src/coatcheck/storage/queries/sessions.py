@@ -12,8 +12,12 @@ def last_used(tx: Transaction, scope: bytes) -> int | None:
 
 
 def touch(tx: Transaction, owner_id: int, scope: bytes, now: int) -> None:
-    tx.db.execute(delete(sessions).where(sessions.c.scope == scope))
+    remove(tx, scope)
     tx.db.execute(insert(sessions).values(scope=scope, owner_id=owner_id, used_at=now))
+
+
+def remove(tx: Transaction, scope: bytes) -> None:
+    tx.db.execute(delete(sessions).where(sessions.c.scope == scope))
 
 
 def idle_since(tx: Transaction, moment: int, limit: int) -> list[tuple[int, bytes]]:

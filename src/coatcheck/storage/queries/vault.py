@@ -95,6 +95,11 @@ def remove(tx: Transaction, rows: Iterable[VaultRow]) -> None:
         tx.db.execute(delete(vault).where(vault.c.lookup.in_(lookups)))
 
 
+def remove_scope(tx: Transaction, scope: bytes) -> None:
+    """Its counters stay."""
+    tx.db.execute(delete(vault).where(vault.c.scope == scope))
+
+
 def scope_alias(scope: bytes) -> str:
     """How an audit header names a scope."""
     return scope[:8].hex()

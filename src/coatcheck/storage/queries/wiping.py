@@ -16,17 +16,12 @@ def wipe_owner(tx: Transaction, owner_id: int) -> None:
             tx.db.execute(delete(table).where(table.c.owner_id == owner_id))
 
 
-def wipe_scope(tx: Transaction, owner_id: int, scope: bytes) -> None:
-    """Its counters stay."""
-    for table in _tables_with("owner_id", "scope"):
-        tx.db.execute(delete(table).where(table.c.owner_id == owner_id, table.c.scope == scope))
-
-
-def wipe_history(tx: Transaction, owner_id: int) -> None:
-    """All that would be sent again as it was sent before."""
+def wipe_history(tx: Transaction, owner_id: int, scope: bytes | None) -> None:
+    """All that would be sent again as it was sent before, in one scope or in all."""
     for table in _tables_with("owner_id", "scope"):
         if table not in (vault, sessions):
-            tx.db.execute(delete(table).where(table.c.owner_id == owner_id))
+            theirs = delete(table).where(table.c.owner_id == owner_id)
+            tx.db.execute(theirs.where(table.c.scope == scope) if scope else theirs)
 
 
 def _tables_with(*columns: str) -> list[Table]:

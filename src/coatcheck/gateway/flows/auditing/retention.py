@@ -7,8 +7,9 @@ from coatcheck.errors import NotFound
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.audit.reading import header_of
 from coatcheck.gateway.flows.auditing.scanning import scan_log
+from coatcheck.gateway.flows.erasure.eraser import Eraser
 from coatcheck.gateway.flows.runtime import Runtime, check_identifier
-from coatcheck.storage.queries import audit, audit_bodies, owners, wiping
+from coatcheck.storage.queries import audit, audit_bodies, owners
 from coatcheck.storage.store import Transaction
 
 
@@ -40,7 +41,7 @@ def redact_records(runtime: Runtime, actor: str, audit_ids: Collection[str]) -> 
         digests.update(digest for leak in leaks for digest in leak.segments)
         owner_ids = owners.ids_by_alias(tx)
         for alias in {header_of(row)["owner"] for row in rows} & owner_ids.keys():
-            wiping.wipe_history(tx, owner_ids[alias])  # Or it would be sent again as it was.
+            Eraser(tx, owner_ids[alias]).erase_history()  # Or it would be sent again as it was.
         who = log.Attribution.of_operator(actor, "audit redact")
         erased = log.erase(tx, who, {"reason": "redaction", "records": sorted(audit_ids)}, digests)
     runtime.store.scrub()

@@ -1,13 +1,16 @@
 """The steps that every kind of forgetting is made of, inside one transaction."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.audit.chain import Segment
 from coatcheck.gateway.audit.reading import header_of, record_of
+from coatcheck.gateway.flows.proxy.memory import Entry
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.kinds import DATE, LITERAL, NAME_KINDS
 from coatcheck.masking.name_book import keep_masked
@@ -15,7 +18,17 @@ from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.values import Value
 from coatcheck.prompts.instructions import without_constants
 from coatcheck.retrieval.removal import remove_messages
-from coatcheck.storage.queries import audit, audit_bodies, citations, names, owners, vault
+from coatcheck.storage.queries import (
+    audit,
+    audit_bodies,
+    citations,
+    names,
+    owners,
+    replays,
+    sessions,
+    vault,
+    wiping,
+)
 from coatcheck.storage.store import Transaction
 
 # A shorter value turns up everywhere by chance, and identifies nobody without its cue.
@@ -86,6 +99,13 @@ class Eraser:
         self._leave_tombstones((name, kind) for _, name, kind in wanted)
         names.remove(self.tx, [row_id for row_id, _, _ in wanted])
 
+    def erase_history(self, scope: bytes | None = None) -> None:
+        """A client may still resend an answer, so the results in it must stay masked."""
+        entries = (Entry(*json.loads(row)) for row in replays.every(self.tx, self.owner_id, scope))
+        results = {Decimal(number) for entry in entries for number, _ in entry.results}
+        self._leave_tombstones((format(r, form), "amount") for r in results for form in ("f", ",f"))
+        wiping.wipe_history(self.tx, self.owner_id, scope)
+
     def erase_bodies_holding(self, is_wanted: Callable[[str], bool]) -> None:
         """Where a value got through unmasked."""
         for digest, salted in audit_bodies.present_segments(self.tx, self.owner_id):
@@ -98,6 +118,14 @@ class Eraser:
             placeholders = self._placeholders.get(header_of(row)["scope"], set())
             if placeholders or self._requests & {row.id, row.request_id}:
                 self.segments.update(self._erased_parts(row, placeholders))
+
+    def erase_scope(self, scope: bytes) -> list[str]:
+        """Returns its values."""
+        values = self.erase_values(lambda text: True, scope)
+        self.erase_history(scope)
+        sessions.remove(self.tx, scope)
+        vault.remove_scope(self.tx, scope)
+        return values
 
     def finish(self, who: log.Attribution, reason: str) -> Forgotten:
         self.forgotten.audit_segments = log.erase(self.tx, who, {"reason": reason}, self.segments)

@@ -5,7 +5,7 @@ import time
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.flows.erasure.eraser import Eraser
 from coatcheck.gateway.flows.events import record_event
-from coatcheck.storage.queries import sessions, vault, wiping
+from coatcheck.storage.queries import sessions, vault
 from coatcheck.storage.store import Store, Transaction
 
 _DAY = 86_400
@@ -44,7 +44,6 @@ def expire_sessions(store: Store, days: float) -> int:
 
 
 def _expire(tx: Transaction, owner_id: int, scope: bytes) -> None:
-    Eraser(tx, owner_id).erase_values(lambda text: True, scope)
-    wiping.wipe_scope(tx, owner_id, scope)
+    Eraser(tx, owner_id).erase_scope(scope)
     who = log.Attribution(None, None, "housekeeping", "expiry", vault.scope_alias(scope))
     record_event(tx, "expiry", who)

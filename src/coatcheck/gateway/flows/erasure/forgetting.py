@@ -61,9 +61,8 @@ def forget_session(runtime: Runtime, caller: Caller, session: str) -> Forgotten:
     check_identifier("A session's name", session)
     with _erasing(runtime, caller, "session", keeps_history=True) as eraser:
         scope = vault.scope_lookup(eraser.tx, caller.owner.id, session)
-        values = eraser.erase_values(lambda text: True, scope)
+        values = eraser.erase_scope(scope)
         eraser.erase_names(_only_among(eraser, values))
-        wiping.wipe_scope(eraser.tx, caller.owner.id, scope)
         alias = vault.scope_alias(scope)
         eraser.segments |= segments_only_in(eraser.tx, lambda row: header_of(row)["scope"] == alias)
     return eraser.forgotten
@@ -77,6 +76,7 @@ def forget_owner(runtime: Runtime, caller: Caller) -> Forgotten:
         eraser.forgotten.messages = MessageRows(tx, owner.id).count()
         eraser.erase_values(lambda text: True)
         eraser.erase_names(lambda text: True)
+        eraser.erase_history()
         eraser.segments.update(digest for digest, _ in audit_bodies.present_segments(tx, owner.id))
         wiping.wipe_owner(tx, owner.id)
         api_keys.disown(tx, owner.name)
@@ -94,7 +94,7 @@ def _erasing(
         eraser = Eraser(tx, caller.owner.id)
         yield eraser
         if not keeps_history:
-            wiping.wipe_history(tx, caller.owner.id)
+            eraser.erase_history()
         eraser.finish(caller.attribution("forget"), reason)
     tidy(runtime, caller)
     runtime.store.scrub()
