@@ -24,9 +24,14 @@ _OTHER_KINDS = {
 
 @contextmanager
 def open_archive(stream: IO[bytes]) -> Iterator[ZipFile]:
+    with refusing_damage(), ZipFile(stream) as archive:
+        yield archive
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
     try:
-        with ZipFile(stream) as archive:
-            yield archive
+        yield
     except _DAMAGE:
         raise InvalidInput("The ZIP or xlsx file is damaged or cut short. Copy it again.") from None
     except NotImplementedError:

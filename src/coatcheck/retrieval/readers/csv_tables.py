@@ -25,7 +25,7 @@ def candidate_tables(text: TextFile) -> list[Table]:
     declared = _SEPARATOR_LINE.match(text.head)
     present = [separator for separator in _SEPARATORS if separator in text.head]
     separators = [declared[1]] if declared else [_ONE_COLUMN, *present]
-    return [Table("", partial(_rows, text.lines, separator)) for separator in separators]
+    return [Table("", partial(_rows, text.lines, each), each) for each in separators]
 
 
 class _Lines:

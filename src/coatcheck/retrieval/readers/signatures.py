@@ -39,3 +39,8 @@ def refuse_unreadable_kind(head: bytes) -> None:
     for signature, kind, fix in _UNREADABLE_KINDS:
         if re.match(signature, head, re.DOTALL):
             raise InvalidInput(f"This is {kind}, which cannot be imported. {fix}")
+
+
+def unreadable_kind(head: bytes) -> str | None:
+    kinds = (kind for sign, kind, _ in _UNREADABLE_KINDS if re.match(sign, head, re.DOTALL))
+    return next(kinds, None)

@@ -39,6 +39,9 @@ class Table:
     name: str
     rows: Callable[[], Iterator[TableRow | SkippedRow]]
     """Starts from the top at each call, and leaves out empty rows."""
+    separator: str = ""
+    title: str = ""
+    """A sheet's own name. It may be private, so it belongs in no error."""
 
     def top(self) -> list[TableRow]:
         """The rows among which the header must be."""

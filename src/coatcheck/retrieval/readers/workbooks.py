@@ -58,7 +58,7 @@ def workbook_tables(stream: IO[bytes]) -> list[Table]:
     # A sheet's name can be an account's number, so it is known by its position.
     names = [f"sheet {number}" for number in range(1, len(sheets) + 1)]
     return [
-        Table(name, partial(_rows, sheet, name))
+        Table(name, partial(_rows, sheet, name), title=sheet.name)
         for name, sheet in zip(names, sheets, strict=True)
         if sheet.start is not None
     ]

@@ -1,0 +1,182 @@
+"""From a file's bytes to its documents. Nothing is written to disk, and nothing is fetched."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from zipfile import ZipFile, ZipInfo
+
+from coatcheck.errors import InvalidInput, TooLarge
+from coatcheck.retrieval.documents import limits
+from coatcheck.retrieval.documents.formats import markup, tabular
+from coatcheck.retrieval.documents.formats.word import is_word_document, word_blocks
+from coatcheck.retrieval.documents.model import Incoming, Unread
+from coatcheck.retrieval.documents.prose import Block, one_line, prose_document
+from coatcheck.retrieval.readers import signatures
+from coatcheck.retrieval.readers.archives import check_member, open_archive, refusing_damage
+from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.workbooks import check_workbook_size, is_workbook, workbook_tables
+
+READABLE = "text, Markdown, HTML, CSV, xlsx, PDF, DOCX or ZIP"
+
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_PLAIN_SUFFIXES = ("", ".txt")
+_PDF_HEADER_REACH = 1024
+_OTHER_OFFICE_PARTS = {
+    "ppt/presentation.xml",
+    "content.xml",
+    "xl/workbook.bin",
+    "Index/Document.iwa",
+}
+_ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
+_OLD_WORD = "WordDocument".encode("utf-16-le")
+
+
+@dataclass(slots=True)
+class _Allowance:
+    """What is left for an archive and all the archives inside it."""
+
+    size: int
+    files: int
+
+    def take(self, members: list[ZipInfo]) -> None:
+        self.size -= sum(member.file_size for member in members)
+        self.files -= len(members)
+        if self.size < 0 or self.files < 0:
+            raise TooLarge(
+                f"The archive holds over {limits.MAX_ARCHIVE_FILES:,} files, or unpacks to over "
+                f"{limits.MAX_ARCHIVE_BYTES >> 20} MB. Unpack it and import the folder."
+            )
+
+
+def extract_text(data: bytes, name: str) -> str:
+    """All the text of a file. Raises `InvalidInput` with the cause if a file cannot be read."""
+    texts = []
+    for found in read_documents(data, name):
+        if isinstance(found, Unread):
+            raise InvalidInput(f"A file in the archive cannot be read. {found.reason}")
+        texts.append(found.document.text)
+        limits.check_length(sum(map(len, texts)))
+    return "\n\n".join(texts)
+
+
+def read_documents(data: bytes, name: str) -> Iterator[Incoming | Unread]:
+    """One for each sheet of a workbook and each file of an archive, or else just one.
+
+    Raises `InvalidInput`, which does not name the file, if none of it can be read.
+    """
+    allowance = _Allowance(limits.MAX_ARCHIVE_BYTES, limits.MAX_ARCHIVE_FILES)
+    return _read(data, clean_name(name), allowance, depth=1)
+
+
+def clean_name(name: str) -> str:
+    return one_line(name.replace("\\", "/"))[-limits.MAX_NAME_LENGTH :].strip() or "untitled"
+
+
+def is_pdf(data: bytes) -> bool:
+    """Readers allow a few bytes before the header, but a text may also just mention it."""
+    head = data[:_PDF_HEADER_REACH]
+    return head.lstrip().startswith(b"%PDF-") or (b"%PDF-" in head and b"%%EOF" in data[-64:])
+
+
+def is_hidden(path: str) -> bool:
+    parts = PurePosixPath(path).parts
+    return any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in parts)
+
+
+def text_format(text: TextFile, name: str) -> str:
+    """By content where that tells. Only a name can tell Markdown or a ragged table from text."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if markup.is_html(text.head) or suffix in _HTML_SUFFIXES:
+        return "HTML"
+    if suffix in _MARKDOWN_SUFFIXES:
+        return "Markdown"
+    if suffix in _TABLE_SUFFIXES:
+        return "CSV"
+    if suffix not in _PLAIN_SUFFIXES:
+        return "text"
+    layout = tabular.delimited_layout(text)
+    return "CSV" if layout and layout.is_plainly_a_table else "text"
+
+
+def _read(data: bytes, name: str, allowance: _Allowance, depth: int) -> Iterator[Incoming | Unread]:
+    limits.check_file_size(len(data))
+    if data.startswith(signatures.ZIP):
+        with open_archive(io.BytesIO(data)) as archive:
+            if is_word_document(archive):
+                yield Incoming(prose_document(name, word_blocks(archive)), "DOCX")
+            elif is_workbook(archive):
+                check_workbook_size(archive)
+                yield from _read_workbook(data, name)
+            else:
+                yield from _read_archive(archive, name, allowance, depth)
+    elif data.startswith(signatures.OLD_OFFICE):
+        if _ENCRYPTED_OFFICE in data:
+            raise InvalidInput("The Office file is encrypted. Save a copy without its password.")
+        if _OLD_WORD in data:
+            raise InvalidInput("This is a Word 97 document. Save it as DOCX.")
+        yield from _read_workbook(data, name)
+    elif is_pdf(data):
+        from coatcheck.retrieval.documents.formats.pdf import read_pdf
+
+        yield read_pdf(data, name)
+    else:
+        yield _read_text(data, name)
+
+
+def _read_text(data: bytes, name: str) -> Incoming:
+    try:
+        file = TextFile(io.BytesIO(data))
+    except InvalidInput:
+        kind = signatures.unreadable_kind(data[:_PDF_HEADER_REACH]) or "binary or damaged data"
+        raise InvalidInput(f"This is {kind}. A document must be {READABLE}.") from None
+    format_name = text_format(file, name)
+    if format_name == "CSV" and (layout := tabular.delimited_layout(file)):
+        has_commas = layout.table.separator == ","
+        return tabular.read_table(layout, name, format_name, "." if has_commas else None)
+    text = "".join(file.chunks())
+    if format_name == "HTML":
+        return Incoming(prose_document(name, markup.html_blocks(text)), format_name)
+    if format_name == "Markdown":
+        return Incoming(prose_document(name, markup.markdown_blocks(text)), format_name)
+    limits.check_length(len(text))
+    pages = text.split("\f")
+    blocks = (Block(page, n if len(pages) > 1 else None) for n, page in enumerate(pages, start=1))
+    return Incoming(prose_document(name, blocks), format_name)
+
+
+def _read_workbook(data: bytes, name: str) -> Iterator[Incoming]:
+    layouts = list(filter(None, map(tabular.layout_of, workbook_tables(io.BytesIO(data)))))
+    if not layouts:
+        raise InvalidInput("It holds no text.")
+    for layout in layouts:
+        sheet = name if len(layouts) == 1 else clean_name(f"{name}/{layout.table.title}")
+        yield tabular.read_table(layout, sheet, "xlsx", ".")
+
+
+def _read_archive(
+    archive: ZipFile, name: str, allowance: _Allowance, depth: int
+) -> Iterator[Incoming | Unread]:
+    if _OTHER_OFFICE_PARTS & set(archive.namelist()):
+        raise InvalidInput("This kind of Office file cannot be read. Save it as PDF, DOCX or xlsx.")
+    if depth > limits.MAX_ARCHIVE_DEPTH:
+        raise TooLarge(f"Archives are nested over {limits.MAX_ARCHIVE_DEPTH} deep. Unpack it.")
+    members = [m for m in archive.infolist() if not (m.is_dir() or is_hidden(m.filename))]
+    if not members:
+        raise InvalidInput("The archive is empty.")
+    allowance.take(members)
+    for member in members:
+        inner = clean_name(f"{name}/{member.filename}")
+        try:
+            yield from _read(_unpack(archive, member), inner, allowance, depth + 1)
+        except InvalidInput as error:
+            yield Unread(inner, str(error))
+
+
+def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:
+    check_member(member)
+    limits.check_file_size(member.file_size)
+    with refusing_damage(), archive.open(member) as stream:
+        return stream.read(member.file_size + 1)

@@ -1,0 +1,39 @@
+# What a column holds, by the words of its heading. Accents, case and a plural's "s" do not matter.
+# The first list that has one of the words decides, so "customer phone" is a phone.
+# `plain` columns are left to the recognisers, like any other text.
+- secret: password passwd passcode pwd secret token apikey pin cvv cvc otp passwort kennwort
+    contrasena senha пароль
+- email: email mail correo courriel
+- plain: percent percentage pct count qty quantity rating rank type status category method
+    currency
+- phone: phone telephone tel mobile cell fax whatsapp msisdn telefon telefono telefone celular
+    handy телефон
+- ip: ip
+- address: address addr street postcode postal zip zipcode pincode adresse anschrift strasse plz
+    direccion endereco indirizzo адрес
+- id: dob birth birthday birthdate born geburtsdatum nacimiento nascimento naissance ssn sin nino
+    passport aadhaar aadhar pan tin nif dni cpf cnpj licence license паспорт
+- plain: date day month year time age hour week quarter datum fecha jahr alter edad idade дата
+- balance: balance saldo kontostand solde остаток баланс
+- amount: amount amt salary salarie wage pay paid payment bonus commission compensation ctc income
+    earning revenue sale turnover profit loss price cost fee charge tax vat debit credit deposit
+    withdrawal spend spent spending expense budget total subtotal net gross due owed debt loan rent
+    premium allowance deduction pension refund worth gehalt lohn betrag preis kosten umsatz salaire
+    montant prix salario sueldo importe monto precio valor preco stipendio importo зарплата оклад
+    сумма цена वेतन राशि
+- plain: product item file filename path city country state region town department dept team
+    project title role job plan course subject brand model column field table feature service
+    description note comment stadt ort ciudad cidade ville город
+- card: card karte tarjeta cartao carte карта
+- term: company employer vendor supplier merchant organisation organization firm business firma
+    empresa entreprise username login handle
+- person: name firstname lastname fullname surname forename nickname nom prenom vorname nachname
+    nombre apellido nome sobrenome cognome naam nama имя фамилия фио नाम 姓名 氏名 الاسم
+- account: account acct acc iban bic swift ifsc routing konto cuenta conta compte счет
+- refid: ref reference utr
+- id: id identifier
+- person: person employee staff worker customer client patient student member user owner holder
+    manager supervisor contact author payee payer beneficiary recipient sender receiver tenant
+    landlord borrower applicant candidate spouse father mother guardian nominee assignee approver
+    doctor agent rep salesperson who by mitarbeiter kunde empleado cliente funcionario employe
+    сотрудник клиент

@@ -1,0 +1,1 @@
+"""Finding the private values of a whole document, its tables and its name."""
