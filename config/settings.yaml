@@ -50,6 +50,25 @@ embedding_model: Xenova/all-MiniLM-L6-v2
 # The most tokens in the user message of one question.
 token_budget: 1200
 
+# The same for `ask --file`.
+file_token_budget: 16000
+
+# How many chunks of documents go with a question.
+top_k: 3
+
+# Rules that give questions and file names a doc_type and an audience. See routing.yaml.
+# routing: routing.yaml
+
+# Orders the 20 best chunks again, at about half a second a search. Needs the
+# sentence-transformers extra.
+# rerank_model: cross-encoder/ms-marco-MiniLM-L6-v2
+
+# Whether a question that asks for the latest, and that nothing local answers, goes to Tavily.
+# It leaves masked and audited. The key is safer in COATCHECK_TAVILY_API_KEY.
+web_search: false
+# tavily_api_key: tvly-...
+# tavily_base_url: https://api.tavily.com
+
 # Seconds that detection may spend on one text. After that, the request is refused.
 masking_timeout: 60
 

@@ -104,6 +104,13 @@ class Settings(BaseModel):
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     token_budget: int = Field(1200, ge=50, le=200_000)
+    file_token_budget: int = Field(16_000, ge=50, le=200_000)
+    top_k: int = Field(3, ge=1, le=100)
+    routing: Place | None = None
+    rerank_model: str | None = None
+    web_search: bool = False
+    tavily_api_key: ApiKey | None = None
+    tavily_base_url: BaseUrl = "https://api.tavily.com"
     masking_timeout: float = Field(60, gt=0, le=3600)
 
     retention_days: float | None = Field(None, gt=0, le=36_500)
@@ -155,7 +162,7 @@ def _read_file(path: Path) -> dict[str, object]:
     if not isinstance(content, dict):
         raise SettingsError(f"{path} must hold `name: value` lines.")
     settings = {str(name).lower(): value for name, value in content.items() if value is not None}
-    for name in ("home", "master_key_file", "policy"):
+    for name in ("home", "master_key_file", "policy", "routing"):
         if isinstance(settings.get(name), str):
             settings[name] = path.parent / Path(settings[name]).expanduser()
     if isinstance(policies := settings.get("policies"), dict):

@@ -19,6 +19,7 @@ def _read(name: str) -> str:
 
 ASK_INSTRUCTION = Constant(_read("ask.txt"))
 PROXY_INSTRUCTION = Constant(_read("proxy.txt"))
+DOCUMENTS_INSTRUCTION = Constant(_read("documents.txt"))
 
 
 def todays_facts(today: date, categories: Sequence[str]) -> Constant:

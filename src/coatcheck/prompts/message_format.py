@@ -9,9 +9,13 @@ _DOUBLE_QUOTES = re.compile('["“”„‟″＂〝〞]')
 _HEADING = re.compile(r"USER QUERY(?= ?:)|RETRIEVED MESSAGES(?= ?:)")
 
 
-def user_prompt(question: Masked, messages: Sequence[Masked]) -> Masked:
-    lines = ["USER QUERY:", quoted(question), "", "RETRIEVED MESSAGES:", *numbered(messages)]
-    return Masked("\n".join(lines))
+def user_prompt(
+    question: Masked, messages: Sequence[Masked], blocks: Sequence[Masked] = ()
+) -> Masked:
+    """DATA BLOCKs come last. A prompt that has only those has no heading for messages."""
+    listed = "\n".join(["RETRIEVED MESSAGES:", *numbered(messages)])
+    parts = [f"USER QUERY:\n{quoted(question)}", *([listed] if messages or not blocks else [])]
+    return Masked("\n\n".join([*parts, *blocks]))
 
 
 def numbered(messages: Sequence[str]) -> list[str]:

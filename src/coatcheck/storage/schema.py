@@ -191,6 +191,79 @@ entries = Table(
     Index("entries_to_link", "owner_id", "needs_link"),
 )
 
+# `identity` is what a document's versions share: its project, type and name.
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    *map(_bytes, ("identity", "project", "doc_type")),
+    Column("audience", LargeBinary),
+    Column("is_active", Boolean, nullable=False),
+    *map(_bytes, ("sealed", "sealed_document", "sealed_findings")),
+    Index("sources_by_identity", "identity"),
+    Index("sources_by_filter", "owner_id", "is_active", "project", "doc_type", "audience"),
+    sqlite_autoincrement=True,
+)
+
+# Each source has rows for all its chunks, so that deleting one never takes text from another.
+# Duplicates have one fingerprint and are found once; equal wordings share a vector.
+chunks = Table(
+    "chunks",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("source_id", RowId, ForeignKey("sources.id"), nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("priority", Integer, nullable=False),
+    *map(_bytes, ("fingerprint", "wording", "sealed")),
+    Index("chunks_by_owner", "owner_id", "id"),
+    Index("chunks_by_source", "source_id", "position"),
+    Index("chunks_by_fingerprint", "fingerprint"),
+    Index("chunks_by_wording", "wording"),
+    sqlite_autoincrement=True,
+)
+
+chunk_vectors = Table(
+    "chunk_vectors",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("model", Text, nullable=False),
+    *map(_bytes, ("wording", "vector")),
+    UniqueConstraint("wording", "model"),
+    Index("chunk_vectors_by_owner", "owner_id", "model", "id"),
+    sqlite_autoincrement=True,
+)
+
+# A chunk's id, its label, and each database row that it is linked to.
+chunk_keys = Table(
+    "chunk_keys",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("chunk_id", RowId, ForeignKey("chunks.id", ondelete="CASCADE"), nullable=False),
+    _bytes("lookup"),
+    Index("chunk_keys_by_chunk", "chunk_id"),
+    Index("chunk_keys_by_lookup", "lookup"),
+    sqlite_autoincrement=True,
+)
+
+# `answer` is an audit record's id. Deleting a source clears its rows, and leaves them in place.
+chunk_citations = Table(
+    "chunk_citations",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("answer", Text, nullable=False),
+    Column("source_id", RowId),
+    Column("sealed", LargeBinary),
+    Index("chunk_citations_by_answer", "answer"),
+    Index("chunk_citations_by_source", "source_id"),
+    sqlite_autoincrement=True,
+)
+
 turns = Table(
     "turns",
     metadata,

@@ -62,7 +62,7 @@ def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearanc
     upstream, url = outgoing.upstream, outgoing.upstream.url(outgoing.path)
     segments = [] if outgoing.body is None else serialise(outgoing.body)
     details = {
-        "provider": upstream.protocol,
+        "provider": upstream.vendor or upstream.protocol,
         "url": url,
         "model": upstream.model,
         "policy": outgoing.policy_version,

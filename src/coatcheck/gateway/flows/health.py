@@ -16,6 +16,7 @@ from coatcheck.masking.name_models.loading import fetch_name_models
 from coatcheck.masking.policy.loading import load_policy
 from coatcheck.prompts.tokens import read_vocabulary
 from coatcheck.retrieval.search.embedders import fetch_embedder
+from coatcheck.retrieval.search.reranking import fetch_reranker
 
 State = Literal["ok", "limited", "broken"]
 
@@ -36,6 +37,9 @@ def set_up(settings: Settings, announce: Callable[[str], None]) -> Iterator[Chec
     if model != NO_EMBEDDINGS:
         announce(f"Embedding model {model}")
         yield _fetch("embeddings", lambda: fetch_embedder(model), _KEYWORDS)
+    if reranker := settings.rerank_model:
+        announce(f"Reranking model {reranker}")
+        yield _fetch("reranking", lambda: fetch_reranker(reranker), "Unset rerank_model to search")
     announce("Token vocabulary cl100k_base")
     yield _fetch("tokens", fetch_vocabulary, _ESTIMATED)
     for policy in map(load_policy, filter(None, (settings.policy, *settings.policies.values()))):
@@ -65,6 +69,7 @@ def examine(settings: Settings) -> Iterator[Check]:
         "audit log": _audit_log,
         "masking": _masking,
         "embeddings": _embeddings,
+        "documents": _documents,
         "tokens": _tokens,
         "provider": _provider,
     }
@@ -101,6 +106,18 @@ def _embeddings(runtime: Runtime) -> tuple[State, str]:
     if runtime.settings.embedding_model == NO_EMBEDDINGS:
         return "limited", f"Switched off. {_KEYWORDS}."
     return "limited", f"The model is missing. {_KEYWORDS}. Run `coatcheck setup`."
+
+
+def _documents(runtime: Runtime) -> tuple[State, str]:
+    settings = runtime.settings
+    if settings.web_search and not settings.tavily_api_key:
+        return "limited", "Web search is on, but COATCHECK_TAVILY_API_KEY is not set."
+    switches = {
+        "Routing": runtime.routing,
+        "Reranking": settings.rerank_model and runtime.search,
+        "Web search": settings.web_search,
+    }
+    return "ok", " ".join(f"{name} is {'on' if it else 'off'}." for name, it in switches.items())
 
 
 def _tokens(runtime: Runtime) -> tuple[State, str]:

@@ -1,13 +1,22 @@
-"""Bringing messages in, from files and from apps."""
+"""Bringing messages and documents in from files, and messages from apps."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from coatcheck.errors import InvalidInput, TooLarge
+from coatcheck.gateway.flows.documents.ingesting import (
+    Ingestion,
+    embed_documents,
+    refresh_documents,
+)
+from coatcheck.gateway.flows.reports import Counts, ImportReport, Problem, Progress, TakenFile
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.masking.name_book import remember_names
+from coatcheck.retrieval.documents.model import Details
+from coatcheck.retrieval.documents.paths import Entry, entries_of
+from coatcheck.retrieval.documents.sorting import is_document
 from coatcheck.retrieval.duplicates import Verdict
 from coatcheck.retrieval.inbox import Inbox
 from coatcheck.retrieval.ledger.settling import settle
@@ -27,38 +36,15 @@ from coatcheck.storage.queries.messages import MessageRows
 
 MOST_POSTED = 1000
 
-_MOST_PROBLEMS = 1000
 _CONFLICT = "its id already belongs to a message with other text or another time, which was kept"
 _NO_VECTORS = (
     "The embedding model is off or missing, so these messages can be found by keyword only. "
     "Run `coatcheck setup`, then `coatcheck reindex`."
 )
 
-Progress = Callable[[str, int, int | None], None]
-"""Told the stage, how much is done, and how much there is if that is known."""
+_NO_DETAILS = Details()
 
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    source: str
-    place: str | None
-    """None if the whole file was refused."""
-    reason: str
-
-
-@dataclass
-class Counts:
-    added: int = 0
-    duplicates: int = 0
-    skipped: int = 0
-
-
-@dataclass
-class ImportReport(Counts):
-    contacts: int = 0
-    refused_files: int = 0
-    problems: list[Problem] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+TakeAs = Literal["messages", "documents"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,27 +66,37 @@ def import_files(
     paths: Sequence[Path],
     date_order: DateOrder | None = None,
     progress: Progress = lambda stage, done, total: None,
+    *,
+    details: Details = _NO_DETAILS,
+    take_as: TakeAs | None = None,
 ) -> ImportReport:
-    """Commits as it goes: after an interruption, running it again adds only what is missing."""
-    report = ImportReport()
+    """Commits as it goes: after an interruption, running it again adds only what is missing.
+
+    Any detail makes every file a document. With none, each file's content decides.
+    """
+    if details != _NO_DETAILS:
+        if take_as == "messages":
+            raise InvalidInput("Only documents have a project, a type or other such details.")
+        take_as = "documents"
+    documents = Ingestion(runtime, caller, details)
+    report = documents.report
     options = ReadOptions(caller.owner.zone, date_order or caller.owner.preferences.date_order)
-    for path in _files(paths):
-        source = path.name.encode("utf-8", "replace").decode()
+    for entry in (e for path in paths for e in entries_of(path, files_only=take_as == "messages")):
         try:
-            if is_contacts_file(path):
-                report.contacts += _import_contacts(runtime, caller, path)
-                continue
-            for rows in batched(read_messages(path, options)):
-                results = _add(runtime, caller, rows, source, report)
-                if len(report.problems) < _MOST_PROBLEMS:
-                    report.problems += _problems(source, rows, results)
-                progress("Reading messages", report.added + report.duplicates, None)
+            if take_as == "documents" or (take_as is None and _holds_documents(entry)):
+                progress("Reading documents", len(report.files), None)
+                documents.add_entry(entry)
+            else:
+                _import_messages(runtime, caller, entry.path, options, report, progress)
         except InvalidInput as error:
-            report.refused_files += 1
-            report.problems.insert(0, Problem(source, None, str(error)))
-    finish_indexing(runtime, caller, progress)
-    if report.added and not runtime.embedder:
+            report.refuse(entry.name, error)
+    kinds = {file.taken_as for file in report.files if file.outcome or report.added}
+    if take_as != "documents":
+        finish_indexing(runtime, caller, progress)
+    if kinds & {"messages", "statement"} and not runtime.embedder:
         report.warnings.append(_NO_VECTORS)
+    if "document" in kinds:
+        report.warnings += embed_documents(runtime, caller, progress)
     return report
 
 
@@ -138,24 +134,40 @@ def finish_indexing(
 
 
 def reindex(runtime: Runtime, caller: Caller, progress: Progress = lambda *_: None) -> int:
-    """Work the ledger out again from the messages, and embed those that have no vector."""
+    """Work the ledger out again from the messages, and embed whatever has no vector."""
     done = 0
     for count in Inbox(runtime.store, caller.owner, runtime.analyser).reread():
         done += count
         progress("Reading messages", done, None)
     finish_indexing(runtime, caller, progress)
+    refresh_documents(runtime, caller, progress)
     return done
 
 
-def _files(paths: Sequence[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        for inner in sorted(path.rglob("*")):
-            is_hidden = any(part.startswith(".") for part in inner.relative_to(path).parts)
-            if inner.is_file() and not is_hidden:
-                yield inner
+def _holds_documents(entry: Entry) -> bool:
+    return entry.kind != "file" or (not is_contacts_file(entry.path) and is_document(entry.path))
+
+
+def _import_messages(
+    runtime: Runtime,
+    caller: Caller,
+    path: Path,
+    options: ReadOptions,
+    report: ImportReport,
+    progress: Progress,
+) -> None:
+    source = path.name.encode("utf-8", "replace").decode()
+    if is_contacts_file(path):
+        report.contacts += _import_contacts(runtime, caller, path)
+        report.files.append(TakenFile(source, "contacts"))
+        return
+    is_statement = False
+    for rows in batched(read_messages(path, options)):
+        for problem in _problems(source, rows, _add(runtime, caller, rows, source, report)):
+            report.note(problem)
+        is_statement |= any(isinstance(row, IncomingMessage) and row.statement for row in rows)
+        progress("Reading messages", report.added + report.duplicates, None)
+    report.files.append(TakenFile(source, "statement" if is_statement else "messages"))
 
 
 def _import_contacts(runtime: Runtime, caller: Caller, path: Path) -> int:

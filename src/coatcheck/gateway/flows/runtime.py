@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from coatcheck.gateway.egress.sending import Egress
     from coatcheck.masking.detection.detector import Detector
     from coatcheck.retrieval.analysis import Analyser
+    from coatcheck.retrieval.documents.routing import Routing
     from coatcheck.retrieval.search.embedders import Embedder
     from coatcheck.retrieval.search.hybrid import HybridSearch
 
@@ -74,7 +75,7 @@ class Runtime:
 
     def warm_up(self) -> None:
         """Build everything now, so that a fault stops the start and no request pays for it."""
-        _ = self.detector, self.analyser, self.search, self.count_tokens, self.egress
+        _ = self.routing, self.detector, self.analyser, self.search, self.count_tokens, self.egress
         for name in self._named_policies:
             _ = self.under(name).detector
 
@@ -138,8 +139,16 @@ class Runtime:
     @cached_property
     def search(self) -> "HybridSearch":
         from coatcheck.retrieval.search.hybrid import HybridSearch
+        from coatcheck.retrieval.search.reranking import Reranker
 
-        return HybridSearch(self.embedder)
+        name = self.settings.rerank_model
+        return HybridSearch(self.embedder, Reranker(name) if name else None)
+
+    @cached_property
+    def routing(self) -> "Routing | None":
+        from coatcheck.retrieval.documents.routing import load_routing
+
+        return load_routing(self.settings.routing) if self.settings.routing else None
 
     @cached_property
     def analyser(self) -> "Analyser":

@@ -1,16 +1,19 @@
-"""Finding and deleting messages. Nothing here leaves the machine."""
+"""Finding messages and documents, and deleting messages. Nothing here leaves the machine."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import zip_longest
 from typing import Self
 
 from coatcheck.errors import InvalidInput, NotFound, TooLarge
+from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.retrieval.removal import remove_messages
 from coatcheck.retrieval.search.hybrid import Hit
 from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.selection import Selection
+from coatcheck.storage.queries.sources import Scoping
 
 MOST_RESULTS = 1000
 LONGEST_QUERY = 4000
@@ -35,7 +38,7 @@ class Match:
 
 @dataclass(frozen=True, slots=True)
 class SearchResult:
-    matches: list[Match]
+    matches: list[Match | ChunkMatch]
     warnings: list[str]
 
 
@@ -46,15 +49,44 @@ def search(
     limit: int = 10,
     since: date | None = None,
     until: date | None = None,
+    scoping: Scoping = ANY_DOCUMENT,
 ) -> SearchResult:
-    check_query("query", query)
-    check_period(since, until)
-    if not 1 <= limit <= MOST_RESULTS:
-        raise InvalidInput(f"The limit must be from 1 to {MOST_RESULTS:,}.")
+    """A period means messages, and a scoping documents. With neither, they take turns."""
+    check_period(since, until, scoping)
+    if scoping.is_narrowed:
+        return search_documents(runtime, caller, query, limit, scoping)
+    _check_search(query, limit)
     selection = Selection(*caller.owner.seconds_between(since, until))
     with runtime.store.reading() as tx:
         found = runtime.search.search(tx, caller.owner.id, query, selection, limit)
-    return SearchResult([Match.of(hit) for hit in found.hits], found.warnings)
+    messages = [Match.of(hit) for hit in found.hits]
+    if since or until:
+        return SearchResult([*messages], found.warnings)
+    chunks = find_chunks(runtime, caller, query, scoping, limit)
+    in_chunks = [ChunkMatch.of(hit.stored, hit.score) for hit in chunks.hits]
+    # Only so many chunks as seem to answer go before a message.
+    close = sum(hit.is_close for hit in chunks.hits)
+    matches: list[Match | ChunkMatch] = []
+    for turn in zip_longest(in_chunks[:close], messages):
+        matches += [match for match in turn if match]
+    warnings = list(dict.fromkeys([*found.warnings, *chunks.warnings]))
+    return SearchResult([*matches, *in_chunks[close:]][:limit], warnings)
+
+
+def search_documents(
+    runtime: Runtime, caller: Caller, query: str, limit: int, scoping: Scoping
+) -> SearchResult:
+    _check_search(query, limit)
+    found = find_chunks(runtime, caller, query, scoping, limit)
+    return SearchResult(
+        [ChunkMatch.of(hit.stored, hit.score) for hit in found.hits], found.warnings
+    )
+
+
+def _check_search(query: str, limit: int) -> None:
+    check_query("query", query)
+    if not 1 <= limit <= MOST_RESULTS:
+        raise InvalidInput(f"The limit must be from 1 to {MOST_RESULTS:,}.")
 
 
 def delete_message(runtime: Runtime, caller: Caller, message_id: str) -> None:
@@ -76,6 +108,8 @@ def check_query(what: str, text: str) -> None:
         raise InvalidInput(f"The {what} is not valid UTF-8.")
 
 
-def check_period(since: date | None, until: date | None) -> None:
+def check_period(since: date | None, until: date | None, scoping: Scoping = ANY_DOCUMENT) -> None:
+    if (since or until) and scoping.is_narrowed:
+        raise InvalidInput("`since` and `until` choose messages. Documents have no dates.")
     if since and until and since > until:
         raise InvalidInput("`since` is after `until`.")

@@ -8,13 +8,15 @@ from zipfile import ZipFile, ZipInfo
 
 from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.retrieval.documents import limits
+from coatcheck.retrieval.documents.content_folder.contents import FOLDER_NAME, Contents
+from coatcheck.retrieval.documents.content_folder.reading import read_contents
 from coatcheck.retrieval.documents.formats import markup, tabular
 from coatcheck.retrieval.documents.formats.word import is_word_document, word_blocks
 from coatcheck.retrieval.documents.model import Incoming, Unread
-from coatcheck.retrieval.documents.prose import Block, one_line, prose_document
+from coatcheck.retrieval.documents.prose import Block, clean_name, one_line, prose_document
 from coatcheck.retrieval.readers import signatures
 from coatcheck.retrieval.readers.archives import check_member, open_archive, refusing_damage
-from coatcheck.retrieval.readers.decoding import TextFile
+from coatcheck.retrieval.readers.decoding import TextFile, mend_surrogates
 from coatcheck.retrieval.readers.workbooks import check_workbook_size, is_workbook, workbook_tables
 
 READABLE = "text, Markdown, HTML, CSV, xlsx, PDF, DOCX or ZIP"
@@ -71,11 +73,15 @@ def read_documents(data: bytes, name: str) -> Iterator[Incoming | Unread]:
     return _read(data, clean_name(name), allowance, depth=1)
 
 
-def clean_name(name: str) -> str:
-    return one_line(name.replace("\\", "/"))[-limits.MAX_NAME_LENGTH :].strip() or "untitled"
+def read_posted_text(text: str, title: str) -> Incoming:
+    """A title such as `staff.csv` or `faq.md` tells its format, as a file's name would."""
+    limits.check_length(len(text))
+    if not one_line(title):
+        raise InvalidInput("The title is empty.")
+    return _read_text(mend_surrogates(text).encode(), clean_name(title))
 
 
-def is_pdf(data: bytes) -> bool:
+def _is_pdf(data: bytes) -> bool:
     """Readers allow a few bytes before the header, but a text may also just mention it."""
     head = data[:_PDF_HEADER_REACH]
     return head.lstrip().startswith(b"%PDF-") or (b"%PDF-" in head and b"%%EOF" in data[-64:])
@@ -97,6 +103,8 @@ def text_format(text: TextFile, name: str) -> str:
         return "CSV"
     if suffix not in _PLAIN_SUFFIXES:
         return "text"
+    if markup.has_markdown_title(text.head):
+        return "Markdown"
     layout = tabular.delimited_layout(text)
     return "CSV" if layout and layout.is_plainly_a_table else "text"
 
@@ -118,7 +126,7 @@ def _read(data: bytes, name: str, allowance: _Allowance, depth: int) -> Iterator
         if _OLD_WORD in data:
             raise InvalidInput("This is a Word 97 document. Save it as DOCX.")
         yield from _read_workbook(data, name)
-    elif is_pdf(data):
+    elif _is_pdf(data):
         from coatcheck.retrieval.documents.formats.pdf import read_pdf
 
         yield read_pdf(data, name)
@@ -167,12 +175,21 @@ def _read_archive(
     if not members:
         raise InvalidInput("The archive is empty.")
     allowance.take(members)
+    if root := _content_folder_root(members):
+        files = {m.filename.removeprefix(root): _unpack(archive, m) for m in members}
+        yield from read_contents(Contents.of(files))
+        return
     for member in members:
         inner = clean_name(f"{name}/{member.filename}")
         try:
             yield from _read(_unpack(archive, member), inner, allowance, depth + 1)
         except InvalidInput as error:
             yield Unread(inner, str(error))
+
+
+def _content_folder_root(members: list[ZipInfo]) -> str | None:
+    root = f"{FOLDER_NAME}/"
+    return root if all(member.filename.startswith(root) for member in members) else None
 
 
 def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:

@@ -1,8 +1,9 @@
 # What a column holds, by the words of its heading. Accents, case and a plural's "s" do not matter.
 # The first list that has one of the words decides, so "customer phone" is a phone.
-# `plain` columns are left to the recognisers, like any other text.
+# `plain` columns are left to the recognisers, like any other text, and `file` ones hold file names.
 - secret: password passwd passcode pwd secret token apikey pin cvv cvc otp passwort kennwort
     contrasena senha пароль
+- file: file filename filepath path attachment
 - email: email mail correo courriel
 - plain: percent percentage pct count qty quantity rating rank type status category method
     currency
@@ -21,7 +22,7 @@
     premium allowance deduction pension refund worth gehalt lohn betrag preis kosten umsatz salaire
     montant prix salario sueldo importe monto precio valor preco stipendio importo зарплата оклад
     сумма цена वेतन राशि
-- plain: product item file filename path city country state region town department dept team
+- plain: product item city country state region town department dept team
     project title role job plan course subject brand model column field table feature service
     description note comment stadt ort ciudad cidade ville город
 - card: card karte tarjeta cartao carte карта

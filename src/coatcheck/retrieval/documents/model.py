@@ -29,6 +29,9 @@ class Link:
         return [f"{self.table}.{row_id}" for row_id in self.ids] if self.table else []
 
 
+NO_LINK = Link()
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Chunk:
     start: int
@@ -39,7 +42,7 @@ class Chunk:
     page: str | None = None
     """One page, or a range such as `15-17`."""
     keywords: tuple[str, ...] = ()
-    link: Link = Link()
+    link: Link = NO_LINK
     priority: Priority | None = None
     """None: that of its source."""
     metadata: dict[str, Any] = field(default_factory=dict)

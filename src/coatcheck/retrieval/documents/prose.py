@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from coatcheck.errors import InvalidInput
 from coatcheck.retrieval.documents.chunking import cut, label_for
-from coatcheck.retrieval.documents.limits import check_length
+from coatcheck.retrieval.documents.limits import MAX_NAME_LENGTH, check_length
 from coatcheck.retrieval.documents.model import Chunk, Document
 from coatcheck.retrieval.readers.decoding import mend_surrogates
 
@@ -36,6 +36,10 @@ def tidy(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(tidy(text).split())
+
+
+def clean_name(name: str) -> str:
+    return one_line(name.replace("\\", "/"))[-MAX_NAME_LENGTH:].strip() or "untitled"
 
 
 def section_name(heading: str) -> str | None:

@@ -1,11 +1,13 @@
 """Tells by its header whether a table holds messages or a statement."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from coatcheck.errors import InvalidInput
+from coatcheck.retrieval.readers.dates import is_date
 from coatcheck.retrieval.readers.fields import message_fields
 from coatcheck.retrieval.readers.message_tables import known_message_columns, message_records
 from coatcheck.retrieval.readers.records import read_records
@@ -16,9 +18,11 @@ from coatcheck.retrieval.readers.tables import Table, TableRow, is_dated_row
 
 _NO_HEADER = (
     "This table has no header that can be read. Messages need a column headed text, body or "
-    "message; a statement needs Date, and Debit and Credit or Amount."
+    "message; a statement needs Date, and Debit and Credit or Amount. "
+    "`--as documents` imports any table as a document."
 )
 _MAX_HEADING_LENGTH = 40
+_MONEY = re.compile(r"[-+(]?[\d., ]{0,20}\d[.,]\d\d?\)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,20 @@ def read_delimited(candidates: list[Table], options: ReadOptions) -> Iterator[Ro
         return None
     best = max(layouts, key=lambda layout: (layout.known_columns, len(layout.header.cells)))
     return _read([best], options)
+
+
+def has_known_header(tables: list[Table]) -> bool:
+    return any(map(_layout, tables))
+
+
+def may_be_a_statement(tables: list[Table]) -> bool:
+    """Most rows begin with a date and hold a sum of money, whatever the header says."""
+
+    def is_entry(row: TableRow) -> bool:
+        texts = row.texts()
+        return is_dated_row(row) and is_date(texts[0]) and any(map(_MONEY.fullmatch, texts[1:]))
+
+    return any(sum(map(is_entry, top)) * 2 >= len(top) > 0 for top in map(Table.top, tables))
 
 
 def refuse_unknown_table(candidates: list[Table]) -> None:

@@ -1,1 +1,1 @@
-"""Vector and keyword search over one owner's messages, fused by rank."""
+"""Vector and keyword search over one owner's messages and documents."""

@@ -26,6 +26,18 @@ class Embedder(Protocol):
         """One unit vector for each text."""
 
 
+class EmbeddingFailed(SettingsError):
+    """Whoever can do with keywords catches this."""
+
+
+def embed(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    try:
+        return embedder.embed(texts)
+    except Exception as error:  # Model libraries raise many kinds, and may quote the text.
+        cause = type(error).__name__
+    raise EmbeddingFailed(f"The embedding model failed with {cause}.")
+
+
 class OnnxEmbedder:
     name = DEFAULT_MODEL
 

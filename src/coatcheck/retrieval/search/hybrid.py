@@ -1,16 +1,22 @@
-"""Vector and keyword search, fused by reciprocal rank."""
+"""Vector and keyword search together, over messages and over the chunks of documents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from coatcheck.prompts.plurals import counted
+from coatcheck.retrieval.documents.passages import StoredPassage, load_passages
 from coatcheck.retrieval.message import Message, load_messages
-from coatcheck.retrieval.search.embedders import Embedder
-from coatcheck.retrieval.search.vector_index import Nearest, VectorIndex
+from coatcheck.retrieval.search.chunk_ranking import Ranking
+from coatcheck.retrieval.search.embedders import Embedder, EmbeddingFailed, Vectors, embed
+from coatcheck.retrieval.search.reranking import MOST_PAIRS, Reranker
+from coatcheck.retrieval.search.vector_index import ChunkIndex, MessageIndex
 from coatcheck.retrieval.search.words import terms_of
 from coatcheck.storage.queries import keywords
+from coatcheck.storage.queries.chunks import ChunkRows
 from coatcheck.storage.queries.selection import Selection
+from coatcheck.storage.queries.sources import Scoping
 from coatcheck.storage.store import Transaction
 
 KEYWORDS_ONLY = (
@@ -20,9 +26,13 @@ KEYWORDS_ONLY = (
 
 _RANK_OFFSET = 60  # The usual constant of reciprocal rank fusion.
 _LEAST_CANDIDATES = 50
+_LEAST_CHUNK_CANDIDATES = 100
 _MOST_TERMS = 64
 # Below this, a message has no more to do with the query than any text has.
 _LEAST_COSINE = 0.15
+# A chunk is taken to answer a query if it is this near, or holds this share of its terms.
+_CLOSE_COSINE = 0.4
+_CLOSE_SHARE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,46 +44,104 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
-    hits: list[Hit]
+class ChunkHit:
+    stored: StoredPassage
+    score: float
+    """At most 1."""
+    is_close: bool
+    """Whether it seems to answer the query, and is not merely the best there is."""
+
+
+AnyHit = TypeVar("AnyHit", Hit, ChunkHit)
+Index = TypeVar("Index", MessageIndex, ChunkIndex)
+
+
+@dataclass(frozen=True, slots=True)
+class Found(Generic[AnyHit]):
+    hits: list[AnyHit]
     has_more: bool
     warnings: list[str]
+    without_vector: int = 0
 
 
 class HybridSearch:
-    def __init__(self, embedder: Embedder | None) -> None:
+    def __init__(self, embedder: Embedder | None, reranker: Reranker | None = None) -> None:
         self._embedder = embedder
-        self._indexes: dict[int, VectorIndex] = {}
+        self._reranker = reranker
+        self._message_indexes: dict[int, MessageIndex] = {}
+        self._chunk_indexes: dict[int, ChunkIndex] = {}
 
     def search(
         self, tx: Transaction, owner_id: int, query: str, selection: Selection, limit: int
-    ) -> Found:
+    ) -> Found[Hit]:
         depth = max(limit + 1, _LEAST_CANDIDATES)
-        terms = list(dict.fromkeys(terms_of(query)))[:_MOST_TERMS]
-        rankings = [keywords.search(tx, owner_id, terms, selection, depth)]
-        warnings = [KEYWORDS_ONLY]
-        if self._embedder:
-            nearest = self._nearest(tx, owner_id, self._embedder, query, selection, depth)
-            rankings.append(nearest.row_ids)
-            warnings = [_not_embedded(nearest.without_vector)] if nearest.without_vector else []
+        rankings = [keywords.search(tx, owner_id, _terms(query), selection, depth)]
+        vector, warnings = self._embed(query)
+        if vector is not None:
+            index = self._index(self._message_indexes, MessageIndex, owner_id)
+            with index.selecting(tx, selection) as selected:
+                rankings.append(selected.nearest(vector, depth, _LEAST_COSINE)[:depth])
+            warnings = _not_embedded(selected.without_vector, "message")
         ranked = _fuse(rankings)
         messages = load_messages(tx, owner_id, (row_id for row_id, _ in ranked[:limit]))
         hits = [Hit(row, messages[row], score) for row, score in ranked if row in messages]
         return Found(hits, len(ranked) > limit, warnings)
 
-    def _nearest(
-        self,
-        tx: Transaction,
-        owner_id: int,
-        embedder: Embedder,
-        query: str,
-        selection: Selection,
-        depth: int,
-    ) -> Nearest:
-        if owner_id not in self._indexes:
-            self._indexes.setdefault(owner_id, VectorIndex(owner_id, embedder.name))
-        index = self._indexes[owner_id]
-        return index.nearest(tx, embedder.embed([query]), selection, depth, _LEAST_COSINE)
+    def search_chunks(
+        self, tx: Transaction, owner_id: int, query: str, scoping: Scoping, limit: int
+    ) -> Found[ChunkHit]:
+        depth, terms = max(limit + 1, _LEAST_CHUNK_CANDIDATES), _terms(query)
+        by_keyword = keywords.score_chunks(tx, owner_id, terms, scoping, depth)
+        ranking = Ranking(by_keyword, ChunkRows(tx, owner_id).placings)
+        vector, warnings = self._embed(query)
+        if vector is None:
+            ranked, missing = ranking.by_keywords_alone(), 0
+        else:
+            index = self._index(self._chunk_indexes, ChunkIndex, owner_id)
+            with index.selecting(tx, scoping) as selected:
+                ranked = ranking.blended(selected, vector, depth, _LEAST_COSINE)
+            missing = selected.without_vector
+        best = ranked[: max(limit, MOST_PAIRS) if self._reranker else limit]
+        stored = load_passages(tx, owner_id, (each.row_id for each in best))
+        hits = [
+            ChunkHit(stored[r.row_id], r.score, _is_close(r.cosine, terms, stored[r.row_id]))
+            for r in best
+        ]
+        warnings += _not_embedded(missing, "chunk")
+        return Found(self._reranked(query, hits)[:limit], len(ranked) > limit, warnings, missing)
+
+    def _embed(self, query: str) -> tuple[Vectors | None, list[str]]:
+        if self._embedder is None:
+            return None, [KEYWORDS_ONLY]
+        try:
+            return embed(self._embedder, [query]), []
+        except EmbeddingFailed as error:
+            return None, [f"Searched by keyword only. {error}"]
+
+    def _index(
+        self, indexes: dict[int, Index], make: Callable[[int, str], Index], owner_id: int
+    ) -> Index:
+        if owner_id not in indexes and self._embedder:
+            indexes.setdefault(owner_id, make(owner_id, self._embedder.name))
+        return indexes[owner_id]
+
+    def _reranked(self, query: str, hits: list[ChunkHit]) -> list[ChunkHit]:
+        if not (self._reranker and hits):
+            return hits
+        top = hits[:MOST_PAIRS]
+        scores = self._reranker.scores(query, [hit.stored.passage.wording for hit in top])
+        scored = [replace(hit, score=score) for hit, score in zip(top, scores, strict=True)]
+        rest = [replace(hit, score=0) for hit in hits[MOST_PAIRS:]]
+        return [*sorted(scored, key=lambda hit: -hit.score), *rest]
+
+
+def _terms(query: str) -> list[str]:
+    return list(dict.fromkeys(terms_of(query)))[:_MOST_TERMS]
+
+
+def _is_close(cosine: float, terms: Sequence[str], stored: StoredPassage) -> bool:
+    held = set(terms_of(f"{stored.source.name} {stored.passage.wording}")).intersection(terms)
+    return cosine >= _CLOSE_COSINE or (bool(held) and len(held) >= _CLOSE_SHARE * len(terms))
 
 
 def _fuse(rankings: Sequence[Sequence[int]]) -> list[tuple[int, float]]:
@@ -84,8 +152,9 @@ def _fuse(rankings: Sequence[Sequence[int]]) -> list[tuple[int, float]]:
     return sorted(scores.items(), key=lambda scored: -scored[1])
 
 
-def _not_embedded(count: int) -> str:
-    return (
-        f"Searched {counted(count, 'message')} by keyword only, for want of a vector. "
+def _not_embedded(count: int, noun: str) -> list[str]:
+    warning = (
+        f"Searched {counted(count, noun)} by keyword only, for want of a vector. "
         "`coatcheck reindex` embeds what is missing."
     )
+    return [warning] if count else []

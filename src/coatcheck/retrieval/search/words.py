@@ -25,8 +25,20 @@ _thread = threading.local()  # A stemmer must not be shared between threads.
 
 def terms_of(text: str) -> list[str]:
     """Stems without case or accents. `1,250` and `1250` are one term."""
+    return _stemmed([word for word in _words(text) if word not in _COMMON_WORDS])
+
+
+def stems_of(text: str) -> list[str]:
+    """As `terms_of`, with the common words."""
+    return _stemmed(_words(text))
+
+
+def _words(text: str) -> list[str]:
     plain = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
-    words = [w for w in _TERM.findall(_GROUP_MARK.sub("", plain)) if w not in _COMMON_WORDS]
+    return list(_TERM.findall(_GROUP_MARK.sub("", plain)))
+
+
+def _stemmed(words: list[str]) -> list[str]:
     if not hasattr(_thread, "stemmer"):
         _thread.stemmer = Stemmer.Stemmer("english")
     return list(_thread.stemmer.stemWords(words))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import insert, select
 
-from coatcheck.storage.schema import messages, vectors
+from coatcheck.storage.queries.corpora import MESSAGES, Corpus
 from coatcheck.storage.store import Transaction
 
 
@@ -16,9 +16,16 @@ class VectorRow:
     vector: bytes
 
 
-def add(tx: Transaction, owner_id: int, model: str, by_wording: Mapping[bytes, bytes]) -> None:
-    """Another process may have embedded a wording meanwhile, or removed its last message."""
-    in_use = select(messages.c.wording).where(messages.c.wording.in_(list(by_wording))).distinct()
+def add(
+    tx: Transaction,
+    owner_id: int,
+    model: str,
+    by_wording: Mapping[bytes, bytes],
+    corpus: Corpus = MESSAGES,
+) -> None:
+    """Another process may have embedded a wording meanwhile, or removed the last that had it."""
+    items, vectors = corpus.items, corpus.vectors
+    in_use = select(items.c.wording).where(items.c.wording.in_(list(by_wording))).distinct()
     embedded = select(vectors.c.wording).where(
         vectors.c.model == model, vectors.c.wording.in_(list(by_wording))
     )
@@ -32,7 +39,10 @@ def add(tx: Transaction, owner_id: int, model: str, by_wording: Mapping[bytes, b
         tx.db.execute(insert(vectors), rows)
 
 
-def added_after(tx: Transaction, owner_id: int, model: str, row_id: int) -> list[VectorRow]:
+def added_after(
+    tx: Transaction, owner_id: int, model: str, row_id: int, corpus: Corpus = MESSAGES
+) -> list[VectorRow]:
+    vectors = corpus.vectors
     query = select(vectors.c.id, vectors.c.wording, vectors.c.vector).where(
         vectors.c.owner_id == owner_id, vectors.c.model == model, vectors.c.id > row_id
     )

@@ -2,6 +2,7 @@
 
 from contextlib import aclosing
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +12,7 @@ from coatcheck.gateway.edges.cli.invocation import (
     json_option,
     owner_option,
     period_options,
+    scoping_options,
     session_option,
 )
 from coatcheck.gateway.edges.cli.messages import print_matches
@@ -35,6 +37,15 @@ _MOST_SHOWN_SOURCES = 5
 @click.option("--dry-run", is_flag=True, help="Show the masked prompt, and send nothing.")
 @click.option("--conversation", metavar="ID", help="Follow up in this conversation, or begin it.")
 @click.option("--model", help="The provider's model.")
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="Ask about this file or folder, without importing it.",
+)
+@scoping_options
+@click.option("--top-k", type=int, help="How many chunks of documents to use.  [default: 3]")
 @period_options
 @owner_option
 @session_option
@@ -46,15 +57,27 @@ def ask(
     dry_run: bool,
     conversation: str | None,
     model: str | None,
+    files: tuple[Path, ...],
+    top_k: int | None,
     since: date | None,
     until: date | None,
     as_json: bool,
 ) -> None:
-    """Ask about your messages. Only a masked prompt leaves."""
+    """Ask about your messages or documents. Only a masked prompt leaves."""
     from coatcheck.gateway.flows.asking.results import Question
+    from coatcheck.gateway.flows.documents.attachments import attachments_at
 
     invocation.flags["model"] = model
-    asked = Question(question, conversation, dry_run, since, until)
+    asked = Question(
+        question,
+        conversation,
+        dry_run,
+        since,
+        until,
+        invocation.scoping(),
+        attachments_at(files),
+        top_k,
+    )
     answer = ask_now(invocation.runtime, invocation.caller, asked, echo=not as_json)
     if as_json:
         print_json(answer)
@@ -94,10 +117,12 @@ def ask_now(runtime: "Runtime", caller: "Caller", question: "Question", *, echo:
 
 
 def _print_unsent(answer: "Answer") -> None:
+    from coatcheck.prompts.data_block import holds_blocks
+
     say("The masked prompt that a provider would get:\n")
     console().print(with_placeholders(answer.prompt), soft_wrap=True)
     if answer.sources:
-        say("\nThe matching messages:\n")
+        say(f"\nThe matching {'text' if holds_blocks(answer.prompt) else 'messages'}:\n")
         print_matches(answer.sources)
 
 

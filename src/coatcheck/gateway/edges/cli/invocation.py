@@ -11,6 +11,7 @@ import click
 if TYPE_CHECKING:
     from coatcheck.gateway.flows.runtime import Caller, Runtime
     from coatcheck.gateway.settings import Settings
+    from coatcheck.storage.queries.sources import Scoping
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -20,6 +21,14 @@ class Invocation:
     flags: dict[str, object]
     owner: str | None = None
     session: str | None = None
+    project: str | None = None
+    doc_type: str | None = None
+    audience: str | None = None
+
+    def scoping(self, with_retired: bool = False) -> "Scoping":
+        from coatcheck.storage.queries.sources import Scoping
+
+        return Scoping(self.project, self.doc_type, self.audience, with_retired)
 
     @cached_property
     def settings(self) -> "Settings":
@@ -77,6 +86,19 @@ date_order_option = click.option(
     type=click.Choice(["day-first", "month-first"]),
     help="How to read 03/04/2025 where the file does not tell.",
 )
+
+
+def scoping_options(command: Command) -> Command:
+    helps = {
+        "--audience": "Whom the documents are for.",
+        "--doc-type": "The type of the documents.",
+        "--project": "The project of the documents.",
+    }
+    for name, text in helps.items():
+        command = click.option(
+            name, metavar="NAME", expose_value=False, callback=_sets_invocation, help=text
+        )(command)
+    return command
 
 
 def period_options(command: Command) -> Command:

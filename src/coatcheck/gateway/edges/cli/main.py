@@ -10,6 +10,7 @@ from coatcheck.gateway.edges.cli import (
     ask,
     audit,
     demo,
+    documents,
     keys,
     ledger,
     messages,
@@ -52,13 +53,14 @@ class _ErrorsWithoutTracebacks(click.Group):
 @click.version_option(package_name="coatcheck")
 @click.pass_context
 def coatcheck(context: click.Context, /, owner: str | None, **flags: object) -> None:
-    """Ask a cloud LLM about your financial messages, while their private values stay here."""
+    """Ask a cloud LLM about your messages and documents, while their private values stay here."""
     context.obj = Invocation(flags, owner)
 
 
 for _command in (
     *(operate.setup, operate.doctor, operate.serve, demo.demo),
     *(messages.import_, messages.search, messages.delete, messages.reindex, ask.ask),
+    *(documents.sources, documents.citations),
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, keys.keys, audit.audit),
     *(rights.export, rights.forget),

@@ -19,6 +19,7 @@ from coatcheck.gateway.edges.http.origins import guard_origins
 from coatcheck.gateway.edges.http.routes import (
     ask,
     audit,
+    documents,
     health,
     keys,
     ledger,
@@ -56,6 +57,7 @@ def create_app(runtime: Runtime) -> ASGIApp:
         route_handlers=[
             *health.ROUTES,
             _guarded(for_owners, Role.APP, Role.SERVICE, Role.ADMIN),
+            _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
             _guarded(keys.ROUTES, Role.ADMIN),
         ],
@@ -83,6 +85,6 @@ def create_app(runtime: Runtime) -> ASGIApp:
     return guard_origins(app, [runtime.settings.host, *runtime.settings.allowed_hosts])
 
 
-def _guarded(routes: list[ControllerRouterHandler], *roles: Role) -> Router:
+def _guarded(routes: list[ControllerRouterHandler], *roles: Role, path: str = "/v1") -> Router:
     security: list[dict[str, list[str]]] = [{name: []} for name in _SCHEMES]
-    return Router("/v1", route_handlers=routes, guards=[requires(*roles)], security=security)
+    return Router(path, route_handlers=routes, guards=[requires(*roles)], security=security)

@@ -18,6 +18,7 @@ from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.splitting import FormulaSplitter
+from coatcheck.retrieval.documents.column_formulas import column_functions
 from coatcheck.retrieval.ledger.formulas.functions import ledger_functions, message_functions
 
 _CUT_SHORT = "The provider cut its answer short."
@@ -59,6 +60,7 @@ class _Exchange:
         prompt, owner = ready.prompt, caller.owner
         messages = [hit.message for hit in prompt.hits]
         lookups = ledger_functions(runtime.store, owner) | message_functions(messages, owner)
+        lookups |= column_functions(prompt.blocks.documents, owner.currencies)
         sent = [*ready.history.prompts, prompt.text]
         self._writer = AnswerWriter(prompt.values, sent, runtime.policy, lookups)
         self._pieces: list[Piece] = []
@@ -122,7 +124,8 @@ class _Exchange:
             log.append(tx, "outcome", who, details, [reply.encode()], request_id=request_id)
             if outcome == "ok":
                 rows = [hit.row_id for hit in ready.prompt.hits]
-                ready.conversation.add(tx, ready.prompt.text, reply, rows)
+                quoted = ready.prompt.blocks.source_rows
+                ready.conversation.add(tx, ready.prompt.text, reply, rows, quoted)
 
     def _answer(self) -> Answer:
         warnings = [*self._writer.warnings, *self._ready.unanswered.warnings]

@@ -1,20 +1,25 @@
 """The slow, read-only half of building a prompt: retrieval and detection."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from coatcheck.gateway.flows.asking.grounding import Grounds, WebPage, gather
 from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.results import Question
 from coatcheck.gateway.flows.asking.retrieving import Focus, retrieve
+from coatcheck.gateway.flows.documents.blocks import SecondLook
 from coatcheck.gateway.flows.masking import context_for
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.masking.detection.context import Profile
+from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.kinds import LITERAL, NAME_KINDS
 from coatcheck.masking.vault import Vault
 from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.parties import party_key
-from coatcheck.retrieval.search.hybrid import Found
+from coatcheck.retrieval.search.hybrid import Found, Hit
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +36,33 @@ class Spellings:
         self._in_question = {
             name: found[0] for name, found in focus.parties.items() if len(found) == 1
         }
+        self._in_documents: dict[str, str] = {}
 
     def in_message(self, name: str) -> str:
         return self._by_key.setdefault(party_key(name), name)
 
+    def in_document(self, name: str) -> str:
+        """Only case and accents are evened out: a table may list Acme beside Acme Ltd."""
+        known = self._by_key.get(party_key(name), name)
+        key = name_key(name)
+        return self._in_documents.setdefault(key, known if name_key(known) == key else name)
+
+    def forget_documents(self) -> None:
+        """Each trial of a prompt has blocks of its own."""
+        self._in_documents.clear()
+
     def in_question(self, name: str) -> str:
-        return self._in_question.get(name) or self.in_message(name)
+        return (
+            self._in_question.get(name) or self._named_in_documents(name) or self.in_message(name)
+        )
+
+    def _named_in_documents(self, name: str) -> str | None:
+        """`Ilse` is Ilse Varga, if no other name in the blocks holds it."""
+        key = name_key(name)
+        holders = [
+            spelt for other, spelt in self._in_documents.items() if f" {key} " in f" {other} "
+        ]
+        return self._in_documents.get(key) or (holders[0] if len(holders) == 1 else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +70,19 @@ class Draft:
     question: Passage
     messages: list[Passage]
     """One for each of `found.hits`."""
-    found: Found
+    found: Found[Hit]
+    grounds: Grounds
     history: History
     spellings: Spellings
+    subject: Literal["message", "document"]
 
 
 def draft(
-    runtime: Runtime, caller: Caller, question: Question, conversation: Conversation
+    runtime: Runtime,
+    caller: Caller,
+    question: Question,
+    conversation: Conversation,
+    pages: Sequence[WebPage] = (),
 ) -> Draft:
     context = context_for(runtime, caller, Profile.STRICT)
     asked = (question.text.strip(), replace(context, is_question=True))
@@ -60,14 +92,24 @@ def draft(
     with runtime.store.reading() as tx:
         book = Book(tx, caller.owner)
         focus = Focus.of(names, book)
-        found = retrieve(runtime, tx, caller.owner, question, focus)
+        found: Found[Hit] = Found([], False, [])
+        if not question.is_about_documents:
+            found = retrieve(runtime, tx, caller.owner, question, focus)
         spellings = Spellings(book, focus)
         history = conversation.history(tx)
         earlier = Vault(tx, caller.scope).values_of(history.placeholders).values()
     as_message = replace(context, is_question=False)
+    as_document = replace(context, profile=Profile.BALANCED)
+    grounds = gather(runtime, caller, question, as_document, pages, has_messages=bool(found.hits))
+    again = SecondLook(grounds.excerpts)
     texts = [asked, *((strip_noise(hit.message.text), as_message) for hit in found.hits)]
     findings = runtime.detector.detect_together(
-        texts, [(value.text, value.kind) for value in earlier if value.kind != LITERAL]
+        [*texts, *((text, as_document) for text in again.texts)],
+        [*((value.text, value.kind) for value in earlier if value.kind != LITERAL), *again.values],
     )
-    passages = [Passage(text, its) for (text, _), its in zip(texts, findings, strict=True)]
-    return Draft(passages[0], passages[1:], found, history, spellings)
+    again.add(findings[len(texts) :], runtime.policy)
+    passages = [Passage(text, its) for (text, _), its in zip(texts, findings, strict=False)]
+    subject: Literal["message", "document"] = (
+        "document" if question.is_about_documents else "message"
+    )
+    return Draft(passages[0], passages[1:], found, grounds, history, spellings, subject)

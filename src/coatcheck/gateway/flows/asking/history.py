@@ -1,5 +1,6 @@
 """Earlier turns of a conversation. They are kept, and sent again, only in their masked form."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -9,13 +10,14 @@ from coatcheck.masking.placeholders import PLACEHOLDER, Masked
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.storage.queries import turns
 from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.storage.queries.sources import SourceRows
 from coatcheck.storage.store import Transaction
 
 MOST_TURNS = 10
 
 _OUTDATED = (
     "Earlier turns were left out, because the policy or what may be shared has changed, "
-    "or a message in them was deleted."
+    "or a message or document in them was deleted."
 )
 
 
@@ -26,6 +28,7 @@ class Turn:
     message_rows: list[int]
     terms: str
     """What was allowed to leave when it was sent."""
+    source_rows: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +63,21 @@ class Conversation:
         earlier = [msgspec.json.decode(content, type=Turn) for content in stored]
         cited = {row_id for turn in earlier for row_id in turn.message_rows}
         present = MessageRows(tx, self._owner_id).by_row_id(cited).keys()
-        usable = [t for t in earlier if t.terms == self._terms and present >= set(t.message_rows)]
+        quoted = {row_id for turn in earlier for row_id in turn.source_rows}
+        kept = SourceRows(tx, self._owner_id).by_row_id(quoted).keys()
+        whole = (
+            t for t in earlier if present >= set(t.message_rows) and kept >= set(t.source_rows)
+        )
+        usable = [turn for turn in whole if turn.terms == self._terms]
         return History(usable, [] if len(usable) == len(earlier) else [_OUTDATED])
 
-    def add(self, tx: Transaction, prompt: str, reply: str, message_rows: list[int]) -> None:
-        turn = Turn(str(prompt), reply, message_rows, self._terms)
+    def add(
+        self,
+        tx: Transaction,
+        prompt: str,
+        reply: str,
+        message_rows: list[int],
+        source_rows: Sequence[int] = (),
+    ) -> None:
+        turn = Turn(str(prompt), reply, message_rows, self._terms, tuple(source_rows))
         turns.add(tx, self._owner_id, self._session, self.id, msgspec.json.encode(turn))

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, replace
 
+from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.asking import ASK_DIALECTS
 from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for_asking
@@ -11,15 +12,19 @@ from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.prompting import Prompt, compose
 from coatcheck.gateway.flows.asking.results import Answer, Question
 from coatcheck.gateway.flows.events import recording_refusals
+from coatcheck.gateway.flows.asking.web_search import search_the_web, wants_the_web
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
-from coatcheck.prompts.instructions import ASK_INSTRUCTION, todays_facts
+from coatcheck.prompts.data_block import holds_blocks
+from coatcheck.prompts.instructions import ASK_INSTRUCTION, DOCUMENTS_INSTRUCTION, todays_facts
 from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
 from coatcheck.retrieval.ledger.questions.answers import answer_locally
 from coatcheck.retrieval.ledger.settling import settle
 from coatcheck.storage.queries import citations
 
 _DRY_RUN = "Dry run: no model was called, and nothing was sent or stored."
+_WOULD_SEARCH = "No document answers this, so the masked question would go to a web search first."
+_MOST_CHUNKS = 100
 _NO_PROVIDER = (
     "No model was called, because no provider is set. Set COATCHECK_OPENAI_API_KEY, "
     "COATCHECK_ANTHROPIC_API_KEY, or COATCHECK_OPENAI_BASE_URL for any compatible server."
@@ -55,7 +60,8 @@ def prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | Ans
 
 def _prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | Answer:
     check_query("question", question.text)
-    check_period(question.since, question.until)
+    check_period(question.since, question.until, question.scoping)
+    _check_documents(question)
     conversation_id = question.conversation_id or f"conv_{secrets.token_hex(10)}"
     check_identifier("A conversation's id", conversation_id)
     conversation = Conversation(caller, conversation_id, runtime.policy)
@@ -63,13 +69,34 @@ def _prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | An
     settle(runtime.store, caller.owner)
     drafted = draft(runtime, caller, question, conversation)
     if upstream and not question.dry_run:
+        if wants_the_web(runtime, question, drafted):
+            drafted = _with_the_web(runtime, caller, question, conversation, drafted)
         return _commit(runtime, caller, question, conversation, drafted, upstream)
     with runtime.store.reading() as tx:
         prompt, _ = compose(runtime, tx, caller.scope, drafted)
     unsent = _unanswered(question, prompt, conversation)
     if question.dry_run:
-        return replace(unsent, warnings=[_DRY_RUN, *unsent.warnings])
+        web = [_WOULD_SEARCH] if wants_the_web(runtime, question, drafted) else []
+        return replace(unsent, warnings=[_DRY_RUN, *web, *unsent.warnings])
+    if question.is_about_documents:
+        return replace(unsent, warnings=[_NO_PROVIDER, *unsent.warnings])
     return _without_model(runtime, caller, question, unsent)
+
+
+def _check_documents(question: Question) -> None:
+    if question.files and (question.scoping.is_narrowed or question.since or question.until):
+        raise InvalidInput("Ask either about files, or about a project, a type or a period.")
+    if question.top_k is not None and not 1 <= question.top_k <= _MOST_CHUNKS:
+        raise InvalidInput(f"`top_k` must be from 1 to {_MOST_CHUNKS}.")
+
+
+def _with_the_web(
+    runtime: Runtime, caller: Caller, question: Question, conversation: Conversation, local: Draft
+) -> Draft:
+    pages, notice = search_the_web(runtime, caller, local)
+    drafted = draft(runtime, caller, question, conversation, pages) if pages else local
+    drafted.grounds.warnings.insert(0, notice)
+    return drafted
 
 
 def _commit(
@@ -87,10 +114,13 @@ def _commit(
         caller.limits.count_request(tx, caller.actor)
         prompt, vault = compose(runtime, tx, caller.scope, drafted)
         vault.save()
+        if any(map(holds_blocks, [*drafted.history.prompts, prompt.text])):
+            system.append(DOCUMENTS_INSTRUCTION)
         body = dialect.request(upstream.model, system, [*drafted.history.texts, prompt.text])
         outgoing = Outgoing(upstream, dialect.path, body, runtime.policy.version, prompt.kinds)
         clearance = clear(tx, caller.attribution("ask"), outgoing)
         citations.add(tx, caller.owner.id, clearance.audit_id, [hit.row_id for hit in prompt.hits])
+        prompt.blocks.record(tx, caller.owner.id, clearance.audit_id)
     unanswered = replace(_unanswered(question, prompt, conversation), audit_id=clearance.audit_id)
     return Ready(unanswered, prompt, drafted.history, conversation, clearance)
 
@@ -100,8 +130,9 @@ def _unanswered(question: Question, prompt: Prompt, conversation: Conversation) 
         *prompt.warnings,
         *([_PERIOD_IS_RETRIEVAL_ONLY] if question.since or question.until else []),
     ]
+    chunks = (excerpt.match for excerpt in prompt.blocks.excerpts)
     return Answer(
-        str(prompt.text), [Match.of(hit) for hit in prompt.hits], conversation.id, warnings
+        str(prompt.text), [*map(Match.of, prompt.hits), *chunks], conversation.id, warnings
     )
 
 

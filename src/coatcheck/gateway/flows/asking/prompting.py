@@ -5,6 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coatcheck.gateway.flows.asking.drafting import Draft, Passage
+from coatcheck.gateway.flows.documents.blocks import (
+    Blocks,
+    fitting_excerpts,
+    is_blocked,
+    mask_blocks,
+)
+from coatcheck.gateway.flows.documents.excerpts import Excerpt
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.masker import MaskedText, Masker
 from coatcheck.masking.placeholders import PLACEHOLDER, Masked
@@ -17,11 +24,15 @@ from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.search.hybrid import Hit
 from coatcheck.storage.store import Transaction
 
+# Of the budget, what documents may take if messages match as well.
+_SHARE_BESIDE_MESSAGES = 2 / 3
+
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
     text: Masked
     hits: list[Hit]
+    blocks: Blocks
     values: dict[str, Value]
     """All that the reply may restore."""
     kinds: Counter[str]
@@ -31,22 +42,37 @@ class Prompt:
 def compose(runtime: Runtime, tx: Transaction, scope: Scope, draft: Draft) -> tuple[Prompt, Vault]:
     """The vault holds the prompt's new placeholders, unsaved."""
     allowed = [i for i, passage in enumerate(draft.messages) if not _is_blocked(runtime, passage)]
-    # Sizes come from a trial, so that a message which is left out uses up no numbers.
-    question, messages = _mask(runtime, Vault(tx, scope), draft, allowed)
-    budget = runtime.settings.token_budget
-    fit = fitting(question.text, [m.text for m in messages], budget, runtime.count_tokens)
+    sendable = [e for e in draft.grounds.excerpts if not is_blocked(e, runtime.policy)]
+    budget = draft.grounds.budget
+
+    # Sizes come from trials, so that what is left out uses up no numbers.
+    def fits(excerpts: Sequence[Excerpt]) -> bool:
+        question, _, blocks = _mask(runtime, Vault(tx, scope), draft, [], excerpts)
+        room = budget * _SHARE_BESIDE_MESSAGES if allowed else budget
+        return runtime.count_tokens(user_prompt(question.text, [], blocks.texts)) <= room
+
+    excerpts = fitting_excerpts(sendable, fits)
+    question, messages, blocks = _mask(runtime, Vault(tx, scope), draft, allowed, excerpts)
+    texts = [message.text for message in messages]
+    fit = fitting(question.text, texts, budget, runtime.count_tokens, blocks.texts)
     chosen = [allowed[position] for position in fit]
 
     vault = Vault(tx, scope)
-    question, messages = _mask(runtime, vault, draft, chosen)
-    text = user_prompt(question.text, [message.text for message in messages])
+    question, messages, blocks = _mask(runtime, vault, draft, chosen, excerpts)
+    text = user_prompt(question.text, [message.text for message in messages], blocks.texts)
     sent = draft.history.placeholders | {match[0] for match in PLACEHOLDER.finditer(text)}
+    kinds = Counter(span.kind for part in (question, *messages) for span in part.spans)
+    warnings = [
+        *_warnings(draft, len(allowed), len(chosen), budget),
+        *_document_warnings(draft, len(sendable), len(excerpts)),
+    ]
     prompt = Prompt(
         text=text,
         hits=[draft.found.hits[index] for index in chosen],
+        blocks=blocks,
         values=vault.values_of(sent),
-        kinds=Counter(span.kind for part in (question, *messages) for span in part.spans),
-        warnings=_warnings(draft, len(allowed), len(chosen), budget),
+        kinds=kinds + blocks.kinds,
+        warnings=list(dict.fromkeys(warnings)),
     )
     return prompt, vault
 
@@ -57,13 +83,15 @@ def _is_blocked(runtime: Runtime, passage: Passage) -> bool:
 
 
 def _mask(
-    runtime: Runtime, vault: Vault, draft: Draft, chosen: Sequence[int]
-) -> tuple[MaskedText, list[MaskedText]]:
+    runtime: Runtime, vault: Vault, draft: Draft, chosen: Sequence[int], excerpts: Sequence[Excerpt]
+) -> tuple[MaskedText, list[MaskedText], Blocks]:
     """Messages come first: they know whether a name is a receiver or a sender."""
     masker = Masker(vault, runtime.policy, draft.spellings.in_message)
     messages = [masker.mask(draft.messages[i].text, draft.messages[i].findings) for i in chosen]
+    draft.spellings.forget_documents()
+    blocks = mask_blocks(Masker(vault, runtime.policy, draft.spellings.in_document), excerpts)
     masker = Masker(vault, runtime.policy, draft.spellings.in_question)
-    return masker.mask(draft.question.text, draft.question.findings), messages
+    return masker.mask(draft.question.text, draft.question.findings), messages, blocks
 
 
 def _warnings(draft: Draft, allowed: int, chosen: int, budget: int) -> list[str]:
@@ -77,6 +105,19 @@ def _warnings(draft: Draft, allowed: int, chosen: int, budget: int) -> list[str]
             f"More messages match than fit in {budget:,} tokens: the prompt holds {chosen}, and "
             "the rest were left out. Ledger totals still cover them all."
         )
-    if not draft.messages:
-        warnings.append("No message matches the question.")
+    if not (draft.messages or draft.grounds.excerpts):
+        warnings.append(f"No {draft.subject} matches the question.")
+    return warnings
+
+
+def _document_warnings(draft: Draft, sendable: int, chosen: int) -> list[str]:
+    grounds = draft.grounds
+    warnings = list(grounds.warnings)
+    if blocked := len(grounds.excerpts) - sendable:
+        warnings.append(f"The policy blocks {counted(blocked, 'matching chunk')}, left out whole.")
+    if chosen < sendable or grounds.is_partial:
+        warnings.append(
+            f"The documents' text does not all fit in {grounds.budget:,} tokens: the prompt holds "
+            f"{counted(chosen, 'chunk')}. A formula over a column still covers every row."
+        )
     return warnings

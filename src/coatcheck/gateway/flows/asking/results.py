@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from coatcheck.gateway.flows.documents.attachments import Attachment
+from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch
 from coatcheck.gateway.flows.searching import Match
 from coatcheck.prompts.formulas.calculation import Calculation
+from coatcheck.storage.queries.sources import Scoping
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,14 +18,22 @@ class Question:
     dry_run: bool = False
     since: date | None = None
     until: date | None = None
+    scoping: Scoping = ANY_DOCUMENT
+    files: tuple[Attachment, ...] = ()
+    """Asked about in place of anything stored, and not imported."""
+    top_k: int | None = None
+
+    @property
+    def is_about_documents(self) -> bool:
+        return bool(self.files) or self.scoping.is_narrowed
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     prompt: str
     """The user message, exactly as it was sent or would be."""
-    sources: list[Match]
-    """The messages in the prompt, in its order, as they really read."""
+    sources: list[Match | ChunkMatch]
+    """The messages and chunks in the prompt, in its order, as they really read."""
     conversation_id: str
     warnings: list[str]
     answer: str | None = None
@@ -37,7 +48,7 @@ class Answer:
 @dataclass(frozen=True, slots=True)
 class Started:
     prompt: str
-    sources: list[Match]
+    sources: list[Match | ChunkMatch]
     conversation_id: str
     audit_id: str | None
 

@@ -52,7 +52,7 @@ class Focus:
 
 def retrieve(
     runtime: Runtime, tx: Transaction, owner: Owner, question: Question, focus: Focus
-) -> Found:
+) -> Found[Hit]:
     given = (question.since, question.until)
     period = given if any(given) else _period_in(question.text, owner.today())
     selection = Selection(
@@ -72,8 +72,8 @@ def retrieve(
 
 
 def _with_latest_payments(
-    tx: Transaction, owner: Owner, selection: Selection, found: Found, limit: int
-) -> Found:
+    tx: Transaction, owner: Owner, selection: Selection, found: Found[Hit], limit: int
+) -> Found[Hit]:
     """A question about money concerns a payment even if the two share no word or language."""
     payments = replace(selection, topics=frozenset({Topic.PAYMENT}))
     latest = MessageRows(tx, owner.id).latest(payments, limit + 1)

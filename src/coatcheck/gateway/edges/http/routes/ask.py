@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import date
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from litestar import Response, post
@@ -15,8 +15,15 @@ from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import describe, documented
 from coatcheck.gateway.flows.asking import answering
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
+from coatcheck.gateway.flows.documents.attachments import Attachment
+from coatcheck.storage.queries.sources import Scoping
 
 _EVENT_NAMES = {Started: "start", Delta: "delta", Answer: "done"}
+
+
+class AskedFile(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    content: Annotated[bytes, msgspec.Meta(description="In base64.")]
 
 
 class AskRequest(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,13 +33,18 @@ class AskRequest(msgspec.Struct, forbid_unknown_fields=True):
     conversation_id: str | None = None
     since: date | None = None
     until: date | None = None
+    project: str | None = None
+    doc_type: str | None = None
+    audience: str | None = None
+    top_k: int | None = None
+    files: list[AskedFile] = []
 
 
 @post("/ask", tags=["asking"], status_code=200, responses=documented(422, 429, 502, 504))
 async def ask(
     data: JSONBody[AskRequest], runtime: TheRuntime, caller: TheCaller
 ) -> Response[Answer]:
-    """Ask about the owner's messages. Only a masked prompt leaves.
+    """Ask about the owner's messages or documents, or about `files`. Only a masked prompt leaves.
 
     With `stream`, the reply is `text/event-stream`, and each event's data is JSON:
 
@@ -43,7 +55,12 @@ async def ask(
 
     A failure before `start` is an ordinary error response.
     """
-    question = Question(data.question, data.conversation_id, data.dry_run, data.since, data.until)
+    question = Question(
+        *(data.question, data.conversation_id, data.dry_run, data.since, data.until),
+        scoping=Scoping(data.project, data.doc_type, data.audience),
+        files=tuple(Attachment(file.name, file.content) for file in data.files),
+        top_k=data.top_k,
+    )
     if not data.stream:
         return Response(await answering.ask(runtime, caller, question))
     events = answering.ask_streaming(runtime, caller, question)

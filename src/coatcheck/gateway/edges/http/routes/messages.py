@@ -13,6 +13,7 @@ from coatcheck.gateway.edges.http.failures import documented
 from coatcheck.gateway.edges.http.routes.message_ids import id_after
 from coatcheck.gateway.flows import searching
 from coatcheck.gateway.flows.importing import PostReport, post_messages
+from coatcheck.storage.queries.sources import Scoping
 
 # Typed for the schema alone: a bad message gets a result of its own, and must not fail its batch.
 _MESSAGE_SCHEMA = {
@@ -36,6 +37,9 @@ class SearchRequest(Struct, forbid_unknown_fields=True):
     limit: int = 10
     since: date | None = None
     until: date | None = None
+    project: str | None = None
+    doc_type: str | None = None
+    audience: str | None = None
 
 
 @post("/sms", tags=["messages"], status_code=200, responses=documented(), sync_to_thread=True)
@@ -55,7 +59,10 @@ def search(
     data: JSONBody[SearchRequest], runtime: TheRuntime, caller: TheCaller
 ) -> searching.SearchResult:
     """Search locally. It is a POST so that the query stays out of proxies' logs."""
-    return searching.search(runtime, caller, data.query, data.limit, data.since, data.until)
+    scoping = Scoping(data.project, data.doc_type, data.audience)
+    return searching.search(
+        runtime, caller, data.query, data.limit, data.since, data.until, scoping
+    )
 
 
 ROUTES: list[ControllerRouterHandler] = [post_sms, delete_sms, search]

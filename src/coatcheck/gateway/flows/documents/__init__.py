@@ -1,0 +1,1 @@
+"""The knowledge base: taking documents in, looking after them, and grounding prompts in them."""
