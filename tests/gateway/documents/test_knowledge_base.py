@@ -89,7 +89,9 @@ def test_an_answer_keeps_to_its_budget_and_records_its_chunks(gateway, provider,
     client = gateway.client()
     text = "\n\n".join(f"Refund rule {n}. " + "A refund takes some days. " * 20 for n in range(9))
     source = ingest(client, text=text, source_url="https://example.org/r", version="2026")
-    answer = client.post("/v1/ask", json={"question": "How long is a refund?", "project": "p"}).json()
+    answer = client.post(
+        "/v1/ask", json={"question": "How long is a refund?", "project": "p"}
+    ).json()
     assert len(answer["sources"]) == 3
     assert count_tokens(answer["prompt"]) <= 1200
     path = f"/api/rag/citations/{answer['audit_id']}"
@@ -105,7 +107,9 @@ def test_an_answer_keeps_to_its_budget_and_records_its_chunks(gateway, provider,
 
 def test_a_row_past_the_cap_is_retrieved_under_a_changed_policy(start_gateway, tmp_path):
     rows = "".join(f"Bolt {n},steel\n" for n in range(1, 140))
-    ingest(start_gateway().client(), "parts.csv", f"item,note\n{rows}Walrus,bluefinch\n", embed=False)
+    ingest(
+        start_gateway().client(), "parts.csv", f"item,note\n{rows}Walrus,bluefinch\n", embed=False
+    )
     (tmp_path / "policy.yaml").write_text("always_mask: [bluefinch]")
     client = start_gateway(policy=tmp_path / "policy.yaml").client()
     prompt = client.post("/v1/ask", json={"question": "walrus?", "dry_run": True}).json()["prompt"]
@@ -143,7 +147,7 @@ def test_the_web_is_searched_only_for_the_latest_that_nothing_answers(start_gate
     assert [request.path == "/search" for request in provider.requests] == [0, 0, 0, 1, 0]
     assert "Takeda" not in provider.sent
     assert answer["sources"][0]["source_url"] == page["url"]
-    assert "tavily" in gateway.client("auditor").get("/v1/audit").text
+    assert '"route":"web_search"' in gateway.client("auditor").get("/v1/audit").text
 
 
 def test_documents_are_exported_and_forgotten_with_their_owner(runtime, caller):

@@ -10,7 +10,9 @@ def test_recall_holds_under_any_filter_and_for_vectors_added_after_the_graph():
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     space = VectorSpace(24, large=1000)
     space.add(vectors[:2900])
-    wait_until(lambda: len(space.nearest(vectors[:1], np.ones(2900, bool), 10, -1)) and space.has_graph)
+    wait_until(
+        lambda: len(space.nearest(vectors[:1], np.ones(2900, bool), 10, -1)) and space.has_graph
+    )
     space.add(vectors[2900:])
     for share in (1, 0.6, 0.1, 0.01):
         allowed = vectors[:, 0] <= np.quantile(vectors[:, 0], share)

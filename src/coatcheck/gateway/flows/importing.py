@@ -145,7 +145,7 @@ def reindex(runtime: Runtime, caller: Caller, progress: Progress = lambda *_: No
 
 
 def _holds_documents(entry: Entry) -> bool:
-    return entry.kind != "file" or (not is_contacts_file(entry.path) and is_document(entry.path))
+    return entry.kind != "file" or is_document(entry.path)
 
 
 def _import_messages(

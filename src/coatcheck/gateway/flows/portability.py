@@ -9,6 +9,7 @@ from coatcheck.gateway.audit.reading import header_of, record_of
 from coatcheck.gateway.flows.events import record_now
 from coatcheck.gateway.flows.ledger import LedgerEntry
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.retrieval.documents.ownership import export_documents
 from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.ledger.settling import settle
@@ -42,6 +43,7 @@ def _everything(tx: Transaction, owner: Owner) -> Iterator[tuple[str, object]]:
     for reading in ReadingRows(tx, owner.id).corrected():
         report = Report.of(reading, owner.zone)
         yield "correction", {"id": report.record.id, "correction": report.correction}
+    yield from export_documents(tx, owner.id)
     for _, name, kind in names.added_after(tx, owner.id, 0):
         yield "name", {"name": name, "kind": kind}
     for row in vault.every(tx, owner.id):

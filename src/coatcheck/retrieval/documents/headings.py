@@ -9,7 +9,9 @@ import yaml
 from coatcheck.masking.lexicon.spelling import word_key
 
 PLAIN = "plain"
+PLACE = "place"
 FILE = "file"
+NOT_KINDS = (PLAIN, PLACE, FILE)
 
 # `netPay`, `net_pay` and `NET PAY` have the same words.
 _WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|[\p{L}\p{M}]+")
@@ -17,7 +19,7 @@ _MOST_WORDS = 8
 
 
 def kind_under(heading: str) -> str | None:
-    """A kind of placeholder, `PLAIN`, `FILE`, or None if no word of the heading is known."""
+    """A kind of placeholder, one of `NOT_KINDS`, or None if no word of the heading is known."""
     words = [word_key(word) for word in _WORD.findall(heading[:200])]
     if len(words) > _MOST_WORDS:
         return None

@@ -1,6 +1,7 @@
 # What a column holds, by the words of its heading. Accents, case and a plural's "s" do not matter.
 # The first list that has one of the words decides, so "customer phone" is a phone.
 # `plain` columns are left to the recognisers, like any other text, and `file` ones hold file names.
+# In a `place` column, a word is not taken for a person just because it looks like a name.
 - secret: password passwd passcode pwd secret token apikey pin cvv cvc otp passwort kennwort
     contrasena senha пароль
 - file: file filename filepath path attachment
@@ -22,9 +23,10 @@
     premium allowance deduction pension refund worth gehalt lohn betrag preis kosten umsatz salaire
     montant prix salario sueldo importe monto precio valor preco stipendio importo зарплата оклад
     сумма цена वेतन राशि
-- plain: product item city country state region town department dept team
+- place: city country state region town province stadt ort ciudad cidade ville город
+- plain: product item department dept team
     project title role job plan course subject brand model column field table feature service
-    description note comment stadt ort ciudad cidade ville город
+    description note comment
 - card: card karte tarjeta cartao carte карта
 - term: company employer vendor supplier merchant organisation organization firm business firma
     empresa entreprise username login handle

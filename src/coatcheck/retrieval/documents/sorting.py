@@ -5,11 +5,14 @@ from typing import IO
 from zipfile import ZipFile
 
 from coatcheck.errors import InvalidInput
+from coatcheck.masking.kinds import MONEY_KINDS
 from coatcheck.retrieval.documents.extraction import is_hidden, text_format
 from coatcheck.retrieval.documents.formats.tabular import delimited_layout
 from coatcheck.retrieval.documents.formats.word import is_word_document
+from coatcheck.retrieval.documents.headings import kind_under
 from coatcheck.retrieval.readers import signatures
 from coatcheck.retrieval.readers.archives import check_member, open_archive
+from coatcheck.retrieval.readers.contacts import holds_contacts
 from coatcheck.retrieval.readers.csv_tables import candidate_tables
 from coatcheck.retrieval.readers.decoding import TextFile
 from coatcheck.retrieval.readers.json_files import is_json
@@ -67,7 +70,17 @@ def _is_written_document(text: TextFile, name: str) -> bool:
     if format_name == "Markdown":
         return not has_known_header(candidate_tables(text))
     layout = delimited_layout(text) if format_name == "CSV" else None
-    return bool(layout and layout.is_plainly_a_table) and _are_other_tables(candidate_tables(text))
+    if not (layout and layout.is_plainly_a_table):
+        return False
+    if holds_contacts(text):
+        return _is_more_than_contacts(layout.first.texts())
+    return _are_other_tables(candidate_tables(text))
+
+
+def _is_more_than_contacts(headings: list[str]) -> bool:
+    """An address book has names alone or with ways to reach them, and no money."""
+    kinds = set(map(kind_under, headings)) - {"person"}
+    return bool(kinds & MONEY_KINDS) or (bool(kinds) and not kinds & {"phone", "email"})
 
 
 def _are_other_tables(tables: list[Table]) -> bool:

@@ -1,6 +1,6 @@
 """What each answer was grounded in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import delete, insert, select, update
 
@@ -44,6 +44,14 @@ def answers(tx: Transaction, owner_id: int) -> list[str]:
 def forget_source(tx: Transaction, source_row: int) -> None:
     forgetting = update(chunk_citations).where(chunk_citations.c.source_id == source_row)
     tx.db.execute(forgetting.values(source_id=None, sealed=None))
+
+
+def forget_holding(tx: Transaction, owner_id: int, has_it: Callable[[bytes], bool]) -> None:
+    query = select(chunk_citations).where(chunk_citations.c.owner_id == owner_id)
+    for row in tx.db.execute(query).all():
+        if row.sealed and has_it(tx.cipher.unseal(f"citation {row.answer}", row.sealed)):
+            forgetting = update(chunk_citations).where(chunk_citations.c.id == row.id)
+            tx.db.execute(forgetting.values(source_id=None, sealed=None))
 
 
 def remove_all(tx: Transaction, owner_id: int) -> None:

@@ -11,8 +11,8 @@ from coatcheck.gateway.flows.asking.drafting import Draft, draft
 from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.prompting import Prompt, compose
 from coatcheck.gateway.flows.asking.results import Answer, Question
-from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.asking.web_search import search_the_web, wants_the_web
+from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
 from coatcheck.prompts.data_block import holds_blocks

@@ -19,6 +19,7 @@ from coatcheck.retrieval.documents.privacy.detection import (
     findings_in,
     shifted,
     within_cells,
+    without_places,
 )
 from coatcheck.retrieval.documents.provenance import record_citations
 from coatcheck.storage.store import Transaction
@@ -79,7 +80,9 @@ class SecondLook:
         gathered: dict[Exhibit, list[Finding]] = {exhibit: [] for exhibit, _ in self._places}
         for (exhibit, span), found in zip(self._places, findings, strict=True):
             if exhibit.document.table:
-                found = list(within_cells(found, Grid.of_csv(exhibit.document.text[slice(*span)])))
+                text = exhibit.document.text
+                rows, header = Grid.of_csv(text[slice(*span)]), Grid.of_csv(text.partition("\n")[0])
+                found = without_places(within_cells(found, rows), rows, header.headings)
             gathered[exhibit] += [*findings_in(exhibit.findings, span), *shifted(found, span[0])]
         for exhibit, all_found in gathered.items():
             exhibit.findings = merge(exhibit.document.text, all_found, policy)

@@ -13,6 +13,7 @@ from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.name_book import keep_masked
+from coatcheck.retrieval.documents.ownership import remove_documents, remove_documents_holding
 from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.message import Message, decode_messages, each_message
 from coatcheck.retrieval.owner import Owner
@@ -36,7 +37,7 @@ def forget_message(runtime: Runtime, caller: Caller, message_id: str) -> Forgott
 
 
 def forget_value(runtime: Runtime, caller: Caller, value: str) -> Forgotten:
-    """Every message that holds the value goes too."""
+    """Every message and document that holds the value goes too."""
     key = name_key(value.encode("utf-8", "replace").decode())
     if not _SHORTEST_VALUE <= len(key) <= _LONGEST_VALUE:
         raise InvalidInput(
@@ -48,6 +49,7 @@ def forget_value(runtime: Runtime, caller: Caller, value: str) -> Forgotten:
 
     with _erasing(runtime, caller, "value") as eraser:
         _erase_with_their_values(eraser, _messages_holding(eraser, caller.owner, has_it))
+        eraser.forgotten.documents = remove_documents_holding(eraser.tx, caller.owner.id, has_it)
         eraser.erase_values(has_it)
         eraser.erase_names(has_it)
         eraser.erase_bodies_of_the_erased()
@@ -74,6 +76,7 @@ def forget_owner(runtime: Runtime, caller: Caller) -> Forgotten:
     with runtime.store.writing() as tx:
         eraser = Eraser(tx, owner.id)
         eraser.forgotten.messages = MessageRows(tx, owner.id).count()
+        eraser.forgotten.documents = remove_documents(tx, owner.id)
         eraser.erase_values(lambda text: True)
         eraser.erase_names(lambda text: True)
         eraser.erase_history()

@@ -16,6 +16,7 @@ from coatcheck.masking.detection.merging import merge
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.policy.rules import Action, Policy
 from coatcheck.retrieval.documents.grid import Grid
+from coatcheck.retrieval.documents.headings import PLACE, kind_under
 from coatcheck.retrieval.documents.model import Document, Span, TableFacts
 from coatcheck.retrieval.documents.privacy.tables import TableScan, bar_tables
 
@@ -23,6 +24,7 @@ _RELEASE = version("coatcheck")
 _EXTENSION = re.compile(
     r"\.(?:txt|md|markdown|html?|csv|tsv|xlsx?|pdf|docx|zip|json|ya?ml|py|js|ts)(?=/|$)", re.I
 )
+_GUESSED_PERSON = "person."
 _WORD_JOINER = re.compile(r"[_/+.-]")
 
 
@@ -33,7 +35,7 @@ def detect_document(detector: Detector, document: Document, context: Context) ->
     readable = cells_apart(grids[0]) if document.table else text
     recognised = detector.detect(readable, replace(context, profile=Profile.BALANCED))
     if document.table:
-        recognised = list(within_cells(recognised, grids[0]))
+        recognised = without_places(within_cells(recognised, grids[0]), grids[0], grids[0].headings)
     by_column = [
         finding
         for scan in scans
@@ -88,6 +90,21 @@ def within_cells(findings: Iterable[Finding], grid: Grid) -> Iterator[Finding]:
             else:
                 span = max(start, finding.start), min(end, finding.end)
                 yield Finding(*span, finding.kind, finding.rule)
+
+
+def without_places(
+    findings: Iterable[Finding], rows: Grid, headings: Sequence[str]
+) -> list[Finding]:
+    """Under `city`, York is no person. A name that the owner is known to have met still is."""
+    columns = {at for at, heading in enumerate(headings) if kind_under(heading) == PLACE}
+    places = [cell for row in rows.rows for at, cell in enumerate(row) if at in columns]
+
+    def is_a_place(found: Finding) -> bool:
+        at = bisect_right(places, found.start, key=lambda cell: cell[0]) - 1
+        is_guess = found.kind == "person" and found.rule.startswith(_GUESSED_PERSON)
+        return is_guess and at >= 0 and found.end <= places[at][1]
+
+    return [finding for finding in findings if not is_a_place(finding)]
 
 
 def findings_in(findings: Sequence[Finding], span: Span) -> Sequence[Finding]:

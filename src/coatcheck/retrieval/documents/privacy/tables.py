@@ -11,7 +11,7 @@ from coatcheck.masking.findings import Finding
 from coatcheck.masking.kinds import DATE, MONEY_KINDS
 from coatcheck.retrieval.documents.columns import NumberColumn, read_numbers
 from coatcheck.retrieval.documents.grid import Grid
-from coatcheck.retrieval.documents.headings import FILE, PLAIN, kind_under
+from coatcheck.retrieval.documents.headings import FILE, NOT_KINDS, PLAIN, kind_under
 from coatcheck.retrieval.documents.model import Span, TableFacts
 from coatcheck.retrieval.readers.dates import is_date
 
@@ -50,7 +50,7 @@ class TableScan:
             kind = kind_under(heading) if self.facts.has_header else None
             if kind is None or kind in MONEY_KINDS:
                 yield from self._figures(column, kind)
-            elif kind not in (PLAIN, FILE) and not self._is_form():
+            elif kind not in NOT_KINDS and not self._is_form():
                 yield from self._cells(self.grid.column(column), kind)
         yield from self._beside_labels()
 
@@ -93,7 +93,7 @@ class TableScan:
             kind = kind_under(self.grid.cell(row, 0))
             if kind in MONEY_KINDS and (row or self._is_form()):
                 yield from self._figure(row, 1, kind, None)
-            elif kind and kind not in (PLAIN, FILE) and (row or self._is_form()):
+            elif kind and kind not in NOT_KINDS and (row or self._is_form()):
                 yield from self._cells(cells[1:2], kind)
 
     def _figures(self, column: int, kind: str | None) -> Iterator[Finding]:
