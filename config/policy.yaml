@@ -51,3 +51,4 @@ proxy:
   instruction: on       # off: the model is not told about placeholders and formulas
   media: refuse         # note: a short note goes in its place; allow: it leaves unmasked
   remote_tools: refuse  # allow: an MCP server's address and credentials leave unmasked
+  # project: handbook   # ground each chat in the owner's project of this name

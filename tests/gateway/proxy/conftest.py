@@ -16,6 +16,7 @@ POLICIES = {
     "notes": {"proxy": {"media": "note", "instruction": "off"}},
     "lenient": {"proxy": {"media": "allow", "remote_tools": "allow"}},
     "wary": {"always_mask": ["Bluefinch"], "actions": {"card": "block"}},
+    "grounded": {"proxy": {"project": "hr"}},
     "strict": {"proxy": {"profile": "strict"}},
 }
 

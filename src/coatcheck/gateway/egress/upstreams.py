@@ -27,6 +27,7 @@ class Upstream:
             return self.base_url + path
         query = urlencode({"api-version": self.api_version})
         return f"{self.base_url}{path}{'&' if '?' in path else '?'}{query}"
+
     vendor: str | None = None
     """Its name in the audit log, if it is no model provider and only takes its key like one."""
 

@@ -132,7 +132,7 @@ def _host(node: Node) -> str:
 
 
 def _proxy(node: Node) -> ProxyRules:
-    given = node.fields(("profile", "instruction", "media", "remote_tools"))
+    given = node.fields(("profile", "instruction", "media", "remote_tools", "project"))
 
     def chosen(name: str, default: str, *others: str) -> str:
         return given[name].choice((default, *others), "choice") if name in given else default
@@ -142,6 +142,7 @@ def _proxy(node: Node) -> ProxyRules:
         instruction=chosen("instruction", "on", "off") == "on",
         media=MediaRule(chosen("media", MediaRule.REFUSE, MediaRule.NOTE, MediaRule.ALLOW)),
         remote_tools=chosen("remote_tools", "refuse", "allow") == "allow",
+        project=given["project"].text() if "project" in given else None,
     )
 
 

@@ -62,6 +62,8 @@ class ProxyRules:
     """What becomes of content that cannot be read as text."""
     remote_tools: bool = False
     """Whether the address and credentials of an MCP server may go to the provider."""
+    project: str | None = None
+    """Chats are grounded in the owner's project of this name."""
 
 
 @dataclass(frozen=True)

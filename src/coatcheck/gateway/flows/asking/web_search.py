@@ -74,6 +74,7 @@ def _clear(runtime: Runtime, caller: Caller, drafted: Draft) -> Clearance:
         "openai", settings.tavily_base_url, settings.tavily_api_key, "search", vendor="tavily"
     )
     with runtime.store.writing() as tx:
+        caller.limits.count_request(tx, caller.actor)
         vault = Vault(tx, caller.scope)
         masker = Masker(vault, runtime.policy, drafted.spellings.in_question)
         masked = masker.mask(question.text, question.findings)

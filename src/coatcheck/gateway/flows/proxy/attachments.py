@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from coatcheck.errors import Blocked, InvalidInput
 from coatcheck.gateway.dialects.shapes import File
+from coatcheck.retrieval.documents.extraction import extract_text
 from coatcheck.retrieval.readers.decoding import decode_text
 
 _PDF = "application/pdf"
@@ -30,7 +31,7 @@ def text_of(file: File) -> str:
     except ValueError:
         raise InvalidInput("An attached file is not valid base64.") from None
     is_pdf = _media_type(file) == _PDF or data.startswith(b"%PDF-")
-    text = _read_pdf(data, file.name) if is_pdf else decode_text(data)
+    text = extract_text(data, file.name) if is_pdf else decode_text(data)
     if not file.name:
         return text
     # With its suffix on, the last word of a name would be read as part of a host.
@@ -52,10 +53,6 @@ def refusal_of(what: str) -> Blocked:
 
 def note_for(what: str) -> str:
     return f"[Left out for privacy: {what}.]"
-
-
-def _read_pdf(data: bytes, name: str) -> str:
-    raise Blocked("Nothing was sent: a PDF cannot be read here. Attach its text instead.")
 
 
 def _media_type(file: File) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,7 @@ from coatcheck.masking.name_book import names_in
 from coatcheck.masking.placeholders import PLACEHOLDER, Masked
 from coatcheck.masking.policy.rules import MediaRule, Policy
 from coatcheck.masking.restoring.spellings import lookalikes, mention_pattern
+from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
 
 MOST_PASSAGES = 50_000
@@ -42,7 +43,9 @@ class Draft:
     findings: dict[Passage, list[Finding]]
 
     @classmethod
-    def of(cls, recalled: Recalled, detector: Detector, context: Context) -> "Draft":
+    def of(
+        cls, recalled: Recalled, detector: Detector, context: Context, also: Sequence[Value] = ()
+    ) -> "Draft":
         sources = {
             slot: slot.source() if slot.source else slot.text
             for slot in recalled.new
@@ -62,7 +65,7 @@ class Draft:
                 f"A request's new text may have {MAX_CHARACTERS:,} characters, in "
                 f"{MOST_PASSAGES:,} different strings and numbers. Send it in smaller parts."
             )
-        return cls(sources, detect(detector, context, passages, recalled.earlier))
+        return cls(sources, detect(detector, context, passages, [*recalled.earlier, *also]))
 
     @property
     def names(self) -> Iterator[tuple[str, str]]:
@@ -86,6 +89,18 @@ class MaskedRequest:
 
     def body(self, outline: Outline) -> dict[Any, Any]:
         return {self._fill(key): self._fill(node) for key, node in outline.tree.items()}
+
+    def append(self, slot: Slot, texts: Sequence[Masked], kinds: Counter[str]) -> None:
+        """Adds text of ours to a new slot. It is remembered, and replayed, with the slot's own."""
+        entry, added = self.new[slot], "".join(f"\n\n{text}" for text in texts)
+        found = {m[0] for m in PLACEHOLDER.finditer(added) if m["kind"] in self._policy.kinds}
+        own_words = lookalikes(added, mention_pattern(self._policy.kinds))
+        self.kinds.update(kinds)
+        self.new[slot] = self.entries[slot] = entry._replace(
+            masked=entry.masked + added,
+            placeholders=sorted(found.union(entry.placeholders)),
+            own_words=sorted({*own_words, *entry.own_words}),
+        )
 
     def _entry(self, slot: Slot, source: str) -> Entry:
         if slot.leaf is Leaf.SIGNED:

@@ -13,6 +13,13 @@ from coatcheck.gateway.egress.outbound import Opaque, Structure, serialise
 from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
 from coatcheck.gateway.flows.events import recording_refusals
+from coatcheck.gateway.flows.proxy.grounding import (
+    Grounding,
+    afresh,
+    grounding_scope,
+    lineage,
+    newest_question,
+)
 from coatcheck.gateway.flows.proxy.masking import ENCODED_MEDIA, Draft, MaskedRequest
 from coatcheck.gateway.flows.proxy.memory import Memory
 from coatcheck.gateway.flows.proxy.outline import Outline
@@ -89,6 +96,7 @@ class _Preparation:
         self._json: Json = read_request(request.body)
         self._model = checked_model(caller, self._json.get("model"))
         self._headers = forwarded_headers(request.dialect.protocol, request.headers)
+        self._scoping = grounding_scope(runtime, caller, request.dialect, request.headers)
 
     def attempt(self) -> Ready | bytes | None:
         """None if something was erased meanwhile, so that what was recalled may not be used."""
@@ -99,14 +107,27 @@ class _Preparation:
             revision = owners.revision(tx, owner.id)
             walk = RequestWalk(runtime.policy.proxy, partial(self._pseudonym, tx), self._decode)
             outline = walk.outline(self._json, self._request.dialect)
-            recalled = recall(tx, caller.scope, runtime.policy.version, outline)
+            recalled = recall(
+                tx, caller.scope, runtime.policy.version, outline, lineage(self._scoping, revision)
+            )
             names = runtime.name_book.names_of(tx, owner.id)
         context = Context(runtime.policy.proxy.profile, currencies=owner.currencies, names=names)
-        draft = Draft.of(recalled, runtime.detector, context)
+        if grounding := self._ground(outline, recalled, context):
+            recalled = afresh(recalled, grounding.slot)
+        draft = Draft.of(recalled, runtime.detector, context, grounding.values if grounding else ())
         with runtime.store.writing() if upstream else runtime.store.reading() as tx:
             if owners.revision(tx, owner.id) != revision:
                 return None
-            return self._finish(tx, upstream, outline, recalled, draft)
+            return self._finish(tx, upstream, outline, recalled, draft, grounding)
+
+    def _ground(self, outline: Outline, recalled: Recalled, context: Context) -> Grounding | None:
+        slot = (
+            newest_question(self._json, self._request.dialect, outline) if self._scoping else None
+        )
+        if not (self._scoping and slot):
+            return None
+        given = (self._runtime, self._caller, slot, self._scoping, context, recalled.earlier)
+        return Grounding.find(*given, may_write=not self._request.is_dry_run)
 
     def _finish(
         self,
@@ -115,10 +136,12 @@ class _Preparation:
         outline: Outline,
         recalled: Recalled,
         draft: Draft,
+        grounding: Grounding | None,
     ) -> Ready | bytes:
         caller, policy, dialect = self._caller, self._runtime.policy, self._request.dialect
         vault = Vault(tx, caller.scope)
         masked = MaskedRequest(recalled, draft, vault, policy)
+        blocks = grounding.add_to(masked, vault, tx, caller.scope) if grounding else None
         body = masked.body(outline)
         if dialect.instruct and policy.proxy.instruction:
             dialect.instruct(body, PROXY_INSTRUCTION)
@@ -149,7 +172,10 @@ class _Preparation:
             documents=dialect.documents(body),
             warnings=[_DROPPED_THINKING] if masked.has_dropped_thinking else [],
         )
-        return Ready(dialect, clear(tx, caller.attribution(dialect.name), outgoing), sent)
+        clearance = clear(tx, caller.attribution(dialect.name), outgoing)
+        if blocks:
+            blocks.record(tx, caller.owner.id, clearance.audit_id)
+        return Ready(dialect, clearance, sent)
 
     def _upstream(self) -> Upstream:
         return upstream_for(self._runtime.settings, self._request.dialect.protocol, self._model)

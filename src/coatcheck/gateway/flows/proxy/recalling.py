@@ -32,10 +32,13 @@ class Recalled:
         return [*self.values.values(), *(Value("amount", f"{m.value:f}", m) for m in moneys)]
 
 
-def recall(tx: Transaction, scope: Scope, policy_version: str, outline: Outline) -> Recalled:
+def recall(
+    tx: Transaction, scope: Scope, policy_version: str, outline: Outline, lineage: str = ""
+) -> Recalled:
+    """A client's text is replayed only in the `lineage` in which it was first sent."""
     memory, vault = Memory(tx, scope), Vault(tx, scope)
     held = _held(memory, outline)
-    keys, positions = _keys(outline, policy_version)
+    keys, positions = _keys(outline, policy_version, lineage)
     result_keys = {position.key_of_results for position in positions}
     rows = memory.recall(result_keys.union(*keys.values()))
 
@@ -78,9 +81,11 @@ def _held(memory: Memory, outline: Outline) -> dict[str, Entry]:
     return held
 
 
-def _keys(outline: Outline, policy_version: str) -> tuple[dict[Slot, list[bytes]], list[Position]]:
+def _keys(
+    outline: Outline, policy_version: str, lineage: str
+) -> tuple[dict[Slot, list[bytes]], list[Position]]:
     """Where each slot may be remembered, best first, and the position after each turn."""
-    keys, positions = {}, [Position.start(policy_version)]
+    keys, positions = {}, [Position.start(policy_version + lineage)]
     for turn in outline.turns:
         positions.append(position := positions[-1].after(turn))
         for slot in turn.slots:
