@@ -12,15 +12,15 @@ QUESTION = "What is the salary?"
 
 def add(tool, title="pay.csv", text="name,salary\nquill zorbat,73519\n"):
     body = {"projectId": "hr", "title": title, "text": text}
-    return tool.post("/api/rag/ingest", body).json()["files"][0]["source_id"]
+    return tool.request("POST", "/api/rag/ingest", json=body).json()["files"][0]["source_id"]
 
 
 def test_blocks_join_the_newest_turn_and_are_replayed_exactly(tool):
     add(tool)
-    tool.provider.reply = says("#person_1 earns #number_9.")
+    tool.provider.reply = says("#person_1 earns #amount_1.")
     first = tool.chat(user(QUESTION), headers=GROUNDED)
     answer, before = first.json()["choices"][0]["message"]["content"], tool.got["messages"]
-    assert answer.startswith("quill zorbat earns")
+    assert answer == "quill zorbat earns 73519."
     assert "Row 1: `#person_1,#amount_1`" in before[-1]["content"]
     add(tool, "leave.txt", "Leave is ten days, at full salary.")
     tool.chat(user(QUESTION), assistant(answer), user("And leave?"), headers=GROUNDED)
@@ -35,6 +35,7 @@ def test_blocks_are_not_replayed_without_the_switch_or_after_a_deletion(tool):
     source = add(tool)
     add(tool, "leave.txt", "Ten days.")
     tool.chat(user(QUESTION), headers=GROUNDED)
+    assert "DATA BLOCK" in str(tool.got)
     history = (user(QUESTION), assistant("Done."), user("Thanks"))
     tool.chat(*history)
     assert "DATA BLOCK" not in str(tool.got)

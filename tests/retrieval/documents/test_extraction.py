@@ -46,6 +46,8 @@ def test_each_format_gives_plain_text_with_its_place(name, data, section, page):
         CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace("\n", "\r").encode("utf-8-sig"),
+        f"Details,,Where\n{CLEAN}".encode(),
+        f"```csv\n{CLEAN}\n```\n".encode(),
         f"Staff list\n\n{CLEAN}\n".encode(),
         f"Staff list,,\nMade by hand,,\n,,\n{CLEAN}\n,,\n".encode(),
         xlsx([["Staff"], [], ["name", "age", "city"], ["Zoë", 25, "Köln"], ["Jörg", 30, "Zürich"]]),

@@ -33,6 +33,7 @@ from coatcheck.masking.vault import Scope, Vault
 from coatcheck.storage.queries.sources import Scoping, SourceRows
 from coatcheck.storage.store import Transaction
 
+_PROSE = (Leaf.TEXT, Leaf.ANSWER)
 _PROJECT, _DOC_TYPE, _AUDIENCE = (f"x-coatcheck-{n}" for n in ("project", "doc-type", "audience"))
 
 
@@ -67,7 +68,7 @@ def newest_question(request: Json, dialect: Dialect, outline: Outline) -> Slot |
     content = last.get("content")
     parts = content if isinstance(content, list) else [{"text": content}]
     texts = [part.get("text") for part in parts if isinstance(part, dict)]
-    slots = (s for s in reversed(outline.turns[-2].slots) if s.leaf is Leaf.TEXT and not s.source)
+    slots = (s for s in reversed(outline.turns[-2].slots) if s.leaf in _PROSE and not s.source)
     return next((slot for slot in slots if slot.text in texts and slot.text.strip()), None)
 
 

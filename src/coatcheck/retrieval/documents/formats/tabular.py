@@ -59,6 +59,8 @@ def layout_of(table: Table) -> Layout | None:
     if usual > 1 and sum(count > 1 for count in filled) * 2 < len(top) - filled.index(usual):
         usual = 1  # One column, with a stray separator here and there.
     at = next(i for i, row in enumerate(top) if _is_full(row, filled[i], usual))
+    while at + 1 < len(top) and _is_better_header(top[at + 1], top[at]):
+        at += 1
     even = sum(len(row.cells) == len(top[at].cells) for row in top[at:])
     return Layout(table, top[:at], top[at], even, len(top) - at)
 
@@ -84,7 +86,7 @@ def read_table(
             row = SkippedRow(row.place, TOO_MANY_CELLS)
         if isinstance(row, SkippedRow):
             skipped.append(f"{row.place} was left out: {row.reason}")
-        elif row.texts() != rows[0] or not layout.has_header:
+        elif not _is_furniture(row, layout):
             rows.append(row.texts())
             check_length(length := length + sum(map(len, rows[-1])))
     rows = _without_empty_columns(rows)
@@ -102,6 +104,18 @@ def _is_full(row: TableRow, filled: int, usual: int) -> bool:
         return True
     is_label = str(row.cells[0]).endswith(":") or any(map(_VALUE.fullmatch, row.texts()))
     return len(row.cells) >= usual and filled * 3 >= usual * 2 and not is_label
+
+
+def _is_better_header(row: TableRow, above: TableRow) -> bool:
+    """Above the true header there may be a wide title, or headings for groups of columns."""
+    known, known_above = (sum(map(is_known_heading, each.texts())) for each in (row, above))
+    has_values = any(map(_VALUE.fullmatch, row.texts()))
+    return known > known_above and not has_values and (known > 1 or "" in above.cells)
+
+
+def _is_furniture(row: TableRow, layout: Layout) -> bool:
+    """The header again, as on each page of a report, or the end of a Markdown fence."""
+    return row.cells == ["```"] or (layout.has_header and row.cells == layout.first.cells)
 
 
 def _spills(row: TableRow, header: TableRow) -> bool:
