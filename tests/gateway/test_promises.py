@@ -149,6 +149,7 @@ def test_few_modules_may_vouch_for_text():
         "gateway/dialects/responses.py",
         "gateway/flows/proxy/masking.py",
         "masking/masker.py",
+        "prompts/data_block.py",
         "prompts/message_format.py",
         "gateway/flows/asking/history.py",
     }

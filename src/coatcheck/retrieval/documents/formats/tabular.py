@@ -35,7 +35,8 @@ class Layout:
     @property
     def has_header(self) -> bool:
         texts = self.first.texts()
-        return any(map(is_known_heading, texts)) or not any(map(_VALUE.fullmatch, texts))
+        values = sum(_VALUE.fullmatch(text) is not None for text in texts)
+        return not values or sum(map(is_known_heading, texts)) > values
 
     @property
     def is_plainly_a_table(self) -> bool:

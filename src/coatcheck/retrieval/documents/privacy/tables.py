@@ -48,8 +48,10 @@ class TableScan:
         """Also where the headings run down the side, as in a form."""
         for column, heading in enumerate(self.grid.headings):
             kind = kind_under(heading) if self.facts.has_header else None
-            if kind is None or kind in MONEY_KINDS:
+            if kind in MONEY_KINDS:
                 yield from self._figures(column, kind)
+            elif kind in (None, PLAIN):
+                yield from self._figures(column, None)
             elif kind not in NOT_KINDS and not self._is_form():
                 yield from self._cells(self.grid.column(column), kind)
         yield from self._beside_labels()
@@ -63,7 +65,7 @@ class TableScan:
         """Under a heading that says nothing, a cell is what its neighbours were recognised as."""
         starts = [finding.start for finding in recognised]
         for column, heading in enumerate(self.grid.headings):
-            if self.facts.has_header and kind_under(heading):
+            if self.facts.has_header and kind_under(heading) not in (None, PLAIN):
                 continue
             cells = self.grid.column(column)
             kinds: Counter[str] = Counter()
