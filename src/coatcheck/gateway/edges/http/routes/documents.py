@@ -106,7 +106,7 @@ def search(
     runtime: TheRuntime,
     caller: TheCaller,
     scoping: TheScoping,
-    q: FromQuery[str],
+    q: FromQuery[str] = "",
     limit: FromQuery[int] = 5,
 ) -> searching.SearchResult:
     """Search documents locally. `POST /v1/search` keeps the query out of proxies' logs."""
