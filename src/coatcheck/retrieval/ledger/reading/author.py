@@ -20,8 +20,8 @@ _BUSINESS_ADDRESS = regex.compile(
 )
 # "DentalCare" and "SWIGGY" are likely brands, but a contact may be saved so too.
 _BRAND_LIKE = regex.compile(r"[A-Z0-9_-]{3,}|\S*[a-z][A-Z]\S*|.*(?i:bank|pay|card)")
-_MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
 _SIGNED_SUM = regex.compile(r"(?<!\S)[-−+](?:\p{Sc} ?)?\d{1,3}[.,]\d\d")
+_SECONDS = regex.compile(r"\d:\d\d:\d\d")
 _QUESTION = regex.compile(r"[^.!?؟\n]*[?؟]")
 
 # The points that a message needs to count as a business's, by what is known of its sender.
@@ -39,8 +39,12 @@ def is_personal(message: Message, sender: str | None, *, names_bank: bool) -> bo
     if sender and message.text.casefold().startswith(f"{sender.casefold()}:") and message.is_priced:
         return False  # Only a business heads a message with its own name.
     points = names_bank + _record_points(message) + _wording_points(message)
-    if is_phone or (_is_contact(sender) and not _BRAND_LIKE.fullmatch(sender)):
+    if is_phone:
         return points < _FROM_A_PHONE
+    if _is_contact(sender) and not _BRAND_LIKE.fullmatch(sender):
+        # Many a bank is called what a person might be.
+        is_record = _record_points(message) > 1 and not message.has(Cue.PERSONAL)
+        return points + is_record * _receipt_points(message) < _FROM_A_PHONE
     if sender and not _BRAND_LIKE.fullmatch(sender):
         return points + (points > 0) * _receipt_points(message) < _FROM_A_NAME
     if sender:
@@ -55,11 +59,10 @@ def _is_contact(sender: str) -> bool:
 
 def _record_points(message: Message) -> int:
     """For the values that machines write and people seldom do."""
-    accounts = (message.value_at(place) for place in message.places("account", "card"))
-    is_masked = any(_MASKED_DIGITS.search(number) for number in accounts)
     is_signed = _SIGNED_SUM.search(message.text) is not None and message.is_priced
     kinds = sum(message.holds(kind) for kind in ("balance", "refid", "otp"))
-    return 2 * is_masked + is_signed + kinds
+    is_stamped = _SECONDS.search(message.text) is not None
+    return 2 * message.has_masked_account + is_signed + is_stamped + kinds
 
 
 def _wording_points(message: Message) -> int:
@@ -67,7 +70,9 @@ def _wording_points(message: Message) -> int:
         len({message.tokens[hit.first].key for hit in message.hits(cue)})
         for cue in (Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL)
     )
-    has_status = message.has(Cue.FAILED, Cue.DUE)
+    has_status = message.has(Cue.FAILED, Cue.DUE) or (
+        message.has(Cue.DONE) and message.has(Cue.CARD, Cue.FROM_OWNER, Cue.TO_OWNER)
+    )
     return min(2 * formal + business + has_status, 6) - 2 * personal
 
 

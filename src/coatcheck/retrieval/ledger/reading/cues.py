@@ -47,9 +47,22 @@ class Cue(StrEnum):
     PENALTY = auto()
     """A charge for a payment that failed."""
     OWN = auto()
+    SAVINGS = auto()
+    """Where the owner puts money by: a pot, a fixed deposit."""
+    TOP_UP = auto()
+    """A wallet is filled, by its owner unless somebody else is named."""
     CARD_BILL = auto()
     NOT_OWN = auto()
-    """Only looks like one of these two: "towards card charges"."""
+    """Only looks like one of these four: "towards card charges"."""
+    EARNINGS = auto()
+    """What is the owner's income wherever it lands: interest, wages."""
+    BILL = auto()
+    """What a biller is paid for: an invoice, a policy, electricity."""
+    ACKNOWLEDGED = auto()
+    """The writer has the reader's money: "we received", "thank you for paying"."""
+    YOU_RECEIVED = auto()
+    BY_CARD = auto()
+    """The card is what paid, and not what was paid."""
     CREDIT_CARD = auto()
     CARD = auto()
     PAYMENT = auto()
@@ -63,6 +76,8 @@ class Cue(StrEnum):
     # What the next value is.
     OWED = auto()
     """A due, a running total or a threshold: neither moved nor held."""
+    ESTIMATE = auto()
+    """Most often a conversion of another sum: "approx."."""
     TALLY = auto()
     """Makes a sum the total of a period: "spent Rs 900 this month"."""
     NET = auto()
@@ -113,6 +128,7 @@ STATUSES: Final = frozenset(
 ABOUT_THE_PAYMENT: Final = MOVEMENTS.union(
     (Cue.REFUND, Cue.OWN, Cue.CARD_BILL, Cue.PAYMENT, Cue.AT_SHOP, Cue.ATM),
     (Cue.CREDIT_CARD, Cue.TO_OWNER, Cue.FROM_OWNER, Cue.TO_OTHER),
+    (Cue.SAVINGS, Cue.TOP_UP, Cue.BILL, Cue.EARNINGS),
 )
 ABOUT_THE_AUTHOR: Final = frozenset({Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL})
 

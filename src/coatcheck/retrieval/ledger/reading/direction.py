@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
-import regex
-
 from coatcheck.retrieval.ledger.reading.cues import Cue, Hit
 from coatcheck.retrieval.ledger.reading.facts import Direction
 from coatcheck.retrieval.ledger.reading.message import Message
+from coatcheck.retrieval.ledger.reading.own import is_own
 from coatcheck.retrieval.ledger.reading.sums import Sum
 from coatcheck.retrieval.ledger.reading.tokens import AMOUNT
 
@@ -19,8 +18,6 @@ _WAYS: Final[dict[Cue, Direction]] = {
     Cue.INCOMING: "in",
     Cue.TO_OWNER: "in",
 }
-# The UPI ids through which card bills are paid.
-_CARD_BILL_UPI = regex.compile(r"cred\.?club|cred\.ccbp|ccpay\b|ccbillpay")
 
 
 def direction_of(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None:
@@ -28,12 +25,9 @@ def direction_of(message: Message, verbs: Sequence[Hit], moved: Sum) -> Directio
     if is_refund(message, verbs, moved):
         return "in"
     way = _way(message, verbs, moved)
-    sentence = message.sentence_of(moved.place)
-    if message.has(Cue.NOT_OWN) or any(
-        message.sentence_of(hit.first) <= sentence for hit in message.hits(Cue.REWARD)
-    ):
-        return way
-    return "own" if message.has(Cue.OWN) or _is_card_bill(message, way) else way
+    if is_own(message, way, moved):
+        return "own"
+    return "out" if way == "in" and _is_billers_receipt(message, moved) else way
 
 
 def is_refund(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
@@ -96,10 +90,15 @@ def _way_by_parties(message: Message, moved: Sum, *, is_transfer: bool) -> Direc
     return None
 
 
-def _is_card_bill(message: Message, way: Direction | None) -> bool:
-    if way != "in" and message.has(Cue.AT_SHOP):
+def _is_billers_receipt(message: Message, moved: Sum) -> bool:
+    """In "payment received for your bill" it is the writer who received, and the reader paid."""
+    if moved.sign or message.has(Cue.INCOMING, Cue.EARNINGS, Cue.REWARD):
         return False
-    upi_ids = (message.value_at(place).lower() for place in message.places("upi"))
-    if message.has(Cue.CARD_BILL) or any(_CARD_BILL_UPI.match(upi_id) for upi_id in upi_ids):
+    is_banked = message.has_masked_account and (
+        message.has(Cue.TO_OWNER) or message.holds("balance")
+    )
+    if is_banked or message.introduced("sender") or message.has(Cue.YOU_RECEIVED):
+        return False
+    if message.has(Cue.ACKNOWLEDGED):
         return True
-    return way == "in" and message.has(Cue.CREDIT_CARD) and message.has(Cue.PAYMENT)
+    return message.has(Cue.BILL) and message.has(Cue.PAYMENT, Cue.RECURRING)

@@ -22,6 +22,7 @@ from coatcheck.retrieval.ledger.reading.phrases import longest
 from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
+_MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
 _UNLIKE_A_NAME: Final = 7  # Letters.
 
 
@@ -59,6 +60,12 @@ class Message:
     @property
     def has_clock_time(self) -> bool:
         return _CLOCK_TIME.search(self.text) is not None
+
+    @property
+    def has_masked_account(self) -> bool:
+        """Whether it shows only a part of an account's or a card's number, as banks do."""
+        numbers = (self.value_at(place) for place in self.places("account", "card"))
+        return any(_MASKED_DIGITS.search(number) for number in numbers)
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""
@@ -120,10 +127,11 @@ def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
 
 
 def _is_no_name(hit: Hit, word: str) -> bool:
-    """True of "declined" and "scheduled", not of "Will". Without capitals, a name is a guess."""
+    """True of "declined" and "is due", not of "Will". Without capitals, a name is a guess."""
     if hit.label is Cue.FUTURE and len(word) >= _UNLIKE_A_NAME:
         return True
-    return hit.label is Cue.FAILED or (hit.label in STATUSES and not word.islower())
+    is_phrase = len(hit.places) > 1
+    return hit.label is Cue.FAILED or (hit.label in STATUSES and (is_phrase or not word.islower()))
 
 
 def _without_remarks(hits: list[Hit], remarked: set[int]) -> list[Hit]:

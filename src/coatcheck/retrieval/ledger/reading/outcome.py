@@ -75,6 +75,8 @@ def _is_confirmed(message: Message, doubts: Sequence[Hit]) -> bool:
     done = message.hits(Cue.DONE)[0]
     sentence = message.sentence_of(done.first)
     for doubt in doubts:
+        if doubt.label is Cue.OFFER and message.has_clock_time and message.has(Cue.CARD):
+            continue  # Cards have names such as "Bonus" and "Save".
         is_along = message.sentence_of(doubt.first) == sentence
         if doubt.first < done.first or (is_along and not _is_sequel(message, doubt)):
             return False
@@ -126,8 +128,14 @@ def _is_bait(message: Message, verbs: Sequence[Hit]) -> bool:
         not is_receipt
         and not is_anchored(message)
         and not message.has(Cue.DONE, Cue.REFUND)
-        and not (verbs and message.places("sender"))
+        and not (verbs and message.places("sender") and not _is_lure(message, offers[0], verbs[0]))
     )
+
+
+def _is_lure(message: Message, offer: Hit, verb: Hit) -> bool:
+    """Whether the news itself sends the reader to a link for the money."""
+    is_along = message.sentence_of(offer.first) == message.sentence_of(verb.first)
+    return is_along and message.holds("url")
 
 
 def _is_mini_statement(amounts: Sequence[Sum]) -> bool:

@@ -5,7 +5,8 @@ Phrases are separated by commas or line ends, and never reach beyond a sentence.
     paid|sent    either word              been?     a word that may be missing
     списан*      any ending               ..        up to six other words
     <amount>     a value of that kind     <name>    a word of a name
-    $account     any word of that group   ^         the start of a sentence
+    $account     any word of that group   ~         up to two other words
+    ^            the start of a sentence
 """
 
 from collections import defaultdict
@@ -17,7 +18,7 @@ from coatcheck.retrieval.ledger.reading.tokens import NAME, Token, tokenise
 
 Label = TypeVar("Label")
 
-_GAP: Final = 6
+_GAPS: Final = {"~": 2, "..": 6}
 _SHORTEST_STEM: Final = 3
 # Arabic joins "and", "by", "for" and "the" to the next word.
 _ARABIC_PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل")
@@ -84,8 +85,8 @@ class PhraseBook(Generic[Label]):
     def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
         gap = 0
         for part in parts:
-            if part == "..":
-                gap += _GAP
+            if part in _GAPS:
+                gap += _GAPS[part]
                 continue
             options = [
                 self._spell(word)

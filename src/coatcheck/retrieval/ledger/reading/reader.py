@@ -99,7 +99,7 @@ def _read_movement(
 def _may_be_a_record(message: Message, bank: Bank | None) -> bool:
     """Whether a payment that is only mentioned is particular enough to have been made."""
     names_movement = message.has(*NOUNS, Cue.FROM_OWNER, Cue.TO_OWNER)
-    if names_movement and message.holds("account", "card", "refid"):
+    if message.has_masked_account or (names_movement and message.holds("account", "card", "refid")):
         return True
     return bank is not None and not message.has(*NOUNS) and message.holds("receiver", "sender")
 
@@ -121,8 +121,9 @@ def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:
     is_news = bool(verbs) or (is_record and message.holds("number"))
     if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):
         return False  # The amount was read, and is of another kind.
+    is_particular = message.is_priced or (message.holds("refid") and message.holds("number"))
     return is_news and (
-        message.holds("account", "card", "balance") or (bool(verbs) and message.is_priced)
+        message.holds("account", "card", "balance") or (bool(verbs) and is_particular)
     )
 
 

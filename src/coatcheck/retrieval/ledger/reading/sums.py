@@ -79,6 +79,7 @@ def choose_moved(message: Message, candidates: Sequence[Sum], verbs: Sequence[Hi
     def rank(candidate: Sum) -> tuple[bool, ...]:
         return (
             not candidate.is_bracketed,
+            not message.follows(candidate.place, Cue.ESTIMATE, 2),
             message.follows(candidate.place, Cue.NET, 1),
             message.sentence_of(candidate.place) == sentence,
             # Bare digits may be a number of some other kind, and "21.06" a date.

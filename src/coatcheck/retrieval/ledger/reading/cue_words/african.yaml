@@ -4,10 +4,12 @@ went_out: |
   ከፍለዋል, ልከዋል, አስተላልፈዋል, ገዝተዋል, አውጥተዋል, ወጪ, ተቀንሷል, ተከፍሏል, ሞልተዋል
   imetoka, zimetoka, umefanikiwa kutuma|kulipa|kutoa|kununua|kuhamisha, umechangia, kimetumwa, kimelipwa, kimekatwa
   ተላልፏል, ተልኳል, ተቆርጧል
+  tumepokea malipo, malipo yako .. .. yamepokelewa|yamepokewa, umelipishwa, umetozwa, umetumia
 came_in: |
   umepokea, umepata, umeweka, umewekewa, umetumiwa, amekutumia, imewekwa, zimewekwa, kimewekwa, imeingia, zimeingia, imeingizwa, umerudishiwa, imerudishwa, zimerudishwa
   ተቀብለዋል, ገቢ, ደርሶዎታል, ተልኮልዎታል
   imepokelewa, zimepokelewa, kimepokelewa, umelipwa, amekulipa, kimeingia, umeongezewa
+  umeingia, yameingia, umeingizwa, umewekwa, yamewekwa, zimeingizwa, ameweka, amekuwekea, imeongezwa
 outgoing: malipo, ununuzi, kutoa, ክፍያ
 transfer: muamala, uhamisho
 done: imethibitishwa, imekamilika, umekamilika, yamekamilika, umefanikiwa, kikamilifu, በተሳካ
@@ -23,8 +25,14 @@ aside: usitoe, usimpe, kwa msaada|maelezo
 refund: umerudishiwa, imerudishwa, zimerudishwa, ተመላሽ
 reference: kumbukumbu, muamala, risiti
 business: salio, mteja, muamala, kumbukumbu, akaunti, imethibitishwa, ada, ሂሳብ*, ደንበኛ*, ግብይት, የግብይት
-personal: mimi, nitumie, nimetuma, nimekutumia, nitakutumia, naomba, niaje, sasa, mambo, poa, kaka, dada, rafiki, እኔ
+personal: mimi, nitumie, nimetuma, nimekutumia, nitakutumia, naomba, niaje, ^sasa, mambo, poa, kaka, dada, rafiki, እኔ
 greeting: mpendwa, ndugu, ውድ
 to_owner: kwenda akaunti yako
 from_owner: kutoka kwenye? akaunti yako, ከሂሳብ*
 to_other: kwenda
+incoming: mshahara, amana, gawio, ደመወዝ*
+own: kati ya akaunti zako, kutoka akaunti yako .. kwenda akaunti yako
+savings: kwenda|kutoka|kwenye ~ akiba|kibubu, m pawa, m koba
+earnings: riba, faida, mshahara
+payment: malipo, ክፍያ*
+bill: bili, ankara, umeme, maji, mkopo

@@ -4,10 +4,12 @@ went_out: |
   didebet, didebit, terdebet, terdebit, dibayar, dibayarkan, terkirim, dikirim, ditarik, dipotong, terpotong, membayar, mengirim, bị trừ, ghi nợ, nagbayad, nagpadala
   เงินออก, ถูกหัก, หักบัญชี, โอนออก, 출금, 支出, 扣款, 出金
   keluar dari rekening|rek|akun|akaun
+  pembayaran|bayaran anda .. .. diterima|terima, kami telah? menerima|terima pembayaran|bayaran, đã thanh toán, nagbayad, naibayad, ibinawas
 came_in: |
   dikreditkan, diterima, menerima, dana|uang|transfer masuk, dikembalikan, ghi có, nhận được, nakatanggap, natanggap
   เงินเข้า, รับโอน, ได้รับเงิน, รับเงิน, เงินโอนเข้า, 입금, 收入, 存入, 转入, 入账, 入金
   masuk ke rekening|rek|akun|akaun
+  telah|sudah masuk, pumasok
 outgoing: |
   pembayaran, pembelian, penarikan, tarik tunai, debet, belanja, bayaran, thanh toán, rút tiền
   ชำระ, จ่าย, ถอน, ซื้อ, หัก, ใช้บัตร, มียอดใช้, 결제, 승인, 사용, 消费, 支付, 转出, 取款, 利用, 支払
@@ -35,3 +37,8 @@ greeting: yth, halo
 you: anda
 remark: ket, keterangan, berita, nd
 recurring: cicilan, angsuran, tagihan, ค่างวด
+own: antar rekening sendiri, akaun sendiri, rekening sendiri, ระหว่างบัญชีตนเอง
+top_up: top up|saldo ~ saldo|gopay|ovo|dana|shopeepay, isi saldo, tambah nilai, nạp tiền vào ví
+card_bill: pembayaran|bayaran tagihan? kartu|kad kredit, thanh toán dư nợ, ชำระค่าบัตรเครดิต, 信用卡还款
+payment: pembayaran, bayaran, thanh toán, ชำระ
+bill: tagihan, bil, polis, hóa đơn, ค่าบริการ, ค่าไฟ

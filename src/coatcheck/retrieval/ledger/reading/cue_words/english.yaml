@@ -2,7 +2,7 @@
 groups:
   account: a/c ac acc acct account accounts wallet savings checking <account>
   holding: a/c ac acc acct account accounts wallet savings checking <account> card <card> balance
-  card: card creditcard onecard bobcard cc <card>
+  card: card supercard creditcard onecard bobcard cc <card>
   sent: sent paid transferred transfered remitted
   payment: payment payments pymt pmt repayment
   bill: bill dues due outstanding statement
@@ -10,6 +10,12 @@ groups:
   paper: invoice link application dispute request complaint quote quotation estimate reminder enquiry query bill certificate
   period: week month quarter year fortnight cycle
   taken: debited deducted charged credited processed paid sent received completed transferred
+  pot: pot pots jar vault space pocket goal saver stash piggybank safebox owealth
+  deposit: fd rd ppf efd mod
+  wallet: wallet ewallet purse fastag
+  filled: loaded reloaded topped topup funded recharged refilled
+  income: salary wages wage pension stipend payout cashback refund remittance money funds deposit credit transfer subsidy
+  bank_charge: charge charges chg chgs chrg chrgs fee fees penalty
   mandate: mandate emandate autopay umn umrn instruction subscription
 
 went_out: |
@@ -42,6 +48,11 @@ went_out: |
   $account .. down|reduced|decreased by <amount>
   cheque|chq|check .. .. cleared from
   $payment of <amount> to <name> .. .. received
+  gone|went|going out of|from, went from, <amount> has? gone to, came|come out of, pulled|drafted|docked|withheld from
+  $payment|premium|emi|rent|fee|fees .. .. is|are now? with us|<name>, received ~ with thanks, acknowledge|acknowledged ~ receipt|$payment
+  transfer|neft|imps|rtgs|remittance|$payment .. .. delivered to <name>, transfer|remittance .. .. been|was picked|collected
+  cheque|chq|check .. cleared your, cheque|chq|check .. honoured|honored|encashed, you|you've tipped|gave|gifted|contributed|settled
+  credited|received|adjusted|applied .. to|in|into|against your? ~ loan $account, recharge .. credited, autopaid, you|you've ~ ~ for <amount> at <name>
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -50,7 +61,7 @@ came_in: |
   give <amount> cash to, loaded with|to|into|in, $payment .. received from <name>|<phone>|<upi>|<number>
   received a? $payment .. from <name>|<phone>|<upi>|<number>
   interest|dividend .. paid|earned, $account .. gets|got <amount>, <amount> in to|into, <amount> has? reached your, we got <amount>
-  $sent .. your way, redemption|maturity|claim|loan .. .. paid|settled
+  $sent .. your way, redemption|maturity|claim .. .. paid|settled, loan ~ ~ paid out|into
   $payment received for <amount> from, refund .. .. processed|issued|completed|successful
   transferred to $account .. from <name>
   cheque|chq|check .. .. deposited and? cleared in|into your, paid to cheque|cheq|savings|current|checking $account
@@ -59,18 +70,26 @@ came_in: |
   debited and your .. credited, deposit|funds .. is|are now? available in
   released|remitted .. to|into your .. $account, money|funds|cash added, reimbursed, recredited, re credited, reverted to
   $account .. up|increased by <amount>
-moved: transferred, transfered, moved, posted, trf, trfd, topped up, settled
+  <name>|<upi>|<phone> has|have just? $sent|loaded|added|gifted <amount>, $sent by <name>|<upi>|<phone>, has|have? hit|entered your .. $account
+  $income|from|by .. .. is|are now? available? in ~ ~ $account, cleared|realised|realized in|into, cheque|chq|check .. .. realised|realized
+  settled|moved|pushed to|into|in your ~ $account, loan|$income .. .. released to|into, loaded <amount> to|into|in, come|came into, has|have come in
+  $income .. .. arrived|reflected, you|you've have? been paid|sent, you were paid|sent, cheque|chq|check .. .. deposited .. cleared
+moved: |
+  transferred, transfered, moved, posted, trf, trfd, topped up, settled
+  swept, shifted, t fer, xfer, tfr, stashed, set|put aside, reloaded, applied <amount> from
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
   cash out, cashout, send money, money out, outward, outgoing, airtime, paybill, billpay, fare, toll
   emi, premium, instalment, installment, sip, standing order, direct debit, order of|for|worth
   fee|fees|tax charged
   transfer out, wallet load
+  auto debit, ecs, nach
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment
   $payment .. from <name>, salary|interest|dividend|pension $payment
   transfer in <amount>, receive <amount>, maturity proceeds
+  wages, stipend, subsidy, settlement
 transfer: transfer, transaction, txn, trx, trxn, tran, remittance, imps, neft, rtgs, upi, ibft, ach, top up, topup
 not_movement: |
   credit|debit card|cards|limit|lmt|line|score|facility|report|bureau|union, dr|cr card, atm card|pin
@@ -87,6 +106,8 @@ not_movement: |
   ^your|an|a|the? loan|$payment|refund|new? $paper <refid>|<id>? for|of|from .. .. sent|received, received a|an|your .. $paper
   dispute|complaint .. txn|transaction
   received for clearing|collection
+  sent|shared|raised you? a|an|the ~ $paper, to withdraw <amount> from, stop $payment, $payment request|reminder
+  drawn by|on <name>, $payment|txns|transactions collected
 
 done: |
   successful, successfully, success, succeeded, completed, complete, processed, confirmed, approved, done
@@ -103,6 +124,9 @@ failed: |
   $payment|transaction|txn|transfer|order|$mandate|booking .. .. cancelled|canceled, not yet? received|paid
   we|we've have? stopped|blocked|prevented|held, didn't|did not? work, not|never received|reached
   refused, aborted, not permitted|allowed|possible|accepted|supported|enabled, limit exceeded|breached, shortage, lack of
+  couldn't|cannot|can't|won't|didn't ~ take|collect|charge|debit|send|pay|make|verify|authorise|authorize|confirm|clear, unsuccessfully
+  stop $payment, $payment stopped, cheque|chq|check .. .. stopped, problem|issue|trouble|error with|processing|taking|collecting, missed ~ $payment|$premium
+  $mandate .. .. .. deleted|stopped|terminated|discontinued|suspended|removed, voided, $payment|request|transfer|link .. .. expired|lapsed, went wrong
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
   gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
@@ -118,10 +142,13 @@ future: |
   $mandate .. .. .. is|been approved|accepted|active, falls on, is|are planned|queued|submitted|lined, yet to
   emi conversion, received|presented|lodged for clearing|collection, is coming
   request to|for .. .. received|registered|submitted|placed
+  needs|need|requires|require|waiting ~ approval|confirmation|authorisation|authorization|verification|attention|action|pin, slated, positive pay
+  pre authorisation|authorization|auth .. .. released, to allow|accept|validate|authenticate, sanctioned, enter your ~ pin
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
   did you make|try|attempt|use|authorize|authorise|just, was this|that you, reply yes
+  request of|to <amount>|pay, $payment link, sent|shared|raised you? a|an ~ invoice|bill, update your ~ card|$payment|billing|details
 due: |
   is|are|was|now|falls|falling due, due on|by|date|today|tomorrow|in|for|dt, $payment|invoice|bill|emi|rent|fee|premium due
   overdue, past due, reminder, pay by|before|now, payable, statement|stmt|bill|invoice .. .. generated|ready
@@ -143,10 +170,13 @@ offer: |
   your recent spend|spends|purchase|transaction|txn .. .. emi|emis, easy emi|emis, no cost emi, you can|could now? transfer|withdraw|borrow|send|spend
   instant cash|loan, lowest, low|zero interest|emi, good news .. limit, limit can
   <amount> or above|higher
+  lottery, jackpot, rummy, casino, winnings, withdraw|redeem|collect|login|verify it? now, login|log|click|tap|register ~ to collect|withdraw|receive|get|redeem, or lose
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
   your code, code|pin is, is the|your .. code|pin|password, this code, use|enter <otp>|<number>|<refid> to|as|for
+  <refid>|<number>|<otp> verifies|authorises|authorizes|confirms|approves|authenticates|validates|completes, token <refid>|<number>|<otp>
+  use|enter|type|key|input|quote in? <otp>|<number>|<refid> on|at|in|when|within, keep it|this secret|confidential|private|safe, don't|dont|not|never tell anyone
 aside: |
   if, in case, not you|u|yours, wasn't you, not done|initiated|made|authorised|authorized by, didn't do|make|authorise|authorize
   never share|disclose|give|ask|asks|reveal, do not share|disclose|reveal, don't|dont share|disclose, beware, fraud
@@ -162,6 +192,8 @@ not_status: |
   <amount> off .. $account, get .. app
   failed|declined transactions|payments|txns
   rates|charges|chrgs|fees may? apply
+  decline|declined|bounce|return|failure|dishonour|rejection $bank_charge, bonus card
+  request of|for <amount> .. .. .. processed|completed|executed|successful
 
 refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
@@ -176,6 +208,8 @@ own: |
   from .. .. to|into your? rd|fd|ppf, rd|ppf instalment|installment, wallet from your linked? .. $account|$card|bank
   sb|savings .. rd|fd <account>
   added|loaded .. balance|wallet using|via|from .. $card|$account
+  between your ~ ~ accounts|wallets|cards|pots, between accounts, inter account transfer .. your, swept, autosweep, sweepin, own transfer, me to me
+  from ~ savings|checking|current|cheq|cheque|chequing ~ to|into ~ savings|checking|current|cheq|cheque|chequing, add money .. from|via|using ~ bank|card
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -186,7 +220,12 @@ card_bill: |
   $payment .. posted to .. $account ending
   $payment .. for card <card>
   credit $card .. via|through|on cred
-credit_card: credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
+  to settle|clear|repay|pay off? .. credit $card, dues|outstanding|bill on|of|for ~ ~ credit $card, $payment of? <amount> to your ~ $card
+  $payment|paying|paid .. against|towards|for your ~ ~ statement, $payment .. pay later .. $bill|received, $payment .. paylater|lazypay|simpl .. $bill|received
+  deposited to|into|in your ~ credit|covered $card
+credit_card: |
+  credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
+  covered card
 card: card, visa, mastercard, rupay, amex
 payment: $payment, paid, bbps
 reward: cashback, cash back, reward, rewards, interest credited|paid|earned, waiver, waived
@@ -198,7 +237,7 @@ owed: |
   outstanding, outstanding balance|bal|amount|amt, total|min|minimum|amount|amt due|dues, loan|card|statement balance
   spent today, so far, above|over|exceeds|exceeding the|your?, more|greater than, minimum|min balance|bal
   with a total
-  to|can|may now? spend, roughly, approx, approximately, equivalent to?, up to
+  to|can|may now? spend, up to
   points worth, total spend|spends|spent, this month|week
   below your|the?
   amt due, value as on|of, portfolio|holding value, last $payment received|of|was?
@@ -223,8 +262,9 @@ business: |
   otp, valid, customer, premium, emi, pnr, upi, neft, imps, rtgs, pos, cashback, verification, <url>
   your account|card|bill|request|loan|wallet|balance|salary|appointment|remittance|transfer, has|have been, successful, confirmed
   purchase|transfer|bill|deposit|withdrawal|charge of|for <amount>, you|you've have? just? received|sent|paid|spent <amount>
+  trace no|number, trans|transaction|txn id, trxid, utr, rrn, has|have cleared
 personal: |
-  i, i'm, i'll, i've, i'd, im, me, my, mine, let's, lets, ya, ^ok, ^did, yeah, yep, nah, okay, lol, haha, omg, btw, thx, idk
+  i, i'm, i'll, i've, i'd, im, me, my, mine, let's, lets, ^ya, see ya, ^ok, ^did, yeah, yep, nah, okay, lol, haha, omg, btw, thx, idk
   bro, dude, mate, buddy, babe, honey, darling, mom, mum, mummy, dad, papa, sis, love you, miss you, see you, gonna, wanna
   he, she, he's, she's, he'll, she'll, him, his, her, can|could|will|would|did|have|are you|u, can|shall|should we, owe, owes
   ^sent|paid|transferred you|u, ^just sent|paid|transferred|got, you back, let me, tonight, ^got the|your|it, ^thanks for the
@@ -255,3 +295,15 @@ copula: is, are, was, were, has|have been
 remark: desc, des, description, remark, remarks, rmk, rmks, narration, narr, info, memo, particulars, purpose, message, msg
 party: by, for, for your, on, at, in, to, from, towards, with, name
 recurring: emi, premium, instalment, installment, sip, subscription, membership, renewal, $mandate, rent
+savings: |
+  to|into|in|from your ~ $pot, to|into|from savings|saving $pot, to|into|from|towards|your|for|new|of $deposit, $deposit <account>|<refid>|no|a/c|booking|closure|proceeds
+  fixed|recurring|term|time|flexi deposit, to|into|from ~ td <account>, round up|ups .. saved|savings, sukanya
+top_up: $wallet .. $filled, $filled .. .. $wallet, top up .. .. $wallet, recharge .. to|for|of|on your? ~ fastag, topped up .. balance, added ~ to|in|into ~ ~ $wallet|balance .. using|via|with|through
+earnings: interest, int, dividend, profit, salary, wages, pension, payroll, tds, tax, subsidy, allowance, employer, commission, claim, disbursed, disbursement
+bill: bill, policy, loan, consumer, electric*, broadband, postpaid, fibre, fiber, gas, water, utility, insurance, tuition, dth, meter, subscription, plan
+acknowledged: |
+  we|we've have? ~ received|got|credited|applied, thank|thanks you? for your|the? ~ $payment|paying, your ~ $payment .. .. received|posted|applied
+  $payment received ~ thank|thanks, your bill $payment
+you_received: you|you've have? just? received|got
+by_card: using|with|via|through|by|from your? ~ ~ $card
+estimate: roughly, approx, approximately, equivalent to?

@@ -2,21 +2,26 @@
 went_out: |
   abgebucht, belastet, bezahlt, abgehoben, gesendet, ausgegeben, afgeschreven, betaald, addebitat*, pagato, prelevato, speso, inviato
   zaplacen*, zaplatili, odeslán*, odešl*, odepsán*, stržen*, zapłacono, pobrano, obciążon*, plătit, debitat, dragits, betalt
+  ihre zahlung .. .. erhalten|eingegangen, eingezogen, uw|je betaling .. .. ontvangen, ricevuto il tuo|suo pagamento, otrzymaliśmy ~ wpłatę|płatność, χρεώθηκε, πληρώσατε
 came_in: |
   gutgeschrieben, eingegangen, erhalten, erstattet, bijgeschreven, ontvangen, accreditat*, ricevuto, rimborsat*
   připsán*, přijat*, přišl*, pripísan*, otrzymał*, wpłynęł*, primit, creditat, încasat, mottagit, mottatt, modtaget
+  gestort, teruggestort, zaksięgowano wpłatę, πιστώθηκε, λάβατε
 moved: überwiesen, overgemaakt
 outgoing: |
   zahlung, kartenzahlung, abbuchung, lastschrift, belastung, einkauf, abhebung, auszahlung, ausgang, betaling, acquisto, prelievo, addebito
   platba, výběr, výber, nákup, odchozí, úhrada, inkaso, płatność, wypłata, zakup, obciążenie, wychodzący, blik, plată de|cu|la, retragere, kortköp, uttag, kjøp, køb
   autoryzacja
+  incasso, domiciliëring, dauerauftrag, αγορά, ανάληψη, πληρωμή, χρέωση
 incoming: |
   gutschrift, eingang, zahlungseingang, geldeingang, gehalt, einzahlung, erstattung, rückerstattung, accredito, stipendio, rimborso
   příchozí, příchozí platba|úhrada, prichádzajúca platba, vklad, příjem, vrácení, wpływ, wpłata, uznanie, przychodzący, zwrot, încasare, insättning
+  κατάθεση, πίστωση, μισθοδοσία
 transfer: überweisung, umsatz, transaktion, bonifico, převod, transakce, przelew, transakcja, tranzacție
 done: erfolgreich, ausgeführt, eseguito, effettuato, autorizzat*, proveden*, zrealizowan*
 failed: |
   abgelehnt, fehlgeschlagen, nicht ausgeführt|möglich, geweigerd, mislukt, rifiutat*, negat*, zamítnut*, neproveden*, nedostate*, odrzucon*, odmowa, respins*
+  απορρίφθηκε, konnte|konnten .. nicht, non riuscit*, niet gelukt
 future: wird, werden, wordt, verrà, sarà addebitat*|accreditat*, bude, zostanie
 due: |
   fällig, erinnerung, mahnung, bitte .. zahlen|überweisen, scadenza, splatnost*, uhraďte, termin płatności|spłaty, przypominamy
@@ -25,8 +30,8 @@ offer: angebot, rabatt, gutschein, sconto, offerta, sleva, nabídka, promocja
 code: ihre|die tan, tan <otp>|<number>|lautet|für, sicherheitscode, bestätigungscode, freigabecode, verificatiecode, codice, heslo, hasło
 aside: falls|wenn sie, pokud, jeśli, se non
 refund: erstatt*, rückerstattung, storno, rimbors*, vrácení, zwrot
-own: umbuchung, eigenes konto, mezi vlastními, przelew własny
-card: karte, kreditkarte, kartou, kartą, carta, kort, karty
+own: umbuchung, eigenes konto, mezi vlastními, przelew własny, giroconto, eigen rekening*, eigenen konten
+card: karte, kreditkarte, kartou, kartą, carta, kort, karty, κάρτα
 to_owner: auf ihr|ihrem konto, na váš? účet
 from_owner: von ihrem konto, z vašeho? účtu|rachunku|rach
 business: ihr|ihre|ihrem konto|karte|bestellung|termin|paket|sendung, kontostand, rechnung, sehr geehrte*, guten tag, zůstatek, účtu, dostępne, gentile cliente
@@ -36,3 +41,5 @@ request: vraagt je|u, betaalverzoek
 you: sie, ihr, ihre, ihnen, ihrem, du, dir, u, je, hai, ti
 remark: verwendungszweck, omschrijving, causale, tytuł, zpráva
 recurring: abo, abonnement, rata, splátka
+savings: auf|von ihr|ihrem|dein|deinem tagesgeld*|sparkonto|festgeld*, naar|van je|uw spaarrekening, salvadanaio
+earnings: zinsen, rente, interessi, gehalt

@@ -10,10 +10,12 @@ went_out: |
   nikale, nikala, nikali, bheje, bheja, bheji, bhej diye|diya, kist|emi|kisht .. .. jama, किस्त|प्रीमियम .. .. जमा|प्राप्त
   आपका|आपके .. भुगतान .. प्राप्त, ادا کر|کی|کیے|کیا, بھیجے, بھیج دیے|دیا, منہا, نکالے, کٹوتی
   bhej di, kaat|kat liya|li|gayi|gaya, katoti
+  नावे $done, नामे, कपात, वळते, तिर्नुभयो, भुक्तानी $done, काटियो, काटिएको, निकल गए|गया|गये, nikal gaye|gaya, chuka diya|diye, chukaya
 came_in: |
   जमा, क्रेडिट $done, प्राप्त, मिले, मिला, मिळाले, जम्मा, आपको .. भेजे|भेजा, वापस .. $done|दिए|दिया, आए, आ गए|गया
   jama, credit $done, prapt, <amount> mile|mila, mil gaye|gaya, aaye, aa gaye|gaya, wasool, wusool, mosool, aapko|apko .. bheje|bheja
   aap|ap ko .. bheje|bheja, bheje .. aapke|apke $account, भेजे .. आपके $account में, موصول, وصول, جمع
+  किस्त .. आपके ~ $account ~ में जमा, kist|kisht .. aapke|apke ~ $account ~ me|mein jama, पहुंच गए|गया|गई, pahunch gaye|gaya, डाले, डाल दिए|दी
 moved: ट्रांसफर $done, अंतरित, हस्तांतरित, transfer $done, منتقل
 outgoing: डेबिट, भुगतान, निकासी, आहरण, खरीद, खरीदारी, रिचार्ज, पेमेंट, भुक्तानी, bhugtan, nikasi, adaigi, ادائیگی
 incoming: क्रेडिट, वेतन, ब्याज, रिफंड, कैशबैक
@@ -43,3 +45,9 @@ greeting: प्रिय, नमस्ते
 same_sum: राशि, rashi
 you: aap, aapko, aapke, aapne, aapka, apke, apne, apko, आप*, آپ
 recurring: किस्त, प्रीमियम, kist, kisht, qist
+own: अपने ही? खातों|दूसरे, apne hi? khaton|dusre
+savings: एफडी, आरडी, सावधि|आवर्ती जमा
+card_bill: क्रेडिट कार्ड .. बिल|बकाया
+earnings: ब्याज, वेतन, पेंशन, सब्सिडी, छात्रवृत्ति, byaj
+payment: भुगतान, पेमेंट, भरणा, भुक्तानी, bhugtan, adaigi, ادائیگی
+bill: बिल, बिजली, पॉलिसी, उपभोक्ता, वीज*, bijli, بل

@@ -1,9 +1,12 @@
 groups:
   your: sua seu tua teu
-went_out: pagou, enviou, transferiu, sacou, gastou, levantaste, levantou, debitad*, enviada, pix enviado, comprou
+went_out: |
+  pagou, enviou, transferiu, sacou, gastou, levantaste, levantou, debitad*, enviada, pix enviado, comprou
+  recebemos ~ pagamento, $your pagamento .. .. recebido, saiu, saíram, descontad*, cobrad*, foi pago|paga
 came_in: |
-  recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou .. para você, mandou
+  recebeu, recebeste, recebido, recebida, creditad*, depositaste, estornad*, devolvid*, te|lhe enviou|mandou|pagou|transferiu, enviou|transferiu|pagou|depositou .. para|pra você|ti, mandou
   caiu, entrou
+  entraram, caíram, chegou .. conta, depositad*, já está na $your conta
 outgoing: pagamento, saque, levantamento
 incoming: estorno, devolução, salário, um crédito
 transfer: pix, ted de, transação, movimento
@@ -12,6 +15,7 @@ done: aprovada, aprovado, efetuad*, efectuad*, sucesso, confirmado, concluíd*, 
 failed: |
   recusad*, negad*, não autorizad*|aprovad*|foi, falhou, tentativa de, cancelad*, bloquead*
   não realizad*|concluíd*|efetuad*
+  não conseguimos, expirou
 future: agendad*, serão
 due: vencimento, lembrete, fatura .. fechou|fechada|disponível, em aberto|atraso, pague, vence, até o? dia
 offer: desconto, promoção, aproveite, ganhe, pré aprovad*, simule, ^faça|use|contrate|parcele|indique|receba|peça
@@ -30,5 +34,10 @@ greeting: prezado, prezada, caro, cara, ^olá
 you: você, te, lhe, $your
 remark: descrição, mensagem
 owed: tens até
-request: responda sim|não, reconhece esta|essa
+request: responda sim|não, reconhece esta|essa, link de pagamento, solicitou, te cobrou
 recurring: parcela, mensalidade, assinatura
+savings: para $your? poupança, na|para|da $your? caixinha|cofrinho, guardou
+top_up: adicionou|carregou|recarga .. carteira
+earnings: rendimento*, rendeu, juros, salário
+payment: pagamento
+bill: boleto, fatura, mensalidade

@@ -3,6 +3,7 @@ groups:
 went_out: |
   harcadınız, ödediniz, ödendi, ödenmiştir, çekildi, çekilmiştir, gönderdiniz, gönderildi, gönderilmiştir, tahsil edildi|edilmiştir, çıkış oldu
   harcama*|alışveriş*|ödeme*|transfer* yaptınız, çektiniz, düşüldü, düşülmüştür
+  ödemeniz .. .. alınmıştır|alındı, kesildi, kesilmiştir
 came_in: |
   yatırıldı, yatırılmıştır, yattı, geldi, gelmiştir, gönderdi, giriş oldu, iade edildi|edilmiştir, $account .. .. gönderildi|gönderilmiştir|aktarıldı|geçti
   aldınız, yüklendi, yüklenmiştir, $account .. .. yansıtıl*|geçmiştir
@@ -31,3 +32,8 @@ personal: bana, sana, kanka, abi, abla, canım, gönderdim, attım
 greeting: sayın
 remark: açıklama
 recurring: taksit*, aidat*, abonelik*
+not_status: bonus kart*
+savings: vadeli hesab*, birikim hesab*, kumbara*
+earnings: faiz*, maaş*
+payment: ödeme*
+bill: fatura*, poliçe*
