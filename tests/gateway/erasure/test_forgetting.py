@@ -167,3 +167,10 @@ def test_an_export_holds_all_of_one_owner_and_nothing_of_another(asked, gateway)
         m["text"] for m in PAYMENTS
     ]
     assert leaked(gateway.client("app", "ilse").get("/v1/export").text) == []
+
+
+def test_an_ordinary_word_cannot_take_the_inbox_with_it(asked):
+    response = asked.post("/v1/forget", json={"what": "value", "which": "Paid"})
+
+    assert "ordinary word" in response.json()["error"]["message"]
+    assert asked.get("/v1/ledger").json()["total"] == 2

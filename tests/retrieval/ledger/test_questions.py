@@ -42,7 +42,15 @@ def test_a_period_is_read(words, since, until):
 
 
 @pytest.mark.parametrize(
-    "words", ["pay may", "from jan", "over 2000", "between 1990 and 2000", "on 31 february"]
+    "words",
+    [
+        "pay may",
+        "from jan",
+        "over 2000",
+        "between 1990 and 2000",
+        "on 31 february",
+        "after 9999-12-31",
+    ],
 )
 def test_a_name_or_an_amount_is_no_period(words):
     assert find_periods(words, TODAY) == []

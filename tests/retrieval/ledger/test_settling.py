@@ -206,6 +206,7 @@ def test_a_wrong_merge_can_be_parted(runtime, ledger):
         ("lunch", Correction(amount=Decimal("NaN")), InvalidInput),
         ("lunch", Correction(amount=Decimal("1e999999999")), InvalidInput),
         ("lunch", Correction(amount=Decimal(-5)), InvalidInput),
+        ("lunch", Correction(day=date.min), InvalidInput),
         ("code", Correction(category="food"), InvalidInput),
     ],
 )

@@ -17,6 +17,7 @@ from coatcheck.storage.queries.readings import ReadingRows
 from coatcheck.storage.store import Transaction
 
 _LONGEST_NAME = 200
+_YEARS = range(1980, 2100)
 
 
 def correct(tx: Transaction, owner: Owner, message_id: str, change: Correction | None) -> int:
@@ -59,6 +60,8 @@ def _check(change: Correction) -> None:
         raise InvalidInput("The correction changes nothing.")
     if change.amount is not None and not (fits(change.amount) and change.amount > 0):
         raise InvalidInput(f"An amount must be above 0 and at most {LARGEST:,}, to 4 decimals.")
+    if change.day is not None and change.day.year not in _YEARS:
+        raise InvalidInput(f"A date must be from {_YEARS[0]} to {_YEARS[-1]}.")
     if change.category is not None:
         check_category(change.category)
     if change.currency is not None:

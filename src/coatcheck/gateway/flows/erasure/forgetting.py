@@ -11,7 +11,7 @@ from coatcheck.gateway.flows.auditing.retention import segments_only_in
 from coatcheck.gateway.flows.erasure.eraser import Eraser, Forgotten, holds
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
-from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.name_book import keep_masked
 from coatcheck.retrieval.documents.ownership import remove_documents, remove_documents_holding
 from coatcheck.retrieval.ledger.records import Report
@@ -44,12 +44,19 @@ def forget_value(runtime: Runtime, caller: Caller, value: str) -> Forgotten:
             f"A value must have {_SHORTEST_VALUE} to {_LONGEST_VALUE:,} letters or digits."
         )
 
+    is_telling = is_worth_knowing(value) or any(map(str.isdigit, key))
+
     def has_it(text: str) -> bool:
         return holds(text, key)
 
     with _erasing(runtime, caller, "value") as eraser:
         _erase_with_their_values(eraser, _messages_holding(eraser, caller.owner, has_it))
         eraser.forgotten.documents = remove_documents_holding(eraser.tx, caller.owner.id, has_it)
+        if not is_telling and (eraser.forgotten.messages or eraser.forgotten.documents):
+            raise InvalidInput(  # The transaction is rolled back.
+                "That is an ordinary word, and every message or document that holds it would go "
+                "with it. Give more of the value, or forget those one by one."
+            )
         eraser.erase_values(has_it)
         eraser.erase_names(has_it)
         eraser.erase_bodies_of_the_erased()

@@ -175,7 +175,7 @@ def _year(match: re.Match[str], today: date) -> Days:
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Days]]] = [
     (re.compile(rf"(?<![\w.,])(?:{pattern})"), read)
     for pattern, read in (
-        (r"\d{4}-\d\d-\d\d\b", _iso_day),
+        (r"(?:19|20)\d\d-\d\d-\d\d\b", _iso_day),
         (r"(?:today|yesterday)\b", _near_day),
         (
             r"(?P<which>this|current|last|previous) (?P<unit>week|month|quarter|year)\b",
