@@ -96,3 +96,15 @@ def test_no_value_leaks_at_the_edge_of_a_chunk(ask_file, provider):
     assert "4444" not in answer.sources[0].text
     assert "#card_1" in answer.prompt
     assert "5555" not in provider.sent
+
+
+@pytest.mark.parametrize(
+    ("line", "sent"),
+    [
+        ("travel 450.00 1,28,435.50 approved", "travel #number_1 #number_2 approved"),
+        ("gross 85000", "gross #number_1"),
+        ("version 3.11 is 4.25% up since 03.11.2025", "version 3.11 is 4.25% up since 03.11.2025"),
+    ],
+)
+def test_the_figures_of_a_table_in_a_pdf_are_masked(ask_file, line, sent):
+    assert ask_file("report.pdf", pdf(line)).prompt.endswith(sent)

@@ -1,6 +1,6 @@
 """Chaining what is done besides sending. A header is kept for good, so it holds no private text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from coatcheck.errors import Blocked, MaskingFailed, StoreError, TooLarge
@@ -31,17 +31,18 @@ def recording_refusals(store: Store, who: log.Attribution) -> Iterator[None]:
         raise
 
 
-def record_policy(store: Store, policy: Policy) -> None:
-    """Whenever a process starts under another policy than the last one recorded."""
+def record_policy(store: Store, policy: Policy, named: Mapping[str, Policy]) -> None:
+    """Whenever a process starts under other policies than the last ones recorded."""
+    versions = {"policy": policy.version, "named": {n: p.version for n, p in named.items()}}
 
-    def last_version(tx: Transaction) -> str:
+    def have_changed(tx: Transaction) -> bool:
         last = audit.last_record(tx, "policy")
-        return str(header_of(last)["policy"]) if last else Policy().version
+        recorded = header_of(last) if last else {"policy": Policy().version, "named": {}}
+        return any(recorded.get(field) != value for field, value in versions.items())
 
     with store.reading() as tx:
-        if last_version(tx) == policy.version:
+        if not have_changed(tx):
             return
     with store.writing() as tx:
-        if (before := last_version(tx)) != policy.version:
-            who = log.Attribution.of_operator("settings", "start")
-            record_event(tx, "policy", who, policy=policy.version, replaces=before)
+        if have_changed(tx):
+            record_event(tx, "policy", log.Attribution.of_operator("settings", "start"), **versions)

@@ -18,6 +18,7 @@ from coatcheck.masking.policy.rules import Action, Policy
 from coatcheck.retrieval.documents.grid import Grid
 from coatcheck.retrieval.documents.headings import PLACE, kind_under
 from coatcheck.retrieval.documents.model import Document, Span, TableFacts
+from coatcheck.retrieval.documents.privacy.loose_figures import loose_figures
 from coatcheck.retrieval.documents.privacy.tables import TableScan, bar_tables
 
 _RELEASE = version("coatcheck")
@@ -44,6 +45,8 @@ def detect_document(detector: Detector, document: Document, context: Context) ->
     ]
     for start, end in (cell for scan in scans for cell in scan.file_names()):
         by_column += shifted(detect_name(detector, text[start:end], context), start)
+    if any(chunk.page for chunk in document.chunks):
+        by_column += (f for f in loose_figures(text) if _is_hidden(policy, text, f))
     if not by_column:
         return recognised
     # A column's reading of a figure comes first: it knows the decimal mark and the currency.
