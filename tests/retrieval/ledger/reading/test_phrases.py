@@ -13,6 +13,7 @@ from coatcheck.retrieval.ledger.reading.tokens import tokenise
         ("списан*", "Списано", "список"),
         ("sent .. to", "sent it all to", "sent. To"),
         ("sent .. to", "sent a b c d e f to", "sent a b c d e f g to"),
+        ("sent ~ to", "sent a b to", "sent a b c to"),
         ("^pay", "Hello. Pay now", "we pay"),
         ("your $account", "your a/c", "your card"),
         ("débité", "DEBITE", "debit"),

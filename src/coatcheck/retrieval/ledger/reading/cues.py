@@ -61,6 +61,8 @@ class Cue(StrEnum):
     ACKNOWLEDGED = auto()
     """The writer has the reader's money: "we received", "thank you for paying"."""
     YOU_RECEIVED = auto()
+    HANDED = auto()
+    """A verb that is said of either side's payment: "sent", but not "debited"."""
     BY_CARD = auto()
     """The card is what paid, and not what was paid."""
     CREDIT_CARD = auto()

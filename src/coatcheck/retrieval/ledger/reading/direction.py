@@ -47,6 +47,8 @@ def is_refund(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
 def _way(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None:
     """From the surest sign to the faintest."""
     sentence = message.sentence_of(moved.place)
+    if verbs and moved.sign >= 0 and _is_paid_by_other(message, verbs[0]):
+        return "in"
     directed = [verb for verb in verbs if verb.label in _WAYS]
     if along := [verb for verb in directed if message.sentence_of(verb.first) == sentence]:
         return _WAYS[along[0].label]
@@ -72,7 +74,38 @@ def _way(message: Message, verbs: Sequence[Hit], moved: Sum) -> Direction | None
     return _way_by_parties(message, moved, is_transfer=bool(verbs) or message.has(Cue.TRANSFER))
 
 
+def _is_paid_by_other(message: Message, verb: Hit) -> bool:
+    """What is "sent" comes in if it went to the reader, has another sender, or is income."""
+    if not any(hit.places == verb.places for hit in message.hits(Cue.HANDED)):
+        return False
+    if message.has(Cue.FROM_OWNER, Cue.BY_CARD):
+        return False
+    sentence = message.sentence_of(verb.first)
+    sides = (
+        hit for hit in message.hits(Cue.TO_OWNER) if message.sentence_of(hit.first) == sentence
+    )
+    if any(_is_yours(message, side) for side in sides):
+        return True
+    if message.introduced("receiver"):
+        return False
+    if message.follows_name(verb.first):
+        return verb.last + 1 in message.places("amount")
+    subjects = (hit for hit in message.hits(Cue.EARNINGS) if hit.first < verb.first)
+    return (
+        message.has(Cue.INCOMING)
+        and not message.has(Cue.BILL)  # Interest on a loan is no income.
+        and any(message.sentence_of(subject.first) == sentence for subject in subjects)
+    )
+
+
+def _is_yours(message: Message, side: Hit) -> bool:
+    """Whether "to the account" is said with "your"."""
+    return any(side.first - 1 <= you.first <= side.last for you in message.hits(Cue.YOU))
+
+
 def _way_by_parties(message: Message, moved: Sum, *, is_transfer: bool) -> Direction | None:
+    if moved.money.role == "fee":
+        return "out"
     if not is_transfer and any(place < moved.place for place in message.places("balance")):
         return None
     is_by_card = message.holds("card") or message.has(Cue.CARD)

@@ -21,7 +21,8 @@ def is_mere_mention(message: Message, verbs: Sequence[Hit], moved: Sum) -> bool:
         return False
     is_by_card = message.holds("account", "card") or message.has(Cue.CARD)
     if _is_talked_about(message, moved):
-        return not (is_by_card and message.has(Cue.AT_SHOP, Cue.OWED) and message.holds("receiver"))
+        # "Your purchase at Acme is above the limit that you set" is an alert all the same.
+        return not (is_by_card and message.has(Cue.OWED) and message.holds("receiver"))
     if message.has_clock_time or (is_by_card and message.has(Cue.CREDIT_CARD)):
         return False
     if message.has(Cue.RECURRING):

@@ -106,6 +106,13 @@ class Message:
                     return self.sentence_of(hit.last) == self.sentence_of(place)
         return False
 
+    def follows_name(self, place: int) -> bool:
+        """Whether a name stands right before this token as its subject, not as a heading."""
+        if place == 0 or not self.tokens[place - 1].is_name:
+            return False
+        between = self.text[self.tokens[place - 1].end : self.tokens[place].start]
+        return between == " " and not self.follows(place, Cue.GREETING, 4)
+
 
 def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
     """Without the cues that a longer phrase overrules, or that are only words of a name."""

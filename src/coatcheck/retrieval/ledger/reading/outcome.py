@@ -49,9 +49,14 @@ def nothing_moved(message: Message, verbs: Sequence[Hit], amounts: Sequence[Sum]
 
 
 def is_contradicted(message: Message, verbs: Sequence[Hit]) -> bool:
-    """Whether money is said to have moved, and a failure is only told of afterwards."""
+    """Whether a message that seems to move no money bears the marks of a payment all the same."""
     failures = message.hits(Cue.FAILED)
-    if not (failures and verbs and is_anchored(message)):
+    if not failures:
+        is_booked = message.holds("balance") and message.holds("refid") and message.holds("amount")
+        is_settled = message.has(Cue.DONE) and message.has(Cue.CARD_BILL)
+        return (is_booked or is_settled) and not message.has(Cue.FUTURE)
+    # Money is said to have moved, and the failure is only told of afterwards.
+    if not (verbs and is_anchored(message)):
         return False
     if message.holds("balance") and verbs[0].last < failures[0].first:
         return True

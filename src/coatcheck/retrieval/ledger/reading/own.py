@@ -25,12 +25,18 @@ def is_own(message: Message, way: Direction | None, moved: Sum) -> bool:
     if is_news(Cue.SAVINGS):
         is_purchase = message.has(Cue.AT_SHOP, Cue.ATM)
         return not (is_purchase or is_news(Cue.EARNINGS, Cue.PENALTY))
-    is_gift = any(message.tokens[place].is_name for place in message.introduced("sender"))
-    return is_news(Cue.TOP_UP) and not is_gift and not is_news(Cue.EARNINGS)
+    return is_news(Cue.TOP_UP) and not (_is_gift(message) or is_news(Cue.EARNINGS))
+
+
+def _is_gift(message: Message) -> bool:
+    """Whether somebody else filled the wallet."""
+    if any(message.follows_name(hit.first) for hit in message.hits(Cue.TOP_UP)):
+        return True
+    return any(message.tokens[place].is_name for place in message.introduced("sender"))
 
 
 def _is_card_bill(message: Message, way: Direction | None) -> bool:
-    if way != "in" and message.has(Cue.AT_SHOP):
+    if way != "in" and message.has(Cue.AT_SHOP, Cue.ATM):
         return False
     upi_ids = (message.value_at(place).lower() for place in message.places("upi"))
     if message.has(Cue.CARD_BILL) or any(_CARD_BILL_UPI.match(upi_id) for upi_id in upi_ids):

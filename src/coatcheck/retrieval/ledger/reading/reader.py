@@ -119,6 +119,8 @@ def _lacks_its_amount(message: Message, verbs: Sequence[Hit]) -> bool:
         return bool(verbs) or message.has(*NOUNS)
     is_record = message.has(*NOUNS) or message.holds("refid")
     is_news = bool(verbs) or (is_record and message.holds("number"))
+    if verbs and message.has(Cue.CARD_BILL):
+        return True  # What was owed may be what was paid.
     if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):
         return False  # The amount was read, and is of another kind.
     is_particular = message.is_priced or (message.holds("refid") and message.holds("number"))

@@ -10,24 +10,27 @@ came_in: |
   ተቀብለዋል, ገቢ, ደርሶዎታል, ተልኮልዎታል
   imepokelewa, zimepokelewa, kimepokelewa, umelipwa, amekulipa, kimeingia, umeongezewa
   umeingia, yameingia, umeingizwa, umewekwa, yamewekwa, zimeingizwa, ameweka, amekuwekea, imeongezwa
+  zimefika, imefika, umefika, yamefika
 outgoing: malipo, ununuzi, kutoa, ክፍያ
 transfer: muamala, uhamisho
 done: imethibitishwa, imekamilika, umekamilika, yamekamilika, umefanikiwa, kikamilifu, በተሳካ
 failed: |
   haujafanikiwa, haukufanikiwa, imeshindikana, umeshindwa, halitoshi, haitoshi, hauna salio, huna salio, አልተሳካም
   haikufanikiwa, haujakamilika, imekataliwa, umekataliwa, umesitishwa, samahani, በቂ አይደለም
-future: itakatwa, utakatwa, zitakatwa, itatumwa, utapokea, utatozwa, inashughulikiwa
+future: |
+  itakatwa, utakatwa, zitakatwa, itatumwa, utapokea, utatozwa, inashughulikiwa
+  inasubiri, unasubiri, yanasubiri, thibitisha, weka|ingiza namba ya siri
 request: tafadhali lipa, ombi
 due: kumbusho, unadaiwa, deni, kabla ya
 offer: ofa, shinda, jishindie, pata, bure, furahia, upate, ujishindie, zawadi, bonasi
-code: namba|nambari ya siri|uthibitisho, msimbo, ማረጋገጫ ኮድ
+code: namba|nambari yako? ya siri|uthibitisho, msimbo, ማረጋገጫ ኮድ
 aside: usitoe, usimpe, kwa msaada|maelezo
 refund: umerudishiwa, imerudishwa, zimerudishwa, ተመላሽ
 reference: kumbukumbu, muamala, risiti
 business: salio, mteja, muamala, kumbukumbu, akaunti, imethibitishwa, ada, ሂሳብ*, ደንበኛ*, ግብይት, የግብይት
 personal: mimi, nitumie, nimetuma, nimekutumia, nitakutumia, naomba, niaje, ^sasa, mambo, poa, kaka, dada, rafiki, እኔ
 greeting: mpendwa, ndugu, ውድ
-to_owner: kwenda akaunti yako
+to_owner: kwenda akaunti yako, kwenye|katika akaunti|pochi yako
 from_owner: kutoka kwenye? akaunti yako, ከሂሳብ*
 to_other: kwenda
 incoming: mshahara, amana, gawio, ደመወዝ*
@@ -36,3 +39,5 @@ savings: kwenda|kutoka|kwenye ~ akiba|kibubu, m pawa, m koba
 earnings: riba, faida, mshahara
 payment: malipo, ክፍያ*
 bill: bili, ankara, umeme, maji, mkopo
+you: yako, lako, wako, zako
+handed: imetumwa, zimetumwa, kimetumwa, imelipwa, zimelipwa

@@ -5,11 +5,13 @@ went_out: |
   เงินออก, ถูกหัก, หักบัญชี, โอนออก, 출금, 支出, 扣款, 出金
   keluar dari rekening|rek|akun|akaun
   pembayaran|bayaran anda .. .. diterima|terima, kami telah? menerima|terima pembayaran|bayaran, đã thanh toán, nagbayad, naibayad, ibinawas
+  ditolak dari|daripada akaun, tài|tk ~ ~ giảm <amount>, đã chuyển|rút
 came_in: |
   dikreditkan, diterima, menerima, dana|uang|transfer masuk, dikembalikan, ghi có, nhận được, nakatanggap, natanggap
   เงินเข้า, รับโอน, ได้รับเงิน, รับเงิน, เงินโอนเข้า, 입금, 收入, 存入, 转入, 入账, 入金
   masuk ke rekening|rek|akun|akaun
   telah|sudah masuk, pumasok
+  tài|tk ~ ~ tăng <amount>, được cộng
 outgoing: |
   pembayaran, pembelian, penarikan, tarik tunai, debet, belanja, bayaran, thanh toán, rút tiền
   ชำระ, จ่าย, ถอน, ซื้อ, หัก, ใช้บัตร, มียอดใช้, 결제, 승인, 사용, 消费, 支付, 转出, 取款, 利用, 支払
@@ -29,7 +31,7 @@ code: kode verifikasi|rahasia, mã xác thực|nhận, รหัสผ่าน,
 aside: jika, jangan, hubungi, หากไม่, สอบถาม, 如非
 refund: pengembalian, dikembalikan, hoàn tiền, คืนเงิน, 환불, 승인취소, 退款, 返金
 card: kartu, บัตร, 카드, カード
-to_owner: ke rekening|rek anda, เข้าบัญชี, เข้าบช, เข้า <account>
+to_owner: ke rekening|rek anda, เข้าบัญชี, เข้าบช, เข้า <account>, ke|kepada akaun|akun anda
 from_owner: dari rekening|rek anda, จากบัญชี, จากบช
 business: nasabah, pelanggan, rekening, yth, số dư, quý khách, บัญชี, บช, คงเหลือ, ยอดเงิน, 잔액, 발신, 카드, 余额, 账户, 尾号, 残高
 personal: aku, gue, kamu, saya, mbak, wkwk*, ครับ, จ้า, นะ, 我
@@ -42,3 +44,7 @@ top_up: top up|saldo ~ saldo|gopay|ovo|dana|shopeepay, isi saldo, tambah nilai, 
 card_bill: pembayaran|bayaran tagihan? kartu|kad kredit, thanh toán dư nợ, ชำระค่าบัตรเครดิต, 信用卡还款
 payment: pembayaran, bayaran, thanh toán, ชำระ
 bill: tagihan, bil, polis, hóa đơn, ค่าบริการ, ค่าไฟ
+not_status: ditolak dari|daripada akaun
+request: ^konfirmasi|sahkan|setujui, silakan|sila|mohon|harap konfirmasi|sahkan|bayar|lakukan, vui lòng thanh|xác, กรุณายืนยัน, 请确认
+handed: mengirim, dikirim, membayar, dibayarkan
+credit_card: kartu|kad kredit, thẻ tín dụng, บัตรเครดิต, 信用卡

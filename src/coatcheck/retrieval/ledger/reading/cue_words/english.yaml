@@ -2,7 +2,7 @@
 groups:
   account: a/c ac acc acct account accounts wallet savings checking <account>
   holding: a/c ac acc acct account accounts wallet savings checking <account> card <card> balance
-  card: card supercard creditcard onecard bobcard cc <card>
+  card: card creditcard onecard bobcard cc <card>
   sent: sent paid transferred transfered remitted
   payment: payment payments pymt pmt repayment
   bill: bill dues due outstanding statement
@@ -10,13 +10,13 @@ groups:
   paper: invoice link application dispute request complaint quote quotation estimate reminder enquiry query bill certificate
   period: week month quarter year fortnight cycle
   taken: debited deducted charged credited processed paid sent received completed transferred
-  pot: pot pots jar vault space pocket goal saver stash piggybank safebox owealth
+  pot: pot pots jar vault space goal saver stash piggybank safebox owealth
   deposit: fd rd ppf efd mod
   wallet: wallet ewallet purse fastag
   filled: loaded reloaded topped topup funded recharged refilled
   income: salary wages wage pension stipend payout cashback refund remittance money funds deposit credit transfer subsidy
   bank_charge: charge charges chg chgs chrg chrgs fee fees penalty
-  mandate: mandate emandate autopay umn umrn instruction subscription
+  mandate: mandate emandate nach enach autopay umn umrn instruction subscription
 
 went_out: |
   debited, deducted, spent, paid, sent, withdrawn, withdrew, charged, billed, purchased, bought
@@ -53,6 +53,8 @@ went_out: |
   transfer|neft|imps|rtgs|remittance|$payment .. .. delivered to <name>, transfer|remittance .. .. been|was picked|collected
   cheque|chq|check .. cleared your, cheque|chq|check .. honoured|honored|encashed, you|you've tipped|gave|gifted|contributed|settled
   credited|received|adjusted|applied .. to|in|into|against your? ~ loan $account, recharge .. credited, autopaid, you|you've ~ ~ for <amount> at <name>
+  <name> got|received your <amount>, was|been renewed for <amount>, was|been tapped, units .. allotted, mobile|number|phone|line ~ topped up
+  transfer|remittance .. to <name> .. delivered, gold|units|shares|pack worth <amount> added, handed|given out
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -74,6 +76,8 @@ came_in: |
   $income|from|by .. .. is|are now? available? in ~ ~ $account, cleared|realised|realized in|into, cheque|chq|check .. .. realised|realized
   settled|moved|pushed to|into|in your ~ $account, loan|$income .. .. released to|into, loaded <amount> to|into|in, come|came into, has|have come in
   $income .. .. arrived|reflected, you|you've have? been paid|sent, you were paid|sent, cheque|chq|check .. .. deposited .. cleared
+  funded with <amount>, put|given|gave ~ back, returned ~ <amount>, from .. is|has here|arrived, $sent <amount> to|on|via your ~ qr|store|shop|till|business
+  <name> has? topped up your
 moved: |
   transferred, transfered, moved, posted, trf, trfd, topped up, settled
   swept, shifted, t fer, xfer, tfr, stashed, set|put aside, reloaded, applied <amount> from
@@ -84,12 +88,14 @@ outgoing: |
   fee|fees|tax charged
   transfer out, wallet load
   auto debit, ecs, nach
+  outflow
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment
   $payment .. from <name>, salary|interest|dividend|pension $payment
   transfer in <amount>, receive <amount>, maturity proceeds
   wages, stipend, subsidy, settlement
+  inflow, payday
 transfer: transfer, transaction, txn, trx, trxn, tran, remittance, imps, neft, rtgs, upi, ibft, ach, top up, topup
 not_movement: |
   credit|debit card|cards|limit|lmt|line|score|facility|report|bureau|union, dr|cr card, atm card|pin
@@ -100,7 +106,7 @@ not_movement: |
   spent today|this|so, total spent|paid, last $payment|transaction|txn, pre|post paid, amount paid by due
   fixed|recurring|term|security deposit, $payment method|link|option|options|mode, dr <name>
   transaction|txn|transfer|withdrawal|purchase|spend|atm|pos limit|limits|cost|fee, cash on delivery
-  payee|beneficiary .. added, points .. credited|added|earned, be used
+  payee|beneficiary .. added, $card ~ was|been added, points .. credited|added|earned, be used
   to|can|may now? spend
   last $payment received|made|paid|of
   ^your|an|a|the? loan|$payment|refund|new? $paper <refid>|<id>? for|of|from .. .. sent|received, received a|an|your .. $paper
@@ -127,6 +133,7 @@ failed: |
   couldn't|cannot|can't|won't|didn't ~ take|collect|charge|debit|send|pay|make|verify|authorise|authorize|confirm|clear, unsuccessfully
   stop $payment, $payment stopped, cheque|chq|check .. .. stopped, problem|issue|trouble|error with|processing|taking|collecting, missed ~ $payment|$premium
   $mandate .. .. .. deleted|stopped|terminated|discontinued|suspended|removed, voided, $payment|request|transfer|link .. .. expired|lapsed, went wrong
+  $payment|purchase|txn|transaction|transfer .. .. stopped|blocked|flagged|frozen|skipped|abandoned, exceeds|exceeded your|the ~ daily|online|card|credit|monthly|permitted limit
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
   gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
@@ -144,11 +151,13 @@ future: |
   request to|for .. .. received|registered|submitted|placed
   needs|need|requires|require|waiting ~ approval|confirmation|authorisation|authorization|verification|attention|action|pin, slated, positive pay
   pre authorisation|authorization|auth .. .. released, to allow|accept|validate|authenticate, sanctioned, enter your ~ pin
+  under investigation|verification|dispute, by entering, is now in <number> emis|instalments|installments
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
   did you make|try|attempt|use|authorize|authorise|just, was this|that you, reply yes
   request of|to <amount>|pay, $payment link, sent|shared|raised you? a|an ~ invoice|bill, update your ~ card|$payment|billing|details
+  ^confirm|authorise|authorize|verify|accept|complete the|this|your|a? $payment|purchase|txn|transaction|transfer|withdrawal
 due: |
   is|are|was|now|falls|falling due, due on|by|date|today|tomorrow|in|for|dt, $payment|invoice|bill|emi|rent|fee|premium due
   overdue, past due, reminder, pay by|before|now, payable, statement|stmt|bill|invoice .. .. generated|ready
@@ -160,7 +169,7 @@ due: |
   received your dispute|complaint
   is valued at, portfolio .. is|stands
 offer: |
-  offer, offers, get, win, won, earn, avail a|an|now|the|instant, claim, apply, eligible, pre approved, preapproved, pre qualified
+  offer, offers, get, win, won, earn, avail a|an|now|the|instant, ^claim, to|and claim, claim now|it|your|here|at|before|today, apply, eligible, pre approved, preapproved, pre qualified
   up to, upto, % off|cashback|discount|back, <amount> off, flat <amount>, discount, coupon, voucher, promo, use code
   t&c, tnc, tc apply, hurry, limited time|period, sale, shop|buy|book|order|play|join|register|download|invest|recharge now
   starting|starts at|from, enjoy, unlock, grab, bonus, lucky, prize, save, loan .. approved|ready|waiting
@@ -170,13 +179,14 @@ offer: |
   your recent spend|spends|purchase|transaction|txn .. .. emi|emis, easy emi|emis, no cost emi, you can|could now? transfer|withdraw|borrow|send|spend
   instant cash|loan, lowest, low|zero interest|emi, good news .. limit, limit can
   <amount> or above|higher
-  lottery, jackpot, rummy, casino, winnings, withdraw|redeem|collect|login|verify it? now, login|log|click|tap|register ~ to collect|withdraw|receive|get|redeem, or lose
+  lottery, jackpot, rummy, casino, winnings, withdraw|redeem|collect|login|verify it? now, login|log|click|tap|register ~ to collect|withdraw|receive|get|redeem
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
   your code, code|pin is, is the|your .. code|pin|password, this code, use|enter <otp>|<number>|<refid> to|as|for
   <refid>|<number>|<otp> verifies|authorises|authorizes|confirms|approves|authenticates|validates|completes, token <refid>|<number>|<otp>
   use|enter|type|key|input|quote in? <otp>|<number>|<refid> on|at|in|when|within, keep it|this secret|confidential|private|safe, don't|dont|not|never tell anyone
+  safekey, securecode, ^<refid>|<number> use|is
 aside: |
   if, in case, not you|u|yours, wasn't you, not done|initiated|made|authorised|authorized by, didn't do|make|authorise|authorize
   never share|disclose|give|ask|asks|reveal, do not share|disclose|reveal, don't|dont share|disclose, beware, fraud
@@ -192,7 +202,7 @@ not_status: |
   <amount> off .. $account, get .. app
   failed|declined transactions|payments|txns
   rates|charges|chrgs|fees may? apply
-  decline|declined|bounce|return|failure|dishonour|rejection $bank_charge, bonus card
+  decline|declined|bounce|return|failure|dishonour|rejection $bank_charge
   request of|for <amount> .. .. .. processed|completed|executed|successful
 
 refund: |
@@ -210,6 +220,8 @@ own: |
   added|loaded .. balance|wallet using|via|from .. $card|$account
   between your ~ ~ accounts|wallets|cards|pots, between accounts, inter account transfer .. your, swept, autosweep, sweepin, own transfer, me to me
   from ~ savings|checking|current|cheq|cheque|chequing ~ to|into ~ savings|checking|current|cheq|cheque|chequing, add money .. from|via|using ~ bank|card
+  transfer|moved|saved to|into your? ~ savings .. from ~ checking|current, saved to|into|in your ~ savings, autosave, bank to wallet, wallet to bank
+  from ~ ~ wallet to your ~ a/c|account|bank, you|you've added|deposited <amount> to|into your .. with|using|via|from ~ $card, forex|prepaid|travel $card ~ $filled .. from
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -221,8 +233,9 @@ card_bill: |
   $payment .. for card <card>
   credit $card .. via|through|on cred
   to settle|clear|repay|pay off? .. credit $card, dues|outstanding|bill on|of|for ~ ~ credit $card, $payment of? <amount> to your ~ $card
-  $payment|paying|paid .. against|towards|for your ~ ~ statement, $payment .. pay later .. $bill|received, $payment .. paylater|lazypay|simpl .. $bill|received
+  $payment|paying|paid .. against|towards|for your ~ ~ statement, $payment .. pay later .. $bill|received, $payment .. paylater|bnpl .. $bill|received
   deposited to|into|in your ~ credit|covered $card
+  autopay|autodebit|debit .. for|of your ~ ~ credit $card
 credit_card: |
   credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
   covered card
@@ -296,14 +309,18 @@ remark: desc, des, description, remark, remarks, rmk, rmks, narration, narr, inf
 party: by, for, for your, on, at, in, to, from, towards, with, name
 recurring: emi, premium, instalment, installment, sip, subscription, membership, renewal, $mandate, rent
 savings: |
-  to|into|in|from your ~ $pot, to|into|from savings|saving $pot, to|into|from|towards|your|for|new|of $deposit, $deposit <account>|<refid>|no|a/c|booking|closure|proceeds
+  to|into|in|from your ~ $pot, to|into|from savings|saving $pot, to|into|from|towards|your|for|new|of $deposit, $deposit <account>|no|a/c|booking|closure|proceeds
   fixed|recurring|term|time|flexi deposit, to|into|from ~ td <account>, round up|ups .. saved|savings, sukanya
+  to|into your ~ pocket
 top_up: $wallet .. $filled, $filled .. .. $wallet, top up .. .. $wallet, recharge .. to|for|of|on your? ~ fastag, topped up .. balance, added ~ to|in|into ~ ~ $wallet|balance .. using|via|with|through
-earnings: interest, int, dividend, profit, salary, wages, pension, payroll, tds, tax, subsidy, allowance, employer, commission, claim, disbursed, disbursement
+earnings: |
+  interest, int, dividend, profit, salary, wages, pension, payroll, tds, tax, subsidy, allowance, employer, commission, claim, disbursed, disbursement
+  payout, settlement, proceeds of sale
 bill: bill, policy, loan, consumer, electric*, broadband, postpaid, fibre, fiber, gas, water, utility, insurance, tuition, dth, meter, subscription, plan
 acknowledged: |
-  we|we've have? ~ received|got|credited|applied, thank|thanks you? for your|the? ~ $payment|paying, your ~ $payment .. .. received|posted|applied
+  we|we've have? ~ received|got, thank|thanks you? for your|the? ~ $payment|paying, your ~ $payment .. .. received|posted|applied
   $payment received ~ thank|thanks, your bill $payment
 you_received: you|you've have? just? received|got
 by_card: using|with|via|through|by|from your? ~ ~ $card
 estimate: roughly, approx, approximately, equivalent to?
+handed: $sent

@@ -7,6 +7,7 @@ came_in: |
   gutgeschrieben, eingegangen, erhalten, erstattet, bijgeschreven, ontvangen, accreditat*, ricevuto, rimborsat*
   připsán*, přijat*, přišl*, pripísan*, otrzymał*, wpłynęł*, primit, creditat, încasat, mottagit, mottatt, modtaget
   gestort, teruggestort, zaksięgowano wpłatę, πιστώθηκε, λάβατε
+  hat ihnen|dir .. gesendet|geschickt|überwiesen|bezahlt, ti|le ha|hanno inviato|pagato|mandato, heeft je|u .. betaald|gestuurd, vám poslal*, przesłał* ci
 moved: überwiesen, overgemaakt
 outgoing: |
   zahlung, kartenzahlung, abbuchung, lastschrift, belastung, einkauf, abhebung, auszahlung, ausgang, betaling, acquisto, prelievo, addebito
@@ -32,14 +33,21 @@ aside: falls|wenn sie, pokud, jeśli, se non
 refund: erstatt*, rückerstattung, storno, rimbors*, vrácení, zwrot
 own: umbuchung, eigenes konto, mezi vlastními, przelew własny, giroconto, eigen rekening*, eigenen konten
 card: karte, kreditkarte, kartou, kartą, carta, kort, karty, κάρτα
-to_owner: auf ihr|ihrem konto, na váš? účet
-from_owner: von ihrem konto, z vašeho? účtu|rachunku|rach
+to_owner: |
+  auf ihr|ihrem konto, na váš? účet
+  a tuo|suo|vostro favore, sul tuo|suo conto, op uw|je rekening, na twoje|twój konto|rachunek, zu ihren gunsten, auf dein|deinem konto
+from_owner: |
+  von ihrem konto, z vašeho? účtu|rachunku|rach
+  dal tuo|suo conto, van uw|je rekening, z twojego konta|rachunku, von deinem konto
 business: ihr|ihre|ihrem konto|karte|bestellung|termin|paket|sendung, kontostand, rechnung, sehr geehrte*, guten tag, zůstatek, účtu, dostępne, gentile cliente
 personal: ich, mich, dich, ik, jij, ciao, ahoj, cześć
 greeting: hallo, herr, frau, gentile
-request: vraagt je|u, betaalverzoek
+request: |
+  vraagt je|u, betaalverzoek
+  bestätigen sie, bitte .. bestätigen|freigeben, ^conferma|autorizza, ^bevestig, potvrďte, potwierdź
 you: sie, ihr, ihre, ihnen, ihrem, du, dir, u, je, hai, ti
 remark: verwendungszweck, omschrijving, causale, tytuł, zpráva
 recurring: abo, abonnement, rata, splátka
 savings: auf|von ihr|ihrem|dein|deinem tagesgeld*|sparkonto|festgeld*, naar|van je|uw spaarrekening, salvadanaio
 earnings: zinsen, rente, interessi, gehalt
+credit_card: kreditkarte*, carta di credito

@@ -7,6 +7,7 @@ went_out: |
 came_in: |
   reçu, reçue, crédité, créditée, remboursé, remboursée, déposé, été versé, vous a envoyé|transféré|payé
   crédités, reçus, est arrivé*, vous a versé|viré|remboursé
+  approvisionné*, virement|salaire|fonds .. .. est|sont disponible* sur
 moved: transféré, avez versé, viré
 outgoing: |
   paiement, achat, retrait, prélèvement, envoi, règlement, virement .. émis
@@ -21,10 +22,13 @@ failed: |
   refusé*, échoué, échec, rejeté*, insuffisant*, annulé*, pas pu|abouti|été, tentative de
   impossible, non abouti*|autorisé*|effectué*
   opposition, n'avons pas, expiré*
-future: sera, seront, prévu, programmé, en attente|cours, interviendra, aura lieu, va être, à venir
+future: |
+  sera, seront, prévu, programmé, en attente|cours, interviendra, aura lieu, va être, à venir
+  nécessite*, à valider|confirmer
 request: |
   demande de paiement, vous demande, veuillez régler|payer
   demande de retrait|transfert, lien de paiement
+  confirmez, validez, autorisez, pensez à
 due: échéance, rappel, à régler|payer, impayé*, avant le <number>, devez, doit être
 offer: |
   offre, profitez, gagnez, réduction, bénéficiez, gratuit*
@@ -52,3 +56,7 @@ top_up: rechargé|rechargement|alimenté .. portefeuille
 earnings: intérêts, salaire
 payment: paiement, règlement
 bill: facture, cotisation, contrat, abonnement
+copula: est, reste
+handed: envoyé, transféré, viré
+credit_card: carte de crédit
+acknowledged: avons bien? reçu

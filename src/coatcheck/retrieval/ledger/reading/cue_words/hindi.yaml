@@ -11,11 +11,13 @@ went_out: |
   आपका|आपके .. भुगतान .. प्राप्त, ادا کر|کی|کیے|کیا, بھیجے, بھیج دیے|دیا, منہا, نکالے, کٹوتی
   bhej di, kaat|kat liya|li|gayi|gaya, katoti
   नावे $done, नामे, कपात, वळते, तिर्नुभयो, भुक्तानी $done, काटियो, काटिएको, निकल गए|गया|गये, nikal gaye|gaya, chuka diya|diye, chukaya
+  बिल|प्रीमियम|फीस|शुल्क .. जमा, प्रीमियम|किस्त .. मिल गया|गई, bill|premium|fees .. jama, کاٹ لیے|لی|لیا, کٹ گئے|گیا
 came_in: |
   जमा, क्रेडिट $done, प्राप्त, मिले, मिला, मिळाले, जम्मा, आपको .. भेजे|भेजा, वापस .. $done|दिए|दिया, आए, आ गए|गया
   jama, credit $done, prapt, <amount> mile|mila, mil gaye|gaya, aaye, aa gaye|gaya, wasool, wusool, mosool, aapko|apko .. bheje|bheja
   aap|ap ko .. bheje|bheja, bheje .. aapke|apke $account, भेजे .. आपके $account में, موصول, وصول, جمع
   किस्त .. आपके ~ $account ~ में जमा, kist|kisht .. aapke|apke ~ $account ~ me|mein jama, पहुंच गए|गया|गई, pahunch gaye|gaya, डाले, डाल दिए|दी
+  मिल गए|गया|गई
 moved: ट्रांसफर $done, अंतरित, हस्तांतरित, transfer $done, منتقل
 outgoing: डेबिट, भुगतान, निकासी, आहरण, खरीद, खरीदारी, रिचार्ज, पेमेंट, भुक्तानी, bhugtan, nikasi, adaigi, ادائیگی
 incoming: क्रेडिट, वेतन, ब्याज, रिफंड, कैशबैक
@@ -27,6 +29,7 @@ future: $verb .. $will, $will, कटेगा, कटेगी, कटेंग
 request: |
   अनुरोध, मांगे, भुगतान करें, जमा करें|कराएं, jama kare|karein|karen, bhugtan|pay|payment kare|karein|karen
   ada kare|karein|karen
+  पुष्टि करें, स्वीकार करें, confirm|approve kare|karein|karen
 due: देय, बकाया है, अंतिम तिथि, समाप्त, baki|baaki|bakaya hai, due hai, واجب الادا, akhri|aakhri tareekh|tarikh, آخری تاریخ
 offer: पाएं, पाएँ, पाइए, जीतें, ऑफर, छूट, आवेदन करें, payein, paaye, paiye, jeeto, jeetein, recharge kare|karein|karen
 code: ओटीपी, सत्यापन कोड, تصدیقی کوڈ, code hai, कोड है
@@ -51,3 +54,8 @@ card_bill: क्रेडिट कार्ड .. बिल|बकाया
 earnings: ब्याज, वेतन, पेंशन, सब्सिडी, छात्रवृत्ति, byaj
 payment: भुगतान, पेमेंट, भरणा, भुक्तानी, bhugtan, adaigi, ادائیگی
 bill: बिल, बिजली, पॉलिसी, उपभोक्ता, वीज*, bijli, بل
+handed: भेजे, भेजा, भेजी, bheje, bheja, bheji, bhej diye|diya|di, بھیجے, पाठवले
+credit_card: क्रेडिट कार्ड, کریڈٹ کارڈ
+card: कार्ड, کارڈ
+acknowledged: भुगतान .. प्राप्त|मिल, payment|bhugtan .. mil|prapt
+by_card: कार्ड ~ से, card ~ se

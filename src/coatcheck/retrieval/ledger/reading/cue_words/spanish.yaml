@@ -13,6 +13,7 @@ came_in: |
   te|le envió|enviaron|transfirió|transfirieron|pagó|depositó|llegó|llegaron, te|le ha|han enviado|transferido|pagado, se abonó|acreditó|depositó
   te|le pasó|pasaron|mandó|mandaron|consignó|abonó|abonaron|devolvimos|devolvieron|giró|giraron, has|ha cobrado, entraron, ingresó
   te|le yape*|pline*|transfi*|deposit*|acredit*|reintegr*, ya está|están en $your $account, cobraste, acreditaron, llegó|llegaron a $your
+  sueldo|nómina|transferencia|dinero .. ya? está disponible en
 moved: transferido
 outgoing: |
   compra, pago, retiro, retirada, cargo de|por|a|en, consumo, débito, cobro, envío, reintegro, adeudo, recibo domiciliado
@@ -31,13 +32,16 @@ failed: |
 future: |
   será, serán, se cargará|cobrará|debitará|realizará, programad*, cobraremos
   en proceso|trámite, vamos a, próximo cobro|cargo|débito, se aplicará|hará|renovará
+  en revisión|verificación|espera, requiere|necesita ~ confirmación|autorización|aprobación
 request: |
   solicita, solicitud, te pide, pidiendo, te pidió|solicitó, aceptar o rechazar, responde sí|no, fuiste tú
   link|enlace|liga de pago
+  ^confirma|autoriza|aprueba|valida, necesitamos ~ confirm*|valid*|verific*
 due: |
   vence, vencimiento, vencid*, recuerda, recordamos, recordatorio, fecha límite, pago mínimo, pendiente
   antes del <number>, debe|debes, paga hasta|antes
   lista para pagar
+  por vencer|pagar
 offer: |
   oferta, descuento, promoción, aprovecha, gana, obtén, preaprobad*, gratis, sin intereses
   ^llévate|transfiere|consigue|trae|recibe|disfruta|pide|usa|activa|participa|contrata|difiere|invita|aprovecha, aplica|aplican tyc|términos|condiciones, baja publi*
@@ -47,7 +51,7 @@ not_status: código de autorización|operación
 refund: devolución, reembols*, reverso, devuelto
 own: entre tus|sus cuentas, cuentas propias, de|desde $your $account .. .. a $your $account
 card_bill: pago|abono|pagaste .. a|de $your tarjeta, pago de? tarjeta de crédito, pago tdc
-credit_card: tarjeta de crédito, tdc
+credit_card: tarjeta de crédito, tdc, cupo|crédito disponible
 card: tarjeta
 at_shop: compra, compraste
 to_owner: a|en $your cuenta|cta
@@ -70,3 +74,7 @@ top_up: recargaste|cargaste|ingresaste|agregaste .. $your billetera|monedero
 earnings: interés, intereses, rendimiento*, nómina, sueldo
 payment: pago
 bill: factura, póliza, préstamo, recibo de
+copula: está, están, sigue, quedó
+handed: transferido, enviado
+acknowledged: recibimos, hemos recibido, aplicamos, gracias por $your pago
+by_card: con $your? tarjeta

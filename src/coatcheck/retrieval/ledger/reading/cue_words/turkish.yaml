@@ -32,8 +32,8 @@ personal: bana, sana, kanka, abi, abla, canım, gönderdim, attım
 greeting: sayın
 remark: açıklama
 recurring: taksit*, aidat*, abonelik*
-not_status: bonus kart*
 savings: vadeli hesab*, birikim hesab*, kumbara*
 earnings: faiz*, maaş*
 payment: ödeme*
 bill: fatura*, poliçe*
+request: onaylayın*, onayınız*, onaylamak için
