@@ -363,3 +363,13 @@ tombstones = Table(
     Index("tombstones_by_owner", "owner_id", "id"),
     sqlite_autoincrement=True,
 )
+
+# An admin's additions to the policy. They hold for every owner, and belong to none.
+policy_amendments = Table(
+    "policy_amendments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("rule", Text, nullable=False),
+    _bytes("sealed"),
+    Column("created_at", BigInteger, nullable=False),
+)

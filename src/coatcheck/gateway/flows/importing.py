@@ -30,6 +30,7 @@ from coatcheck.retrieval.readers.rows import (
     Row,
     SkippedRow,
 )
+from coatcheck.retrieval.readers.sources import HeldFile, Source
 from coatcheck.retrieval.search.embedding import embed_missing
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
@@ -63,7 +64,7 @@ class PostReport(Counts):
 def import_files(
     runtime: Runtime,
     caller: Caller,
-    paths: Sequence[Path],
+    paths: Sequence[Source],
     date_order: DateOrder | None = None,
     progress: Progress = lambda stage, done, total: None,
     *,
@@ -81,13 +82,14 @@ def import_files(
     documents = Ingestion(runtime, caller, details)
     report = documents.report
     options = ReadOptions(caller.owner.zone, date_order or caller.owner.preferences.date_order)
-    for entry in (e for path in paths for e in entries_of(path, files_only=take_as == "messages")):
+    for entry in _entries(paths, files_only=take_as == "messages"):
         try:
             if take_as == "documents" or (take_as is None and _holds_documents(entry)):
                 progress("Reading documents", len(report.files), None)
                 documents.add_entry(entry)
             else:
-                _import_messages(runtime, caller, entry.path, options, report, progress)
+                source = entry.path if isinstance(entry, Entry) else entry
+                _import_messages(runtime, caller, source, options, report, progress)
         except InvalidInput as error:
             report.refuse(entry.name, error)
     kinds = {file.taken_as for file in report.files if file.outcome or report.added}
@@ -144,14 +146,21 @@ def reindex(runtime: Runtime, caller: Caller, progress: Progress = lambda *_: No
     return done
 
 
-def _holds_documents(entry: Entry) -> bool:
+def _entries(paths: Sequence[Source], files_only: bool) -> Iterator[Entry | HeldFile]:
+    for path in paths:
+        yield from entries_of(path, files_only=files_only) if isinstance(path, Path) else [path]
+
+
+def _holds_documents(entry: Entry | HeldFile) -> bool:
+    if isinstance(entry, HeldFile):
+        return is_document(entry)
     return entry.kind != "file" or is_document(entry.path)
 
 
 def _import_messages(
     runtime: Runtime,
     caller: Caller,
-    path: Path,
+    path: Source,
     options: ReadOptions,
     report: ImportReport,
     progress: Progress,
@@ -170,7 +179,7 @@ def _import_messages(
     report.files.append(TakenFile(source, "statement" if is_statement else "messages"))
 
 
-def _import_contacts(runtime: Runtime, caller: Caller, path: Path) -> int:
+def _import_contacts(runtime: Runtime, caller: Caller, path: Source) -> int:
     names = [(name, "person") for name in read_contacts(path)]
     with runtime.store.writing() as tx:
         return remember_names(tx, caller.owner.id, names)

@@ -21,3 +21,10 @@ def mask_text(runtime: Runtime, caller: Caller, text: str, profile: Profile) -> 
         vault.save()
         remember_names(tx, caller.owner.id, names_in(text, findings))
     return masked
+
+
+def preview_masking(runtime: Runtime, caller: Caller, text: str, profile: Profile) -> MaskedText:
+    """What `mask_text` would give. No placeholder is used up, and no name is remembered."""
+    findings = runtime.detector.detect(text, context_for(runtime, caller, profile))
+    with runtime.store.reading() as tx:
+        return Masker(Vault(tx, caller.scope), runtime.policy).mask(text, findings)

@@ -17,6 +17,7 @@ from coatcheck.gateway.flows.events import record_policy
 from coatcheck.gateway.flows.limits import Limits
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.name_book import NameBook
+from coatcheck.masking.policy.amending import amend, amended_version
 from coatcheck.masking.policy.loading import load_policy
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.vault import Scope
@@ -68,6 +69,9 @@ class Runtime:
         self._under: dict[str, Runtime] = {}
         self.store = Store.open(settings.home, settings.master_key_path)
         self.name_book = NameBook()
+        self._amended: dict[str, Runtime] = {}
+        with self.store.reading() as tx:
+            self.policy = amend(tx, self.policy)
         record_policy(self.store, self.policy, self._named_policies)
 
     def close(self) -> None:
@@ -114,6 +118,18 @@ class Runtime:
             if Owner.find(tx, owner_name) is None:
                 raise NotFound("There is no owner of that name.")
         return self.caller(owner_name, actor)
+
+    def with_current_terms(self) -> "Runtime":
+        """Under the terms that are stored now. A twin, so that one request sees one policy."""
+        original = (self.policy.original or self.policy).version
+        latest = self._amended.get(original, self)
+        with self.store.reading() as tx:
+            if latest.policy.version != amended_version(tx, self.policy):
+                latest = copy(self)
+                latest.policy = amend(tx, self.policy)
+                vars(latest).pop("detector", None)
+                self._amended[original] = latest
+        return latest
 
     def _timezone(self) -> str:
         if self.settings.timezone:

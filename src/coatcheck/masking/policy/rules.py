@@ -81,6 +81,8 @@ class Policy:
     recognizers: tuple[UserRecognizer, ...] = ()
     name_models: tuple[NameModel, ...] = ()
     proxy: ProxyRules = ProxyRules()
+    original: "Policy | None" = field(default=None, repr=False)
+    """As the operator wrote it, if an admin's terms have been added since."""
 
     @cached_property
     def kinds(self) -> frozenset[str]:

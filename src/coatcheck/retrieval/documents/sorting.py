@@ -17,16 +17,16 @@ from coatcheck.retrieval.readers.csv_tables import candidate_tables
 from coatcheck.retrieval.readers.decoding import TextFile
 from coatcheck.retrieval.readers.json_files import is_json
 from coatcheck.retrieval.readers.plain_lines import is_log
-from coatcheck.retrieval.readers.sources import first_bytes, open_source
+from coatcheck.retrieval.readers.sources import Source, first_bytes, open_source
 from coatcheck.retrieval.readers.table_files import has_known_header, may_be_a_statement
 from coatcheck.retrieval.readers.tables import Table
 from coatcheck.retrieval.readers.workbooks import check_workbook_size, is_workbook, workbook_tables
 from coatcheck.retrieval.readers.xml_backups import is_xml
 
 
-def is_document(path: Path) -> bool:
+def is_document(path: Source) -> bool:
     """Only if it plainly holds no messages. Plain text could be either, and so could a pipe."""
-    if not path.is_file():
+    if isinstance(path, Path) and not path.is_file():
         return False
     try:
         with open_source(path) as stream:

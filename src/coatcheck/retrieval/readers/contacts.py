@@ -9,7 +9,7 @@ from coatcheck.retrieval.readers.decoding import TextFile
 from coatcheck.retrieval.readers.fields import plain_name
 from coatcheck.retrieval.readers.limits import MAX_SENDER_LENGTH
 from coatcheck.retrieval.readers.message_tables import known_message_columns
-from coatcheck.retrieval.readers.sources import open_source
+from coatcheck.retrieval.readers.sources import Source, open_source
 from coatcheck.retrieval.readers.statement_columns import statement_columns
 from coatcheck.retrieval.readers.tables import Table, TableRow
 from coatcheck.retrieval.readers.texts import mended
@@ -27,10 +27,10 @@ _OTHER_HEADINGS = {"date", "amount", "debit", "credit", "balance"}
 _MAX_TITLE_ROWS = 5
 
 
-def is_contacts_file(path: Path) -> bool:
+def is_contacts_file(path: Source) -> bool:
     """False for a pipe, which looking would empty, and for a file that cannot be read."""
     try:
-        if not path.is_file():
+        if isinstance(path, Path) and not path.is_file():
             return False
         with open_source(path) as stream:
             return holds_contacts(TextFile(stream))
@@ -42,7 +42,7 @@ def holds_contacts(text: TextFile) -> bool:
     return is_vcard(text) or _find_header(text) is not None
 
 
-def read_contacts(path: Path) -> Iterator[str]:
+def read_contacts(path: Source) -> Iterator[str]:
     """Names and nicknames, in the file's order. A name that is there twice comes twice."""
     with open_source(path) as stream:
         text = TextFile(stream)

@@ -1,7 +1,6 @@
 """Reads any file of messages. Its content tells its format; its name is never looked at."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
 
 from coatcheck.errors import InvalidInput
@@ -15,7 +14,7 @@ from coatcheck.retrieval.readers.json_files import is_json, read_json
 from coatcheck.retrieval.readers.plain_lines import is_log, read_lines, read_log
 from coatcheck.retrieval.readers.repeats import count_repeats
 from coatcheck.retrieval.readers.rows import ReadOptions, Row
-from coatcheck.retrieval.readers.sources import first_bytes, open_source
+from coatcheck.retrieval.readers.sources import Source, first_bytes, open_source
 from coatcheck.retrieval.readers.table_files import (
     read_delimited,
     read_sheets,
@@ -25,7 +24,7 @@ from coatcheck.retrieval.readers.workbooks import check_workbook_size, is_workbo
 from coatcheck.retrieval.readers.xml_backups import is_xml, read_xml_backup
 
 
-def read_messages(path: Path, options: ReadOptions) -> Iterator[Row]:
+def read_messages(path: Source, options: ReadOptions) -> Iterator[Row]:
     """Every message of the file, and a `SkippedRow` for each row that is left out.
 
     A file that cannot be read at all raises `InvalidInput` in place of the first row.
@@ -35,7 +34,7 @@ def read_messages(path: Path, options: ReadOptions) -> Iterator[Row]:
         yield from count_repeats(_read(path, stream, options), options.zone)
 
 
-def _read(path: Path, stream: IO[bytes], options: ReadOptions) -> Iterator[Row]:
+def _read(path: Source, stream: IO[bytes], options: ReadOptions) -> Iterator[Row]:
     head = first_bytes(stream)
     if head.startswith(signatures.SQLITE):
         return read_iphone_database(path, options)

@@ -10,9 +10,11 @@ from pathlib import Path
 from coatcheck.errors import InvalidInput
 from coatcheck.retrieval.readers.records import read_record
 from coatcheck.retrieval.readers.rows import ReadOptions, Row, SkippedRow
+from coatcheck.retrieval.readers.sources import Source
 
 _APPLE_EPOCH = 978_307_200  # 2001-01-01
 _MAX_SECONDS = 10**11  # a larger date is in nanoseconds
+_JOURNAL_MODE_BYTES = slice(18, 20)
 _REACTIONS = range(1000, 4000)
 _REQUIRED = {"text", "date", "is_from_me"}
 _OPTIONAL = ("attributedBody", "associated_message_type", "item_type", "error")
@@ -24,12 +26,15 @@ _ARCHIVED_STRING = re.compile(rb"NS(?:Mutable)?String.{1,40}?\x84\x01\+", re.DOT
 _LENGTH_WIDTHS = {b"\x81": 2, b"\x82": 4}
 
 
-def read_iphone_database(path: Path, options: ReadOptions) -> Iterator[Row]:
-    if not path.is_file():
+def read_iphone_database(path: Source, options: ReadOptions) -> Iterator[Row]:
+    if isinstance(path, Path) and not path.is_file():
         raise InvalidInput("A database cannot be read from a pipe. Name the file itself.")
     last_row = None
     try:
-        with closing(_connect(path.resolve())) as database:
+        database = _connect(path.resolve()) if isinstance(path, Path) else _load(path.content)
+        with closing(database):
+            database.row_factory = sqlite3.Row
+            database.text_factory = lambda data: data.decode("utf-8", "replace")
             for row in database.execute(_query(database)):
                 last_row = row["number"]
                 if row["associated_message_type"] not in _REACTIONS and not row["item_type"]:
@@ -54,8 +59,15 @@ def _connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(f"{path.as_uri()}?{access}", uri=True, check_same_thread=False)
     if is_copy_with_log:
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
-    database.row_factory = sqlite3.Row
-    database.text_factory = lambda data: data.decode("utf-8", "replace")
+    return database
+
+
+def _load(content: bytes) -> sqlite3.Connection:
+    """In memory, SQLite refuses a database whose header asks for a write-ahead log."""
+    image = bytearray(content)
+    image[_JOURNAL_MODE_BYTES] = b"\x01\x01"
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.deserialize(image)
     return database
 
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -12,8 +13,22 @@ from coatcheck.retrieval.readers.limits import MAX_PIPE_BYTES
 _CHUNK_BYTES = 64 * 1024
 
 
+@dataclass(frozen=True, slots=True)
+class HeldFile:
+    """An upload. It stays in memory, because private text goes in no temporary file."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+Source = Path | HeldFile
+
+
 @contextmanager
-def open_source(path: Path) -> Iterator[IO[bytes]]:
+def open_source(path: Source) -> Iterator[IO[bytes]]:
+    if isinstance(path, HeldFile):
+        yield io.BytesIO(path.content)
+        return
     try:
         if path.is_dir():
             raise InvalidInput("This is a folder. Name the files in it.")

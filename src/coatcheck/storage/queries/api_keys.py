@@ -36,6 +36,11 @@ def find(tx: Transaction, secret: str) -> KeyRow | None:
     return KeyRow(*row) if row else None
 
 
+def by_id(tx: Transaction, key_id: str) -> KeyRow | None:
+    row = tx.db.execute(_ROWS.where(api_keys.c.id == key_id)).first()
+    return KeyRow(*row) if row else None
+
+
 def every(tx: Transaction) -> list[KeyRow]:
     rows = tx.db.execute(_ROWS.order_by(api_keys.c.created_at, api_keys.c.id))
     return [KeyRow(*row) for row in rows]
@@ -45,8 +50,7 @@ def revoke(tx: Transaction, key_id: str, now: int) -> KeyRow | None:
     this_key = api_keys.c.id == key_id
     in_use = api_keys.c.revoked_at.is_(None)
     tx.db.execute(update(api_keys).where(this_key, in_use).values(revoked_at=now))
-    row = tx.db.execute(_ROWS.where(this_key)).first()
-    return KeyRow(*row) if row else None
+    return by_id(tx, key_id)
 
 
 def disown(tx: Transaction, owner: str) -> None:

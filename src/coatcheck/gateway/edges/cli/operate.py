@@ -46,7 +46,7 @@ def doctor(invocation: Invocation, as_json: bool) -> None:
 @click.option("--workers", type=int, help="Processes.  [default: 1]")
 @click.pass_obj
 def serve(invocation: Invocation, /, **flags: object) -> None:
-    """Serve the HTTP API."""
+    """Serve the HTTP API and the console."""
     from coatcheck.gateway.edges.http.server import run_server
 
     invocation.flags |= flags

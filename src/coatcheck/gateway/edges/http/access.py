@@ -12,8 +12,11 @@ from litestar.params import HeaderParameter
 from litestar.types import Scope
 
 from coatcheck.errors import Forbidden
-from coatcheck.gateway.flows.keys import Role, authenticate, caller_for
+from coatcheck.gateway.flows.keys import Key, Role, authenticate, caller_for
+from coatcheck.gateway.flows.logins import Login, key_of_login
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+
+LOGIN_COOKIE = "coatcheck_login"
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 TheRuntime = NamedDependency[Runtime]
@@ -22,7 +25,7 @@ TheCaller = NamedDependency[Caller]
 
 def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable[None]]:
     async def guard(connection: Connection, _: BaseRouteHandler) -> None:
-        key = await run_sync(authenticate, connection.app.state.runtime, _secret(connection))
+        key = await run_sync(_key_of, connection)
         if key.role not in roles:
             raise Forbidden(f"This route is not for a key with the role {key.role}.")
         connection.scope["auth"] = key
@@ -33,7 +36,7 @@ def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable
 def provide_runtime(scope: Scope, state: State) -> Runtime:
     runtime: Runtime = state.runtime
     key = scope.get("auth")
-    return runtime.under(key.policy if key else None)
+    return runtime.under(key.policy if key else None).with_current_terms()
 
 
 def provide_caller(
@@ -53,6 +56,13 @@ def provide_caller(
 
 def actor_of(scope: Scope) -> str:
     return str(scope["auth"].id)
+
+
+def _key_of(connection: Connection) -> Key:
+    runtime, secret = connection.app.state.runtime, _secret(connection)
+    if not secret and (cookie := connection.cookies.get(LOGIN_COOKIE)):
+        return key_of_login(runtime, Login(cookie, connection.headers.get("x-csrf-token", "")))
+    return authenticate(runtime, secret)
 
 
 def _secret(connection: Connection) -> str | None:

@@ -19,6 +19,7 @@ from coatcheck.gateway.edges.http.origins import guard_origins
 from coatcheck.gateway.edges.http.routes import (
     ask,
     audit,
+    console,
     documents,
     health,
     keys,
@@ -26,7 +27,9 @@ from coatcheck.gateway.edges.http.routes import (
     messages,
     proxy,
     rights,
+    terms,
     text,
+    uploads,
 )
 from coatcheck.gateway.flows.keys import Role
 from coatcheck.gateway.flows.runtime import Runtime
@@ -56,14 +59,15 @@ def create_app(runtime: Runtime) -> ASGIApp:
     app = Litestar(
         route_handlers=[
             *health.ROUTES,
-            _guarded(for_owners, Role.APP, Role.SERVICE, Role.ADMIN),
+            *console.ROUTES,
+            _guarded([*for_owners, *uploads.ROUTES], Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
-            _guarded(keys.ROUTES, Role.ADMIN),
+            _guarded([*keys.ROUTES, *terms.ROUTES], Role.ADMIN),
         ],
         state=State({"runtime": runtime}),
         dependencies={
-            "runtime": Provide(provide_runtime, sync_to_thread=False),
+            "runtime": Provide(provide_runtime, sync_to_thread=True),
             "caller": Provide(provide_caller, sync_to_thread=True),
         },
         exception_handlers={Exception: failures.respond},

@@ -63,11 +63,13 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _greeting(runtime: Runtime, port: int) -> list[str]:
     host = runtime.settings.host
-    lines = [f"Coatcheck is serving on http://{f'[{host}]' if ':' in host else host}:{port}"]
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    lines = [f"Coatcheck is serving on {address}", f"The console is at {address}/console"]
     if host not in LOOPBACK:
         lines.append(
             "This is plain HTTP beyond loopback, and raw messages cross it. Put TLS in front."
         )
-    if not list_keys(runtime):
-        lines.append("There is no API key yet. Make one: coatcheck keys create --role app")
+    if all(key.revoked_at for key in list_keys(runtime)):
+        lines.append("There is no API key yet. To log in, make one and paste it into the console:")
+        lines.append("  coatcheck keys create --role admin")
     return lines

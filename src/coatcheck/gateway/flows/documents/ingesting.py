@@ -10,7 +10,7 @@ from coatcheck.gateway.flows.reports import ImportReport, Problem, Progress, Tak
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.name_book import names_in, remember_names
-from coatcheck.retrieval.documents import paths
+from coatcheck.retrieval.documents import limits, paths
 from coatcheck.retrieval.documents.content_folder.reading import read_contents
 from coatcheck.retrieval.documents.details import check_details, overlaid
 from coatcheck.retrieval.documents.extraction import read_documents, read_posted_text
@@ -18,6 +18,7 @@ from coatcheck.retrieval.documents.library import Library, Shelved
 from coatcheck.retrieval.documents.model import Details, Incoming, Unread
 from coatcheck.retrieval.documents.privacy.detection import detect_document, pack_findings
 from coatcheck.retrieval.documents.prose import clean_name
+from coatcheck.retrieval.readers.sources import HeldFile
 from coatcheck.retrieval.search.embedders import Embedder, EmbeddingFailed
 from coatcheck.retrieval.search.embedding import embed_missing_chunks
 from coatcheck.storage.queries.sources import Scoping, SourceRows
@@ -42,9 +43,12 @@ class Ingestion:
     def __post_init__(self) -> None:
         check_details(self.details)
 
-    def add_entry(self, entry: paths.Entry) -> None:
+    def add_entry(self, entry: paths.Entry | HeldFile) -> None:
         """Raises `InvalidInput` if none of it can be read."""
-        if entry.kind == "content folder":
+        if isinstance(entry, HeldFile):
+            limits.check_file_size(len(entry.content))
+            self.add_file(Attachment(entry.name, entry.content))
+        elif entry.kind == "content folder":
             self._add_parts(entry.name, read_contents(paths.read_content_folder(entry.path)))
         elif entry.kind == "repository":
             self._add_parts(entry.name, _repository(entry))

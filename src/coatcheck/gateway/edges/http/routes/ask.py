@@ -13,6 +13,7 @@ from litestar.types import ControllerRouterHandler
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import describe, documented
+from coatcheck.gateway.edges.http.routes.frames import UNBUFFERED, frame
 from coatcheck.gateway.flows.asking import answering
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
 from coatcheck.gateway.flows.documents.attachments import Attachment
@@ -67,7 +68,7 @@ async def ask(
     stream: Response[Any] = Stream(
         _frames(await anext(events), events),
         media_type="text/event-stream",
-        headers={"X-Accel-Buffering": "no"},
+        headers=UNBUFFERED,
         # If the client hangs up, this ends the provider's call and records the outcome.
         background=BackgroundTask(_close, events),
     )
@@ -75,19 +76,12 @@ async def ask(
 
 
 async def _frames(first: AskEvent, rest: AsyncIterator[AskEvent]) -> AsyncIterator[bytes]:
-    yield _frame(_EVENT_NAMES[type(first)], first)
+    yield frame(_EVENT_NAMES[type(first)], first)
     try:
         async for event in rest:
-            yield _frame(_EVENT_NAMES[type(event)], event)
+            yield frame(_EVENT_NAMES[type(event)], event)
     except Exception as error:
-        yield _frame("error", describe(error)[1])
-
-
-def _frame(name: str, content: object) -> bytes:
-    data = msgspec.json.encode(content)
-    for separator in "\u0085\u2028\u2029":  # Many clients wrongly end a line at these.
-        data = data.replace(separator.encode(), b"\\u%04x" % ord(separator))
-    return b"event: %s\ndata: %s\n\n" % (name.encode(), data)
+        yield frame("error", describe(error)[1])
 
 
 async def _close(events: AsyncGenerator[AskEvent]) -> None:

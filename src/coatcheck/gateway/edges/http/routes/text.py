@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
-from coatcheck.gateway.flows.masking import mask_text
+from coatcheck.gateway.flows.masking import mask_text, preview_masking
 from coatcheck.gateway.flows.unmasking import unmask_text
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.restoring.exact import Unmasked
@@ -18,18 +18,19 @@ from coatcheck.masking.restoring.exact import Unmasked
 class MaskRequest(Struct, forbid_unknown_fields=True):
     text: str
     profile: Profile = Profile.STRICT
+    explain: bool = False
 
 
 class UnmaskRequest(Struct, forbid_unknown_fields=True):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class MaskedSpan:
+class MaskedSpan(Struct, omit_defaults=True):
     start: int
     end: int
     kind: str
     placeholder: str
+    rule: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +41,17 @@ class MaskResult:
 
 @post("/mask", tags=["masking"], status_code=200, responses=documented(422), sync_to_thread=True)
 def mask(data: JSONBody[MaskRequest], runtime: TheRuntime, caller: TheCaller) -> MaskResult:
-    """Swap private values for placeholders. Spans are in code points of the input."""
-    masked = mask_text(runtime, caller, data.text, data.profile)
-    spans = [MaskedSpan(s.start, s.end, s.kind, s.placeholder) for s in masked.spans]
+    """Swap private values for placeholders. Spans are in code points of the input.
+
+    With `explain`, each span names its rule and nothing is stored, so new placeholders in the
+    result cannot be unmasked.
+    """
+    flow = preview_masking if data.explain else mask_text
+    masked = flow(runtime, caller, data.text, data.profile)
+    spans = [
+        MaskedSpan(s.start, s.end, s.kind, s.placeholder, s.rule if data.explain else None)
+        for s in masked.spans
+    ]
     return MaskResult(str(masked.text), spans)
 
 
