@@ -27,7 +27,7 @@ _CONTENT_POLICY = (
     "default-src 'none'",
     *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "connect")),
     *(f"{directive} 'none'" for directive in ("base-uri", "form-action", "frame-ancestors")),
-    # With no policy to make trusted HTML, the browser refuses every use of `innerHTML`.
+    # With no policy to make trusted HTML, the browser refuses to parse any string as markup.
     "require-trusted-types-for 'script'",
     "trusted-types 'none'",
 )

@@ -78,7 +78,9 @@ def _check_size(size: int) -> None:
 def _frames_of(run: Callable[[Progress], ImportReport]) -> AsyncIterator[bytes]:
     """Starts the import at once, on a thread that does not depend on anyone reading."""
     loop, frames = asyncio.get_running_loop(), asyncio.Queue[bytes]()
-    send = partial(loop.call_soon_threadsafe, frames.put_nowait)
+
+    def send(content: bytes) -> None:
+        loop.call_soon_threadsafe(frames.put_nowait, content)
 
     def progress(stage: str, done: int, total: int | None) -> None:
         send(frame("progress", {"stage": stage, "done": done, "total": total}))

@@ -1,0 +1,137 @@
+// The ledger's entries, which can be corrected where they stand.
+
+import * as api from "../api.js";
+import { el, fill } from "./dom.js";
+import { attempt, notice, outlet } from "./feedback.js";
+import { day, money } from "./formats.js";
+import { button, field, form, input, namedAsTheyAre, select } from "./forms.js";
+import { row, table } from "./layout.js";
+
+const COLUMNS = ["Date", "Party", "Category", "Account", "Amount", "Change"];
+const DIRECTIONS = { out: "Money out", in: "Money in", own: "Between my accounts" };
+
+/** `ledger` is {categories, changed}, and `changed` is given a notice of what was done. */
+export const entryTable = (entries, ledger) =>
+  table(
+    COLUMNS,
+    entries.map((entry) => entryRow(entry, ledger)),
+  );
+
+/** A message that was not read as a payment, with a form to enter it by hand. */
+export function unreadMessage(message, ledger) {
+  const open = () => {
+    const editor = correctionForm({ id: message.id, date: message.date }, ledger, () => {
+      editor.replaceWith(opener);
+      opener.focus();
+    });
+    opener.replaceWith(editor);
+    editor.elements[0].focus();
+  };
+  const opener = button("Enter it", open, "small");
+  const origin = [message.sender, message.date && day(message.date)].filter(Boolean).join(" · ");
+  return el("li", el("p.muted", origin), el("p.text", message.text), opener);
+}
+
+function entryRow(entry, ledger) {
+  const amount = money(entry.amount, entry.currency);
+  const open = () => {
+    const editor = correctionForm(entry, ledger, () => {
+      editing.replaceWith(shown);
+      opener.focus();
+    });
+    const editing = el("tr.editing", el("td", { colspan: COLUMNS.length }, editor));
+    shown.replaceWith(editing);
+    editor.elements[0].focus();
+  };
+  const opener = button("Edit", open, "small", {
+    "aria-label": `Edit ${amount}, ${entry.party ?? "no party"}`,
+  });
+  const shown = row(COLUMNS, [
+    entry.date && day(entry.date),
+    [
+      entry.party ?? el("span.muted", "no party named"),
+      entry.is_refund && el("span.badge", "refund"),
+      entry.corrected.length > 0 && el("span.badge.good", "corrected"),
+    ],
+    entry.category,
+    [entry.bank, entry.account].filter(Boolean).join(" "),
+    [amount, entry.assumed_currency && el("abbr", { title: "The message names no currency" }, "*")],
+    opener,
+  ]);
+  return shown;
+}
+
+function correctionForm(entry, { categories, changed }, close) {
+  const problems = outlet();
+  const id = encodeURIComponent(entry.id);
+  const undo = (place) =>
+    attempt(place, async () => {
+      await api.remove(`/v1/ledger/corrections/${id}`);
+      await changed(notice("good", "The entry is again as its message gave it."));
+    });
+  const correct = (change, done) =>
+    attempt(problems, async () => {
+      await api.patch(`/v1/ledger/entries/${id}`, change);
+      const said = outlet();
+      await changed(
+        fill(
+          said,
+          notice(
+            "good",
+            done,
+            button("Drop its corrections", () => undo(said), "small"),
+          ),
+        ),
+      );
+    });
+  const save = (values) => {
+    const differing = Object.entries(values).filter(
+      ([name, value]) => value && value !== entry[name],
+    );
+    return differing.length
+      ? correct(Object.fromEntries(differing), "The entry is corrected.")
+      : close();
+  };
+  const editor = form(
+    "correction",
+    save,
+    el("div.fields", correctionFields(entry, categories)),
+    el(
+      "div.actions",
+      el("button.primary", "Save"),
+      button("Cancel", close),
+      button(
+        "Not a payment",
+        () => correct({ excluded: true }, "The message is left out of totals."),
+        "quiet",
+      ),
+      entry.corrected?.length > 0 && button("Drop corrections", () => undo(problems), "quiet"),
+    ),
+    problems,
+  );
+  editor.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  return editor;
+}
+
+/** A value that the entry has can be changed, but not emptied. */
+function correctionFields(entry, categories) {
+  const text = (name, attributes) =>
+    input(name, { value: entry[name], required: !!entry[name], ...attributes });
+  const choices = { ...(!entry.category && { "": "" }), ...namedAsTheyAre(categories) };
+  return [
+    field("Party", text("party", { maxlength: 200 })),
+    field("Category", select("category", choices, entry.category)),
+    field(
+      "Amount",
+      text("amount", {
+        required: true,
+        inputmode: "decimal",
+        pattern: "\\d+(\\.\\d+)?",
+        title: "Such as 1250.50",
+      }),
+    ),
+    field("Currency", text("currency", { pattern: "[A-Z]{3}", title: "A code such as INR" })),
+    field("Date", text("date", { type: "date" })),
+    field("Direction", select("direction", DIRECTIONS, entry.direction)),
+  ];
+}
