@@ -59,6 +59,7 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
     turn.get_by_text("3 sources").click()
     expect(turn.get_by_text(WITH_HTML["text"])).to_be_visible()
     expect(turn.locator("ol mark", has_text="Nuala Fenn")).to_be_visible()
+    expect(turn.locator(".answer mark")).to_have_count(2)
     turn.get_by_text("1 calculation").click()
     expect(turn.get_by_text("Covers 3 entries")).to_be_visible()
     assert_no_markup_was_made(page)

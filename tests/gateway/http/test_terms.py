@@ -83,6 +83,15 @@ def test_masking_wins_when_the_file_later_disagrees(runtime, open_runtime, tmp_p
     assert (policy.always_mask, policy.never_mask) == (("heron", "kestrel"), ())
 
 
+def test_terms_join_a_named_policy_too(open_runtime, tmp_path):
+    runtime = open_runtime(policies={"hr": policy_file(tmp_path, "always_mask: [heron]")})
+
+    terms.add_term(runtime, TermRule.ALWAYS, "kestrel", "test")
+
+    assert runtime.under("hr").with_current_terms().policy.always_mask == ("heron", "kestrel")
+    assert runtime.with_current_terms().policy.always_mask == ("kestrel",)
+
+
 def test_explaining_names_each_rule_and_stores_nothing(gateway):
     app = gateway.client()
 

@@ -6,7 +6,7 @@ import { empty, failure, warnings } from "../parts/feedback.js";
 import { counted, moment } from "../parts/formats.js";
 import { button, checkbox, form, input } from "../parts/forms.js";
 import { disclosure, heading } from "../parts/layout.js";
-import { withTickets, withValuesMarked } from "../parts/tickets.js";
+import { valueMarker, withTickets } from "../parts/tickets.js";
 
 const EXAMPLES = [
   "How much did I spend on food last month?",
@@ -117,13 +117,14 @@ function newTurn(question, login) {
     ),
     el("section.outside", title, outside),
   );
+  const withValuesMarked = valueMarker();
   let hasStarted = false;
 
   function start({ prompt, sources, audit_id: auditId }) {
     hasStarted = true;
     const [maskedQuestion, ...maskedSources] = quotedLines(prompt);
     fill(asked, withValuesMarked(question, maskedQuestion));
-    fill(evidence, sources.length > 0 && sourceList(sources, maskedSources));
+    fill(evidence, sources.length > 0 && sourceList(sources, maskedSources, withValuesMarked));
     if (!auditId) fill(title, "What a provider would see");
     fill(
       outside,
@@ -167,7 +168,7 @@ function quotedLines(prompt) {
   return [...prompt.matchAll(/^(?:\d+\. )?"(.*)"$/gm)].map((match) => match[1]);
 }
 
-function sourceList(sources, masked) {
+function sourceList(sources, masked, withValuesMarked) {
   const item = (source, index) => {
     const origin = [source.sender, source.received_at && moment(source.received_at), source.source];
     const text = withValuesMarked(source.text.trim().replace(/\s+/g, " "), masked[index] ?? "");

@@ -94,16 +94,16 @@ export function auditPage() {
 }
 
 function filterFields() {
-  const exact = (label, name, placeholder) => field(label, input(name, { placeholder }));
+  const typed = (label, name) => field(label, input(name, { placeholder: "Any" }));
   return [
     field("Type", select("type", TYPES)),
-    exact("Text", "text", "In the body"),
-    exact("Owner", "owner"),
-    exact("Key", "actor", "key_…"),
-    exact("Route", "route", "ask"),
-    exact("Model", "model"),
-    exact("Kind", "kind", "amount"),
-    exact("Outcome", "outcome", "ok"),
+    typed("Text", "text"),
+    typed("Owner", "owner"),
+    typed("Key", "actor"),
+    typed("Route", "route"),
+    typed("Model", "model"),
+    typed("Kind", "kind"),
+    typed("Outcome", "outcome"),
     checkbox("flagged", "Flagged only"),
   ];
 }
@@ -175,15 +175,9 @@ function charts({ requests, days, kinds, outcomes }) {
     `${day(shown[0].day)} to ${day(shown.at(-1).day)}`,
     days[0].day < shown[0].day && ". Choose dates to see earlier days.",
   );
-  const ranked = (counts, isKind) =>
-    bars(
-      Object.entries(counts).map(([label, size]) => ({
-        label,
-        size,
-        text: number(size),
-        kind: isKind && label,
-      })),
-    );
+  const outcomeBars = bars(
+    Object.entries(outcomes).map(([label, size]) => ({ label, size, text: number(size) })),
+  );
   return el(
     "div.pair",
     card(
@@ -191,7 +185,7 @@ function charts({ requests, days, kinds, outcomes }) {
       span,
       columns(shown.map(requestPoint)),
       el("h3", `Outcomes of ${counted(requests, "request")}`),
-      ranked(outcomes, false),
+      outcomeBars,
     ),
     card(
       "Masked values a day",
@@ -230,12 +224,13 @@ function recordTable(found, trail, turnTo) {
     ]);
   return [
     table(COLUMNS, page.map(recordRow)),
-    el(
-      "div.pager",
-      button("Newer", () => turnTo(trail.slice(0, -1)), "small", { disabled: !trail.length }),
-      button("Older", () => turnTo([...trail, page.at(-1).sequence]), "small", {
-        disabled: found.length === page.length,
-      }),
-    ),
+    (trail.length > 0 || found.length > page.length) &&
+      el(
+        "div.pager",
+        button("Newer", () => turnTo(trail.slice(0, -1)), "small", { disabled: !trail.length }),
+        button("Older", () => turnTo([...trail, page.at(-1).sequence]), "small", {
+          disabled: found.length === page.length,
+        }),
+      ),
   ];
 }

@@ -89,29 +89,33 @@ function details(header, { tokens, milliseconds } = {}) {
   ]);
 }
 
-/** A chat's messages are laid out for reading, with the exact bytes one click away. */
+/** A chat is laid out for reading, with nothing left out, and the exact bytes one click away. */
 function bodyView(body) {
-  const messages = messagesIn(body);
-  if (!messages) return el("pre", withTickets(body));
-  const message = ({ role, content }) => {
-    const text = el(
+  const chat = chatIn(body);
+  if (!chat) return el("pre", withTickets(body));
+  const { messages, ...others } = chat;
+  const block = (content) =>
+    el(
       "pre",
-      withTickets(typeof content === "string" ? content : JSON.stringify(content ?? null, null, 2)),
+      withTickets(typeof content === "string" ? content : JSON.stringify(content, null, 2)),
     );
+  const message = ({ role, ...rest }) => {
+    const text = block(Object.keys(rest).join() === "content" ? rest.content : rest);
     return role === "system"
       ? disclosure("System message", text)
       : el("div.message", el("h3", String(role)), text);
   };
   return [
     messages.map(message),
-    disclosure("The exact bytes, with every other field", el("pre", body)),
+    disclosure(`Other fields: ${Object.keys(others).join(", ") || "none"}`, block(others)),
+    disclosure("The exact bytes", el("pre", body)),
   ];
 }
 
-function messagesIn(body) {
+function chatIn(body) {
   try {
-    const { messages } = JSON.parse(body);
-    return Array.isArray(messages) && messages.every(Boolean) ? messages : null;
+    const chat = JSON.parse(body);
+    return Array.isArray(chat.messages) && chat.messages.every(Boolean) ? chat : null;
   } catch {
     return null; // Plain text, or partly erased.
   }

@@ -28,6 +28,7 @@ const UNNAMED = /^no (party|category) named$/;
 export function spendingPage({ categories }) {
   const said = el("div.outlet", { tabindex: -1, "aria-live": "polite" });
   const problems = outlet();
+  const charted = { currency: null };
   let offset = 0;
 
   const refresh = () => Promise.all([ledger.load(), unread.load()]);
@@ -64,7 +65,7 @@ export function spendingPage({ categories }) {
   const ledger = region(
     () => Promise.all([entries(), ...["month", "category", "party"].map(summary)]),
     ([page, ...summaries]) => [
-      overview(summaries, narrow),
+      overview(summaries, charted, narrow),
       said,
       page.total > 0 &&
         card(
@@ -97,7 +98,7 @@ export function spendingPage({ categories }) {
   };
 }
 
-function overview([months, categories, parties], narrow) {
+function overview([months, categories, parties], charted, narrow) {
   const { totals, direction } = months;
   if (!totals.length) {
     const toImport = el("a", { href: "#/import" }, "Import messages or a statement");
@@ -141,9 +142,13 @@ function overview([months, categories, parties], narrow) {
       money(amount, currency),
       counted(entries, "entry", "entries"),
     );
-    return button(total, () => draw(currency), "tile");
+    const choose = () => {
+      charted.currency = currency;
+      draw(currency);
+    };
+    return button(total, choose, "tile");
   });
-  draw(totals[0].currency);
+  draw((totals.find((total) => total.currency === charted.currency) ?? totals[0]).currency);
   return [el("div.figures", tiles), warnings(months.warnings), drawn];
 }
 

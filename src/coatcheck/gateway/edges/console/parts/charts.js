@@ -1,5 +1,5 @@
 // Bar charts in plain elements, so that each value is also text that can be read out.
-// A point is {label, size, text, kind?, pick?}: `size` draws it, and `text` states it exactly.
+// A point is {label, size, text, pick?}: `size` draws it, and `text` states it exactly.
 
 import { el } from "./dom.js";
 import { compact } from "./formats.js";
@@ -14,7 +14,7 @@ export function bars(points) {
       {},
       el("span.name", point.label),
       el("span.value", point.text),
-      el("span.track", el("span.fill", { "--share": share(point.size), "data-kind": point.kind })),
+      el("span.track", el("span.fill", { "--share": share(point.size) })),
     );
   return el(
     "ul.bars",
@@ -39,7 +39,7 @@ export function columns(points) {
         el("span.value", point.size !== 0 && compact(point.size)),
         el("span.stack", { "--share": share(point.size) }, parts),
       ),
-      el("span.name", index % every === 0 && (point.short ?? point.label)),
+      el("span.name", (points.length - 1 - index) % every === 0 && (point.short ?? point.label)),
     );
   };
   const look = points.length > 2 * MOST_LABELS ? "ul.columns.dense" : "ul.columns";
