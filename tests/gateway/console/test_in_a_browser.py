@@ -156,6 +156,29 @@ def test_an_auditor_reviews_flags_and_exports(visitor, gateway, provider, run):
     expect(page).to_have_url(re.compile("#/audit$"))
 
 
+def test_long_lists_come_in_pages_and_currencies_stay_apart(visitor, gateway):
+    page = visitor.page
+    paid = [f"Rs {amount}" for amount in range(101, 125)] + ["USD 9.99"]
+    post(gateway, [{"text": f"Paid {amount} to Nuala Fenn from a/c XX4417"} for amount in paid])
+    for _ in range(26):
+        gateway.key()
+    visitor.log_in("admin")
+
+    visitor.open("Spending")
+    expect(visitor.card("By party")).to_contain_text("₹2,700.00")
+    page.get_by_role("button", name="Spending, USD").click()
+    visitor.press("Older")
+    expect(page.get_by_text("21–25 of 25")).to_be_visible()
+    expect(visitor.card("By party").get_by_role("listitem")).to_have_text(["Nuala FennUS$9.99"])
+
+    visitor.open("Audit")
+    visitor.choose("Type", "key")
+    visitor.press("Older")
+    expect(page.locator("tbody tr")).to_have_count(3)
+    visitor.press("Newer")
+    expect(page.locator("tbody tr")).to_have_count(25)
+
+
 def test_a_broken_chain_is_shown(visitor, gateway):
     gateway.key()
     with gateway.runtime.store.writing() as tx:
