@@ -89,6 +89,21 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
     assert page.context.cookies() == []
 
 
+def test_a_document_is_imported_and_shown_as_a_source(visitor):
+    note = f"# Plans\n\nNuala Fenn moves the office to the coast. {HTML}"
+    visitor.log_in()
+    visitor.open("Import")
+    expect(visitor.drop("plans.md", note)).to_contain_text("Read as 1 document")
+
+    visitor.open("Ask")
+    turn = visitor.ask("Who moves the office to the coast?")
+    turn.get_by_text("1 source").click()
+
+    expect(turn.get_by_role("listitem")).to_contain_text("Nuala Fenn")
+    assert not leaked(turn.locator(".sent").text_content())
+    assert_no_markup_was_made(visitor.page)
+
+
 def test_an_answer_streams_and_one_that_breaks_off_is_withdrawn(visitor, gateway, provider):
     post(gateway, PAYMENTS)
     visitor.log_in()

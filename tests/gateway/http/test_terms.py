@@ -51,7 +51,7 @@ def test_a_change_is_chained_without_the_term_and_requests_carry_its_version(gat
 def test_a_term_rests_sealed_and_one_from_before_the_start_can_be_removed(runtime, open_runtime):
     term = terms.add_term(runtime, TermRule.NEVER, "Zomato", "test")
     with runtime.store.reading() as tx:
-        assert "Zomato" not in str(tx.db.exec_driver_sql("SELECT * FROM policy_terms").all())
+        assert "Zomato" not in str(tx.db.exec_driver_sql("SELECT * FROM policy_amendments").all())
     restarted = open_runtime()
     assert restarted.policy.never_mask == ("Zomato",)
 
@@ -81,6 +81,18 @@ def test_masking_wins_when_the_file_later_disagrees(runtime, open_runtime, tmp_p
     policy = open_runtime(policy=written).policy
 
     assert (policy.always_mask, policy.never_mask) == (("heron", "kestrel"), ())
+
+
+def test_a_new_term_is_masked_in_a_document_that_was_imported_before(gateway):
+    admin = gateway.client("admin")
+    note = "# Plans\n\nThe blue heron plan moves the office to the coast."
+    admin.post("/v1/import", content=note, headers={"X-Coatcheck-Filename": "plans.md"})
+    question = {"question": "Which plan moves the office to the coast?", "dry_run": True}
+    assert "blue heron" in admin.post("/v1/ask", json=question).json()["prompt"]
+
+    admin.post("/v1/terms", json={"rule": "always_mask", "text": "blue heron"})
+
+    assert "heron" not in admin.post("/v1/ask", json=question).json()["prompt"]
 
 
 def test_terms_join_a_named_policy_too(open_runtime, tmp_path):

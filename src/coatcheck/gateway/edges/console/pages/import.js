@@ -12,6 +12,7 @@ const DATE_ORDERS = {
   "day-first": "Day first (31/12)",
   "month-first": "Month first (12/31)",
 };
+const TAKEN_AS = { messages: "messages", statement: "a bank statement", contacts: "contacts" };
 const COLUMNS = ["Where", "Why it was skipped"];
 const MOST_SHOWN_AT_ONCE = 10;
 
@@ -64,7 +65,7 @@ function dropZone(take, limit) {
     el("span.title", "Drop files here, or ", el("span.link", "choose them")),
     el(
       "span.muted",
-      "An Android or iPhone SMS backup, a bank statement in CSV or Excel, JSON, plain text, or contacts.",
+      "An Android or iPhone SMS backup, a bank statement in CSV or Excel, JSON, plain text, contacts, or a document.",
     ),
     el("span.muted", `Up to ${limit} each. Importing a file twice adds nothing twice.`),
   );
@@ -103,6 +104,7 @@ function reportOf(report) {
     nothingRead
       ? !refusals.length && notice("warn", "The file holds nothing new.")
       : counts(report),
+    takenAs(report.files),
     warnings(report.warnings),
     skipped.length > 0 && skippedRows(skipped, report.skipped),
     report.added > 0 &&
@@ -114,6 +116,12 @@ function reportOf(report) {
         ".",
       ),
   ];
+}
+
+function takenAs(files) {
+  const documents = files.filter((file) => file.taken_as === "document").length;
+  const what = documents ? counted(documents, "document") : TAKEN_AS[files[0]?.taken_as];
+  return what && el("p.muted", `Read as ${what}.`);
 }
 
 function counts({ added, duplicates, skipped, contacts }) {
@@ -129,7 +137,7 @@ function counts({ added, duplicates, skipped, contacts }) {
 
 function skippedRows(problems, total) {
   const title =
-    counted(total, "skipped row") +
+    counted(Math.max(total, problems.length), "skipped part") +
     (total > problems.length ? `, of which the first ${number(problems.length)}` : "");
   const details = disclosure(
     title,
