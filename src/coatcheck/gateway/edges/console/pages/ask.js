@@ -170,8 +170,17 @@ function quotedLines(prompt) {
 
 function sourceList(sources, masked, withValuesMarked) {
   const item = (source, index) => {
-    const origin = [source.sender, source.received_at && moment(source.received_at), source.source];
-    const text = withValuesMarked(source.text.trim().replace(/\s+/g, " "), masked[index] ?? "");
+    const origin = [
+      source.sender,
+      source.received_at && moment(source.received_at),
+      source.source,
+      source.section,
+      source.page && `page ${source.page}`,
+    ];
+    const isMessage = "received_at" in source; // Otherwise it is a chunk of a document.
+    const text = isMessage
+      ? withValuesMarked(source.text.trim().replace(/\s+/g, " "), masked[index] ?? "")
+      : source.text;
     return el("li", el("p.text", text), el("p.muted", origin.filter(Boolean).join(" · ")));
   };
   return disclosure(counted(sources.length, "source"), el("ol.items", sources.map(item)));
