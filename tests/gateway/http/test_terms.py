@@ -37,7 +37,7 @@ def test_a_change_is_chained_without_the_term_and_requests_carry_its_version(gat
     admin.post("/v1/terms", json={"rule": "always_mask", "text": "dinner"})
     asked = admin.post("/v1/ask", json=question).json()
 
-    [change] = admin.get("/v1/audit", params={"type": "policy"}).json()
+    [change] = admin.get("/v1/audit", params={"type": "term"}).json()
     shown = admin.get(f"/v1/audit/{change['id']}")
     header = shown.json()[0]["header"]
     request = admin.get(f"/v1/audit/{asked['audit_id']}").json()[0]["header"]

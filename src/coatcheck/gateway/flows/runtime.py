@@ -69,10 +69,10 @@ class Runtime:
         self._under: dict[str, Runtime] = {}
         self.store = Store.open(settings.home, settings.master_key_path)
         self.name_book = NameBook()
+        record_policy(self.store, self.policy, self._named_policies)
         self._amended: dict[str, Runtime] = {}
         with self.store.reading() as tx:
             self.policy = amend(tx, self.policy)
-        record_policy(self.store, self.policy, self._named_policies)
 
     def close(self) -> None:
         self.store.close()

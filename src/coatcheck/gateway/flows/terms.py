@@ -33,7 +33,7 @@ def add_term(runtime: Runtime, rule: TermRule, text: str, actor: str) -> Term:
         before = amend(tx, runtime.policy)
         _check_against(before, rule, text)
         policy_terms.add(tx, term)
-        _record(tx, actor, before, change="term added", term=term.id, rule=rule)
+        _record(tx, actor, before, change="added", term=term.id, rule=rule)
     return term
 
 
@@ -44,7 +44,7 @@ def remove_term(runtime: Runtime, term_id: str, actor: str) -> None:
         rule = policy_terms.remove(tx, term_id)
         if rule is None:
             raise NotFound("There is no term with that id.")
-        _record(tx, actor, before, change="term removed", term=term_id, rule=rule)
+        _record(tx, actor, before, change="removed", term=term_id, rule=rule)
 
 
 def _check_against(policy: Policy, rule: TermRule, text: str) -> None:
@@ -60,4 +60,4 @@ def _check_against(policy: Policy, rule: TermRule, text: str) -> None:
 
 def _record(tx: Transaction, actor: str, before: Policy, **details: str) -> None:
     who, version = Attribution.of_operator(actor, "terms"), amended_version(tx, before)
-    record_event(tx, "policy", who, policy=version, replaces=before.version, **details)
+    record_event(tx, "term", who, policy=version, replaces=before.version, **details)

@@ -15,6 +15,7 @@ const TYPES = {
   refusal: "Refusals",
   key: "Key changes",
   policy: "Policy changes",
+  term: "Term changes",
   unmask: "Unmasking",
   export: "Exports",
   erasure: "Erasure",
