@@ -174,3 +174,21 @@ def test_an_ordinary_word_cannot_take_the_inbox_with_it(asked):
 
     assert "ordinary word" in response.json()["error"]["message"]
     assert asked.get("/v1/ledger").json()["total"] == 2
+
+
+def test_a_message_forgotten_while_a_prompt_is_drafted_is_not_sent(
+    asked, gateway, provider, monkeypatch
+):
+    detector, pending = gateway.runtime.detector, ["dinner"]
+    detect_together = detector.detect_together
+
+    def forget_meanwhile(texts, *earlier):
+        if len(texts) > 1 and pending:
+            forget(asked, "message", pending.pop())
+        return detect_together(texts, *earlier)
+
+    monkeypatch.setattr(detector, "detect_together", forget_meanwhile)
+    answer = asked.post("/v1/ask", json={"question": "What did I pay?"}).json()
+
+    assert [source["id"] for source in answer["sources"]] == ["taxi"]
+    assert b"for dinner" not in provider.requests[-1].raw

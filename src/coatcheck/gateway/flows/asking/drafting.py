@@ -20,6 +20,7 @@ from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.parties import party_key
 from coatcheck.retrieval.search.hybrid import Found, Hit
+from coatcheck.storage.queries import owners
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,8 @@ class Draft:
     history: History
     spellings: Spellings
     subject: Literal["message", "document"]
+    revision: int
+    """The owner's, when this was read."""
 
 
 def draft(
@@ -90,6 +93,7 @@ def draft(
         asked[0][f.start : f.end] for f in runtime.detector.detect(*asked) if f.kind in NAME_KINDS
     ]
     with runtime.store.reading() as tx:
+        revision = owners.revision(tx, caller.owner.id)
         book = Book(tx, caller.owner)
         focus = Focus.of(names, book)
         found: Found[Hit] = Found([], False, [])
@@ -112,4 +116,4 @@ def draft(
     subject: Literal["message", "document"] = (
         "document" if question.is_about_documents else "message"
     )
-    return Draft(passages[0], passages[1:], found, grounds, history, spellings, subject)
+    return Draft(passages[0], passages[1:], found, grounds, history, spellings, subject, revision)

@@ -20,7 +20,7 @@ from coatcheck.prompts.instructions import ASK_INSTRUCTION, DOCUMENTS_INSTRUCTIO
 from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
 from coatcheck.retrieval.ledger.questions.answers import answer_locally
 from coatcheck.retrieval.ledger.settling import settle
-from coatcheck.storage.queries import citations
+from coatcheck.storage.queries import citations, owners
 
 _DRY_RUN = "Dry run: no model was called, and nothing was sent or stored."
 _WOULD_SEARCH = "No document answers this, so the masked question would go to a web search first."
@@ -67,11 +67,13 @@ def _prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | An
     conversation = Conversation(caller, conversation_id, runtime.policy)
     upstream = upstream_for_asking(runtime.settings)
     settle(runtime.store, caller.owner)
-    drafted = draft(runtime, caller, question, conversation)
-    if upstream and not question.dry_run:
+    while upstream and not question.dry_run:
+        drafted = draft(runtime, caller, question, conversation)
         if wants_the_web(runtime, question, drafted):
             drafted = _with_the_web(runtime, caller, question, conversation, drafted)
-        return _commit(runtime, caller, question, conversation, drafted, upstream)
+        if ready := _commit(runtime, caller, question, conversation, drafted, upstream):
+            return ready
+    drafted = draft(runtime, caller, question, conversation)
     with runtime.store.reading() as tx:
         prompt, _ = compose(runtime, tx, caller.scope, drafted)
     unsent = _unanswered(question, prompt, conversation)
@@ -106,10 +108,13 @@ def _commit(
     conversation: Conversation,
     drafted: Draft,
     upstream: Upstream,
-) -> Ready:
+) -> Ready | None:
+    """None if something was erased since the draft, which may then hold it."""
     dialect = ASK_DIALECTS[upstream.protocol]
     system = [ASK_INSTRUCTION, todays_facts(caller.owner.today(), CATEGORIES)]
     with runtime.store.writing() as tx:
+        if owners.revision(tx, caller.owner.id) != drafted.revision:
+            return None
         caller.limits.check_model(upstream.model)
         caller.limits.count_request(tx, caller.actor)
         prompt, vault = compose(runtime, tx, caller.scope, drafted)
