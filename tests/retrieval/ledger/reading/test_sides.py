@@ -37,6 +37,8 @@ def test_savings_top_ups_and_card_bills_are_own(text):
     ("text", "direction"),
     [
         ("Interest of Rs 90 on your FD XX1100 credited to A/c XX7310.", "in"),
+        ("Rs 90 sent to RD MENON from A/c XX7310.", "out"),
+        ("Airtime top up of GHS 90 from your wallet successful. Bal GHS 20", "out"),
         ("TDS of Rs 90 deducted on FD XX1100", "out"),
         ("Rs 90 debited from A/c XX7310. Open a fixed deposit with us today", "out"),
         ("Leela Menon topped up your wallet with Rs 90. Balance Rs 400", "in"),

@@ -134,4 +134,8 @@ def _is_billers_receipt(message: Message, moved: Sum) -> bool:
         return False
     if message.has(Cue.ACKNOWLEDGED):
         return True
-    return message.has(Cue.BILL) and message.has(Cue.PAYMENT, Cue.RECURRING)
+    # A biller gives the whole number of "your account".
+    is_billed = message.has(Cue.BILL) and (
+        message.holds("account") or not message.has(Cue.TO_OWNER)
+    )
+    return is_billed and message.has(Cue.PAYMENT, Cue.RECURRING)

@@ -22,6 +22,8 @@ def is_own(message: Message, way: Direction | None, moved: Sum) -> bool:
         return False
     if message.has(Cue.OWN) or _is_card_bill(message, way):
         return True
+    if way is None and not message.has(Cue.MOVED, Cue.TRANSFER):
+        return False
     if is_news(Cue.SAVINGS):
         is_purchase = message.has(Cue.AT_SHOP, Cue.ATM)
         return not (is_purchase or is_news(Cue.EARNINGS, Cue.PENALTY))

@@ -98,8 +98,10 @@ def _read_movement(
 
 def _may_be_a_record(message: Message, bank: Bank | None) -> bool:
     """Whether a payment that is only mentioned is particular enough to have been made."""
-    names_movement = message.has(*NOUNS, Cue.FROM_OWNER, Cue.TO_OWNER)
-    if message.has_masked_account or (names_movement and message.holds("account", "card", "refid")):
+    names_movement = message.has(*NOUNS, Cue.FROM_OWNER, Cue.TO_OWNER, Cue.BILL)
+    if message.has_masked_account or (
+        names_movement and message.holds("account", "card", "refid", "id")
+    ):
         return True
     return bank is not None and not message.has(*NOUNS) and message.holds("receiver", "sender")
 

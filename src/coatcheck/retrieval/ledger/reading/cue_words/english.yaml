@@ -14,9 +14,9 @@ groups:
   deposit: fd rd ppf efd mod
   wallet: wallet ewallet purse fastag
   filled: loaded reloaded topped topup funded recharged refilled
-  income: salary wages wage pension stipend payout cashback refund remittance money funds deposit credit transfer subsidy
+  income: salary wages wage pension stipend payout cashback refund remittance deposit transfer subsidy scholarship
   bank_charge: charge charges chg chgs chrg chrgs fee fees penalty
-  mandate: mandate emandate nach enach autopay umn umrn instruction subscription
+  mandate: mandate emandate autopay umn umrn instruction subscription
 
 went_out: |
   debited, deducted, spent, paid, sent, withdrawn, withdrew, charged, billed, purchased, bought
@@ -52,9 +52,10 @@ went_out: |
   $payment|premium|emi|rent|fee|fees .. .. is|are now? with us|<name>, received ~ with thanks, acknowledge|acknowledged ~ receipt|$payment
   transfer|neft|imps|rtgs|remittance|$payment .. .. delivered to <name>, transfer|remittance .. .. been|was picked|collected
   cheque|chq|check .. cleared your, cheque|chq|check .. honoured|honored|encashed, you|you've tipped|gave|gifted|contributed|settled
-  credited|received|adjusted|applied .. to|in|into|against your? ~ loan $account, recharge .. credited, autopaid, you|you've ~ ~ for <amount> at <name>
+  credited|received|adjusted|applied .. to|in|into|against your? ~ loan $account, ^your? recharge .. credited, autopaid, you|you've ~ ~ for <amount> at <name>
   <name> got|received your <amount>, was|been renewed for <amount>, was|been tapped, units .. allotted, mobile|number|phone|line ~ topped up
   transfer|remittance .. to <name> .. delivered, gold|units|shares|pack worth <amount> added, handed|given out
+  we|we've have? took|taken your? <amount>, $payment|$premium .. adjusted|realised|realized|appropriated
 came_in: |
   credited, received, recieved, rcvd, recd, deposited, refunded, reversed, disbursed, cr'd, landed
   added to|in|into, been added, <amount> added, arrived in|into, came in, paid in|into, money in, returned to, returned <amount>
@@ -76,11 +77,12 @@ came_in: |
   $income|from|by .. .. is|are now? available? in ~ ~ $account, cleared|realised|realized in|into, cheque|chq|check .. .. realised|realized
   settled|moved|pushed to|into|in your ~ $account, loan|$income .. .. released to|into, loaded <amount> to|into|in, come|came into, has|have come in
   $income .. .. arrived|reflected, you|you've have? been paid|sent, you were paid|sent, cheque|chq|check .. .. deposited .. cleared
-  funded with <amount>, put|given|gave ~ back, returned ~ <amount>, from .. is|has here|arrived, $sent <amount> to|on|via your ~ qr|store|shop|till|business
+  funded with <amount>, put|given|gave ~ back, returned ~ <amount>, ^<amount> from .. is|has here|arrived, $sent <amount> to|on|via your ~ qr|store|shop|till|business
   <name> has? topped up your
 moved: |
   transferred, transfered, moved, posted, trf, trfd, topped up, settled
   swept, shifted, t fer, xfer, tfr, stashed, set|put aside, reloaded, applied <amount> from
+  parked
 outgoing: |
   debit, dr, $payment, purchase, withdrawal, withdrawl, withdraw, spend, charge of|at|on|to, <amount> charge at|on|to|with, pos, atm, recharge
   cash out, cashout, send money, money out, outward, outgoing, airtime, paybill, billpay, fare, toll
@@ -96,6 +98,7 @@ incoming: |
   transfer in <amount>, receive <amount>, maturity proceeds
   wages, stipend, subsidy, settlement
   inflow, payday
+  scholarship
 transfer: transfer, transaction, txn, trx, trxn, tran, remittance, imps, neft, rtgs, upi, ibft, ach, top up, topup
 not_movement: |
   credit|debit card|cards|limit|lmt|line|score|facility|report|bureau|union, dr|cr card, atm card|pin
@@ -119,6 +122,7 @@ done: |
   successful, successfully, success, succeeded, completed, complete, processed, confirmed, approved, done
   accepted, executed, was|been|$payment made, went through, posted, thank|thanks you? for .. $payment|using
   was|been|is authorised|authorized|cleared|effected|performed|recorded|placed, occurred, is success
+  $payment|transfer .. is through, purchase|txn|transaction|charge .. .. was|been|is noted|detected|logged|incurred, gone through
 failed: |
   declined, decline, failed, failure, unsuccessful, rejected, denied, bounced, dishonoured, dishonored
   insufficient, not|never been? be? yet? $taken|successful|approved|authorised|authorized|made|honoured
@@ -131,9 +135,9 @@ failed: |
   we|we've have? stopped|blocked|prevented|held, didn't|did not? work, not|never received|reached
   refused, aborted, not permitted|allowed|possible|accepted|supported|enabled, limit exceeded|breached, shortage, lack of
   couldn't|cannot|can't|won't|didn't ~ take|collect|charge|debit|send|pay|make|verify|authorise|authorize|confirm|clear, unsuccessfully
-  stop $payment, $payment stopped, cheque|chq|check .. .. stopped, problem|issue|trouble|error with|processing|taking|collecting, missed ~ $payment|$premium
+  stop $payment, $payment stopped, cheque|chq|check .. .. stopped, a|an problem|issue|error with, problem|trouble|error processing|taking|collecting, missed ~ $payment|$premium
   $mandate .. .. .. deleted|stopped|terminated|discontinued|suspended|removed, voided, $payment|request|transfer|link .. .. expired|lapsed, went wrong
-  $payment|purchase|txn|transaction|transfer .. .. stopped|blocked|flagged|frozen|skipped|abandoned, exceeds|exceeded your|the ~ daily|online|card|credit|monthly|permitted limit
+  $payment|purchase|txn|transaction|transfer .. .. stopped|flagged|skipped|abandoned, exceeds|exceeded your|the ~ daily|online|card|credit|monthly|permitted limit
 future: |
   will, shall, would be, we'll, you'll, it'll, to be, going to, scheduled, upcoming, about to, expected, estimated
   gets|get $taken, once, only if|after, being processed, in process|progress, under process|review, is|are|still pending, pending for|on|since|approval|amount|$payment|bill|dues, awaiting
@@ -150,8 +154,9 @@ future: |
   emi conversion, received|presented|lodged for clearing|collection, is coming
   request to|for .. .. received|registered|submitted|placed
   needs|need|requires|require|waiting ~ approval|confirmation|authorisation|authorization|verification|attention|action|pin, slated, positive pay
-  pre authorisation|authorization|auth .. .. released, to allow|accept|validate|authenticate, sanctioned, enter your ~ pin
+  pre authorisation|authorization|auth .. .. released, to allow|accept|validate|authenticate, enter your ~ pin
   under investigation|verification|dispute, by entering, is now in <number> emis|instalments|installments
+  nach|enach ~ registered, order .. .. pay|cash|payable on delivery
 request: |
   requested, requesting, requests, is asking, collect|payment|money request, request from|for, a request
   approve, on approving, please|pls|kindly pay|approve|send|transfer|recharge|maintain|deposit|clear|make|keep
@@ -184,9 +189,9 @@ code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
   your code, code|pin is, is the|your .. code|pin|password, this code, use|enter <otp>|<number>|<refid> to|as|for
-  <refid>|<number>|<otp> verifies|authorises|authorizes|confirms|approves|authenticates|validates|completes, token <refid>|<number>|<otp>
-  use|enter|type|key|input|quote in? <otp>|<number>|<refid> on|at|in|when|within, keep it|this secret|confidential|private|safe, don't|dont|not|never tell anyone
-  safekey, securecode, ^<refid>|<number> use|is
+  <refid>|<number>|<otp> verifies|authorises|authorizes|confirms|approves|authenticates|validates|completes, cardless .. .. token <refid>|<number>|<otp>
+  use|enter|type|key|input in? <otp>|<number>|<refid> on|at|in|when|within, keep it|this secret|confidential|private, don't|dont|not|never tell anyone
+  safekey, securecode, ^<refid>|<number> use
 aside: |
   if, in case, not you|u|yours, wasn't you, not done|initiated|made|authorised|authorized by, didn't do|make|authorise|authorize
   never share|disclose|give|ask|asks|reveal, do not share|disclose|reveal, don't|dont share|disclose, beware, fraud
@@ -222,6 +227,7 @@ own: |
   from ~ savings|checking|current|cheq|cheque|chequing ~ to|into ~ savings|checking|current|cheq|cheque|chequing, add money .. from|via|using ~ bank|card
   transfer|moved|saved to|into your? ~ savings .. from ~ checking|current, saved to|into|in your ~ savings, autosave, bank to wallet, wallet to bank
   from ~ ~ wallet to your ~ a/c|account|bank, you|you've added|deposited <amount> to|into your .. with|using|via|from ~ $card, forex|prepaid|travel $card ~ $filled .. from
+  ^moved|transferred <amount> to savings
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -236,6 +242,7 @@ card_bill: |
   $payment|paying|paid .. against|towards|for your ~ ~ statement, $payment .. pay later .. $bill|received, $payment .. paylater|bnpl .. $bill|received
   deposited to|into|in your ~ credit|covered $card
   autopay|autodebit|debit .. for|of your ~ ~ credit $card
+  <amount> received for|on your? ~ credit $card
 credit_card: |
   credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
   covered card
@@ -294,6 +301,7 @@ and: and
 not_own: |
   towards|against .. debit|prepaid|gift|metro|forex card, towards|against .. $card .. charges|charge|fee|fees|emi
   fee|fees|charge|charges .. .. applied
+  via|using|with|from a? gift card|voucher
 owners: your, debited|charged to
 atm: at|via|from|on .. atm, atm withdrawal|wdl|wd|cash|at|in, withdrawn .. .. $card .. at
 not_reference: mandate, umn, umrn, atm, agent, terminal, till, paybill, subscriber, consumer, meter, policy, loan, ifsc, connection
@@ -309,13 +317,17 @@ remark: desc, des, description, remark, remarks, rmk, rmks, narration, narr, inf
 party: by, for, for your, on, at, in, to, from, towards, with, name
 recurring: emi, premium, instalment, installment, sip, subscription, membership, renewal, $mandate, rent
 savings: |
-  to|into|in|from your ~ $pot, to|into|from savings|saving $pot, to|into|from|towards|your|for|new|of $deposit, $deposit <account>|no|a/c|booking|closure|proceeds
+  to|into|in|from your ~ $pot, to|into|from savings|saving $pot, into|your|new $deposit, $deposit <account>|no|a/c|booking|closure|proceeds
   fixed|recurring|term|time|flexi deposit, to|into|from ~ td <account>, round up|ups .. saved|savings, sukanya
   to|into your ~ pocket
-top_up: $wallet .. $filled, $filled .. .. $wallet, top up .. .. $wallet, recharge .. to|for|of|on your? ~ fastag, topped up .. balance, added ~ to|in|into ~ ~ $wallet|balance .. using|via|with|through
+top_up: |
+  $wallet ~ ~ $filled, $filled up? your ~ $wallet, $filled|top .. to|in|into|of|for your? ~ $wallet, your ~ $card ~ reloaded
+  recharge .. to|for|of|on your? ~ fastag, topped up .. in|to|into ~ ~ balance, topped up your ~ balance
+  added ~ to|in|into ~ ~ $wallet|balance .. using|via|with|through
 earnings: |
   interest, int, dividend, profit, salary, wages, pension, payroll, tds, tax, subsidy, allowance, employer, commission, claim, disbursed, disbursement
   payout, settlement, proceeds of sale
+  scholarship, stipend
 bill: bill, policy, loan, consumer, electric*, broadband, postpaid, fibre, fiber, gas, water, utility, insurance, tuition, dth, meter, subscription, plan
 acknowledged: |
   we|we've have? ~ received|got, thank|thanks you? for your|the? ~ $payment|paying, your ~ $payment .. .. received|posted|applied
