@@ -137,3 +137,41 @@ def test_a_bare_amount_takes_the_only_currency_of_its_message():
 )
 def test_balanced_masks_prices_and_leaves_other_numbers(example):
     assert remarked(example) == example
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("GBP1,350.0719MAR", "1350.07"),
+        ("INR 7,210.0009-Mar-25", "7210.00"),
+        ("Rs.640.0014:22", "640.00"),
+        ("Rs 1,50009-03-2025", "1500"),
+        ("EUR 23,5009.03.2025", "23.50"),
+        ("KWD 23.50519MAR", "23.505"),
+        ("KWD 23.505 Mar", "23.505"),
+        ("Rs 50019Mar25", None),
+    ],
+)
+def test_a_glued_date_never_changes_a_value(written, value):
+    [money] = monies(f"Card XX4417 spent {written} at ZORB")
+    assert (money and str(money.value)) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Karta *4417 21.06 pokupka 450.00 RUB", [("450.00", "moved")]),
+        ("Card XX4417 21.06 ZORB EUR 45.10 paid", [("45.10", "moved")]),
+        ("Card XX4417 ZORB 21.06 Bal EUR 45.10", [("21.06", "moved"), ("45.10", "balance")]),
+        ("Total amt due INR 4,500. Min due INR 200", [("4500", "limit"), ("200", "limit")]),
+        ("Total amount due of Rs 4,500 has been debited", [("4500", "moved")]),
+        ("Покупка 450р. Бал. 1200р", [("450", "moved"), ("1200", "balance")]),
+        ("SD TK 4417 -50,000VND. SD 90,000VND", [("50000", "moved"), ("90000", "balance")]),
+    ],
+)
+def test_days_dues_and_balances_are_not_money_that_moved(text, expected):
+    assert [(str(money.value), money.role) for money in monies(text)] == expected
+
+
+def test_earnings_are_an_amount_in_prose_without_a_currency():
+    assert remarked("age: 41, salary: «85000»") == "age: 41, salary: «85000»"

@@ -94,3 +94,22 @@ def test_balanced_finds_a_bank_message_inside_a_long_prompt():
 )
 def test_balanced_guesses_no_party_in_prose(example):
     assert remarked(example, *NAMES) == example
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Rs 40 debited. UPI/DR/507112398845/«Golu Pan Ho»",
+        "Card XX4417 charged EUR 9.50 for «ZORB.DE»",
+        "We declined a £8.99 payment to «Zorbix UK» because of a limit",
+        "Rs 40 sent to «Tarun Zorb» Value date 09-03-25",
+        "Paiement de 12,00 EUR chez «la bonne table» carte X4417",
+        "شراء بمبلغ 50 ريال لدى «البيت الجديد» بطاقة 4417",
+        "आपके खाते XX4417 से 500 रुपये «सरकारी दवा दुकान» को भेजे गए",
+        "Покупка 450р «Добрый вечер» Баланс 300р",
+        "Rs 500 withdrawn@ «KOCHI» from A/c XX4417",
+        "Rs 500 spent@«ZORB» on card XX4417",
+    ],
+)
+def test_a_name_is_masked_to_its_end_and_no_further(example):
+    assert strictly(example, "receiver", "sender", "term", "upi") == example

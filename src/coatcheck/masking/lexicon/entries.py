@@ -69,6 +69,7 @@ class Tag(StrEnum):
 
 MONEY_VERBS: Final = frozenset({Tag.OUT, Tag.IN, Tag.MOVE})
 PREPOSITIONS: Final = frozenset({Tag.TO, Tag.FROM, Tag.AT})
+POSTPOSITIONS: Final = frozenset({Tag.TO_AFTER, Tag.FROM_AFTER})
 PARTY_LABELS: Final = frozenset({Tag.PAYEE, Tag.PAYER})
 INSTRUMENTS: Final = frozenset({Tag.ACCOUNT, Tag.CARD})
 

@@ -26,7 +26,7 @@ _SHORTEST_STEM: Final = 3
 
 class Language:
     def __init__(self, source: str) -> None:
-        sections = _read_sections(source)
+        sections = read_sections(source)
         self._prefixes = ("", *sorted(sections.pop("prefixes", ())))
         self._suffixes = ("", *sorted(sections.pop("suffixes", ())))
         names = sections.pop("names", ())
@@ -45,7 +45,9 @@ class Language:
         return next(known, UNKNOWN)
 
     def _index_stems(self) -> None:
-        for key, entry in self.entries.items():
+        """Where words share a stem, the first tagged one by spelling gives it its tags."""
+        for key in sorted(self.entries, key=lambda key: (not self.entries[key].tags, key)):
+            entry = self.entries[key]
             if entry.tier > Tier.UNKNOWN and entry.tags.isdisjoint({Tag.GRAMMAR, Tag.MONTH}):
                 for stem in self._stems(key):
                     self._by_stem.setdefault(stem, Entry(Tier.EVERYDAY, entry.tags))
@@ -58,7 +60,7 @@ class Language:
                     yield stem
 
 
-def _read_sections(source: str) -> dict[str, frozenset[str]]:
+def read_sections(source: str) -> dict[str, frozenset[str]]:
     _, *parts = re.split(r"(?m)^\[(\w+)\]$", re.sub(r"(?m)^#.*", "", source))
     return {name: word_set(words) for name, words in zip(parts[::2], parts[1::2], strict=True)}
 

@@ -17,8 +17,8 @@ from coatcheck.masking.lexicon.spelling import word_set
 _FILES: Final = files("coatcheck.masking.lexicon")
 _OTHER_SCRIPTS: Final = ("amharic", "arabic", "hindi", "indic", "korean", "russian", "thai")
 _LATIN_SCRIPT: Final = (
-    *("french", "german", "hinglish", "indonesian", "italian", "polish", "portuguese"),
-    *("russian_latin", "spanish", "swahili", "turkish"),
+    *("dutch", "french", "german", "hinglish", "indonesian", "italian", "polish", "portuguese"),
+    *("russian_latin", "spanish", "swahili", "turkish", "vietnamese"),
 )
 _WORDS_TO_SHOW_A_LANGUAGE: Final = 2
 
@@ -76,7 +76,8 @@ def _telling_words() -> dict[str, list[str]]:
     english = _english()
     telling = defaultdict(list)
     for name in _LATIN_SCRIPT:
-        for key in language(name).entries:
-            if len(key) > 1 and english.get(key, UNKNOWN).tier is Tier.UNKNOWN:
+        for key, entry in language(name).entries.items():
+            is_a_name = entry == UNKNOWN
+            if len(key) > 1 and not is_a_name and english.get(key, UNKNOWN).tier is Tier.UNKNOWN:
                 telling[key].append(name)
     return dict(telling)

@@ -27,6 +27,10 @@ _PRICE = re.compile(r"[\d,]{3,}(?:\.\d\d)?|\d+[.,]\d\d")
 _AMOUNT_LABELS: Final = frozenset({Tag.AMOUNT, Tag.BALANCE, Tag.LIMIT, Tag.FEE})
 _OTHER_LABELS: Final = INSTRUMENTS | {Tag.REFERENCE, Tag.OTP, Tag.ID, Tag.PHONE}
 _LONGEST_UNGROUPED: Final = 9
+_DAY_AND_MONTH = re.compile(r"(?:0[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])")
+_VERB_OF_THE_NEXT = re.compile(r" \w+:? (?:[A-Z]{3} ?)?\d")  # 21.06 purchase 45.00 EUR
+# What someone earns is money even in prose, with no currency.
+_EARNINGS = re.compile(r"""(?i)(?:salary|income|wages?)(?:["']?[:=] ?["']?| = | is | of )\Z""")
 
 
 def evidence_for(scan: Scan, free: str, figure: Figure) -> str | None:
@@ -38,13 +42,29 @@ def evidence_for(scan: Scan, free: str, figure: Figure) -> str | None:
     if figure.sign:
         return "currency"
     if not (scan.is_strict or scan.in_bank_message(figure.start)):
-        return None
+        return "label" if _is_earnings(free, figure) else None
     if _LETTER_AFTER.match(free, figure.end) or not _stands_alone(free, figure):
         return None
     if _ends_with(_CODE_BEFORE, free, figure.start):
         # As in "Bal1,200.50".
         return "shape" if figure.is_punctuated and free[figure.start - 1].islower() else None
     return "shape" if figure.looks_like_money else _evidence_of_words(scan, free, figure)
+
+
+def may_be_a_day(scan: Scan, free: str, figure: Figure) -> bool:
+    """Whether only its shape, as of 21.06, says that the figure is money."""
+    if figure.sign or figure.factor != 1 or not _DAY_AND_MONTH.fullmatch(figure.digits):
+        return False
+    evidence = _evidence_of_words(scan, free, figure)
+    if evidence == "verb" and _cue_before(scan, free, figure) is None:
+        return _VERB_OF_THE_NEXT.match(free, figure.end) is not None
+    return evidence is None
+
+
+def _is_earnings(free: str, figure: Figure) -> bool:
+    is_large = len(figure.digits) >= 4 or (figure.factor or 0) >= 1000
+    label = is_large and _EARNINGS.search(free, max(figure.start - 12, 0), figure.start)
+    return bool(label) and _stands_alone(free, figure)
 
 
 def _sign_before_holds(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool:

@@ -13,9 +13,11 @@ _WORDS_IN_REACH: Final = 12
 # "Bal. Rs 5" and "A/c no. XX12" do not end a sentence.
 _SENTENCE_END = re.compile(r"[^\W\d]{5}[.!?;]\s|\d[.!?;]\s?\D|[!?;|।]")
 _LABELS_THE_NEXT_AMOUNT = re.compile(r"[^\n.,;(]{0,18}\d|\.\ ?\S{0,4}\ ?\d")
+_SIGNED_AFTER_AN_ACCOUNT = re.compile(r"\d{3} [-+]\Z")
 # "A charge of $5" is a purchase and "you have $5" is anything, unless an amount came before.
 _FEES_IF_LATER: Final = frozenset({"charge", "cost"})
 _BALANCES_IF_LATER: Final = frozenset({"has", "have", "hold", "holds", "leaving"})
+_SUMS_OWED: Final = frozenset({"amt", "amount", "total", "tot", "min", "minimum"})
 
 
 def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
@@ -23,15 +25,40 @@ def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
     before = _clause_before(scan, start, previous_end or 0)
     if previous_end is not None and any(word.key in _FEES_IF_LATER for word in before[:2]):
         return "fee"
+    if _is_owed(scan, before, end):
+        return "limit"
     for index, word in enumerate(before):
         earlier = before[index + 1 : index + 4]
         if role := _role_named(word, earlier):
+            if role == "balance" and previous_end is None and _is_a_change(scan, start, end):
+                return "moved"
             return "limit" if role == "balance" and before[0].key == "credit" else role
         if word.tags & MONEY_VERBS and not _describes_a_card(word, before[:index]):
             return _role_by_verb(scan, word, earlier, end)
     if role := _role_after(scan, end):
         return role
     return "moved" if previous_end is None else _role_of_later_amount(scan, before, end)
+
+
+def _is_owed(scan: Scan, before: Sequence[Word], end: int) -> bool:
+    """As in "Total amt due Rs 5", unless that "has been paid"."""
+    keys = [word.key for word in before[:4] if word.key not in ("is", "of")]
+    if len(keys) < 2 or keys[0] not in ("due", "payable") or keys[1] not in _SUMS_OWED:
+        return False
+    for word in scan.words_after(end, 4):
+        if scan.text[end : word.start] != " " or word.key in ("be", "to"):
+            break
+        if word.tags & MONEY_VERBS and word.key.endswith(("ed", "paid")):
+            return False
+        end = word.end
+    return True
+
+
+def _is_a_change(scan: Scan, start: int, end: int) -> bool:
+    """As in "Bal of A/c 1234 -450 at 18:03. Bal 9,550": the balance itself comes later."""
+    return _SIGNED_AFTER_AN_ACCOUNT.search(scan.text, max(start - 6, 0), start) is not None and any(
+        Tag.BALANCE in word.tags for word in scan.words_after(end, 4)
+    )
 
 
 def _role_by_verb(scan: Scan, verb: Word, earlier: Sequence[Word], end: int) -> Role:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import PARTY_LABELS, PREPOSITIONS, Tag, Tier
+from coatcheck.masking.lexicon.entries import PARTY_LABELS, POSTPOSITIONS, PREPOSITIONS, Tag, Tier
 from coatcheck.masking.parties.loud_names import loud_name
-from coatcheck.masking.parties.quiet_names import OF_A_SERVICE, quiet_name
+from coatcheck.masking.parties.quiet_names import OF_A_SERVICE, name_before, quiet_name
 from coatcheck.masking.parties.reading import NO_WORDS, Reading
 
 # What may stand between a cue and its name: `to:`, `at "`, `at 7-`.
@@ -19,6 +19,8 @@ def cued_words(reading: Reading) -> Iterator[int]:
     for index, word in enumerate(reading.words):
         if reading.is_bank_message and reading.gaps[index].endswith(("@", "@ ")):
             yield from loud_name(reading, index, is_place=True, is_cue_loud=False)
+        if reading.is_bank_message and not word.tags.isdisjoint(POSTPOSITIONS):
+            yield from name_before(reading, index)
         if Tag.TITLE in word.tags:
             # DR is a debit more often than a doctor.
             if word.is_loud and Tag.RAIL not in word.tags and reading.joins_loudly(index + 1):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
+from coatcheck.masking.lexicon.entries import MONEY_VERBS, POSTPOSITIONS, Tier
 from coatcheck.masking.parties.reading import CLAIMED, LONGEST_NAME, NO_WORDS, Reading
 
 _FIELD_BREAK = re.compile(r"""[\n|•·>*/;"«»“”()\[\]]|, | [-–—] """)
-_AFTER_A_SUBJECT: Final = MONEY_VERBS | {Tag.FROM_AFTER, Tag.TO_AFTER}
+_AFTER_A_SUBJECT: Final = MONEY_VERBS | POSTPOSITIONS
 
 
 def name_fields(reading: Reading) -> Iterator[range]:

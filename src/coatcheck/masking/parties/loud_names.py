@@ -34,7 +34,7 @@ def loud_name(reading: Reading, first: int, *, is_place: bool, is_cue_loud: bool
 def _end_of_capitals(reading: Reading, first: int) -> int:
     stop = first + 1
     while stop - first < LONGEST_NAME and reading.joins_loudly(stop):
-        if leaves_capitals(reading.words[stop - 1], reading.words[stop]):
+        if leaves_capitals(*reading.words[stop - 1 : stop + 1]) or reading.labels_a_date(stop):
             break
         stop += 1
     return stop

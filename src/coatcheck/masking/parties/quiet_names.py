@@ -1,9 +1,9 @@
-"""How far a name without capitals reaches after its cue."""
+"""How far a name without capitals reaches from its cue."""
 
 from typing import Final
 
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, PREPOSITIONS, Tag, Tier
-from coatcheck.masking.parties.reading import ARTICLES, LONGEST_NAME, NO_WORDS, Reading
+from coatcheck.masking.parties.reading import ARTICLES, CLAIMED, LONGEST_NAME, NO_WORDS, Reading
 
 # A phrase with one of these words speaks of the bank's own business.
 OF_A_SERVICE: Final = INSTRUMENTS | MONEY_VERBS | {Tag.BANK, Tag.RAIL, Tag.FEE}
@@ -14,7 +14,7 @@ def quiet_name(reading: Reading, cue: int, first: int) -> range:
     is_paid = reading.is_anchored(cue) and reading.has_any(cue, PREPOSITIONS)
     start = first + (reading.key(first) in ARTICLES and is_paid and reading.is_bank_message)
     stop = _end_of_quiet_words(reading, first, start)
-    if stop == start or (reading.joined[stop] and reading.has_any(stop, INSTRUMENTS)):
+    if stop == start or _describes_an_account(reading, cue, range(start, stop)):
         return NO_WORDS
     if ":" in reading.gaps[first] and reading.key(cue) != "paid":
         return range(first, stop)
@@ -24,6 +24,26 @@ def quiet_name(reading: Reading, cue: int, first: int) -> range:
     is_placed = is_paid or reading.key(cue) in ("at", "paid")
     is_name = is_placed and _reads_as_name(reading, cue, range(start, stop))
     return range(first, stop) if is_name else NO_WORDS
+
+
+def name_before(reading: Reading, cue: int) -> range:
+    """Hindi puts "to" and "from" after the name, which an amount or a word for paying is near."""
+    words, start = reading.words, cue
+    while cue - start < LONGEST_NAME and reading.joined[start]:
+        if words[start - 1].tier is Tier.FRAME:
+            break
+        start -= 1
+    is_near_a_value = CLAIMED in reading.gaps[start] or CLAIMED in reading.gaps[cue + 1]
+    is_paid = is_near_a_value or any(reading.has_any(cue + step, MONEY_VERBS) for step in (1, 2))
+    is_name = any(word.tier is Tier.EVERYDAY for word in words[start:cue])
+    return range(start, cue) if is_paid and is_name else NO_WORDS
+
+
+def _describes_an_account(reading: Reading, cue: int, name: range) -> bool:
+    """As in "to joint account". After "at" comes a shop, whatever the sentence goes on to say."""
+    is_shop = reading.has(cue, Tag.AT) and reading.words[name.start].tier < Tier.CORE
+    is_before_account = reading.joined[name.stop] and reading.has_any(name.stop, INSTRUMENTS)
+    return is_before_account and not (is_shop and reading.is_bank_message)
 
 
 def _end_of_quiet_words(reading: Reading, first: int, start: int) -> int:

@@ -27,6 +27,8 @@ _SENTENCE_BREAK = re.compile(r"[.!?\n।:]")
 _DOMAIN_ENDINGS: Final = frozenset(
     {"com", "net", "org", "co", "in", "io", "ai", "app", "me", "ly", "tv", "info", "biz", "us"}
     | {"shop", "store", "online", "site", "cloud", "live", "money", "bank", "club", "fit", "dev"}
+    | {"eu", "uk", "de", "fr", "es", "nl", "pl", "se", "ch", "ru", "br", "mx", "ca", "au", "nz"}
+    | {"za", "ke", "ng", "ae", "sa", "pk", "sg", "my", "ph", "jp", "cn"}
 )
 
 
@@ -72,6 +74,9 @@ class Reading:
 
     def precedes_value(self, index: int) -> bool:
         return self.gaps[index + 1].lstrip(" .:#(/-").startswith(CLAIMED)
+
+    def labels_a_date(self, index: int) -> bool:
+        return self.key(index) in ("value", "expiry") and self.key(index + 1) in ("date", "dt")
 
     def is_domain_ending(self, index: int) -> bool:
         """As in shop.com and SHOP.COM, but not in "was debited.Info"."""

@@ -28,6 +28,8 @@ _NEVER_FIRST: Final = PARTY_LABELS | {Tag.GREETING, Tag.NARRATION}
 _OPENS_A_NAME: Final = frozenset({"the", "my", "some"})
 _BETWEEN_TWO_NAMES: Final = frozenset({"for", "via", "by", "with"})
 _CONJUNCTIONS: Final = frozenset({"and", "y", "e", "и", "et"})
+# A chain's name may end in its country, and these countries are frame words too.
+_COUNTRIES: Final = frozenset({"UK", "US", "USA", "EU", "UAE", "KSA", "MY", "IN", "IT", "BE", "PH"})
 _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
 _GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}")
 
@@ -99,6 +101,8 @@ class _Grower:
             return word.tier < Tier.FRAME or len(word.key) <= 2
         if is_initial(word):
             return name.is_loud and not self._is_one_letter_word(index)
+        if word.text in _COUNTRIES and index == edge + 1 and not name.text.isupper():
+            return not self._reading.precedes_value(index)
         if word.tier is Tier.FRAME:
             return self._frame_word_belongs(index, edge)
         if word.is_loud:
@@ -160,7 +164,8 @@ class _Grower:
             is_opening = reading.starts_sentence(index) and not reading.is_bank_message
             return not is_opening and word.tags.isdisjoint(_NEVER_FIRST)
         is_label = reading.gaps[index + 1].startswith(":") or (
-            reading.joined[index + 1] and _leads_to_balance(reading, index)
+            reading.joined[index + 1]
+            and (_leads_to_balance(reading, index) or reading.labels_a_date(index))
         )
         return not (is_label or leaves_capitals(name, word))
 
@@ -171,6 +176,9 @@ class _Grower:
             return False
         if reading.gaps[max(index, edge)] in ("*", " *", "_"):
             return True
+        if index > edge and shape(name) == "title" and not name.key.isascii():
+            # Russian gives a capital to a name's first word only: Добрый вечер.
+            return word.tier is Tier.EVERYDAY and word.tags.isdisjoint(_STRUCTURAL)
         if name.is_loud or word.tags & _STRUCTURAL or word.text.islower() != name.text.islower():
             return False
         return word.tier is not Tier.CORE or (name.key.isascii() and reading.is_understood)
@@ -181,5 +189,7 @@ class _Grower:
             return False
         if Tag.JOINER in word.tags:
             return word.is_loud or word.tags.isdisjoint(PREPOSITIONS) or index > edge
+        if word.tier is Tier.FRAME and not word.tags:  # Raju Pan Shop
+            return shape(word) == shape(name) == "title"
         is_small = Tag.GRAMMAR in word.tags and word.tags.isdisjoint(_STRUCTURAL)
         return is_small and shape(word) == shape(name) and word.key not in _BETWEEN_TWO_NAMES

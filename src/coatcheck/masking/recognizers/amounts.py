@@ -7,44 +7,65 @@ from decimal import Decimal
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.masking.money.evidence import evidence_for
+from coatcheck.masking.money.evidence import evidence_for, may_be_a_day
 from coatcheck.masking.money.figures import Figure, find_figures
 from coatcheck.masking.money.numbers import DECIMAL_POINT_CURRENCIES
 from coatcheck.masking.money.roles import role_of
 from coatcheck.masking.recognizers.base import Recognizer
 
 _DIGITS = re.compile(r"\d*")
+_MONTH_AND_YEAR = re.compile(r"([-/.])\d\d?\1\d\d")
+_NAMED_MONTH = re.compile(r"(?i)-?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?![a-z])")
 
 
 class AmountRecognizer(Recognizer):
     """A number beside a currency is an amount anywhere. Without one, it needs a cue or a shape."""
 
-    kinds = ("amount", "balance")
+    kinds = ("amount", "balance", "number")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        amounts = _find_amounts(scan)
-        named = {_currency(scan, figure) for figure, _ in amounts} - {None}
-        only_currency = named.pop() if len(named) == 1 else None
-        previous_end = None
-        for figure, evidence in amounts:
-            currency = _currency(scan, figure) or only_currency
-            start = figure.before.start if figure.before else figure.start
-            end = figure.after.end if figure.after else figure.end
-            scan.keep(start, end)
-            role = role_of(scan, start, end, previous_end)
-            previous_end = end
-            value, sign = _value(figure, currency), figure.sign.written if figure.sign else ""
-            yield Finding(
-                figure.start,
-                _past_glued_date(scan, figure),
-                "balance" if role in ("balance", "limit") else "amount",
-                f"amount.{evidence}",
-                None if value is None else Money(value, currency, sign, role),
-            )
+        free = scan.free_text()
+        amounts = _find_amounts(scan, free)
+        found = list(zip(amounts, _describe(scan, free, amounts), strict=True))
+        has_priced_payment = any(
+            figure.sign and _is_moved(finding) for (figure, _), finding in found
+        )
+        for (figure, _), finding in found:
+            if has_priced_payment and _is_moved(finding) and may_be_a_day(scan, free, figure):
+                # It could still be money, so it is masked, but no total may count it.
+                yield Finding(figure.start, figure.end, "number", "amount.or_day")
+            else:
+                yield finding
 
 
-def _find_amounts(scan: Scan) -> list[tuple[Figure, str]]:
-    free = scan.free_text()
+def _describe(scan: Scan, free: str, amounts: list[tuple[Figure, str]]) -> Iterator[Finding]:
+    named = {_currency(scan, figure) for figure, _ in amounts} - {None}
+    only_currency = named.pop() if len(named) == 1 else None
+    previous_end = None
+    for figure, evidence in amounts:
+        scan.check_time()
+        currency = _currency(scan, figure) or only_currency
+        start = figure.before.start if figure.before else figure.start
+        end = figure.after.end if figure.after else figure.end
+        scan.keep(start, end)
+        role = role_of(scan, start, end, previous_end)
+        previous_end = end
+        value = None if _runs_into_a_date(scan, free, figure) else _value(figure, currency)
+        sign = figure.sign.written if figure.sign else ""
+        yield Finding(
+            figure.start,
+            _past_glued_date(scan, figure),
+            "balance" if role in ("balance", "limit") else "amount",
+            f"amount.{evidence}",
+            None if value is None else Money(value, currency, sign, role),
+        )
+
+
+def _is_moved(finding: Finding) -> bool:
+    return finding.money is not None and finding.money.role == "moved"
+
+
+def _find_amounts(scan: Scan, free: str) -> list[tuple[Figure, str]]:
     amounts = []
     for figure in find_figures(scan, free):
         scan.check_time()
@@ -77,6 +98,14 @@ def _value(figure: Figure, currency: str | None) -> Decimal | None:
     """Rupees are not grouped by spaces, so "Rs 500 100" may be one number or two."""
     is_spaced = " " in figure.digits and not figure.is_punctuated
     return None if is_spaced and currency in DECIMAL_POINT_CURRENCIES else figure.value(currency)
+
+
+def _runs_into_a_date(scan: Scan, free: str, figure: Figure) -> bool:
+    """In "Rs 50014Jul25", nothing shows where the amount ends and the day begins."""
+    if re.search(r"[.,]\d\d\Z", figure.digits):
+        return False
+    end = figure.end
+    return bool(_MONTH_AND_YEAR.match(free, end) or _NAMED_MONTH.match(scan.text, end))
 
 
 def _past_glued_date(scan: Scan, figure: Figure) -> int:

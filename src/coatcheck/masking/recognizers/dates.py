@@ -28,10 +28,14 @@ _TIME: Final = rf"""
 """
 _STARTS: Final = r"(?<![\dA-Z*•#]) (?<!\d[-/.,]) (?<![Xx]{2})"
 _ENDS: Final = r"(?! \d | [-/.,]\d | [A-Za-z]+\d | [*@%] )"
+# A date may be glued to an amount's decimals or last group. In "23.505 Jul", the 5 is no day.
+_GLUED: Final = r"""
+    (?: (?<=\d\.\d\d) (?!\d\ ) | (?: (?<=\d,\d\d) | (?<=\d[.,]\d{3}) ) (?=\d\d) )
+"""
 _NUMERIC = re.compile(
     rf"""
     (?=\d) (?:
-        (?: {_STARTS} | (?<=\d\.\d\d) | (?<=:\d\d[-,]) )  # also glued to an amount or a time
+        (?: {_STARTS} | {_GLUED} | (?<=:\d\d[-,]) )  # also after a time
         (?: {_YEAR} (?P<a>[-/.:]) {_MONTH} (?P=a) {_DAY}
           | {_DAY} (?P<b>[-/.]) {_MONTH} (?P=b) {_YEAR}
           | {_MONTH} (?P<c>[-/]) {_DAY} (?P=c) {_YEAR}
@@ -42,7 +46,7 @@ _NUMERIC = re.compile(
       | {_STARTS} (?: {_DD} [-/.] {_MM} | {_MM} [-/] {_DD} ) (?: [-_@] | ,?\ ) {_TIME} (?!\d)
       | {_STARTS} (?P<short> {_DAY}/{_MONTH} | {_MONTH}/{_DAY} | {_DD}[-.]{_MM} | {_MM}-{_DD} )
         {_ENDS}
-      | (?<![\d*•#]) (?<!\d[.:]) {_TIME} (?! \d | [.:]\d )
+      | (?: (?<![\d*•#]) (?<!\d[.:]) | {_GLUED} (?=\d\d:) ) {_TIME} (?! \d | [.:]\d )
     )
     """,
     re.VERBOSE,
@@ -51,7 +55,7 @@ _OUR_YEAR: Final = r"(?:19|20)\d\d"
 _ORDINAL: Final = "(?i:st|nd|rd|th|er)"
 _DAY_BEFORE = re.compile(
     rf"""
-    (?: {_STARTS} | (?<=\d\.\d\d) )
+    (?: {_STARTS} | {_GLUED} )
     (?: {_OUR_YEAR}- | {_DAY} [-–] {_DAY} [ ]
       | {_DAY} {_ORDINAL}? (?: \ of\  | \ de\  | [-/. ] )?
     ) \Z

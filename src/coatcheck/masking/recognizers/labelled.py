@@ -8,6 +8,7 @@ from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.recognizers.bank_codes import find_bank_codes
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.codes import count_digits, find_codes, is_tail
 
@@ -19,7 +20,7 @@ _KIND_OF_LABEL: Final = {
     Tag.OTP: "otp",
     Tag.ID: "id",
 }
-_BETWEEN_LABEL_AND_VALUE = re.compile(r"[ \t.:#=(\[/_'-]{0,5}|:\s{1,3}")
+_BETWEEN_LABEL_AND_VALUE = re.compile(r"""[ \t.:#=(\[/_'"-]{0,5}|:\s{1,3}""")
 _MORE_GROUPS = re.compile(r"(?: \d{3,4}(?![\d*]|[-/.,:]\d)){1,4}")
 _DECIMAL = re.compile(r"\d+\.\d\d?")
 _ONE_TIME_CODE = re.compile(r"\d{4,8}|\d{3}[ -]\d{3}|[A-Z]-\d{4,8}")
@@ -35,6 +36,7 @@ class LabelledValueRecognizer(Recognizer):
     kinds = tuple(_KIND_OF_LABEL.values())
 
     def find(self, scan: Scan) -> Iterator[Finding]:
+        yield from find_bank_codes(scan.text)
         free = scan.free_text()
         mentions_otp = any(
             _is_otp_label(scan, word) and (word.key not in ("pin", "password") or scan.is_strict)
@@ -87,7 +89,7 @@ def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
     if scan.is_strict or scan.in_bank_message(start):
         return kind if count_digits(code) >= _FEWEST_DIGITS or len(code) >= 6 else None
     is_clear = Tag.VAGUE not in label.tags or _is_otp_label(scan, label)
-    is_spoken_of = free[label.end : start].strip(" .:#") == "" or " " in free[label.end : start]
+    is_spoken_of = free[label.end : start].strip(' .:#"') == "" or " " in free[label.end : start]
     is_year = re.fullmatch(r"(?:19|20)\d\d", code) and kind not in ("card", "otp")
     is_long = count_digits(code) >= _FEWEST_DIGITS_IN_PROSE
     return kind if is_clear and is_spoken_of and is_long and not is_year else None

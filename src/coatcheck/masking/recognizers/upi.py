@@ -7,6 +7,8 @@ import regex
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
+from coatcheck.masking.lexicon.vocabulary import look_up
 from coatcheck.masking.recognizers.base import Recognizer
 
 _LONGEST_USER = 128
@@ -41,9 +43,17 @@ class UpiRecognizer(Recognizer):
             is_expected = scan.is_strict or scan.in_bank_message(at)
             window = max(at - _LONGEST_USER, 0), at
             if user := _USER.match(free, *window):
+                if _means_at(user[0], provider[0]):
+                    continue
                 narration = _NARRATION.search(free, *window)
                 start = max(user.start(), narration.end() if narration else 0)
                 if is_expected or _WELL_KNOWN.fullmatch(provider[0]):
                     yield Finding(start, provider.end(), "upi", "upi.id")
             elif is_expected and (handle := _HANDLE.match(free, at)):
                 yield Finding(*handle.span(), "upi", "upi.handle")
+
+
+def _means_at(user: str, provider: str) -> bool:
+    """As in "withdrawn@ KOCHI" and "spent@ZORB", where the sign is short for the word."""
+    is_place = provider == "@" or (provider.isupper() and not _WELL_KNOWN.fullmatch(provider))
+    return is_place and not look_up(user.lower()).tags.isdisjoint(MONEY_VERBS | {Tag.RAIL})

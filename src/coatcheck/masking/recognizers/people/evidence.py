@@ -15,7 +15,10 @@ from coatcheck.masking.recognizers.people.spelling import ENOUGH, Look, Shape, l
 
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n|>•]|\\n|(?<!\w)[-*#"'(\[])[\s"'*_(\[]*\Z""")
 _CODE_BEFORE = re.compile(r"(?:[_\d$<`]|\w\.|::|->|--)\Z")
-_CODE_AFTER = re.compile(r"[_\d(\[=`]|<(?!/|br)|\.[a-z_]|::| = | v?\d+\.\d+\.|\\?\": ")
+_CODE_AFTER = re.compile(
+    r"[_\d(\[=`]|<(?!/|br)|::| = | v?\d+\.\d+\.|\\?\": "
+    r"|\.(?!(?:txt|pdf|docx?|xlsx?|jpe?g|vcf)\b)[a-z_]"  # A document may be named for a person.
+)
 _SIGN_OF_CODE = re.compile(r"[{}`=]|\w_\w|\w\(|^\s*[$#] ", re.MULTILINE)
 _DETERMINERS = word_set("the a an this these those any each every some no your our its")
 _BEFORE_THINGS = _DETERMINERS | word_set("in on at of to my under open click select press")
