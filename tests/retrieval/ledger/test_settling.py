@@ -32,6 +32,8 @@ def ledger(runtime):
         (("PHONPE", LATER, "Paid Rs 640.00 to chaipoint@ybl. UTR 700155500021"), ["out"]),
         (("PHONPE", SOON, "Paid Rs 640 to CHAI POINT"), ["out"]),
         (("PHONPE", SOON, "Paid Rs 640 to Chai Point. UTR 700155500099"), ["out", "out"]),
+        (("PHONPE", SOON, "Paid Rs 640 to Chai Point. Txn ID T2611021301998877"), ["out"]),
+        (("AX-CHAIPO", LATER, "We have received your payment of Rs 640. Thank you."), ["out"]),
         (("PHONPE", SOON, "Paid Rs 640 to Ilse Varga"), ["out", "out"]),
         (("PHONPE", LATER, "Paid Rs 640 to Chai Point"), ["out", "out"]),
         (("VM-HDFCBK", SOON, "Rs 640 debited from a/c XX3308 to Chai Point."), ["out", "out"]),
@@ -224,3 +226,46 @@ def test_a_refund_stays_with_its_own_party(ledger):
     )
     assert ledger.entries()["back"].refund_of == "own"
     assert ledger.result('total(party="Varuna Restaurant")') == "INR 100.00"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [
+            ("SWIGGY", "2025-03-02", "Refund of Rs.450 for your Swiggy order has been processed."),
+            (
+                "HDFCBK",
+                "2025-03-09",
+                "Rs.450 credited to A/c XX4417 as refund from SWIGGY. Ref 630811229999",
+            ),
+        ],
+        [("HDFCBK", "2025-03-09", "Rs.450 credited to A/c XX4417 from SWIGGY. Ref 630811229999")],
+    ],
+    ids=["announced twice", "not called a refund"],
+)
+def test_a_refund_counts_once_and_never_as_income(ledger, later):
+    ledger.add(
+        ("paid", "HDFCBK", NOON, "Rs.450 debited from A/c XX4417 to SWIGGY. Ref 630611223344")
+    )
+    ledger.add(*((f"later {n}", *row) for n, row in enumerate(later)))
+
+    assert ledger.result('total(direction="out")') == "INR 0.00"
+    assert ledger.result('count(direction="in")') == "0"
+    assert (
+        "Refunds exceed"
+        in ledger.work_out('total(direction="out", since="2025-03-02")').warnings[0]
+    )
+
+
+def test_a_wallets_top_up_is_not_spent_twice(ledger):
+    ledger.add(
+        (
+            "bank",
+            "HDFCBK",
+            NOON,
+            "Rs.2000 debited from A/c XX4417 to Paytm Add Money. UPI Ref 630611220000",
+        ),
+        ("wallet", "PAYTM", SOON, "Rs.2000 added to your Paytm wallet"),
+        ("ride", "PAYTM", LATER, "Paid Rs.300 to Uber from Paytm wallet"),
+    )
+    assert ledger.result('total(direction="out")') == "INR 300.00"

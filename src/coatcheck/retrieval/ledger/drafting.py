@@ -10,6 +10,7 @@ from coatcheck.retrieval.ledger.pairing import Claim
 from coatcheck.retrieval.ledger.parties import is_name, party_key
 from coatcheck.retrieval.ledger.reading.facts import Payment, Topic
 from coatcheck.retrieval.ledger.records import UNCORRECTED, Correction, Report
+from coatcheck.retrieval.ledger.refunds import with_unnamed_refunds
 from coatcheck.retrieval.owner import Preferences
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ class Drafter:
                 yield report.row_id, self._plain(report, Entry(report.record.id, "unread"))
             elif report.record.reading.balance:
                 yield report.row_id, self._plain(report, Entry(report.record.id, "balance"))
-        for group in group_claims(claims):
+        for group in group_claims(list(with_unnamed_refunds(claims))):
             yield from self._group_entries(group)
 
     def _group_entries(self, group: Sequence[Claim]) -> Iterator[tuple[int, Entry]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import product
 
-from coatcheck.retrieval.ledger.pairing import MOST_DAYS_APART, Claim, contradict, evidence
+from coatcheck.retrieval.ledger.pairing import Claim, contradict, evidence
 
 # How many reports of one amount, within days of each other, are compared without a reference.
 _MOST_NEIGHBOURS = 60
@@ -45,6 +45,6 @@ def _candidate_pairs(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
             same.append(index)
         for earlier in reversed(joinable[max(0, position - _MOST_NEIGHBOURS) : position]):
             day, earlier_day = claim.report.day, claims[earlier].report.day
-            if not (day and earlier_day) or (day - earlier_day).days > MOST_DAYS_APART:
+            if not (day and earlier_day) or (day - earlier_day).days > claim.most_days_apart:
                 break
             yield earlier, index

@@ -9,16 +9,19 @@ from enum import IntEnum
 from typing import Self
 
 from coatcheck.retrieval.ledger.entry import reference_key
-from coatcheck.retrieval.ledger.parties import may_be_one_party
+from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.reading.facts import Payment
 from coatcheck.retrieval.ledger.records import Report
 
 # A statement may book a payment some days after its message.
-MOST_DAYS_APART = 4
+_MOST_DAYS_APART = 4
+# A shop announces a refund, and the bank pays it in up to ten days later.
+_MOST_DAYS_FOR_A_REFUND = 10
 _MOMENTS = 10 * 60
 # One sender can repeat a mandate's number as the reference of each day's instalment.
 _SAME_SENDER_SECONDS = 20 * 60 * 60
 _LEAST_SHARED_REFERENCE = 8
+_LEAST_SENDER_LETTERS = 4
 
 
 class Evidence(IntEnum):
@@ -45,11 +48,15 @@ class Claim:
     def account(self) -> str | None:
         return self.report.record.reading.account
 
+    @property
+    def most_days_apart(self) -> int:
+        return _MOST_DAYS_FOR_A_REFUND if self.payment.is_refund else _MOST_DAYS_APART
+
 
 def evidence(first: Claim, second: Claim) -> Evidence:
     days = _days_apart(first, second)
     if (
-        (days is not None and days > MOST_DAYS_APART)
+        (days is not None and days > first.most_days_apart)
         or first.payment.is_refund != second.payment.is_refund
         or _differ(first.payment.currency, second.payment.currency)
     ):
@@ -80,11 +87,20 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
         return Evidence.REFERENCE if agree and not is_instalment else Evidence.NONE
     if days is None or _differ_in_account(first, second):
         return Evidence.NONE
+    if _is_partys_receipt(first, second) or _is_partys_receipt(second, first):
+        is_soon = first.payment.is_refund or days <= 1
+        return _by_nearness(seconds, days) if is_soon else Evidence.NONE
     if has_statement:
         return _as_statement_line(first, second, days, alike=alike)
     close = seconds is not None and seconds <= _MOMENTS
     fits = close and alike and not _differ_in_balance(first, second)
     return Evidence.SAME_MOMENT if fits else Evidence.NONE
+
+
+def _by_nearness(seconds: int | None, days: int) -> Evidence:
+    if seconds is not None and seconds <= _MOMENTS:
+        return Evidence.SAME_MOMENT
+    return Evidence.NEARBY_DAY if days else Evidence.SAME_DAY
 
 
 def _as_statement_line(first: Claim, second: Claim, days: int, *, alike: bool) -> Evidence:
@@ -110,7 +126,18 @@ def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
         return Evidence.NONE
     if days <= 1 and (_names_account_of(first, second) or _names_account_of(second, first)):
         return Evidence.SAME_MOMENT
+    if days <= 1 and (_tops_up(first, second) or _tops_up(second, first)):
+        return _by_nearness(_seconds_apart(first, second), days)
     return _as_card_bill(first, second)
+
+
+def _tops_up(debit: Claim, credit: Claim) -> bool:
+    """The debit's party is the very wallet that reports the credit, from nobody else."""
+    wallet = credit.report.record.reading.bank
+    if (debit.payment.direction, credit.payment.direction) != ("out", "in") or not wallet:
+        return False
+    party = party_key(debit.payment.party or "")
+    return not credit.payment.party and f" {party_key(wallet)} " in f" {party} "
 
 
 def _as_card_bill(first: Claim, second: Claim) -> Evidence:
@@ -151,11 +178,19 @@ def _share_reference(first: Claim, second: Claim) -> bool:
 
 
 def _differ_in_reference(first: Claim, second: Claim) -> bool:
-    """A statement has numbers of its own, so there only references of one shape can disagree."""
-    if not (first.reference and second.reference):
-        return False
-    has_statement = first.report.record.is_statement != second.report.record.is_statement
-    return not has_statement or len(first.reference) == len(second.reference)
+    """A bank, an app and a shop each have numbers of their own, so only like shapes disagree."""
+    shapes = {(len(claim.reference), claim.reference.isdigit()) for claim in (first, second)}
+    return bool(first.reference and second.reference) and len(shapes) == 1
+
+
+def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:
+    """From the very shop or biller that the other report names, and about no account of its own."""
+    sender = receipt.report.record.origin.replace(" ", "")
+    party = party_key(other.payment.party or "").replace(" ", "")
+    shorter, longer = sorted((sender, party), key=len)
+    return (
+        len(shorter) >= _LEAST_SENDER_LETTERS and longer.startswith(shorter) and not receipt.account
+    )
 
 
 def _names_account_of(first: Claim, second: Claim) -> bool:

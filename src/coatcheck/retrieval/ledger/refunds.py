@@ -1,5 +1,7 @@
 """Finding the payment that a refund gives back, whose party and category it then shares."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -10,7 +12,8 @@ from coatcheck.retrieval.ledger.entry import (
     reference_key,
     save_entries,
 )
-from coatcheck.retrieval.ledger.parties import may_be_one_party
+from coatcheck.retrieval.ledger.pairing import Claim
+from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.units import to_units
 from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.entry_filter import EntryFilter
@@ -18,6 +21,31 @@ from coatcheck.storage.store import Transaction
 
 _LONGEST_WAIT = timedelta(days=120)
 _MOST_CANDIDATES = 20
+_SHOPS = (
+    "food",
+    "groceries",
+    "transport",
+    "shopping",
+    "bills",
+    "health",
+    "entertainment",
+    "travel",
+)
+
+
+def with_unnamed_refunds(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Of claims of one amount: a shop that pays back just what it was paid is refunding it."""
+    paid: dict[str, list[date]] = defaultdict(list)
+    for claim in claims:
+        report, payment = claim.report, claim.payment
+        is_purchase = payment.direction == "out" and report.record.category in _SHOPS
+        if is_purchase and payment.party and report.day:
+            paid[party_key(payment.party)].append(report.day)
+    for claim in claims:
+        payment, day = claim.payment, claim.report.day
+        days = paid.get(party_key(payment.party or ""), []) if payment.direction == "in" else []
+        is_refund = day and any(day - _LONGEST_WAIT <= bought <= day for bought in days)
+        yield replace(claim, payment=replace(payment, is_refund=True)) if is_refund else claim
 
 
 def relink_after(rows: EntryRows, days: set[date | None]) -> None:

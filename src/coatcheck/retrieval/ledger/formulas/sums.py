@@ -18,6 +18,10 @@ NOTHING = "none"
 MOST_LINES = 100
 
 _USUAL_LINES = 20
+_MORE_REFUNDED = (
+    "Refunds exceed payments here. Their payments may be from before the period, or a refund may "
+    "be counted twice: see `coatcheck ledger list --direction refund`."
+)
 _FEES = ("excluded", "included", "only")
 
 
@@ -26,6 +30,8 @@ def total(query: Query, arguments: Arguments) -> Lookup:
     _one_flow(query.read(arguments))
     query.which = net_of_refunds(query.which)
     found = tally(query.book, query.which)
+    if min(found.amounts.values(), default=0) < 0:
+        query.warnings.append(_MORE_REFUNDED)
     subject = _subject(query, found, fees)
     return query.lookup(_amount(query, found, fees), found.entries, subject=subject)
 
