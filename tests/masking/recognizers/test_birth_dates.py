@@ -14,6 +14,7 @@ from tests.masking.marks import remarked
         "my birthday is «4 May»",
         "fecha de nacimiento: «14 de marzo de 1988»",
         "D.O.B. «14-Mar-88»",
+        "birth_date=datetime.date(«1988, 3, 14»)",
     ],
 )
 def test_a_date_of_birth_is_masked_whole(example):

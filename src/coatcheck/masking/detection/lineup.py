@@ -18,6 +18,7 @@ from coatcheck.masking.recognizers.labelled import LabelledValueRecognizer
 from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer
 from coatcheck.masking.recognizers.links import LinkRecognizer
 from coatcheck.masking.recognizers.modelled_people import ModelledPeopleRecognizer
+from coatcheck.masking.recognizers.money_fields import MoneyFieldRecognizer
 from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
 from coatcheck.masking.recognizers.people.recognizer import PeopleRecognizer
@@ -54,6 +55,7 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         DateRecognizer(),
         QuestionNumberRecognizer(),
         AmountRecognizer(),
+        MoneyFieldRecognizer(),
         # Values that the words beside them give away.
         LabelledValueRecognizer(),
         UnlabelledValueRecognizer(),

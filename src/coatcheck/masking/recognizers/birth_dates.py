@@ -23,9 +23,10 @@ _ENGLISH_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}
 _ANY_MONTH = r"[^\s\d,/-]{3,12}"
 _DATE = re.compile(
     rf"""
-    (?![^\W\d_]) (?:[^\d.!?]|(?<!\w\w)\.){{0,40}}?  # the rest of the label, or "in Ghent on"
+    (?![^\W\d_]) (?:[^\d.!?]|(?<!\w\w)\.|\.(?=date|of\()){{0,40}}?  # the label goes on
     (?<![^\W_]) (?P<date>
         \d{{1,4}}[ ./-]\d\d?[ ./-]\d{{1,4}} | \d{{8}} | \d{{6}}
+      | {_YEAR} (?:,\ ?\d\d?){{2}}  # as code builds it
       | {_DAY} [ /-]? (?:(?:of|de)\ )? {_ANY_MONTH} ,?[ /-]? (?:de\ )? {_YEAR}
       | {_DAY} [ /-]? (?:of\ )? {_ENGLISH_MONTH} (?:[ /-]?'?\d\d)?
       | {_ENGLISH_MONTH} \ (?:the\ )? {_DAY} (?:,?\ ?{_YEAR})?

@@ -12,14 +12,10 @@ from coatcheck.masking.detection.context import Context
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.kinds import LITERAL, MONEY_KINDS
+from coatcheck.masking.money.field_names import money_kind_of
 from coatcheck.masking.policy.rules import Action
 from coatcheck.masking.values import Value
 
-_MONEY_WORDS = frozenset(
-    "amount amounts amt balance balances price prices cost fee fees salary wage wages income "
-    "rent subtotal debit credit payment refund".split()
-)
-_NOT_MONEY_WORDS = frozenset("id ids number no count date day year time card score account".split())
 _SMALL_UNITS = frozenset("cents paise pence minor".split())
 _FIGURE = re.compile(r"-?(?P<digits>[0-9](?:[0-9.,]{0,40}[0-9])?)")
 _JSON_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -53,11 +49,9 @@ def _label(passage: Passage) -> str:
 
 
 def _amount_by_key(passage: Passage) -> Finding | None:
-    """In data, money has no currency sign to give it away."""
     words, figure = passage.cue.split(), _FIGURE.fullmatch(passage.text)
-    if not (words and figure) or words[-1] in _NOT_MONEY_WORDS:
-        return None
-    if _MONEY_WORDS.isdisjoint(words) and not (words[-1] == "total" and "." in passage.text):
+    kind = money_kind_of(words, passage.text)
+    if not (kind and figure):
         return None
     is_clear = (_JSON_NUMBER if passage.is_number else _CLEAR_FIGURE).fullmatch(figure["digits"])
     codes = (
@@ -65,9 +59,7 @@ def _amount_by_key(passage: Passage) -> Finding | None:
     )
     currency = next(filter(is_currency, codes), None)
     money = Money(Decimal(figure["digits"]), currency) if is_clear else None
-    return Finding(
-        *figure.span("digits"), "balance" if "balance" in words else "amount", "key", money
-    )
+    return Finding(*figure.span("digits"), kind, "key", money)
 
 
 def _spellings(value: Value) -> Iterator[str]:
