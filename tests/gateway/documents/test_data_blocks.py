@@ -108,3 +108,9 @@ def test_no_value_leaks_at_the_edge_of_a_chunk(ask_file, provider):
 )
 def test_the_figures_of_a_table_in_a_pdf_are_masked(ask_file, line, sent):
     assert ask_file("report.pdf", pdf(line)).prompt.endswith(sent)
+
+
+def test_ordinary_headings_stay_readable(ask_file):
+    header = "Employee,City,Born,Salary,Bonus,Manager,Notes"
+    table = f"{header}\nIlse Varga,Oslo,1979-07-21,91200.00,4000.00,Teo Marsh,paid on 03-02-25\n"
+    assert f"`{header}`" in ask_file("staff.csv", table).prompt

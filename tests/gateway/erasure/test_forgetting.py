@@ -137,7 +137,9 @@ def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, r
         client.post("/v1/ask", json={"question": "What did I pay?"})
     owner_id = gateway.runtime.caller("zoe@example.org", "test").owner.id
 
-    run("forget", "owner", "zoe@example.org")
+    run("forget", "owner", "zoe@example.org", stdin="n\n", exits=1)
+    assert zoe.get("/v1/ledger").json()["total"] == 1
+    run("forget", "owner", "zoe@example.org", "--yes")
 
     pages = every_page(gateway.runtime)
     assert (b"nuala" in pages, b"zoe@example" in pages, b"takeda" in pages) == (False, False, True)
@@ -154,7 +156,7 @@ def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, r
     assert verify_log(gateway.runtime.store).erased_segments > 3
     back = gateway.client("app", "zoe@example.org")
     assert (unmask(back, "#amount_1"), mask(back, "Rs 5")) == ("#amount_1", "Rs #amount_2")
-    assert "no owner" in run("forget", "owner", "nobody", exits=1).stderr
+    assert "no owner" in run("forget", "owner", "nobody", "--yes", exits=1).stderr
 
 
 def test_an_export_holds_all_of_one_owner_and_nothing_of_another(asked, gateway):

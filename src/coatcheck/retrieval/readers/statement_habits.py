@@ -63,7 +63,8 @@ class Habits:
         if self.first_unmarked and not (self.marked or self.signs[True]):
             raise InvalidInput(
                 f"Nothing says whether the amount at {self.first_unmarked.place} went out or came "
-                "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus."
+                "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus. "
+                "If it is no bank statement, import it with `--as documents`."
             )
         is_settled = self.marked or self.has_balances or self.charges_are_positive
         if not is_settled and self.signs[False] > _MOST_CREDITS_A_DEBIT * self.signs[True] > 0:

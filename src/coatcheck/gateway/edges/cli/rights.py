@@ -1,6 +1,5 @@
 """export and forget."""
 
-import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -30,7 +29,7 @@ def forget() -> None:
 
 
 def _confirm(context: click.Context, option: click.Parameter, is_confirmed: bool) -> None:
-    if not is_confirmed and sys.stdin.isatty():
+    if not is_confirmed:
         click.confirm("This cannot be undone. Go on?", abort=True, err=True)
 
 

@@ -131,14 +131,15 @@ def _commit(
 
 
 def _unanswered(question: Question, prompt: Prompt, conversation: Conversation) -> Answer:
-    warnings = [
-        *prompt.warnings,
-        *([_PERIOD_IS_RETRIEVAL_ONLY] if question.since or question.until else []),
-    ]
+    warnings = [*prompt.warnings, *_period_warnings(question)]
     chunks = (excerpt.match for excerpt in prompt.blocks.excerpts)
     return Answer(
         str(prompt.text), [*map(Match.of, prompt.hits), *chunks], conversation.id, warnings
     )
+
+
+def _period_warnings(question: Question) -> list[str]:
+    return [_PERIOD_IS_RETRIEVAL_ONLY] if question.since or question.until else []
 
 
 def _without_model(runtime: Runtime, caller: Caller, question: Question, unsent: Answer) -> Answer:
@@ -150,5 +151,6 @@ def _without_model(runtime: Runtime, caller: Caller, question: Question, unsent:
         answer=local.text,
         answered_by="ledger",
         calculations=[local.calculation],
-        warnings=[_NO_PROVIDER, *local.warnings, *unsent.warnings],
+        # What retrieval found or left out has no bearing on this answer.
+        warnings=[_NO_PROVIDER, *local.warnings, *_period_warnings(question)],
     )

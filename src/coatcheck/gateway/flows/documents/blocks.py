@@ -20,6 +20,7 @@ from coatcheck.retrieval.documents.privacy.detection import (
     shifted,
     within_cells,
     without_places,
+    without_plain_headings,
 )
 from coatcheck.retrieval.documents.provenance import record_citations
 from coatcheck.storage.store import Transaction
@@ -83,6 +84,7 @@ class SecondLook:
                 text = exhibit.document.text
                 rows, header = Grid.of_csv(text[slice(*span)]), Grid.of_csv(text.partition("\n")[0])
                 found = without_places(within_cells(found, rows), rows, header.headings)
+                found = without_plain_headings(found, [header] if span[0] == 0 else [])
             gathered[exhibit] += [*findings_in(exhibit.findings, span), *shifted(found, span[0])]
         for exhibit, all_found in gathered.items():
             exhibit.findings = merge(exhibit.document.text, all_found, policy)

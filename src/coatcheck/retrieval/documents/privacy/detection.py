@@ -14,6 +14,7 @@ from coatcheck.masking.detection.echo import echoes
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.detection.merging import merge
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.policy.rules import Action, Policy
 from coatcheck.retrieval.documents.grid import Grid
 from coatcheck.retrieval.documents.headings import PLACE, kind_under
@@ -37,6 +38,7 @@ def detect_document(detector: Detector, document: Document, context: Context) ->
     recognised = detector.detect(readable, replace(context, profile=Profile.BALANCED))
     if document.table:
         recognised = without_places(within_cells(recognised, grids[0]), grids[0], grids[0].headings)
+    recognised = without_plain_headings(recognised, grids)
     by_column = [
         finding
         for scan in scans
@@ -93,6 +95,17 @@ def within_cells(findings: Iterable[Finding], grid: Grid) -> Iterator[Finding]:
             else:
                 span = max(start, finding.start), min(end, finding.end)
                 yield Finding(*span, finding.kind, finding.rule)
+
+
+def without_plain_headings(findings: list[Finding], grids: Iterable[Grid]) -> list[Finding]:
+    """A row of capitalised words looks like names, but the model needs its columns' headings."""
+    plain = {
+        (start, end)
+        for grid in grids
+        for start, end in grid.rows[0]
+        if all(map(is_ordinary, grid.text[start:end].split()))
+    }
+    return [f for f in findings if not (f.kind == "term" and (f.start, f.end) in plain)]
 
 
 def without_places(
