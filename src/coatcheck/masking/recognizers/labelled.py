@@ -55,6 +55,7 @@ class LabelledValueRecognizer(Recognizer):
             start = _with_letters_before(scan, free, start)
             if kind := _kind_by_label(scan, free, start, code):
                 groups = _MORE_GROUPS.match(free, end) if len(code) <= 4 else None
+                start = _with_alias_before(scan, free, start, code)
                 yield Finding(start, groups.end() if groups else end, kind, f"{kind}.label")
             elif mentions_otp and _is_announced_code(scan, free, start, end):
                 yield Finding(start, end, "otp", "otp.sentence")
@@ -73,6 +74,16 @@ def _with_letters_before(scan: Scan, free: str, start: int) -> int:
         )
         joints = ("-",) if Tag.RAIL in word.tags else ("-", "/")
         if is_prefix and free[word.start] != "\0" and free[word.end : start] in joints:
+            return word.start
+    return start
+
+
+def _with_alias_before(scan: Scan, free: str, start: int, code: str) -> int:
+    """VISA1234 and MIR-1234 are what a bank calls a card, so they are masked whole."""
+    for word in scan.words_before(start, 1):
+        is_alias = word.text.isupper() and not word.tags.isdisjoint((Tag.CARD, Tag.ACCOUNT))
+        is_joined = free[word.end : start] in ("", "-") and free[word.start] != "\0"
+        if is_alias and is_joined and len(word.key) > 2 and len(code) == 4 and code.isdigit():
             return word.start
     return start
 
