@@ -25,6 +25,7 @@ from tests.masking.strictly import monies, strictly, values
         ("Покупка «350»р", "350", "RUB"),
         ("Paid CHF «4'100.20»", "4100.20", "CHF"),
         ("Paid KWD «45.500»", "45.500", "KWD"),
+        ("Achat «86,450» TND", "86.450", "TND"),
         ("Paid KWD «1,045.500»", "1045.500", "KWD"),
         ("Paid Rp«45.500»", "45500", "IDR"),
         ("Paid PKR «12.000.00»", "12000.00", "PKR"),

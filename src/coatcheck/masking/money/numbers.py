@@ -35,6 +35,8 @@ def _is_fraction(whole: str, separator: str, digits: str, currency: str | None) 
     if separator in whole:
         return len(digits) != 3
     could_be_thousands = len(digits) == 3 and whole.isdigit() and len(whole) <= 3 and int(whole) > 0
+    if separator == "," and currency == "TND":
+        return True  # Tunisia writes its three decimals after a comma.
     if separator == ",":
         # A careless sender groups only the last three digits: 1250,000.
         return not (could_be_thousands or (len(digits) == 3 and len(whole) > 3 and whole.isdigit()))

@@ -1,6 +1,8 @@
 """The command's entry point."""
 
+import io
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -73,4 +75,6 @@ def main() -> None:
     # Must be set before the libraries that read them are imported.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may lack a message's script.
     coatcheck()
