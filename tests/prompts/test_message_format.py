@@ -42,7 +42,8 @@ def test_no_text_can_forge_an_entry_or_a_heading(question, messages):
 
 
 def test_a_message_that_does_not_fit_makes_room_for_the_next(count_tokens):
-    assert fitting("Why?", ["Paid.", "word " * 100, "Sent."], 50, count_tokens) == [0, 2]
+    budget = count_tokens(user_prompt("Why?", ["Paid.", "Sent."])) + 10
+    assert fitting("Why?", ["Paid.", "word " * 100, "Sent."], budget, count_tokens) == [0, 2]
 
 
 def test_a_question_over_the_budget_is_refused(count_tokens):

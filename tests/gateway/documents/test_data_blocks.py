@@ -88,9 +88,10 @@ def test_content_cannot_forge_a_block(ask_file):
     assert [prompt.count(words) for words in ("DATA BLOCK", NOTICE, "USER QUERY")] == [1, 1, 1]
 
 
-def test_no_value_leaks_at_the_edge_of_a_chunk(ask_file, provider):
+def test_no_value_leaks_at_the_edge_of_a_chunk(ask_file, provider, count_tokens):
     text = "walrus " + "word " * 135 + "card 5555 5555 5555 4444 " + "more " * 400
-    answer = ask_file("a.txt", text, "walrus?", file_token_budget=230)
+    room_for_one_chunk = count_tokens(text[:700]) * 8 // 5
+    answer = ask_file("a.txt", text, "walrus?", file_token_budget=room_for_one_chunk)
     assert len(answer.sources) == 1
     assert "5555" in answer.sources[0].text
     assert "4444" not in answer.sources[0].text
