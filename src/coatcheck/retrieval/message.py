@@ -6,6 +6,7 @@ from datetime import datetime
 
 import msgspec
 
+from coatcheck.errors import NotFound
 from coatcheck.retrieval.readers.rows import StatementLine
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
@@ -43,6 +44,13 @@ def decode_messages(contents: Mapping[int, bytes]) -> dict[int, Message]:
 
 def load_messages(tx: Transaction, owner_id: int, row_ids: Iterable[int]) -> dict[int, Message]:
     return decode_messages(MessageRows(tx, owner_id).by_row_id(row_ids))
+
+
+def message_with_id(tx: Transaction, owner_id: int, message_id: str) -> tuple[int, Message]:
+    """Its row id too."""
+    for found in decode_messages(MessageRows(tx, owner_id).by_public_id([message_id])).items():
+        return found
+    raise NotFound("There is no message with that id.")
 
 
 def each_message(tx: Transaction, owner_id: int) -> Iterator[tuple[int, Message]]:

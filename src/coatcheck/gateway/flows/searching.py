@@ -5,13 +5,13 @@ from datetime import date, datetime
 from itertools import zip_longest
 from typing import Self
 
-from coatcheck.errors import InvalidInput, NotFound, TooLarge
+from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.retrieval.message import message_with_id
 from coatcheck.retrieval.removal import remove_messages
 from coatcheck.retrieval.search.hybrid import Hit
-from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.queries.sources import Scoping
 
@@ -92,10 +92,8 @@ def _check_search(query: str, limit: int) -> None:
 def delete_message(runtime: Runtime, caller: Caller, message_id: str) -> None:
     check_identifier("A message's id", message_id)
     with runtime.store.writing() as tx:
-        row_ids = list(MessageRows(tx, caller.owner.id).by_public_id([message_id]))
-        if not row_ids:
-            raise NotFound("There is no message with that id.")
-        remove_messages(tx, caller.owner.id, row_ids)
+        row_id, _ = message_with_id(tx, caller.owner.id, message_id)
+        remove_messages(tx, caller.owner.id, [row_id])
     tidy(runtime, caller)
 
 

@@ -4,27 +4,25 @@ from dataclasses import asdict, replace
 
 import msgspec
 
-from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.errors import InvalidInput
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
 from coatcheck.retrieval.ledger.entry import decode_entries
 from coatcheck.retrieval.ledger.records import UNCORRECTED, Correction, Report
 from coatcheck.retrieval.ledger.units import LARGEST, fits
+from coatcheck.retrieval.message import message_with_id
 from coatcheck.retrieval.owner import Owner
+from coatcheck.retrieval.readers.dates import YEARS
 from coatcheck.storage.queries.entries import EntryRows
-from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.readings import ReadingRows
 from coatcheck.storage.store import Transaction
 
 _LONGEST_NAME = 200
-_YEARS = range(1980, 2100)
 
 
 def correct(tx: Transaction, owner: Owner, message_id: str, change: Correction | None) -> int:
     """Add to a message's correction, or drop it if `change` is None. Returns the message's row."""
-    row_id = next(iter(MessageRows(tx, owner.id).by_public_id([message_id])), None)
-    if row_id is None:
-        raise NotFound("There is no message with that id.")
+    row_id, _ = message_with_id(tx, owner.id, message_id)
     readings = ReadingRows(tx, owner.id)
     if change is None:
         readings.set_correction(row_id, None)
@@ -60,8 +58,8 @@ def _check(change: Correction) -> None:
         raise InvalidInput("The correction changes nothing.")
     if change.amount is not None and not (fits(change.amount) and change.amount > 0):
         raise InvalidInput(f"An amount must be above 0 and at most {LARGEST:,}, to 4 decimals.")
-    if change.day is not None and change.day.year not in _YEARS:
-        raise InvalidInput(f"A date must be from {_YEARS[0]} to {_YEARS[-1]}.")
+    if change.day is not None and change.day.year not in YEARS:
+        raise InvalidInput(f"A date must be from {YEARS[0]} to {YEARS[-1]}.")
     if change.category is not None:
         check_category(change.category)
     if change.currency is not None:

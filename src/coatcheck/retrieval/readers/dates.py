@@ -7,7 +7,7 @@ from coatcheck.retrieval.readers.date_words import is_filler, month_number
 from coatcheck.retrieval.readers.problems import BadRow
 from coatcheck.retrieval.readers.rows import DateOrder, ReadOptions
 
-_YEARS = range(1980, 2100)
+YEARS = range(1980, 2100)
 _MAX_LENGTH = 80
 _UNREADABLE = "its date cannot be read; write it as 2025-11-15 or 2025-11-15T20:56:06+05:30"
 
@@ -56,8 +56,8 @@ def read_date(value: object, options: ReadOptions) -> datetime | None:
         moment = _parse(spelling, options)
     except (ValueError, OverflowError):
         raise BadRow(_UNREADABLE) from None
-    if moment.year not in _YEARS:
-        raise BadRow(f"its date is not between {_YEARS[0]} and {_YEARS[-1]}")
+    if moment.year not in YEARS:
+        raise BadRow(f"its date is not between {YEARS[0]} and {YEARS[-1]}")
     return moment.replace(microsecond=0, tzinfo=moment.tzinfo or options.zone)
 
 
@@ -139,7 +139,7 @@ def _read_day(spelling: str, order: DateOrder | None) -> datetime:
     else:
         raise BadRow(_UNREADABLE)
     if len(year) == 2:
-        year = f"19{year}" if int(year) >= _YEARS[0] % 100 else f"20{year}"
+        year = f"19{year}" if int(year) >= YEARS[0] % 100 else f"20{year}"
     return datetime(int(year), month, int(day))  # noqa: DTZ001 - the caller adds the zone
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.errors import InvalidInput
 from coatcheck.gateway.audit.reading import header_of
 from coatcheck.gateway.flows.auditing.retention import segments_only_in
 from coatcheck.gateway.flows.erasure.eraser import Eraser, Forgotten, holds
@@ -15,7 +15,7 @@ from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.name_book import keep_masked
 from coatcheck.retrieval.documents.ownership import remove_documents, remove_documents_holding
 from coatcheck.retrieval.ledger.records import Report
-from coatcheck.retrieval.message import Message, decode_messages, each_message
+from coatcheck.retrieval.message import Message, each_message, message_with_id
 from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.queries import api_keys, audit_bodies, owners, vault, wiping
 from coatcheck.storage.queries.messages import MessageRows
@@ -28,10 +28,8 @@ def forget_message(runtime: Runtime, caller: Caller, message_id: str) -> Forgott
     """With those of its values that no other message holds."""
     check_identifier("A message's id", message_id)
     with _erasing(runtime, caller, "message") as eraser:
-        found = decode_messages(MessageRows(eraser.tx, caller.owner.id).by_public_id([message_id]))
-        if not found:
-            raise NotFound("There is no message with that id.")
-        _erase_with_their_values(eraser, found)
+        row_id, message = message_with_id(eraser.tx, caller.owner.id, message_id)
+        _erase_with_their_values(eraser, {row_id: message})
         eraser.erase_bodies_of_the_erased()
     return eraser.forgotten
 
