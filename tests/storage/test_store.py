@@ -10,15 +10,15 @@ from sqlalchemy import text
 
 from coatcheck.errors import KeyProblem, StoreError
 from coatcheck.storage.cipher import BrokenSeal, Cipher
+from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.queries import owners
 from coatcheck.storage.schema import metadata
-from coatcheck.storage.store import Store
 
 
 @pytest.fixture
 def home(tmp_path):
     with (
-        closing(Store.open(tmp_path / "data", tmp_path / "keys/master")) as store,
+        closing(open_embedded(tmp_path / "data", tmp_path / "keys/master")) as store,
         store.writing() as tx,
     ):
         owners.add(tx, "ilse", b"{}")
@@ -35,7 +35,7 @@ def contents(folder):
 
 
 def test_what_was_committed_is_there_after_reopening(home, key):
-    with closing(Store.open(home, key)) as store, store.reading() as tx:
+    with closing(open_embedded(home, key)) as store, store.reading() as tx:
         assert owners.find(tx, "ilse").preferences == b"{}"
 
 
@@ -54,7 +54,7 @@ def test_a_bad_master_key_is_named_and_changes_nothing(home, key, content, says)
         key.write_text(content)
 
     with pytest.raises(KeyProblem, match=says):
-        Store.open(home, key)
+        open_embedded(home, key)
 
     assert contents(home) == before
     assert key.exists() == bool(content)
@@ -65,34 +65,34 @@ def test_a_lost_keyring_never_starts_a_new_store(home, key):
     before = contents(home)
 
     with pytest.raises(KeyProblem, match=r"keyring\.json is missing"):
-        Store.open(home, key)
+        open_embedded(home, key)
     assert contents(home) == before
 
 
 def test_a_master_key_may_be_in_base64_with_windows_line_ends(home, key):
     key.write_bytes(base64.b64encode(bytes.fromhex(key.read_text())) + b"\r\n")
-    with closing(Store.open(home, key)) as store, store.reading() as tx:
+    with closing(open_embedded(home, key)) as store, store.reading() as tx:
         assert owners.find(tx, "ilse")
 
 
 def test_a_damaged_database_is_a_clear_error(home, key):
     (home / "coatcheck.db").write_bytes(b"x" * 8192)
     with pytest.raises(StoreError, match="damaged"):
-        Store.open(home, key)
+        open_embedded(home, key)
 
 
 def test_a_newer_schema_is_refused(home, key):
-    with closing(Store.open(home, key)) as store, store.writing() as tx:
+    with closing(open_embedded(home, key)) as store, store.writing() as tx:
         tx.db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(StoreError, match="newer Coatcheck"):
-        Store.open(home, key)
+        open_embedded(home, key)
 
 
 def test_the_migrations_build_the_schema(home, key):
     def is_ours(name, kind, parents):
         return not (kind == "table" and "_terms" in name)
 
-    with closing(Store.open(home, key)) as store, store.reading() as tx:
+    with closing(open_embedded(home, key)) as store, store.reading() as tx:
         context = MigrationContext.configure(tx.db, opts={"include_name": is_ours})
         assert compare_metadata(context, metadata) == []
 
@@ -103,7 +103,7 @@ def test_a_failed_transaction_leaves_nothing(home, key):
             owners.add(tx, "oren", b"{}")
             owners.add(tx, "ilse", b"{}")
 
-    with closing(Store.open(home, key)) as store:
+    with closing(open_embedded(home, key)) as store:
         with pytest.raises(StoreError) as raised:
             fail_halfway(store)
         with store.reading() as tx:
@@ -114,7 +114,7 @@ def test_a_failed_transaction_leaves_nothing(home, key):
 def test_several_first_starts_at_once_make_one_store(tmp_path):
     def start(name):
         with (
-            closing(Store.open(tmp_path / "new", tmp_path / "key")) as store,
+            closing(open_embedded(tmp_path / "new", tmp_path / "key")) as store,
             store.writing() as tx,
         ):
             return owners.add(tx, name, b"{}").id

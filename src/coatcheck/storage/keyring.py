@@ -1,6 +1,6 @@
 """The master key, and the working keys that it wraps.
 
-The master key encrypts nothing else, so replacing it rewrites one small file.
+The master key encrypts nothing else, so replacing it rewrites one small file or row.
 """
 
 import base64
@@ -9,9 +9,10 @@ import json
 import secrets
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from typing import Protocol
 
 from coatcheck.errors import KeyProblem, StoreError
-from coatcheck.storage.cipher import BrokenSeal, Sealer
+from coatcheck.storage.cipher import BrokenSeal, Cipher, Sealer
 from coatcheck.storage.private_files import create_private_file, replace_private_file
 
 _KEY_BYTES = 32
@@ -25,45 +26,59 @@ class Keyring:
     lookup: bytes
     signing: bytes
 
+    def cipher(self) -> Cipher:
+        return Cipher(self.data, self.lookup, self.signing)
 
-def create_keyring(path: Path, master_key_file: Path) -> None:
+
+class KeyringPlace(Protocol):
+    """Where the wrapped keys rest."""
+
+    name: str
+
+    def read(self) -> bytes: ...
+
+    def write(self, wrapped: bytes) -> None:
+        """All or nothing."""
+
+
+def create_keyring(place: KeyringPlace, master_key_file: Path) -> None:
     """Make the working keys, and the master key too unless the operator has supplied one."""
     keyring = Keyring(*(secrets.token_bytes(_KEY_BYTES) for _ in fields(Keyring)))
-    create_private_file(path, _wrapped(keyring, _master_key_at(master_key_file)))
+    place.write(_wrapped(keyring, _master_key_at(master_key_file)))
 
 
-def open_keyring(path: Path, master_key_file: Path) -> Keyring:
+def open_keyring(place: KeyringPlace, master_key_file: Path) -> Keyring:
     master = Sealer(_read_master_key(master_key_file))
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(place.read())
         if content["format"] > _FORMAT:
-            raise StoreError(f"{path} was written by a newer Coatcheck. Upgrade this one.")
+            raise StoreError(f"{place.name} was written by a newer Coatcheck. Upgrade this one.")
         for wrapping in content["wrappings"]:
             wrapped = {key.name: bytes.fromhex(wrapping[key.name]) for key in fields(Keyring)}
             with contextlib.suppress(BrokenSeal):
                 return Keyring(**{name: master.unseal(name, key) for name, key in wrapped.items()})
     except (ValueError, KeyError, TypeError):
-        raise KeyProblem(f"{path} is damaged. Restore it from a backup.") from None
+        raise KeyProblem(f"{place.name} is damaged. Restore it from a backup.") from None
     raise KeyProblem(
         f"The master key in {master_key_file} is the wrong one for this store. "
         "Point COATCHECK_MASTER_KEY_FILE at the key that the store was made with."
     )
 
 
-def replace_master_key(path: Path, master_key_file: Path, retired_file: Path) -> None:
+def replace_master_key(place: KeyringPlace, master_key_file: Path, retired_file: Path) -> None:
     """After each step, whichever key is in the file opens the store, so a kill loses nothing."""
-    keyring = open_keyring(path, master_key_file)
+    keyring = open_keyring(place, master_key_file)
     old, new = _read_master_key(master_key_file), secrets.token_bytes(_KEY_BYTES)
     create_private_file(retired_file, _key_text(old))
-    replace_private_file(path, _wrapped(keyring, old, new))
+    place.write(_wrapped(keyring, old, new))
     replace_private_file(master_key_file.resolve(), _key_text(new))
-    replace_private_file(path, _wrapped(keyring, new))
+    place.write(_wrapped(keyring, new))
 
 
-def move_to_master_key(path: Path, master_key_file: Path, new_key_file: Path) -> None:
+def move_to_master_key(place: KeyringPlace, master_key_file: Path, new_key_file: Path) -> None:
     """For a key that others manage. One atomic step: before it the old key works, then the new."""
-    keyring = open_keyring(path, master_key_file)
-    replace_private_file(path, _wrapped(keyring, _master_key_at(new_key_file)))
+    keyring = open_keyring(place, master_key_file)
+    place.write(_wrapped(keyring, _master_key_at(new_key_file)))
 
 
 def _wrapped(keyring: Keyring, *master_keys: bytes) -> bytes:

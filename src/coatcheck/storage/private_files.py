@@ -7,7 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from coatcheck.errors import StoreError
+
 OWNER_ONLY = 0o600
+
+
+@contextmanager
+def naming_file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(
+            f"{error.filename or 'A file'} cannot be used: {error.strerror}."
+        ) from None
 
 
 def make_private_folder(path: Path) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from coatcheck.gateway.flows.auditing.proof import verify_log
 from coatcheck.gateway.flows.housekeeping import keep_house
+from coatcheck.storage.embedded.folder import KeyringFile
 from coatcheck.storage.keyring import open_keyring
 from coatcheck.storage.schema import metadata
 from tests.support.inbox import PAYMENTS, leaked
@@ -31,7 +32,7 @@ def unmask(client, text):
 def every_page(runtime):
     """The database and its write-ahead log, decrypted, free pages and all."""
     home = runtime.settings.home
-    key = open_keyring(home / "keyring.json", home / "master.key").database
+    key = open_keyring(KeyringFile(home), home / "master.key").database
     data, log = (home / "coatcheck.db").read_bytes(), (home / "coatcheck.db-wal").read_bytes()
     pages = [data[start : start + PAGE] for start in range(PAGE, len(data), PAGE)]
     pages += [log[start : start + PAGE] for start in range(32 + 24, len(log), PAGE + 24)]

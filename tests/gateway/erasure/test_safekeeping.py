@@ -8,7 +8,9 @@ import pytest
 
 from coatcheck.errors import KeyProblem
 from coatcheck.storage import keyring
-from coatcheck.storage.store import Store
+from coatcheck.storage.embedded.database import check_every_page
+from coatcheck.storage.embedded.folder import KeyringFile
+from coatcheck.storage.embedded.opening import open_embedded
 from tests.support.inbox import leaked
 
 
@@ -69,12 +71,12 @@ def test_after_rotation_only_the_new_key_opens_the_store_and_the_server_goes_on(
     run("rotate-key")
     (retired,) = home.glob("master.key.retired-*")
     with pytest.raises(KeyProblem):
-        Store.open(home, retired)
+        open_embedded(home, retired)
 
     run("rotate-key", "--new-key-file", tmp_path / "elsewhere")
 
     assert "wrong one" in run("keys", "list", exits=1).stderr
-    Store.open(home, tmp_path / "elsewhere").close()
+    open_embedded(home, tmp_path / "elsewhere").close()
     assert asked.get("/v1/ledger").json()["total"] == 2
 
 
@@ -95,9 +97,9 @@ def test_rotation_survives_a_kill_before_or_after_each_write(
 
     with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
         patch.setattr(os, "fsync", sync_or_die)
-        keyring.replace_master_key(home / "keyring.json", home / "master.key", home / "retired")
+        keyring.replace_master_key(KeyringFile(home), home / "master.key", home / "retired")
 
-    with closing(Store.open(home, home / "master.key")) as store:
-        store.check_every_page()
+    with closing(open_embedded(home, home / "master.key")) as store, store.reading() as tx:
+        check_every_page(tx.db)
     run("rotate-key")
     assert run("unmask", stdin="#amount_1").stdout == "500"

@@ -23,8 +23,8 @@ from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.vault import Scope
 from coatcheck.prompts.tokens import CountTokens, load_encoding, token_counter
 from coatcheck.retrieval.owner import Owner, zone_named
+from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.queries import vault
-from coatcheck.storage.store import Store
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -67,7 +67,7 @@ class Runtime:
         self.policy = load_policy(settings.policy) if settings.policy else Policy()
         self._named_policies = {name: load_policy(p) for name, p in settings.policies.items()}
         self._under: dict[str, Runtime] = {}
-        self.store = Store.open(settings.home, settings.master_key_path)
+        self.store = open_embedded(settings.home, settings.master_key_path)
         self.name_book = NameBook()
         record_policy(self.store, self.policy, self._named_policies)
         self._amended: dict[str, Runtime] = {}

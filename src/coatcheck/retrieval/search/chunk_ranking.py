@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from coatcheck.retrieval.search.embedders import Vectors
-from coatcheck.retrieval.search.vector_index import Selected
 from coatcheck.storage.queries.chunks import Placing
+from coatcheck.storage.search import Candidates
 
 _KEYWORD_WEIGHT = 0.3
 _FEEDBACK_CHUNKS = 3
@@ -36,7 +36,9 @@ class Ranking:
     def by_keywords_alone(self) -> list[Ranked]:
         return self._ordered(self._keyword_shares(), {})
 
-    def blended(self, selected: Selected, query: Vectors, depth: int, floor: float) -> list[Ranked]:
+    def blended(
+        self, selected: Candidates, query: Vectors, depth: int, floor: float
+    ) -> list[Ranked]:
         vectors = selected.vectors_of([*self.by_keyword, *selected.nearest(query, depth, floor)])
         if not vectors:
             return self.by_keywords_alone()

@@ -1,7 +1,8 @@
 """Vector and keyword search together, over messages and over the chunks of documents."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -13,10 +14,10 @@ from coatcheck.retrieval.search.embedders import Embedder, EmbeddingFailed, Vect
 from coatcheck.retrieval.search.reranking import MOST_PAIRS, Reranker
 from coatcheck.retrieval.search.vector_index import ChunkIndex, MessageIndex
 from coatcheck.retrieval.search.words import terms_of
-from coatcheck.storage.queries import keywords
 from coatcheck.storage.queries.chunks import ChunkRows
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.queries.sources import Scoping
+from coatcheck.storage.search import Candidates
 from coatcheck.storage.store import Transaction
 
 KEYWORDS_ONLY = (
@@ -53,7 +54,6 @@ class ChunkHit:
 
 
 AnyHit = TypeVar("AnyHit", Hit, ChunkHit)
-Index = TypeVar("Index", MessageIndex, ChunkIndex)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +75,10 @@ class HybridSearch:
         self, tx: Transaction, owner_id: int, query: str, selection: Selection, limit: int
     ) -> Found[Hit]:
         depth = max(limit + 1, _LEAST_CANDIDATES)
-        rankings = [keywords.search(tx, owner_id, _terms(query), selection, depth)]
+        rankings = [tx.keywords(owner_id).search(_terms(query), selection, depth)]
         vector, warnings = self._embed(query)
         if vector is not None:
-            index = self._index(self._message_indexes, MessageIndex, owner_id)
-            with index.selecting(tx, selection) as selected:
+            with self._selecting(tx, owner_id, selection) as selected:
                 rankings.append(selected.nearest(vector, depth, _LEAST_COSINE)[:depth])
             warnings = _not_embedded(selected.without_vector, "message")
         ranked = _fuse(rankings)
@@ -91,14 +90,13 @@ class HybridSearch:
         self, tx: Transaction, owner_id: int, query: str, scoping: Scoping, limit: int
     ) -> Found[ChunkHit]:
         depth, terms = max(limit + 1, _LEAST_CHUNK_CANDIDATES), _terms(query)
-        by_keyword = keywords.score_chunks(tx, owner_id, terms, scoping, depth)
+        by_keyword = tx.keywords(owner_id).score_chunks(terms, scoping, depth)
         ranking = Ranking(by_keyword, ChunkRows(tx, owner_id).placings)
         vector, warnings = self._embed(query)
         if vector is None:
             ranked, missing = ranking.by_keywords_alone(), 0
         else:
-            index = self._index(self._chunk_indexes, ChunkIndex, owner_id)
-            with index.selecting(tx, scoping) as selected:
+            with self._selecting(tx, owner_id, scoping) as selected:
                 ranked = ranking.blended(selected, vector, depth, _LEAST_COSINE)
             missing = selected.without_vector
         best = ranked[: max(limit, MOST_PAIRS) if self._reranker else limit]
@@ -118,12 +116,18 @@ class HybridSearch:
         except EmbeddingFailed as error:
             return None, [f"Searched by keyword only. {error}"]
 
-    def _index(
-        self, indexes: dict[int, Index], make: Callable[[int, str], Index], owner_id: int
-    ) -> Index:
-        if owner_id not in indexes and self._embedder:
-            indexes.setdefault(owner_id, make(owner_id, self._embedder.name))
-        return indexes[owner_id]
+    def _selecting(
+        self, tx: Transaction, owner_id: int, wanted: Selection | Scoping
+    ) -> AbstractContextManager[Candidates]:
+        """From the database if it can compare vectors, or else from their mirror in memory."""
+        model = self._embedder.name if self._embedder else ""
+        if search := tx.vector_search(owner_id, model):
+            return nullcontext(search.among(wanted))
+        if isinstance(wanted, Selection):
+            messages = self._message_indexes.setdefault(owner_id, MessageIndex(owner_id, model))
+            return messages.selecting(tx, wanted)
+        chunks = self._chunk_indexes.setdefault(owner_id, ChunkIndex(owner_id, model))
+        return chunks.selecting(tx, wanted)
 
     def _reranked(self, query: str, hits: list[ChunkHit]) -> list[ChunkHit]:
         if not (self._reranker and hits):

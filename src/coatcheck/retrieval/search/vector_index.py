@@ -14,7 +14,7 @@ from coatcheck.retrieval.ledger.reading.facts import Topic
 from coatcheck.retrieval.search.embedders import Vectors
 from coatcheck.retrieval.search.embedding import unpack
 from coatcheck.retrieval.search.vector_space import LARGE, VectorSpace
-from coatcheck.storage.queries import keywords, owners, vectors
+from coatcheck.storage.queries import owners, vectors
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.chunks import ChunkRows
 from coatcheck.storage.queries.corpora import CHUNKS, MESSAGES, Corpus
@@ -154,7 +154,7 @@ class MessageIndex(VectorIndex[Selection]):
         if wanted.topics is not None:
             selected &= np.isin(self._items["group"], [_TOPIC_CODES[t] for t in wanted.topics])
         if wanted.mentions:
-            mentioning = keywords.mentioning(tx, self._owner_id, wanted.mentions)
+            mentioning = tx.keywords(self._owner_id).mentioning(wanted.mentions)
             selected &= np.isin(self._items["row_id"], mentioning)
         return selected
 

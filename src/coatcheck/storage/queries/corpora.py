@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Table, TableClause, column, table
+from sqlalchemy import Table
 
 from coatcheck.storage import schema
 
@@ -11,12 +11,9 @@ from coatcheck.storage import schema
 class Corpus:
     items: Table
     vectors: Table
-    terms: TableClause
+    terms: str
+    """The name of the keyword index, whose columns differ between the databases."""
 
 
-def _terms(name: str) -> TableClause:
-    return table(name, column("rowid"), column("terms"), column("rank"))
-
-
-MESSAGES = Corpus(schema.messages, schema.vectors, _terms("message_terms"))
-CHUNKS = Corpus(schema.chunks, schema.chunk_vectors, _terms("chunk_terms"))
+MESSAGES = Corpus(schema.messages, schema.vectors, "message_terms")
+CHUNKS = Corpus(schema.chunks, schema.chunk_vectors, "chunk_terms")

@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import Column, bindparam, delete, exists, func, insert, select, update
 
-from coatcheck.storage.queries import keywords, owners
+from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.corpora import MESSAGES
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.schema import messages, vectors
 from coatcheck.storage.store import Transaction
@@ -59,7 +60,7 @@ class MessageRows:
         id_of = {row.lookup: row.id for row in self._tx.db.execute(adding, rows)}
         row_ids = [id_of[row["lookup"]] for row in rows]
         terms = {row_id: message.terms for row_id, message in zip(row_ids, new, strict=True)}
-        keywords.add(self._tx, self._owner_id, terms)
+        self._tx.keywords(self._owner_id).add(MESSAGES, terms)
         return row_ids
 
     def remove(self, row_id: int) -> None:
@@ -67,7 +68,7 @@ class MessageRows:
         wording = self._tx.db.execute(removing.returning(messages.c.wording)).scalar_one()
         still_used = exists().where(messages.c.wording == wording)
         self._tx.db.execute(delete(vectors).where(vectors.c.wording == wording, ~still_used))
-        keywords.remove(self._tx, row_id)
+        self._tx.keywords(self._owner_id).remove(MESSAGES, [row_id])
         owners.start_revision(self._tx, self._owner_id)
 
     def generated_id(self, fingerprint: str) -> str:

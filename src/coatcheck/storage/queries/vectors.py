@@ -1,4 +1,4 @@
-"""Stored embeddings, from which the in-memory index is built."""
+"""Stored embeddings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,18 +30,23 @@ def add(
         vectors.c.model == model, vectors.c.wording.in_(list(by_wording))
     )
     wanted = set(tx.db.scalars(in_use)) - set(tx.db.scalars(embedded))
-    rows = [
-        {"owner_id": owner_id, "model": model, "wording": wording, "vector": vector}
-        for wording, vector in by_wording.items()
-        if wording in wanted
-    ]
-    if rows:
+    new = {wording: vector for wording, vector in by_wording.items() if wording in wanted}
+    if not new:
+        return
+    if search := tx.vector_search(owner_id, model):
+        search.add(corpus, new)
+    else:
+        rows = [
+            {"owner_id": owner_id, "model": model, "wording": wording, "vector": vector}
+            for wording, vector in new.items()
+        ]
         tx.db.execute(insert(vectors), rows)
 
 
 def added_after(
     tx: Transaction, owner_id: int, model: str, row_id: int, corpus: Corpus = MESSAGES
 ) -> list[VectorRow]:
+    """For the mirror in memory, where the database has no vector search."""
     vectors = corpus.vectors
     query = select(vectors.c.id, vectors.c.wording, vectors.c.vector).where(
         vectors.c.owner_id == owner_id, vectors.c.model == model, vectors.c.id > row_id

@@ -9,20 +9,23 @@ from contextlib import closing
 from pathlib import Path
 
 from coatcheck.errors import InvalidInput, StoreError
+from coatcheck.storage.embedded.database import EmbeddedDatabase, check_every_page
+from coatcheck.storage.embedded.folder import DATABASE_FILE, KEYRING_FILE, locked_keyring
+from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.private_files import make_private_folder, private_draft
-from coatcheck.storage.store import DATABASE_FILE, KEYRING_FILE, Store, keyring_lock
+from coatcheck.storage.store import Store
 
 # Restored in this order: a database without its keyring is refused, but the reverse starts afresh.
 _MEMBERS = (DATABASE_FILE, KEYRING_FILE)
 
 
-def back_up(store: Store, home: Path, target: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=home, prefix=".backup-") as folder:
+def back_up(database: EmbeddedDatabase, target: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=database.home, prefix=".backup-") as folder:
         copy = Path(folder, DATABASE_FILE)
-        store.copy_to(copy)
+        database.copy_to(copy)
         with private_draft(target, os.link) as file, tarfile.open(fileobj=file, mode="w") as tar:
             tar.add(copy, DATABASE_FILE)
-            tar.add(home / KEYRING_FILE, KEYRING_FILE)
+            tar.add(database.home / KEYRING_FILE, KEYRING_FILE)
 
 
 def restore(
@@ -30,12 +33,13 @@ def restore(
 ) -> None:
     """The backup is opened and checked aside, and put in place only if that passes."""
     make_private_folder(home)
-    with keyring_lock(home), tempfile.TemporaryDirectory(dir=home, prefix=".restore-") as folder:
+    with locked_keyring(home), tempfile.TemporaryDirectory(dir=home, prefix=".restore-") as folder:
         if any((home / name).exists() for name in (*_MEMBERS, f"{DATABASE_FILE}-wal")):
             raise StoreError(f"{home} already holds a store. Restore into an empty data folder.")
         _unpack(source, Path(folder))
-        with closing(Store.open(Path(folder), master_key_file)) as store:
-            store.check_every_page()
+        with closing(open_embedded(Path(folder), master_key_file)) as store:
+            with store.reading() as tx:
+                check_every_page(tx.db)
             check(store)
         for name in _MEMBERS:
             Path(folder, name).rename(home / name)

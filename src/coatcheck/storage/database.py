@@ -1,0 +1,39 @@
+"""What each kind of database does in its own way. All other SQL is the same for both."""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from coatcheck.storage.keyring import KeyringPlace
+
+if TYPE_CHECKING:
+    from coatcheck.storage.search import KeywordIndex, VectorSearch
+
+
+class Database(ABC):
+    """Its transactions turn whatever the driver raises into a `StoreError`."""
+
+    keywords: "type[KeywordIndex]"
+    vector_search: "type[VectorSearch] | None" = None
+    """None if it cannot compare vectors, so that each process must mirror them in memory."""
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Connection]:
+        """In a snapshot, which waits for no writer."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Connection]:
+        """In a transaction that holds the one write lock. The caller commits."""
+
+    @abstractmethod
+    def keyring(self) -> AbstractContextManager[KeyringPlace]:
+        """No other process reads or replaces the keys meanwhile."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Drop as much as can be of what deleted rows have left behind."""
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The default store: one SQLCipher file, with FTS5 for keywords."""
