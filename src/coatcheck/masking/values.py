@@ -1,19 +1,20 @@
 """What a placeholder stands for."""
 
 import json
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Self
+from typing import NamedTuple, Self
 
 from coatcheck.masking.findings import Money
 from coatcheck.masking.kinds import family_of
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Value:
+class Value(NamedTuple):
     kind: str
     text: str
     money: Money | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
 
     @property
     def identity(self) -> str:

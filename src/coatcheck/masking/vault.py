@@ -1,16 +1,18 @@
 """The one-to-one table between a scope's values and its placeholders."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from coatcheck.masking.kinds import LITERAL
-from coatcheck.masking.placeholders import PLACEHOLDER, kind_of, placeholder_for
+from coatcheck.masking.placeholders import PLACEHOLDER, placeholder_for
 from coatcheck.masking.values import Value
 from coatcheck.storage.queries.vault import VaultRows
 from coatcheck.storage.store import Transaction
 
 # A longer number in a typed placeholder could itself be private: `#phone_9876543210`.
 _MOST_TYPED_DIGITS = 3
+_HIGHEST_TYPED = 10**_MOST_TYPED_DIGITS - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,22 +28,33 @@ class Vault:
 
     def __init__(self, tx: Transaction, scope: Scope) -> None:
         self._rows = VaultRows(tx, scope.owner_id, scope.session)
-        self._counters = self._rows.counters()
         self._placeholders: dict[str, str | None] = {}
+        self._is_reserved: dict[str, bool] = {}
         self._new: dict[str, tuple[str, Value]] = {}
+        self._saved_counters = self._rows.counters()
+        self._counters = dict(self._saved_counters)
+
+    @property
+    def unsaved(self) -> list[tuple[str, Value]]:
+        """Each new placeholder with its value, in the order in which they were given out."""
+        return [(placeholder, value) for placeholder, (_, value) in self._new.items()]
 
     def has_used(self, kind: str) -> bool:
         return kind in self._counters
 
     def prefetch(self, values: Iterable[Value]) -> None:
-        """Look many values up in one query."""
-        self._fetch(value.identity for value in values)
+        """Look many values up in one query, and the numbers that new ones would get in another."""
+        kinds = {value.identity: value.kind for value in values}
+        self._fetch(kinds)
+        new = Counter(kind for key, kind in kinds.items() if self._placeholders[key] is None)
+        self._look_ahead(new)
 
     def placeholder_for(self, value: Value) -> str:
-        if placeholder := self._find(value.identity):
+        identity = value.identity
+        if placeholder := self._find(identity):
             return placeholder
         placeholder = self._next_free(value.kind)
-        self._add(placeholder, value.identity, value)
+        self._add(placeholder, identity, value)
         return placeholder
 
     def reserve(self, typed: str) -> bool:
@@ -55,6 +68,7 @@ class Vault:
         if int(match["number"]) <= self._counters.get(match["kind"], 0):
             return False
         self._add(typed, _reservation(typed), Value(LITERAL, typed))
+        self._is_reserved[typed] = True
         return True
 
     def values_of(self, placeholders: Iterable[str]) -> dict[str, Value]:
@@ -72,26 +86,35 @@ class Vault:
         if self._new:
             new = self._new.items()
             self._rows.add((p, identity, value.to_bytes()) for p, (identity, value) in new)
-            self._rows.set_counters(self._counters)
+            self._rows.move_counters(self._saved_counters, self._counters)
+            self._saved_counters = dict(self._counters)
             self._new.clear()
 
     def _next_free(self, kind: str) -> str:
         while True:
-            number = self._counters[kind] = self._counters.get(kind, 0) + 1
+            number = self._counters.get(kind, 0) + 1
             placeholder = placeholder_for(kind, number)
-            if not self._is_reserved(placeholder, number):
+            if number <= _HIGHEST_TYPED and placeholder not in self._is_reserved:
+                self._look_ahead({kind: 32})
+            self._counters[kind] = number
+            if not self._is_reserved.get(placeholder):
                 return placeholder
 
-    def _is_reserved(self, placeholder: str, number: int) -> bool:
-        if len(str(number)) > _MOST_TYPED_DIGITS:
-            return False
-        if _reservation(placeholder) not in self._placeholders:
-            ahead = range(number, number + 32)
-            self._fetch(_reservation(placeholder_for(kind_of(placeholder), n)) for n in ahead)
-        return self._placeholders[_reservation(placeholder)] is not None
+    def _look_ahead(self, counts: Mapping[str, int]) -> None:
+        """A placeholder above its counter can be in the vault only as a reservation."""
+        ahead = [
+            placeholder
+            for kind, count in counts.items()
+            for last in [self._counters.get(kind, 0)]
+            for number in range(last + 1, min(last + count, _HIGHEST_TYPED) + 1)
+            if (placeholder := placeholder_for(kind, number)) not in self._is_reserved
+        ]
+        taken = self._rows.taken_among(ahead)
+        self._is_reserved |= {placeholder: placeholder in taken for placeholder in ahead}
 
     def _find(self, identity: str) -> str | None:
-        self._fetch([identity])
+        if identity not in self._placeholders:
+            self._fetch([identity])
         return self._placeholders[identity]
 
     def _fetch(self, identities: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -65,8 +66,7 @@ class Owner:
     @property
     def currencies(self) -> tuple[str, ...]:
         """Those chosen, or else that of the time zone's country."""
-        country = get_global("zone_territories").get(self.preferences.timezone, "")
-        return self.preferences.currencies or tuple(get_territory_currencies(str(country)))
+        return self.preferences.currencies or _currencies_in(self.preferences.timezone)
 
     def today(self) -> date:
         return datetime.now(self.zone).date()
@@ -81,6 +81,11 @@ class Owner:
 
         end = midnight(until + timedelta(days=1)) if until and until < date.max else None
         return midnight(since) if since else None, end
+
+
+@cache
+def _currencies_in(timezone: str) -> tuple[str, ...]:
+    return tuple(get_territory_currencies(str(get_global("zone_territories").get(timezone, ""))))
 
 
 def zone_named(name: str) -> ZoneInfo:

@@ -42,12 +42,14 @@ class Cipher(Sealer):
     def __init__(self, data_key: bytes, lookup_key: bytes, signing_key: bytes) -> None:
         super().__init__(data_key)
         self.signer = Ed25519PrivateKey.from_private_bytes(signing_key)
-        self._lookup_key = lookup_key
+        self._keyed = hmac.new(lookup_key, digestmod="sha256")
 
     def lookup(self, *parts: str | int | bytes) -> bytes:
         """A keyed hash that finds a value without revealing it."""
-        message = bytearray()
+        message = b""
         for part in parts:
             data = part if isinstance(part, bytes) else str(part).encode("utf-8", "surrogatepass")
             message += len(data).to_bytes(8) + data
-        return hmac.digest(self._lookup_key, message, "sha256")
+        keyed = self._keyed.copy()
+        keyed.update(message)
+        return keyed.digest()

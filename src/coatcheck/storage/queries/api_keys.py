@@ -3,8 +3,9 @@
 import time
 from dataclasses import asdict, dataclass, fields
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import api_keys
 from coatcheck.storage.store import Transaction
 
@@ -23,6 +24,10 @@ class KeyRow:
 
 
 _ROWS = select(*(api_keys.c[field.name] for field in fields(KeyRow)))
+_BY_LOOKUP = Prepared(_ROWS.where(api_keys.c.lookup == bindparam("lookup")))
+_THE_KEY = api_keys.c.id == bindparam("key_id")
+_PAID_UP_AT = Prepared(select(api_keys.c.paid_up_at).where(_THE_KEY))
+_SET_PAID_UP_AT = Prepared(update(api_keys).where(_THE_KEY), ["paid_up_at"])
 
 
 def add(tx: Transaction, key: KeyRow, secret: str) -> None:
@@ -31,8 +36,7 @@ def add(tx: Transaction, key: KeyRow, secret: str) -> None:
 
 
 def find(tx: Transaction, secret: str) -> KeyRow | None:
-    lookup = tx.cipher.lookup("api key", secret)
-    row = tx.db.execute(_ROWS.where(api_keys.c.lookup == lookup)).first()
+    row = _BY_LOOKUP.first(tx, lookup=tx.cipher.lookup("api key", secret))
     return KeyRow(*row) if row else None
 
 
@@ -61,8 +65,9 @@ def disown(tx: Transaction, owner: str) -> None:
 
 
 def paid_up_at(tx: Transaction, key_id: str) -> int:
-    return tx.db.scalar(select(api_keys.c.paid_up_at).where(api_keys.c.id == key_id)) or 0
+    row = _PAID_UP_AT.first(tx, key_id=key_id)
+    return (row and row[0]) or 0
 
 
 def set_paid_up_at(tx: Transaction, key_id: str, microseconds: int) -> None:
-    tx.db.execute(update(api_keys).where(api_keys.c.id == key_id).values(paid_up_at=microseconds))
+    _SET_PAID_UP_AT.run(tx, key_id=key_id, paid_up_at=microseconds)

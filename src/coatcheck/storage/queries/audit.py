@@ -1,19 +1,24 @@
 """The records of the audit log. What they mean, and how they are checked, is `gateway.audit`'s."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import audit_checkpoints, audit_records
 from coatcheck.storage.store import Transaction
 
 _PAGE = 500
 
+_ADD = Prepared(insert(audit_records))
+_NEWEST = select(audit_records).order_by(audit_records.c.sequence.desc()).limit(1)
+_LAST = Prepared(_NEWEST)
+_LAST_OF_TYPE = Prepared(_NEWEST.where(audit_records.c.type == bindparam("type")))
 
-@dataclass(frozen=True, slots=True)
-class RecordRow:
+
+class RecordRow(NamedTuple):
     sequence: int
     id: str
     request_id: str | None
@@ -24,14 +29,11 @@ class RecordRow:
 
 
 def add_record(tx: Transaction, record: RecordRow) -> None:
-    tx.db.execute(insert(audit_records), asdict(record))
+    _ADD.run(tx, **record._asdict())
 
 
 def last_record(tx: Transaction, record_type: str | None = None) -> RecordRow | None:
-    query = select(audit_records).order_by(audit_records.c.sequence.desc()).limit(1)
-    row = tx.db.execute(
-        query.where(audit_records.c.type == record_type) if record_type else query
-    ).first()
+    row = _LAST_OF_TYPE.first(tx, type=record_type) if record_type else _LAST.first(tx)
     return RecordRow(*row) if row else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sqlalchemy import insert, literal, select, update
 
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import audit_links, audit_segments
 from coatcheck.storage.store import Transaction
 
@@ -12,16 +13,20 @@ from coatcheck.storage.store import Transaction
 _MOST_SEGMENTS = 100_000
 _PRESENT = audit_segments.c.sealed.is_not(None)
 
+_KNOWN_SEGMENTS = Prepared(
+    select(audit_segments.c.lookup, audit_segments.c.digest).where(
+        audit_segments.c.lookup.in_(KEYS)
+    )
+)
+_ADD_SEGMENT = Prepared(insert(audit_segments))
+_KNOWN_LINKS = Prepared(select(audit_links.c.digest).where(audit_links.c.digest.in_(KEYS)))
+_ADD_LINK = Prepared(insert(audit_links))
+
 
 def segment_digests(tx: Transaction, owner_id: int, segments: Sequence[bytes]) -> dict[bytes, str]:
     """The digests of those segments that the owner's log already holds."""
     by_lookup = {tx.cipher.lookup("segment", owner_id, data): data for data in segments}
-    query = select(audit_segments.c.lookup, audit_segments.c.digest)
-    return {
-        by_lookup[row.lookup]: row.digest
-        for lookups in batched(by_lookup)
-        for row in tx.db.execute(query.where(audit_segments.c.lookup.in_(lookups)))
-    }
+    return {by_lookup[lookup]: digest for lookup, digest in _KNOWN_SEGMENTS.among(tx, by_lookup)}
 
 
 def add_segment(tx: Transaction, owner_id: int, data: bytes, salted: bytes, digest: str) -> None:
@@ -31,24 +36,18 @@ def add_segment(tx: Transaction, owner_id: int, data: bytes, salted: bytes, dige
         "lookup": tx.cipher.lookup("segment", owner_id, data),
         "sealed": tx.cipher.seal(f"segment {digest}", salted),
     }
-    tx.db.execute(insert(audit_segments), row)
+    _ADD_SEGMENT.run(tx, **row)
 
 
 def add_links(tx: Transaction, links: Mapping[str, tuple[str, str]]) -> None:
     """Each link's digest maps to the link before it and its segment. Known ones are skipped."""
-    query = select(audit_links.c.digest)
-    known = {
-        digest
-        for batch in batched(links)
-        for digest in tx.db.scalars(query.where(audit_links.c.digest.in_(batch)))
-    }
+    known = {row[0] for row in _KNOWN_LINKS.among(tx, links)}
     rows = [
         {"digest": digest, "previous": previous, "segment": segment}
         for digest, (previous, segment) in links.items()
         if digest not in known
     ]
-    if rows:
-        tx.db.execute(insert(audit_links), rows)
+    _ADD_LINK.run_each(tx, rows)
 
 
 def body(tx: Transaction, last_link: str) -> list[tuple[str, bytes | None]]:

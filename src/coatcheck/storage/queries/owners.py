@@ -3,10 +3,16 @@
 import secrets
 from dataclasses import dataclass
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import owners
 from coatcheck.storage.store import Transaction
+
+_BY_NAME = Prepared(
+    select(owners.c.id, owners.c.alias, owners.c.sealed).where(owners.c.name == bindparam("name"))
+)
+_REVISION = Prepared(select(owners.c.revision).where(owners.c.id == bindparam("id")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +23,11 @@ class OwnerRow:
 
 
 def find(tx: Transaction, name: str) -> OwnerRow | None:
-    row = tx.db.execute(select(owners).where(owners.c.name == name)).first()
+    row = _BY_NAME.first(tx, name=name)
     if row is None:
         return None
-    return OwnerRow(row.id, row.alias, tx.cipher.unseal(f"preferences {row.id}", row.sealed))
+    owner_id, alias, sealed = row
+    return OwnerRow(owner_id, alias, tx.cipher.unseal(f"preferences {owner_id}", sealed))
 
 
 def add(tx: Transaction, name: str, preferences: bytes) -> OwnerRow:
@@ -66,7 +73,7 @@ def set_preferences(tx: Transaction, owner_id: int, content: bytes) -> None:
 
 
 def revision(tx: Transaction, owner_id: int) -> int:
-    return int(tx.db.execute(select(owners.c.revision).where(owners.c.id == owner_id)).scalar_one())
+    return int(_REVISION.rows(tx, id=owner_id)[0][0])
 
 
 def start_revision(tx: Transaction, owner_id: int) -> None:

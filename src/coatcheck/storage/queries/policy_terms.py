@@ -5,8 +5,11 @@ from datetime import UTC, datetime
 
 from sqlalchemy import delete, insert, select
 
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import policy_amendments
 from coatcheck.storage.store import Transaction
+
+_IDS = Prepared(select(policy_amendments.c.id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +31,7 @@ def add(tx: Transaction, term: Term) -> None:
 
 
 def ids(tx: Transaction) -> list[str]:
-    return list(tx.db.scalars(select(policy_amendments.c.id)))
+    return [row[0] for row in _IDS.rows(tx)]
 
 
 def every(tx: Transaction) -> list[Term]:

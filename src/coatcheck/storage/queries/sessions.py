@@ -1,14 +1,17 @@
 """When each named session was last used."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import sessions
 from coatcheck.storage.store import Transaction
 
+_USED_AT = Prepared(select(sessions.c.used_at).where(sessions.c.scope == bindparam("scope")))
+
 
 def last_used(tx: Transaction, scope: bytes) -> int | None:
-    used_at: int | None = tx.db.scalar(select(sessions.c.used_at).where(sessions.c.scope == scope))
-    return used_at
+    row = _USED_AT.first(tx, scope=scope)
+    return row[0] if row else None
 
 
 def touch(tx: Transaction, owner_id: int, scope: bytes, now: int) -> None:

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
 from coatcheck.storage.cipher import Cipher
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import tombstones
 from coatcheck.storage.store import Transaction
+
+_ADDED_AFTER = Prepared(
+    select(tombstones.c.id, tombstones.c.lookup, tombstones.c.kind)
+    .where(tombstones.c.owner_id == bindparam("owner_id"), tombstones.c.id > bindparam("after"))
+    .order_by(tombstones.c.id)
+)
 
 
 def disguise(cipher: Cipher, owner_id: int, key: str) -> str:
@@ -30,6 +37,5 @@ def added_after(
     tx: Transaction, owner_id: int, row_id: int
 ) -> Iterator[tuple[int, str, str | None]]:
     """Row id, disguised key and kind, oldest first."""
-    query = select(tombstones).where(tombstones.c.owner_id == owner_id, tombstones.c.id > row_id)
-    for row in tx.db.execute(query.order_by(tombstones.c.id)):
-        yield row.id, row.lookup.hex(), row.kind
+    for its_id, lookup, kind in _ADDED_AFTER.rows(tx, owner_id=owner_id, after=row_id):
+        yield its_id, lookup.hex(), kind

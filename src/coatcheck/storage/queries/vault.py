@@ -3,11 +3,27 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import counters, vault
 from coatcheck.storage.store import Transaction
+
+_IN_SCOPE = vault.c.scope == bindparam("scope")
+_BY_LOOKUP = Prepared(select(vault.c.lookup, vault.c.placeholder).where(vault.c.lookup.in_(KEYS)))
+_NAMED = _IN_SCOPE & vault.c.placeholder.in_(KEYS)
+_CONTENTS = Prepared(select(vault.c.placeholder, vault.c.sealed).where(_NAMED))
+_TAKEN = Prepared(select(vault.c.placeholder).where(_NAMED))
+_PLACEHOLDERS = Prepared(select(vault.c.placeholder).where(_IN_SCOPE))
+_ADD = Prepared(insert(vault))
+
+_OF_SCOPE = counters.c.scope == bindparam("its_scope")
+_COUNTERS = Prepared(select(counters.c.kind, counters.c.last).where(_OF_SCOPE))
+_START_COUNTER = Prepared(insert(counters))
+_MOVE_COUNTER = Prepared(
+    update(counters).where(_OF_SCOPE, counters.c.kind == bindparam("its_kind")), ["last"]
+)
 
 
 def scope_lookup(tx: Transaction, owner_id: int, session: str | None) -> bytes:
@@ -21,31 +37,29 @@ class VaultRows:
         self._tx = tx
         self._owner_id = owner_id
         self._scope = scope_lookup(tx, owner_id, session)
+        self._purpose = _purpose(self._scope)
+        self._lookups: dict[str, bytes] = {}
 
     def placeholders_of(self, identities: Iterable[str]) -> dict[str, str]:
         by_lookup = {self._lookup(identity): identity for identity in identities}
-        query = select(vault.c.lookup, vault.c.placeholder)
-        return {
-            by_lookup[row.lookup]: row.placeholder
-            for lookups in batched(by_lookup)
-            for row in self._tx.db.execute(query.where(vault.c.lookup.in_(lookups)))
-        }
+        rows = _BY_LOOKUP.among(self._tx, by_lookup)
+        return {by_lookup[lookup]: placeholder for lookup, placeholder in rows}
 
     def contents_of(self, placeholders: Iterable[str]) -> dict[str, bytes]:
-        query = select(vault.c.placeholder, vault.c.sealed).where(vault.c.scope == self._scope)
+        unseal = self._tx.cipher.unseal
         return {
-            row.placeholder: self._tx.cipher.unseal(self._purpose(row.placeholder), row.sealed)
-            for batch in batched(placeholders)
-            for row in self._tx.db.execute(query.where(vault.c.placeholder.in_(batch)))
+            placeholder: unseal(self._purpose + placeholder, sealed)
+            for placeholder, sealed in _CONTENTS.among(self._tx, placeholders, scope=self._scope)
         }
 
+    def taken_among(self, placeholders: Iterable[str]) -> set[str]:
+        return {row[0] for row in _TAKEN.among(self._tx, placeholders, scope=self._scope)}
+
     def placeholders(self) -> list[str]:
-        query = select(vault.c.placeholder).where(vault.c.scope == self._scope)
-        return list(self._tx.db.scalars(query))
+        return [row[0] for row in _PLACEHOLDERS.rows(self._tx, scope=self._scope)]
 
     def counters(self) -> dict[str, int]:
-        query = select(counters.c.kind, counters.c.last).where(counters.c.scope == self._scope)
-        return {row.kind: row.last for row in self._tx.db.execute(query)}
+        return dict(_COUNTERS.rows(self._tx, its_scope=self._scope))
 
     def add(self, entries: Iterable[tuple[str, str, bytes]]) -> None:
         """Each entry is a placeholder, its identity and its content."""
@@ -55,23 +69,26 @@ class VaultRows:
                 "placeholder": placeholder,
                 "owner_id": self._owner_id,
                 "lookup": self._lookup(identity),
-                "sealed": self._tx.cipher.seal(self._purpose(placeholder), content),
+                "sealed": self._tx.cipher.seal(self._purpose + placeholder, content),
             }
             for placeholder, identity, content in entries
         ]
-        self._tx.db.execute(insert(vault), rows)
+        _ADD.run_each(self._tx, rows)
 
-    def set_counters(self, last: Mapping[str, int]) -> None:
-        if last:
-            self._tx.db.execute(delete(counters).where(counters.c.scope == self._scope))
-            rows = [{"scope": self._scope, "kind": kind, "last": n} for kind, n in last.items()]
-            self._tx.db.execute(insert(counters), rows)
+    def move_counters(self, before: Mapping[str, int], after: Mapping[str, int]) -> None:
+        started, moved = [], []
+        for kind, last in after.items():
+            if kind not in before:
+                started.append({"scope": self._scope, "kind": kind, "last": last})
+            elif last != before[kind]:
+                moved.append({"its_scope": self._scope, "its_kind": kind, "last": last})
+        _START_COUNTER.run_each(self._tx, started)
+        _MOVE_COUNTER.run_each(self._tx, moved)
 
     def _lookup(self, identity: str) -> bytes:
-        return self._tx.cipher.lookup("vault", self._scope, identity)
-
-    def _purpose(self, placeholder: str) -> str:
-        return _purpose(self._scope, placeholder)
+        if identity not in self._lookups:
+            self._lookups[identity] = self._tx.cipher.lookup("vault", self._scope, identity)
+        return self._lookups[identity]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +103,7 @@ def every(tx: Transaction, owner_id: int, scope: bytes | None = None) -> Iterato
     """In all of the owner's scopes, unless one is given."""
     query = select(vault).where(vault.c.scope == scope if scope else vault.c.owner_id == owner_id)
     for row in tx.db.execute(query):
-        content = tx.cipher.unseal(_purpose(row.scope, row.placeholder), row.sealed)
+        content = tx.cipher.unseal(_purpose(row.scope) + row.placeholder, row.sealed)
         yield VaultRow(row.scope, row.placeholder, row.lookup, content)
 
 
@@ -105,5 +122,6 @@ def scope_alias(scope: bytes) -> str:
     return scope[:8].hex()
 
 
-def _purpose(scope: bytes, placeholder: str) -> str:
-    return f"vault {scope.hex()} {placeholder}"
+def _purpose(scope: bytes) -> str:
+    """The placeholder follows."""
+    return f"vault {scope.hex()} "
