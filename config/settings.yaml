@@ -1,5 +1,6 @@
 # Example settings. Copy this to settings.yaml in the data folder, or name it with --config.
 # A flag beats a COATCHECK_* variable (`model` is COATCHECK_MODEL), which beats this file.
+# A secret can come from a file: COATCHECK_OPENAI_API_KEY_FILE, COATCHECK_DATABASE_URL_FILE.
 # Relative paths start at this file's folder.
 
 # The data folder, which holds the database and its wrapped keys.
@@ -84,3 +85,19 @@ workers: 1
 
 # The names that clients use for this server, besides loopback and `host`.
 allowed_hosts: []
+
+# Serve HTTPS. Both files are PEM; the first may hold a chain, with the server's own at the top.
+# tls_cert: server.crt
+# tls_key: server.key
+
+# After SIGTERM: seconds for which the server still takes requests while /readyz says 503, so that
+# a load balancer can turn away; then the seconds that requests in progress get to finish.
+shutdown_delay: 0
+drain_seconds: 30
+
+# `info` logs a line for each request. `warning` and `error` leave those out.
+log_level: info
+
+# A secret of 16 characters or more that opens /metrics and nothing else. Unlike an admin key, it
+# works while the database is down. It is safer in COATCHECK_METRICS_KEY.
+# metrics_key: ...

@@ -12,6 +12,7 @@ CoatcheckError
 ├── SettingsError     the operator's settings, policy or models
 ├── StoreError
 │   └── KeyProblem
+├── ShuttingDown
 ├── AuditBroken
 └── ProviderError
     └── ProviderTimeout
@@ -72,6 +73,10 @@ class StoreError(CoatcheckError):
 
 class KeyProblem(StoreError):
     code = "bad_master_key"
+
+
+class ShuttingDown(CoatcheckError):
+    code = "shutting_down"
 
 
 class AuditBroken(CoatcheckError):

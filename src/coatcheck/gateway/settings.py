@@ -23,6 +23,7 @@ from coatcheck.errors import SettingsError
 
 PREFIX = "COATCHECK_"
 _DEFAULT_HOME = "~/.coatcheck"
+_SECRETS = ("database_url", "openai_api_key", "anthropic_api_key", "tavily_api_key", "metrics_key")
 
 
 def _check_url(url: str) -> str:
@@ -120,6 +121,12 @@ class Settings(BaseModel):
     port: int = Field(8700, ge=0, le=65535)
     workers: int = Field(1, ge=1, le=64)
     allowed_hosts: Names = ()
+    tls_cert: Place | None = None
+    tls_key: Place | None = None
+    shutdown_delay: int = Field(0, ge=0, le=600)
+    drain_seconds: int = Field(30, ge=1, le=3600)
+    log_level: Literal["info", "warning", "error"] = "info"
+    metrics_key: Annotated[ApiKey, Field(min_length=16)] | None = None
 
     @property
     def master_key_path(self) -> Path:
@@ -132,6 +139,7 @@ def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
         name: os.environ.get(PREFIX + name.upper()) for name in ("config", *Settings.model_fields)
     }
     given: dict[str, Any] = {name: value for name, value in variables.items() if value}
+    given = _secrets_from_files() | given
     given |= {name: value for name, value in (flags or {}).items() if value is not None}
     if named := given.pop("config", None):
         from_file = _read_file(Path(named).expanduser())
@@ -148,6 +156,21 @@ def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
         raise SettingsError(f"A setting is wrong. {'; '.join(problems)}.") from None
 
 
+def _secrets_from_files() -> dict[str, str]:
+    """`COATCHECK_OPENAI_API_KEY_FILE` and the like, since secret stores hand out files."""
+    secrets = {}
+    for name in _SECRETS:
+        variable = f"{PREFIX}{name.upper()}_FILE"
+        if path := os.environ.get(variable):
+            try:
+                secrets[name] = Path(path).read_text(encoding="utf-8", errors="replace").strip()
+            except OSError as error:
+                raise SettingsError(
+                    f"The file that {variable} names cannot be read: {error.strerror}."
+                ) from None
+    return {name: secret for name, secret in secrets.items() if secret}
+
+
 def _read_file(path: Path) -> dict[str, object]:
     try:
         content = yaml.safe_load(path.read_bytes()) or {}
@@ -162,7 +185,7 @@ def _read_file(path: Path) -> dict[str, object]:
     if not isinstance(content, dict):
         raise SettingsError(f"{path} must hold `name: value` lines.")
     settings = {str(name).lower(): value for name, value in content.items() if value is not None}
-    for name in ("home", "master_key_file", "policy", "routing"):
+    for name in ("home", "master_key_file", "policy", "routing", "tls_cert", "tls_key"):
         if isinstance(settings.get(name), str):
             settings[name] = path.parent / Path(settings[name]).expanduser()
     if isinstance(policies := settings.get("policies"), dict):

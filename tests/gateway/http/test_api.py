@@ -14,7 +14,11 @@ def code(response):
 def roles_for(path):
     if path.startswith("/v1/audit"):
         return {"auditor", "admin"}
-    return {"admin"} if path.startswith(("/v1/keys", "/v1/terms")) else {"app", "service", "admin"}
+    return (
+        {"admin"}
+        if path.startswith(("/v1/keys", "/v1/terms", "/metrics"))
+        else {"app", "service", "admin"}
+    )
 
 
 def test_every_route_admits_its_roles_and_no_others(gateway):

@@ -4,7 +4,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -16,6 +16,7 @@ from coatcheck.gateway.egress.connections import Connections
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, serialise
 from coatcheck.gateway.egress.sse import Event, EventDecoder
 from coatcheck.gateway.egress.upstreams import Upstream
+from coatcheck.gateway.tally import current_tally
 from coatcheck.storage.store import Transaction
 
 MOST_REPLY_BYTES = 64 * 1024 * 1024
@@ -56,6 +57,7 @@ class Clearance:
     headers: Mapping[str, str]
     content: bytes
     logged_in: Transaction
+    kinds: Counter[str]
 
 
 def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearance:
@@ -71,7 +73,8 @@ def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearanc
     extras = {"headers": dict(outgoing.headers), "unmasked": list(outgoing.unmasked)}
     given = {name: extra for name, extra in extras.items() if extra}
     audit_id = log.append(tx, "request", who, details | given, segments)
-    return Clearance(audit_id, who, upstream, url, outgoing.headers, b"".join(segments), tx)
+    content = b"".join(segments)
+    return Clearance(audit_id, who, upstream, url, outgoing.headers, content, tx, outgoing.kinds)
 
 
 class Reply:
@@ -114,8 +117,9 @@ class Reply:
 
     async def _received(self) -> AsyncIterator[bytes]:
         """A reader that has begun to answer its own client must be able to catch a break."""
+        chunks, tally = self._response.aiter_bytes(), current_tally()
         try:
-            async for chunk in self._response.aiter_bytes():
+            while (chunk := await tally.waiting(anext(chunks, None))) is not None:
                 yield chunk
         except httpx.TimeoutException:
             raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
@@ -138,11 +142,16 @@ class Egress:
         method = "POST" if cleared.content else "GET"
         headers = {**upstream.headers(), **cleared.headers, "content-type": "application/json"}
         deadline = time.monotonic() + _TIMEOUTS_IN_A_REPLY * self._timeout
+        tally = current_tally()
+        tally.audit_ids.append(cleared.audit_id)
+        tally.kinds.update(cleared.kinds)
         try:
             with self._connections.borrow() as client:
-                async with client.stream(
+                request = client.build_request(
                     method, cleared.url, content=cleared.content, headers=headers
-                ) as response:
+                )
+                response = await tally.waiting(client.send(request, stream=True))
+                async with aclosing(response):
                     yield Reply(response, deadline)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             cause = (

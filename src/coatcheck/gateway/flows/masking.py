@@ -1,6 +1,7 @@
 """Masking any text, for callers that talk to a model themselves."""
 
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.tally import current_tally
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.masker import MaskedText, Masker
 from coatcheck.masking.name_book import names_in, remember_names
@@ -20,6 +21,7 @@ def mask_text(runtime: Runtime, caller: Caller, text: str, profile: Profile) -> 
         masked = Masker(vault, runtime.policy).mask(text, findings)
         vault.save()
         remember_names(tx, caller.owner.id, names_in(text, findings))
+    current_tally().kinds.update(span.kind for span in masked.spans)
     return masked
 
 

@@ -1,6 +1,7 @@
 """setup, doctor and serve."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -44,13 +45,15 @@ def doctor(invocation: Invocation, as_json: bool) -> None:
 @click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=int, help="[default: 8700]")
 @click.option("--workers", type=int, help="Processes.  [default: 1]")
+@click.option("--tls-cert", type=Path, help="Serve HTTPS with this certificate chain, in PEM.")
+@click.option("--tls-key", type=Path, help="The certificate's private key, in PEM.")
 @click.pass_obj
 def serve(invocation: Invocation, /, **flags: object) -> None:
     """Serve the HTTP API and the console."""
-    from coatcheck.gateway.edges.http.server import run_server
+    from coatcheck.gateway.edges.http.serving.server import run_server
 
     invocation.flags |= flags
-    run_server(invocation.runtime, invocation.flags, notice)
+    run_server(invocation.settings, notice)
 
 
 def _print_checks(checks: Iterable["Check"]) -> None:

@@ -1,5 +1,6 @@
 """Who is calling. Guards run before a body is read."""
 
+import hmac
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.handlers import BaseRouteHandler
+from litestar.openapi.spec import SecurityScheme
 from litestar.params import HeaderParameter
 from litestar.types import Scope
 
@@ -17,6 +19,11 @@ from coatcheck.gateway.flows.logins import Login, key_of_login
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 
 LOGIN_COOKIE = "coatcheck_login"
+SCHEMES = {
+    "bearer": SecurityScheme(type="http", scheme="bearer"),
+    "header": SecurityScheme(type="apiKey", name="x-api-key", security_scheme_in="header"),
+}
+SECURITY: list[dict[str, list[str]]] = [{name: []} for name in SCHEMES]
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 TheRuntime = NamedDependency[Runtime]
@@ -31,6 +38,13 @@ def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable
         connection.scope["auth"] = key
 
     return guard
+
+
+async def may_scrape(connection: Connection, handler: BaseRouteHandler) -> None:
+    """The settings' own key needs no database, so metrics can be read while that is down."""
+    wanted, given = connection.app.state.runtime.settings.metrics_key, _secret(connection) or ""
+    if not (wanted and hmac.compare_digest(wanted.get_secret_value().encode(), given.encode())):
+        await requires(Role.ADMIN)(connection, handler)
 
 
 def provide_runtime(scope: Scope, state: State) -> Runtime:

@@ -9,12 +9,21 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
-from litestar.openapi.spec import Components, SecurityScheme
+from litestar.openapi.spec import Components
 from litestar.types import ASGIApp, ControllerRouterHandler
 
 from coatcheck.gateway.edges.http import failures
-from coatcheck.gateway.edges.http.access import provide_caller, provide_runtime, requires
+from coatcheck.gateway.edges.http.access import (
+    SCHEMES,
+    SECURITY,
+    provide_caller,
+    provide_runtime,
+    requires,
+)
 from coatcheck.gateway.edges.http.chores import doing_chores
+from coatcheck.gateway.edges.http.monitoring.metrics import Metrics
+from coatcheck.gateway.edges.http.monitoring.observing import observe
+from coatcheck.gateway.edges.http.monitoring.readiness import Readiness
 from coatcheck.gateway.edges.http.origins import guard_origins
 from coatcheck.gateway.edges.http.routes import (
     ask,
@@ -34,14 +43,10 @@ from coatcheck.gateway.edges.http.routes import (
 from coatcheck.gateway.flows.keys import Role
 from coatcheck.gateway.flows.runtime import Runtime
 
-_SCHEMES = {
-    "bearer": SecurityScheme(type="http", scheme="bearer"),
-    "header": SecurityScheme(type="apiKey", name="x-api-key", security_scheme_in="header"),
-}
 
-
-def create_app(runtime: Runtime) -> ASGIApp:
+def create_app(runtime: Runtime, readiness: Readiness | None = None) -> ASGIApp:
     runtime.warm_up()
+    metrics, readiness = Metrics(), readiness or Readiness(runtime.store)
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
@@ -65,7 +70,7 @@ def create_app(runtime: Runtime) -> ASGIApp:
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
             _guarded([*keys.ROUTES, *terms.ROUTES], Role.ADMIN),
         ],
-        state=State({"runtime": runtime}),
+        state=State({"runtime": runtime, "metrics": metrics, "readiness": readiness}),
         dependencies={
             "runtime": Provide(provide_runtime, sync_to_thread=True),
             "caller": Provide(provide_caller, sync_to_thread=True),
@@ -81,14 +86,14 @@ def create_app(runtime: Runtime) -> ASGIApp:
             title="Coatcheck",
             version=version("coatcheck"),
             use_handler_docstrings=True,
-            components=Components(security_schemes=dict(_SCHEMES)),
+            components=Components(security_schemes=dict(SCHEMES)),
             # The HTML viewers load their scripts from a CDN.
             render_plugins=[JsonRenderPlugin(path="/openapi.json")],
         ),
     )
-    return guard_origins(app, [runtime.settings.host, *runtime.settings.allowed_hosts])
+    hosts = [runtime.settings.host, *runtime.settings.allowed_hosts]
+    return observe(guard_origins(app, hosts), metrics)
 
 
 def _guarded(routes: list[ControllerRouterHandler], *roles: Role, path: str = "/v1") -> Router:
-    security: list[dict[str, list[str]]] = [{name: []} for name in _SCHEMES]
-    return Router(path, route_handlers=routes, guards=[requires(*roles)], security=security)
+    return Router(path, route_handlers=routes, guards=[requires(*roles)], security=SECURITY)

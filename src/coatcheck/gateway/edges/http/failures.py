@@ -11,6 +11,7 @@ from litestar.openapi import ResponseSpec
 
 from coatcheck import errors
 from coatcheck.gateway.edges.crashes import describe_crash
+from coatcheck.gateway.tally import current_tally
 
 MOST_BODY_BYTES = 16 * 1024 * 1024
 
@@ -29,6 +30,7 @@ _STATUSES: dict[type[errors.CoatcheckError], int] = {
     errors.ProviderTimeout: 504,
     errors.ProviderError: 502,
     errors.StoreError: 503,
+    errors.ShuttingDown: 503,
 }
 _FRAMEWORK_FAILURES = {
     400: (errors.InvalidInput.code, "The body is not valid JSON in UTF-8."),
@@ -61,18 +63,25 @@ def documented(*statuses: int) -> dict[int, ResponseSpec]:
 
 
 def describe(error: Exception) -> tuple[int, ErrorBody]:
+    """What the client is told. Its code also goes to the request's log line and the metrics."""
+    status, body = _described(error)
+    current_tally().error_code = body.error.code
+    return status, body
+
+
+def _described(error: Exception) -> tuple[int, ErrorBody]:
     if isinstance(error, errors.CoatcheckError):
         status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 500)
         return status, ErrorBody(ErrorDetail(error.code, str(error)))
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
-        return describe(errors.InvalidInput(" ".join(map(_field_problem, error.extra))))
+        return _described(errors.InvalidInput(" ".join(map(_field_problem, error.extra))))
     if isinstance(error, HTTPException) and error.status_code in _FRAMEWORK_FAILURES:
         code, message = _FRAMEWORK_FAILURES[error.status_code]
         return error.status_code, ErrorBody(ErrorDetail(code, message))
     if isinstance(error, RecursionError):
-        return describe(errors.InvalidInput("The body is nested too deeply."))
+        return _described(errors.InvalidInput("The body is nested too deeply."))
     _log.error("A request failed: %s", describe_crash(error))
-    return describe(errors.CoatcheckError("Coatcheck has a bug. The server's log says where."))
+    return _described(errors.CoatcheckError("Coatcheck has a bug. The server's log says where."))
 
 
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[ErrorBody]:

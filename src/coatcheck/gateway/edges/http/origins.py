@@ -10,6 +10,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from coatcheck.gateway.edges.http.failures import ErrorBody, ErrorDetail
+from coatcheck.gateway.tally import current_tally
 
 LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 
@@ -51,5 +52,6 @@ def _hostname(host: str) -> str | None:
 
 
 def _response(status: int, detail: ErrorDetail) -> ASGIResponse:
+    current_tally().error_code = detail.code
     body = msgspec.json.encode(ErrorBody(detail))
     return ASGIResponse(body=body, status_code=status, media_type="application/json")

@@ -15,6 +15,7 @@ from coatcheck.gateway.egress.sending import refusal_of
 from coatcheck.gateway.flows.asking.preparing import Ready, prepare
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.splitting import FormulaSplitter
@@ -117,7 +118,11 @@ class _Exchange:
         count = self._runtime.count_tokens
         sent = ready.clearance.content.decode()
         # Streams report no usage unless asked, and not every server takes that option.
-        tokens = {"input": count(sent), "output": count(reply), "counted_locally": True}
+        counts = {"input": count(sent), "output": count(reply)}
+        tokens = counts | {"counted_locally": True}
+        tally = current_tally()
+        tally.note_outcome(outcome, counts)
+        tally.note_unknown(placeholders_in(reply, self._runtime.policy.kinds), ready.prompt.values)
         details = {"outcome": outcome, "milliseconds": round(seconds * 1000), "tokens": tokens}
         with self._runtime.store.writing() as tx:
             who, request_id = ready.clearance.who, ready.clearance.audit_id

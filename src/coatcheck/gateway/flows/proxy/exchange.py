@@ -21,6 +21,7 @@ from coatcheck.gateway.flows.proxy.streaming import StreamRestorer
 from coatcheck.gateway.flows.proxy.transcript import Transcript
 from coatcheck.gateway.flows.proxy.wire import read_json
 from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.storage.store import Transaction
 
 _STREAM = {"content-type": "text/event-stream; charset=utf-8", "x-accel-buffering": "no"}
@@ -56,6 +57,13 @@ class Exchange(Relay):
         self.details["warnings"] = len(self._transcript.warnings)
         self._transcript.save(Memory(tx, self._transcript.sent.scope))
 
+    def note(self, outcome: str) -> None:
+        super().note(outcome)
+        if self._transcript.warnings:
+            sent = self._transcript.sent
+            mentioned = placeholders_in(self._transcript.masked_text, sent.policy.kinds)
+            current_tally().note_unknown(mentioned, sent.values)
+
     async def relay(self, reply: Reply, client: Client) -> None:
         streaming = self._dialect.streaming
         if not (streaming and reply.is_stream):
@@ -70,6 +78,7 @@ class Exchange(Relay):
         except CoatcheckError as error:
             with suppress(CoatcheckError):
                 await self.record(error.code)
+            current_tally().error_code = error.code
             body = error_body(self._dialect.protocol, 502, error.code, str(error))
             await client.write(restorer.frame(streaming.error_event(body)))
             return

@@ -14,6 +14,7 @@ from coatcheck.gateway.egress.outbound import write_json
 from coatcheck.gateway.egress.sending import Clearance, Reply, refusal_of
 from coatcheck.gateway.flows.proxy.wire import read_json
 from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.gateway.tally import current_tally
 from coatcheck.storage.store import Transaction
 
 AUDIT_HEADER = "x-coatcheck-audit-id"
@@ -73,6 +74,10 @@ class Relay:
     def save(self, tx: Transaction) -> None:
         """Whatever else belongs in the outcome's transaction."""
 
+    def note(self, outcome: str) -> None:
+        """For the request's log line and the metrics."""
+        current_tally().note_outcome(outcome, self._tokens)
+
     def headers(self, reply: Reply) -> dict[str, str]:
         return reply.relayed_headers | {AUDIT_HEADER: self.clearance.audit_id}
 
@@ -87,6 +92,7 @@ class Relay:
     async def record(self, outcome: str) -> None:
         if not self._is_recorded:
             self._is_recorded = True
+            self.note(outcome)
             with anyio.CancelScope(shield=True):
                 await run_sync(self._record, outcome)
 

@@ -42,6 +42,10 @@ class Transcript:
         of_reply = (warning for writer in self._writers for warning in writer.warnings)
         return list(dict.fromkeys([*self.sent.warnings, *of_reply]))
 
+    @property
+    def masked_text(self) -> str:
+        return "\n".join(self._masked.values())
+
     def writer(self, leaf: Leaf, tool: str) -> Writer:
         outline = self.sent.outline
         if leaf is Leaf.SIGNED:

@@ -97,7 +97,8 @@ async def end_login(scope: Scope) -> Response[None]:
 
 def _cookie(scope: Scope, value: str, seconds: int) -> Cookie:
     # Behind a proxy that ends TLS, only the page's origin tells that there is any.
-    secure = Headers.from_scope(scope).get("origin", "").startswith("https:")
+    origin = Headers.from_scope(scope).get("origin", "")
+    secure = scope["scheme"] == "https" or origin.startswith("https:")
     return Cookie(
         LOGIN_COOKIE, value=value, max_age=seconds, httponly=True, samesite="strict", secure=secure
     )

@@ -1,12 +1,15 @@
-"""Health, for supervisors. These need no key, so they tell nothing else."""
+"""Health and metrics. None of these waits long for the database."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from litestar import get
+from litestar import Response, get
+from litestar.datastructures import State
 from litestar.types import ControllerRouterHandler
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from coatcheck.gateway.edges.http.access import TheRuntime
+from coatcheck.gateway.edges.http.access import SECURITY, may_scrape
+from coatcheck.gateway.edges.http.failures import documented
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,15 +19,30 @@ class Health:
 
 @get("/healthz", tags=["operations"])
 async def healthz() -> Health:
-    """The process is up."""
+    """The process is up. The database is not asked."""
     return Health()
 
 
-@get("/readyz", tags=["operations"], sync_to_thread=True)
-def readyz(runtime: TheRuntime) -> Health:
-    """The store can be read. Otherwise the answer is 503."""
-    runtime.store.check()
+@get("/readyz", tags=["operations"], responses={503: documented()[503]})
+async def readyz(state: State) -> Health:
+    """The database can be used, and the server is not shutting down. Otherwise, 503."""
+    if obstacle := await state.readiness.obstacle():
+        raise obstacle
     return Health()
 
 
-ROUTES: list[ControllerRouterHandler] = [healthz, readyz]
+@get(
+    "/metrics",
+    tags=["operations"],
+    guards=[may_scrape],
+    security=SECURITY,
+    responses=documented(),
+    media_type="text/plain",
+)
+async def metrics(state: State) -> Response[str]:
+    """For Prometheus, with an admin key or with the `metrics_key` of the settings."""
+    text = state.metrics.render(is_ready=await state.readiness.obstacle() is None)
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4.removesuffix("; charset=utf-8"))
+
+
+ROUTES: list[ControllerRouterHandler] = [healthz, readyz, metrics]

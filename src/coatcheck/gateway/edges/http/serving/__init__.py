@@ -1,0 +1,1 @@
+"""Running the application under uvicorn, in one process or in several."""

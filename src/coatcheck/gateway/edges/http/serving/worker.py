@@ -1,0 +1,80 @@
+"""One process that answers requests, from its start to the end of its last stream."""
+
+import asyncio
+import logging
+import multiprocessing
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from signal import SIGINT, SIGTERM, signal
+
+import uvicorn
+
+from coatcheck.gateway.edges.http.app import create_app
+from coatcheck.gateway.edges.http.monitoring.logs import logging_as_json
+from coatcheck.gateway.edges.http.monitoring.readiness import Readiness
+from coatcheck.gateway.flows.runtime import Runtime
+
+# For streams that were cut off to record their outcomes.
+_RECORDING_SECONDS = 5
+_TICKS_A_SECOND = 10
+
+_log = logging.getLogger("coatcheck")
+
+
+def serve(runtime: Runtime, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    settings, readiness = runtime.settings, Readiness(runtime.store)
+    config = uvicorn.Config(
+        create_app(runtime, readiness),
+        interface="asgi3",
+        workers=settings.workers,
+        # uvicorn's own line for a request holds its path, and so perhaps a name.
+        access_log=False,
+        log_config=None,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        ssl_certfile=settings.tls_cert,
+        ssl_keyfile=settings.tls_key,
+        timeout_lame_duck=settings.shutdown_delay,
+        timeout_graceful_shutdown=settings.drain_seconds,
+    )
+    with logging_as_json(settings.log_level):
+        _Server(config, readiness, on_ready).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(
+        self, config: uvicorn.Config, readiness: Readiness, on_ready: Callable[[], None]
+    ) -> None:
+        super().__init__(config)
+        self._readiness = readiness
+        self._on_ready = on_ready
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise the signal again at the end, before the log and the store close."""
+        for number in (SIGINT, SIGTERM):
+            signal(number, self.handle_exit)
+        yield
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SECOND == 0 and self._is_orphan():
+            _log.warning("The supervisor is gone, so this worker stops.")
+            return True
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._readiness.is_draining = True
+        _log.info("Shutting down, with %d requests to finish.", len(self.server_state.tasks))
+        await super().shutdown(sockets)
+        if cut_off := set(self.server_state.tasks):
+            await asyncio.wait(cut_off, timeout=_RECORDING_SECONDS)
+
+    def _is_orphan(self) -> bool:
+        supervisor = multiprocessing.parent_process()
+        return self.config.workers > 1 and supervisor is not None and not supervisor.is_alive()
