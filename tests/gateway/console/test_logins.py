@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from coatcheck.errors import Unauthorized
-from coatcheck.gateway.edges.http import server
+from coatcheck.gateway.edges.http import app
 from coatcheck.gateway.flows.keys import Role, create_key, revoke_key
 from coatcheck.gateway.flows.logins import key_of_login, log_in
 
-CONSOLE = Path(server.__file__).parents[1] / "console"
+CONSOLE = Path(app.__file__).parents[1] / "console"
 
 
 def logged_in(gateway, role="app"):
