@@ -1,19 +1,25 @@
 """The store's transactions."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
+from coatcheck.errors import StoreError
 from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
+from coatcheck.storage.group_commit import GroupCommit
 from coatcheck.storage.migrate import is_current
 
 if TYPE_CHECKING:
     from coatcheck.storage.search import KeywordIndex, VectorSearch
+
+T = TypeVar("T")
+
+_QUEUE_SECONDS = 30
 
 
 @dataclass(slots=True)
@@ -39,6 +45,7 @@ class Store:
         self._cipher = cipher
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
+        self._together = GroupCommit(self.writing)
 
     def check(self) -> None:
         """Raises `StoreError` unless the database can be read."""
@@ -47,7 +54,7 @@ class Store:
 
     def scrub(self) -> None:
         """After an erasure."""
-        with self._writer:
+        with self._turn():
             self.database.scrub()
 
     def close(self) -> None:
@@ -62,8 +69,23 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """One writer at a time, across processes. An exception rolls everything back."""
-        with self._writer, self.database.writing() as db:
+        with self._turn(), self.database.writing() as db:
             tx = Transaction(db, self._cipher, self.database)
             yield tx
             db.commit()
             tx.committed = True
+
+    def write_together(self, work: Callable[[Transaction], T]) -> T:
+        """As `writing`, for short work, which may share its commit with other threads'."""
+        return self._together.write(work)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        if not self._writer.acquire(timeout=_QUEUE_SECONDS):
+            raise StoreError(
+                f"The database cannot be used: it has been locked for {_QUEUE_SECONDS} seconds."
+            )
+        try:
+            yield
+        finally:
+            self._writer.release()

@@ -111,6 +111,8 @@ def _create_engine(path: Path, key: bytes) -> Engine:
         creator=connect,
         poolclass=QueuePool,
         max_overflow=-1,
+        # A commit empties the page cache of every other connection, so the last one is the warmest.
+        pool_use_lifo=True,
         hide_parameters=True,
     )
 
