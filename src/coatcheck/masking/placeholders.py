@@ -1,6 +1,7 @@
 """The `#kind_N` form, and the type of text that is safe to send."""
 
 import re
+from functools import cache
 from typing import Final
 
 from coatcheck.masking.kinds import KIND_PATTERN
@@ -16,6 +17,12 @@ class Masked(str):
     """
 
     __slots__ = ()
+
+
+@cache
+def exact_pattern(kinds: frozenset[str]) -> re.Pattern[str]:
+    """The placeholders of these kinds alone."""
+    return re.compile(f"#(?:{'|'.join(sorted(kinds))})_[0-9]+")
 
 
 def placeholder_for(kind: str, number: int) -> str:

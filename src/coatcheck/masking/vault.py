@@ -1,7 +1,7 @@
 """The one-to-one table between a scope's values and its placeholders."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from coatcheck.masking.kinds import LITERAL
@@ -36,8 +36,17 @@ class Vault:
 
     @property
     def unsaved(self) -> list[tuple[str, Value]]:
-        """Each new placeholder with its value, in the order in which they were given out."""
-        return [(placeholder, value) for placeholder, (_, value) in self._new.items()]
+        """The identity and the value of each new placeholder, in order."""
+        return list(self._new.values())
+
+    def adopt(self, unsaved: Sequence[tuple[str, Value]]) -> None:
+        """Give placeholders to what another transaction left unsaved. Their numbers may differ."""
+        self.prefetch(value for _, value in unsaved)
+        for identity, value in unsaved:
+            if identity == _reservation(value.text):
+                self.reserve(value.text)
+            else:
+                self.placeholder_for(value)
 
     def has_used(self, kind: str) -> bool:
         return kind in self._counters

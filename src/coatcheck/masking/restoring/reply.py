@@ -29,9 +29,10 @@ class ReplyRestorer:
         self._is_code = is_code
         self._values = values
         self._link_hosts = policy.link_hosts
-        self._pattern = mention_pattern(policy.kinds | {kind_of(p) for p in values})
+        kinds = policy.kinds.union(map(kind_of, values))
+        self._pattern = mention_pattern(kinds)
         # `amount_1` in a reply is the user's own word if the request held it.
-        self._own_words = {w for text in request_texts for w in lookalikes(text, self._pattern)}
+        self._own_words = {w for text in request_texts for w in lookalikes(text, kinds)}
         self._surroundings = Surroundings()
         self._previous = " "
         self._held = ""

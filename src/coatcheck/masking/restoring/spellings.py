@@ -9,8 +9,11 @@ from urllib.parse import quote
 
 import regex
 
+from coatcheck.masking.placeholders import exact_pattern
+
 _HASH = r"\\?\#|&\#0{0,2}35;|&\#x0{0,2}23;|&num;|%23|＃"
 _UNDERSCORE = r"\\?_|&\#0{0,2}95;|&\#x0{0,2}5f;|&lowbar;|%5f"
+_IN_EVERY_MENTION = re.compile(r"[#＃_%;\\]")
 _MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>#|~]")
 
 
@@ -59,6 +62,9 @@ class Mention:
         return value
 
 
-def lookalikes(text: str, pattern: regex.Pattern[str]) -> set[str]:
+def lookalikes(text: str, kinds: Collection[str]) -> set[str]:
     """The words of a request that would pass for a respelt placeholder in its reply."""
-    return {m.written for m in map(Mention.of, pattern.finditer(text)) if not m.is_exact}
+    exact, pattern = exact_pattern(frozenset(kinds)), mention_pattern(kinds)
+    odd_lines = (line for line in text.split("\n") if _IN_EVERY_MENTION.search(exact.sub("", line)))
+    mentions = (Mention.of(match) for line in odd_lines for match in pattern.finditer(line))
+    return {mention.written for mention in mentions if not mention.is_exact}

@@ -1,7 +1,7 @@
 """Whether a reply is, at this point, inside code or inside a link.
 
-It reads a character at a time and never looks ahead, so it gives the same answers however the
-stream is cut. It errs towards seeing a link: that only leaves a value masked.
+It never looks ahead, so it gives the same answers however the stream is cut.
+It errs towards seeing a link: that only leaves a value masked.
 """
 
 import re
@@ -23,6 +23,8 @@ _BARE_LINK = re.compile(
           | \b(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24} (?::[0-9]{1,5})? [/?] )\Z""",
     re.I | re.X,
 )
+# Outside a link, only these signs change anything.
+_PLAIN_THEN_SIGN = re.compile(r"""([^`\n("'/?.:]*+)(.?)""", re.DOTALL)
 _AFTER_HOST = re.compile(r"(?:https?://)?[a-z0-9.-]+(?::[0-9]+)?[/?]", re.I)
 
 
@@ -59,10 +61,15 @@ class Surroundings:
             self._link, self._link_closer = "", ""
 
     def read(self, text: str) -> None:
-        for character in text:
-            self._recent = self._recent[-_MEMORY:] + character
-            self._follow_code(character)
-            self._follow_links(character)
+        for plain, sign in _PLAIN_THEN_SIGN.findall(text):
+            if plain and self._link is None:
+                self._recent = self._recent[-_MEMORY:] + plain
+                self._follow_code(plain[0])
+                plain = ""
+            for character in plain + sign:
+                self._recent = self._recent[-_MEMORY:] + character
+                self._follow_code(character)
+                self._follow_links(character)
 
     def _follow_code(self, character: str) -> None:
         if character == "`":

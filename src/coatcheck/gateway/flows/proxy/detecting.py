@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from babel.numbers import is_currency
@@ -10,6 +9,7 @@ from babel.numbers import is_currency
 from coatcheck.gateway.flows.proxy.passages import Passage
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.sieve import may_stand_in
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.kinds import LITERAL, MONEY_KINDS
 from coatcheck.masking.money.field_names import money_kind_of
@@ -32,9 +32,11 @@ def detect(
     keeps_amounts = detector.policy.action_for("amount") is Action.KEEP
     by_key = {p: amount for p in passages if not keeps_amounts and (amount := _amount_by_key(p))}
     amounts = [Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items()]
-    known = [(text, value) for value in (*earlier, *amounts) for text in _spellings(value)]
+    texts = [_label(passage) + passage.text for passage in passages]
+    values = (*may_stand_in(texts, earlier), *amounts)
+    known = [(text, value) for value in values for text in _spellings(value)]
     found = detector.detect_together(
-        [(_label(passage) + passage.text, context) for passage in passages],
+        [(text, context) for text in texts],
         [(text, value.kind) for text, value in known if value.kind != LITERAL],
     )
     moneys = _unambiguous(known)
@@ -94,7 +96,8 @@ def _within(
         money = found.money
         if found.kind in MONEY_KINDS and not money:
             money = moneys.get(passage.text[start:end])
-        kept.append(replace(found, start=start, end=end, money=money))
+        is_same = not shift and money is found.money
+        kept.append(found if is_same else Finding(start, end, found.kind, found.rule, money))
     if kept and passage.is_number and (kept[0].start, kept[0].end) != (0, len(passage.text)):
-        return [replace(kept[0], start=0, end=len(passage.text), money=None)]
+        return [Finding(0, len(passage.text), kept[0].kind, kept[0].rule)]
     return kept

@@ -118,5 +118,5 @@ class Grounding:
             return runtime.count_tokens("\n\n".join(trial.texts)) <= runtime.settings.token_budget
 
         blocks = mask_blocks(Masker(vault, runtime.policy), fitting_excerpts(self.excerpts, fits))
-        masked.append(self.slot, blocks.texts, blocks.kinds)
+        masked.append(self.slot, blocks.texts, blocks.kinds, vault)
         return blocks

@@ -20,9 +20,9 @@ from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.name_book import names_in
-from coatcheck.masking.placeholders import PLACEHOLDER, Masked
+from coatcheck.masking.placeholders import PLACEHOLDER, Masked, exact_pattern
 from coatcheck.masking.policy.rules import MediaRule, Policy
-from coatcheck.masking.restoring.spellings import lookalikes, mention_pattern
+from coatcheck.masking.restoring.spellings import lookalikes
 from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
 
@@ -73,12 +73,13 @@ class Draft:
 
 
 class MaskedRequest:
-    """The quick half, inside the request's transaction. The vault is left unsaved."""
+    """The quick half, which gives out placeholders. The vault is left unsaved."""
 
     def __init__(self, recalled: Recalled, draft: Draft, vault: Vault, policy: Policy) -> None:
         self._draft = draft
         self._vault = vault
         self._policy = policy
+        self._placeholder = exact_pattern(policy.kinds)
         self._masker = Masker(vault, policy)
         self._stale = set(recalled.stale_signatures)
         self.kinds: Counter[str] = Counter()
@@ -86,19 +87,22 @@ class MaskedRequest:
         self.has_dropped_thinking = False
         self.new = {slot: self._entry(slot, source) for slot, source in draft.sources.items()}
         self.entries = recalled.replayed | self.new
+        self.values = vault.values_of(p for entry in self.new.values() for p in entry.placeholders)
 
     def body(self, outline: Outline) -> dict[Any, Any]:
         return {self._fill(key): self._fill(node) for key, node in outline.tree.items()}
 
-    def append(self, slot: Slot, texts: Sequence[Masked], kinds: Counter[str]) -> None:
+    def append(
+        self, slot: Slot, texts: Sequence[Masked], kinds: Counter[str], vault: Vault
+    ) -> None:
         """Adds text of ours to a new slot. It is remembered, and replayed, with the slot's own."""
         entry, added = self.new[slot], "".join(f"\n\n{text}" for text in texts)
-        found = {m[0] for m in PLACEHOLDER.finditer(added) if m["kind"] in self._policy.kinds}
-        own_words = lookalikes(added, mention_pattern(self._policy.kinds))
+        found, own_words = self._placeholder.findall(added), lookalikes(added, self._policy.kinds)
         self.kinds.update(kinds)
+        self.values |= vault.values_of(found)
         self.new[slot] = self.entries[slot] = entry._replace(
             masked=entry.masked + added,
-            placeholders=sorted(found.union(entry.placeholders)),
+            placeholders=sorted({*found, *entry.placeholders}),
             own_words=sorted({*own_words, *entry.own_words}),
         )
 
@@ -113,12 +117,8 @@ class MaskedRequest:
                 return self._encoded_media(passage.text)
             masked = self._masker.mask(passage.text, self._draft.findings[passage])
             self.kinds.update(span.kind for span in masked.spans)
-            placeholders.update(
-                match[0]
-                for match in PLACEHOLDER.finditer(masked.text)
-                if match["kind"] in self._policy.kinds
-            )
-            own_words.update(lookalikes(masked.text, mention_pattern(self._policy.kinds)))
+            placeholders.update(self._placeholder.findall(masked.text))
+            own_words.update(lookalikes(masked.text, self._policy.kinds))
             return masked.text
 
         masked = slot.rewritten(source, mask)

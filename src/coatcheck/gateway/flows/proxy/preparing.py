@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.dialect import Dialect
@@ -20,6 +21,7 @@ from coatcheck.gateway.flows.proxy.grounding import (
     lineage,
     newest_question,
 )
+from coatcheck.gateway.flows.proxy.large import MOST_VALUES_AT_ONCE, mask_ahead
 from coatcheck.gateway.flows.proxy.masking import ENCODED_MEDIA, Draft, MaskedRequest
 from coatcheck.gateway.flows.proxy.memory import Memory
 from coatcheck.gateway.flows.proxy.outline import Outline
@@ -115,10 +117,31 @@ class _Preparation:
         if grounding := self._ground(outline, recalled, context):
             recalled = afresh(recalled, grounding.slot)
         draft = Draft.of(recalled, runtime.detector, context, grounding.values if grounding else ())
-        with runtime.store.writing() if upstream else runtime.store.reading() as tx:
+        mask = partial(MaskedRequest, recalled, draft, policy=runtime.policy)
+        is_large = upstream and sum(map(len, draft.findings.values())) > MOST_VALUES_AT_ONCE
+        ahead = mask_ahead(runtime.store, caller.scope, mask) if is_large else None
+
+        def finish(tx: Transaction) -> Ready | bytes | None:
             if owners.revision(tx, owner.id) != revision:
                 return None
-            return self._finish(tx, upstream, outline, recalled, draft, grounding)
+            vault = Vault(tx, caller.scope)
+            masked = ahead or mask(vault)
+            blocks = grounding.add_to(masked, vault, tx, caller.scope) if grounding else None
+            body = self._body(masked, outline)
+            if upstream is None:
+                return b"".join(serialise(body))
+            caller.limits.count_request(tx, caller.actor)
+            vault.save()
+            remember_names(tx, owner.id, draft.names)
+            ready = self._clear(tx, upstream, body, outline, recalled, masked)
+            if blocks:
+                blocks.record(tx, owner.id, ready.clearance.audit_id)
+            return ready
+
+        if upstream:
+            return runtime.store.write_together(finish)
+        with runtime.store.reading() as tx:
+            return finish(tx)
 
     def _ground(self, outline: Outline, recalled: Recalled, context: Context) -> Grounding | None:
         slot = (
@@ -129,29 +152,22 @@ class _Preparation:
         given = (self._runtime, self._caller, slot, self._scoping, context, recalled.earlier)
         return Grounding.find(*given, may_write=not self._request.is_dry_run)
 
-    def _finish(
+    def _body(self, masked: MaskedRequest, outline: Outline) -> dict[Any, Any]:
+        body, instruct = masked.body(outline), self._request.dialect.instruct
+        if instruct and self._runtime.policy.proxy.instruction:
+            instruct(body, PROXY_INSTRUCTION)
+        return body
+
+    def _clear(
         self,
         tx: Transaction,
-        upstream: Upstream | None,
+        upstream: Upstream,
+        body: dict[Any, Any],
         outline: Outline,
         recalled: Recalled,
-        draft: Draft,
-        grounding: Grounding | None,
-    ) -> Ready | bytes:
+        masked: MaskedRequest,
+    ) -> Ready:
         caller, policy, dialect = self._caller, self._runtime.policy, self._request.dialect
-        vault = Vault(tx, caller.scope)
-        masked = MaskedRequest(recalled, draft, vault, policy)
-        blocks = grounding.add_to(masked, vault, tx, caller.scope) if grounding else None
-        body = masked.body(outline)
-        if dialect.instruct and policy.proxy.instruction:
-            dialect.instruct(body, PROXY_INSTRUCTION)
-        if upstream is None:
-            return b"".join(serialise(body))
-
-        caller.limits.count_request(tx, caller.actor)
-        new_values = vault.values_of(p for entry in masked.new.values() for p in entry.placeholders)
-        vault.save()
-        remember_names(tx, caller.owner.id, draft.names)
         if dialect.turns:
             kept = (slot for slot in masked.new if not masked.is_dropped(slot.block))
             Memory(tx, caller.scope).remember({recalled.new[s]: masked.new[s] for s in kept})
@@ -165,17 +181,14 @@ class _Preparation:
             request=self._json,
             outline=outline,
             position=recalled.position,
-            values=recalled.values | new_values,
+            values=recalled.values | masked.values,
             own_words=recalled.own_words.union(*(e.own_words for e in masked.new.values())),
             results=recalled.results,
             aliases=masked.aliases,
             documents=dialect.documents(body),
             warnings=[_DROPPED_THINKING] if masked.has_dropped_thinking else [],
         )
-        clearance = clear(tx, caller.attribution(dialect.name), outgoing)
-        if blocks:
-            blocks.record(tx, caller.owner.id, clearance.audit_id)
-        return Ready(dialect, clearance, sent)
+        return Ready(dialect, clear(tx, caller.attribution(dialect.name), outgoing), sent)
 
     def _upstream(self) -> Upstream:
         return upstream_for(self._runtime.settings, self._request.dialect.protocol, self._model)

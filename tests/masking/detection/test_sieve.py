@@ -1,0 +1,56 @@
+from decimal import Decimal
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coatcheck.gateway.flows.proxy.detecting import _spellings
+from coatcheck.masking.detection.echo import echoes
+from coatcheck.masking.detection.sieve import may_stand_in
+from coatcheck.masking.findings import Money
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.values import Value
+
+VALUES = [
+    Value("amount", "1,250.50", Money(Decimal("1250.50"), "INR")),
+    Value("amount", "1.250,00", Money(Decimal("1250.00"), "EUR")),
+    Value("amount", "2.5 lakh", Money(Decimal("2.5E+5"), "INR")),
+    Value("phone", "+44 (20) 7946-0958"),
+    Value("refid", "Ab12-XZ90"),
+    Value("secret", "p@ss/w0rd"),
+    Value("url", "https://example.net/" + "a1" * 40),
+    Value("person", "Ilse Zorbek"),
+    Value("person", "José Straßner"),
+    Value("receiver", "O'Kelvey & Sons"),
+]
+WRITTEN = [
+    *(spelling for value in VALUES for spelling in _spellings(value)),
+    *("442079460958", "p%40ss%2Fw0rd", "Zörbek", "IlseZorbek", "jose strassner", "o’kelvey sons"),
+    *("１２５０.５", "١٢٥٠", "Zor\u200bbek", "https://example.net/" + "a1" * 30),
+]
+PIECES = st.tuples(
+    st.sampled_from(WRITTEN),
+    st.sampled_from([str, str.upper, str.lower]),
+    st.sampled_from([" ", "", "\\n", ", ", "_"]),
+)
+
+
+def found(text, values):
+    earlier = [(spelling, value.kind) for value in values for spelling in _spellings(value)]
+    return echoes([(text, [])], earlier, Policy())
+
+
+@settings(max_examples=300)
+@given(st.lists(PIECES, max_size=3))
+def test_what_is_left_out_would_not_have_been_found(pieces):
+    text = "".join(respell(written) + gap for written, respell, gap in pieces)
+    assert found(text, may_stand_in([text], VALUES)) == found(text, VALUES)
+
+
+def test_most_values_are_left_out():
+    kept = may_stand_in(["ZORBEK paid 250000"], VALUES)
+    assert [value.text for value in kept] == [
+        "2.5 lakh",
+        "p@ss/w0rd",
+        "Ilse Zorbek",
+        "José Straßner",
+    ]
