@@ -7,11 +7,13 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from signal import SIGKILL
+from signal import SIGCONT, SIGKILL, SIGSTOP
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from coatcheck.gateway.audit.reading import record_of
+from coatcheck.storage.queries import audit
 from tests.support.gateway import wait_until
 
 MAIN = "from coatcheck.gateway.edges.cli.main import main; main()"
@@ -22,6 +24,7 @@ class Served:
 
     def __init__(self, log_file, *flags, prelude="", **settings):
         self._log_file = log_file
+        self._worker_count = settings.get("workers", 1)
         usual = {name: v for name, v in os.environ.items() if not name.startswith("COATCHECK_")}
         given = {"embedding_model": "none", "timezone": "Asia/Kolkata"} | settings
         variables = {f"COATCHECK_{name.upper()}": str(v) for name, v in given.items() if v}
@@ -51,16 +54,36 @@ class Served:
 
         return wait_until(announced)[1]
 
-    def client(self, key, verify=False, **headers):
-        """It keeps to one connection, and so to one worker."""
-        limits = httpx.Limits(max_connections=1, keepalive_expiry=None)
-        headers |= {"x-api-key": key}
+    @property
+    def workers(self):
+        """The ids of the processes that answer requests."""
+
+        def started():
+            return [ln["pid"] for ln in self.lines if ln["message"] == "A worker has started."]
+
+        assert self.url
+        if self._worker_count == 1:
+            return [self.process.pid]
+        wait_until(lambda: len(started()) >= self._worker_count)
+        return list(filter(is_running, started()))
+
+    def client(self, key, **headers):
+        headers = {"x-api-key": key} | headers
         self._clients.append(
-            httpx.Client(
-                base_url=self.url, headers=headers, timeout=60, verify=verify, limits=limits
-            )
+            httpx.Client(base_url=self.url, headers=headers, timeout=120, verify=False)
         )
         return self._clients[-1]
+
+    def client_of(self, worker, key, **headers):
+        """The other workers are held still while it connects."""
+        client, others = self.client(key, **headers), set(self.workers) - {worker}
+        for pid in others:
+            os.kill(pid, SIGSTOP)
+        wait_until(lambda: all(_state_of(pid) == "T" for pid in others))
+        client.get("/healthz")
+        for pid in others:
+            os.kill(pid, SIGCONT)
+        return client
 
     def line_of(self, response):
         wanted = {"request_id": response.headers["x-coatcheck-request-id"], "message": "request"}
@@ -80,10 +103,17 @@ class Served:
 
 def is_running(pid):
     """A zombie is not, whether or not anything reaps it."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+    return _state_of(pid) not in ("Z", None)
+
+
+def _state_of(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
+
+
+def audit_records(runtime, record_type):
+    with runtime.store.reading() as tx:
+        return [record_of(tx, row) for row in list(audit.records(tx, types=[record_type]))]
 
 
 def total(scrape, name, **labels):

@@ -63,7 +63,7 @@ class RecordingProvider:
     def __init__(self):
         self.requests = []
         self.reply = "Done."
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.provider = self
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}"
@@ -84,6 +84,10 @@ class RecordingProvider:
             return reply
         stream = anthropic_stream if request.path.endswith("/messages") else openai_stream
         return stream([reply] if isinstance(reply, str) else reply)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -91,16 +91,3 @@ def test_no_script_writes_markup_or_names_another_site():
 
     assert len(files) > 10
     assert [path.name for path in files if forbidden.search(path.read_text())] == []
-
-
-def test_serve_says_how_to_log_in_until_there_is_a_key(runtime, monkeypatch):
-    monkeypatch.setattr(server.uvicorn.Server, "run", lambda self, sockets: sockets[0].close())
-    monkeypatch.setattr(server, "_listen", lambda *_: server.socket.create_server(("127.0.0.1", 0)))
-    first, later = [], []
-
-    server.run_server(runtime, {}, first.append)
-    create_key(runtime, Role.ADMIN)
-    server.run_server(runtime, {}, later.append)
-
-    assert "coatcheck keys create --role admin" in first[-1]
-    assert later[-1].endswith("/console")

@@ -60,6 +60,8 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        if self.config.workers > 1:
+            _log.info("A worker has started.")
         self._on_ready()
 
     async def on_tick(self, counter: int) -> bool:

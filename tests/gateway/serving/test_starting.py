@@ -1,0 +1,104 @@
+import ssl
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
+
+import httpx
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from coatcheck.errors import SettingsError
+from coatcheck.gateway.edges.http.serving.tls import check_tls
+from coatcheck.gateway.settings import load_settings
+
+PEM, PKCS8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+
+
+@pytest.fixture
+def certify(tmp_path):
+    """Writes a self-signed certificate for loopback, and its key."""
+
+    def make(name, days=90, passphrase=None):
+        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+        subject = x509.Name.from_rfc4514_string(f"CN={name}")
+        period = now - timedelta(days=30), now + timedelta(days=days)
+        names = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+        builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, *period)
+        certificate = builder.add_extension(names, critical=False).sign(key, hashes.SHA256())
+        lock = serialization.BestAvailableEncryption(passphrase) if passphrase else None
+        cert_file, key_file = tmp_path / f"{name}.crt", tmp_path / f"{name}.key"
+        cert_file.write_bytes(certificate.public_bytes(PEM))
+        key_file.write_bytes(key.private_bytes(PEM, PKCS8, lock or serialization.NoEncryption()))
+        return cert_file, key_file
+
+    return make
+
+
+def cautions(server):
+    assert server.stop() == 0
+    return [line["message"] for line in server.lines if line["level"] == "warning"]
+
+
+def test_serve_warns_of_plain_http_beyond_loopback_and_says_how_to_log_in(serve):
+    server = serve("--host", "0.0.0.0")
+
+    assert server.url.startswith("http://")
+    plain, no_key = cautions(server)
+    assert "plain HTTP beyond loopback" in plain
+    assert "coatcheck keys create --role admin" in no_key
+
+
+def test_with_tls_there_is_no_warning_and_the_cookie_is_secure(serve, key, certify):
+    cert_file, key_file = certify("gateway")
+    server = serve("--host", "0.0.0.0", "--tls-cert", cert_file, tls_key=key_file)
+    url = server.url.replace("0.0.0.0", "127.0.0.1") + "/console/login"
+
+    login = httpx.post(url, json={"key": key}, verify=ssl.create_default_context(cafile=cert_file))
+    assert "; secure" in login.headers["set-cookie"].lower()
+    with pytest.raises(httpx.TransportError):
+        httpx.post(url.replace("https:", "http:"), json={"key": key})
+    assert cautions(server) == []
+
+
+def test_each_fault_of_a_certificate_or_its_key_is_named(run, certify, tmp_path):
+    cert_file, key_file = certify("good")
+    faults = {
+        "needs both": (cert_file, None),
+        "cannot be read: No such file": (tmp_path / "missing", key_file),
+        "cannot be read: Is a directory": (cert_file, tmp_path),
+        "holds no certificate": (key_file, key_file),
+        "holds no private key": (cert_file, cert_file),
+        "is not the key of": (cert_file, certify("other")[1]),
+        "has a passphrase": certify("locked", passphrase=b"open sesame"),
+    }
+    for cause, (cert, key) in faults.items():
+        flags = ["--tls-cert", cert, *(["--tls-key", key] if key else [])]
+        assert cause in run("serve", *flags, exits=1).stderr
+
+
+@pytest.mark.parametrize(("days", "said"), [(3, "expires on"), (-3, "expired on")])
+def test_a_certificate_near_its_end_is_mentioned(certify, days, said):
+    cert_file, key_file = certify("old", days)
+
+    assert said in check_tls(load_settings({"tls_cert": cert_file, "tls_key": key_file}))[0]
+
+
+def test_what_stops_a_worker_from_starting_stops_the_server_and_is_said(serve, tmp_path):
+    server = serve("--workers", "2", routing=tmp_path / "missing.yaml")
+
+    assert server.process.wait(120) == 1
+    assert server.log.startswith("Error: ")
+    assert "missing.yaml" in server.log
+    assert "Traceback" not in server.log
+
+
+def test_a_secret_can_come_from_a_file(monkeypatch, tmp_path):
+    monkeypatch.setenv("COATCHECK_OPENAI_API_KEY_FILE", str(tmp_path / "secret"))
+    with pytest.raises(SettingsError, match="COATCHECK_OPENAI_API_KEY_FILE names cannot be read"):
+        load_settings()
+
+    (tmp_path / "secret").write_text("sk-from-a-file\n")
+    assert load_settings().openai_api_key.get_secret_value() == "sk-from-a-file"
+    monkeypatch.setenv("COATCHECK_OPENAI_API_KEY", "sk-direct")
+    assert load_settings().openai_api_key.get_secret_value() == "sk-direct"
