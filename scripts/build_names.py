@@ -196,7 +196,7 @@ def main() -> None:
         if name_class := evidence.classify():
             lists[name_class].append(word)
     for name_class, words in lists.items():
-        write(name_class, words)
+        write(name_class.name, words)
     names = {word for word in listed if word.isascii()} - set(lists[NameClass.WORD])
     others = {word for word in spoken if word.isalpha() and capital_odds(word, english) < 0}
     write("letters", list(letter_odds(names, others - set(listed))))

@@ -3,13 +3,14 @@
 Guesses by position are right in a bank's template and wrong anywhere else.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 import regex
 
-from coatcheck.masking.detection.words import Word
+from coatcheck.masking.detection.words import START, Word, tags_among
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import is_currency
 
@@ -22,8 +23,9 @@ _TAIL = regex.compile(r"(?:[Xx]{2}|\b[Xx]|[*•])\d{3}")
 _VALUE_FOLLOWS = regex.compile(r"[\p{L}\p{Sc} .:#-]{0,14}\d[\d,.]{2}")
 _DATE_OR_TIME = regex.compile(r"\d[-/.]\w{1,3}[-/.]\d\d|\d:\d\d")
 _CODE = regex.compile(r"[{}`]| = |\);|</|->\w|\w\(\)")
-_PARAGRAPH = regex.compile(r"(?:[^\n]++\n?)++")
-_LINE = regex.compile(r"[^\n]++")
+_PUNCTUATION_OF_CODE = re.compile(r"[{}`=;<>]|\(\)")  # Rules out `_CODE` at a tenth of its cost.
+_PARAGRAPH = re.compile(r"(?:[^\n]++\n?)++")
+_LINE = re.compile(r"[^\n]++")
 _LABELS: Final = INSTRUMENTS | {Tag.BALANCE, Tag.REFERENCE, Tag.OTP}
 
 
@@ -36,10 +38,9 @@ class Passage(NamedTuple):
 def split_passages(text: str, words: Sequence[Word], *, leniently: bool) -> list[Passage]:
     """Cover the text with its bank messages and the stretches between them."""
     judge = _may_be_a_message if leniently else _is_surely_a_message
-    starts = [word.start for word in words]
     passages, position = [], 0
     for start, end in _candidates(text):
-        inside = words[bisect_left(starts, start) : bisect_left(starts, end)]
+        inside = words[bisect_left(words, start, key=START) : bisect_left(words, end, key=START)]
         if _DIGIT.search(text, start, end) and judge(text, start, end, inside):
             passages += [Passage(position, start, False), Passage(start, end, True)]
             position = end
@@ -53,7 +54,7 @@ def reads_as_question(text: str, words: Sequence[Word]) -> bool:
         return False
     starts_asking = not words[0].tags.isdisjoint({Tag.QUESTION, Tag.RANK})
     ends_asking = text.rstrip().endswith(("?", "؟"))
-    speaks = any(Tag.SPEAKER in word.tags for word in words)
+    speaks = Tag.SPEAKER in tags_among(words)
     if not (starts_asking or ends_asking or speaks):
         return False
     if not (_TAIL.search(text) or _has_money(text, 0, len(text), words)):
@@ -79,27 +80,32 @@ def _candidates(text: str) -> Iterator[tuple[int, int]]:
 def _may_be_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
     if _TAIL.search(text, start, end) or _has_money(text, start, end, words):
         return True
-    has_cue = any(word.tags & MONEY_VERBS or word.tags & _LABELS for word in words)
+    has_cue = not tags_among(words).isdisjoint(MONEY_VERBS | _LABELS)
     return has_cue and _NUMBER.search(text, start, end) is not None
 
 
 def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
-    if end - start > LONGEST_MESSAGE or _CODE.search(text, start, end):
+    if end - start > LONGEST_MESSAGE or (
+        _PUNCTUATION_OF_CODE.search(text, start, end) and _CODE.search(text, start, end)
+    ):
         return False
-    has_tail = _TAIL.search(text, start, end) is not None
-    has_money = _has_money(text, start, end, words)
-    if not (has_tail or has_money):
+    signs = bool(_TAIL.search(text, start, end)) + _has_money(text, start, end, words)
+    if not signs:
         return False
-    signs = (
-        has_tail,
-        has_money,
-        _DATE_OR_TIME.search(text, start, end) is not None,
-        any(word.tags & MONEY_VERBS for word in words),
-        any(Tag.BANK in word.tags or (Tag.RAIL in word.tags and word.is_loud) for word in words),
-        any(_labels_a_value(text, word) for word in words),
-    )
-    is_personal = any(Tag.SPEAKER in word.tags for word in words)
-    return sum(signs) >= (4 if is_personal else 3)
+    tags = tags_among(words)
+    needed = 4 if Tag.SPEAKER in tags else 3
+    signs += not tags.isdisjoint(MONEY_VERBS)
+    signs += Tag.BANK in tags or (Tag.RAIL in tags and any(map(_is_loud_rail, words)))
+    # The dearer signs are looked for only while they are needed.
+    if signs < needed:
+        signs += bool(_DATE_OR_TIME.search(text, start, end))
+    if signs == needed - 1:
+        signs += any(_labels_a_value(text, word) for word in words if word.tags)
+    return signs >= needed
+
+
+def _is_loud_rail(word: Word) -> bool:
+    return word.is_loud and Tag.RAIL in word.tags
 
 
 def _labels_a_value(text: str, word: Word) -> bool:

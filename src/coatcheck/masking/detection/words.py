@@ -1,30 +1,38 @@
 """The words of a text, and what the lexicon knows about each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress, count
+from operator import attrgetter
+from typing import Final
 
 import regex
 
+from coatcheck.masking.detection.pieces import cut, cut_again
 from coatcheck.masking.lexicon.banks import bank_name_positions
 from coatcheck.masking.lexicon.entries import Tag, Tier
-from coatcheck.masking.lexicon.spelling import word_key
-from coatcheck.masking.lexicon.vocabulary import language, languages_of, look_up
+from coatcheck.masking.lexicon.vocabulary import language, languages_of, look_up_all
 
 # A word ends where Latin letters meet another script's.
 _WORD = regex.compile(
     r"""
-      [Aa]/[Cc](?![a-z])
+    ( [Aa]/[Cc](?![a-z])
     | \p{Latin} [\p{Latin}\p{M}]*+ (?: ' \p{Latin}++ ){0,2}+
-    | [^\P{L}\p{Latin}] (?: [^\P{L}\p{Latin}] | \p{M} )*+
+    | [^\P{L}\p{Latin}] (?: [^\P{L}\p{Latin}] | \p{M} )*+ )
     """,
     regex.VERBOSE,
 )
 # The same for ASCII, at twice the speed.
-_ASCII_WORD = re.compile(r"[Aa]/[Cc](?![a-z])|[A-Za-z]++(?:'[A-Za-z]++){0,2}+")
+_ASCII_WORD = re.compile(
+    r"( [A-Za-z] (?: /(?<=[Aa]/)[Cc](?![a-z]) | [A-Za-z]*+ (?:'[A-Za-z]++){0,2}+ ) )", re.VERBOSE
+)
 _THAI = regex.compile(r"\p{Thai}")
 _LONGEST_THAI_PHRASE = 120
+
+START: Final = attrgetter("start")
+"""The key by which to bisect a list of words."""
 
 
 @dataclass(slots=True)
@@ -42,38 +50,37 @@ class Word:
 
 def split_words(text: str, offset: int = 0) -> list[Word]:
     """`offset` is where `text` stands in a longer one."""
-    spans = list(_spans(text))
-    spellings = [text[start:end] for start, end in spans]
-    keys = list(map(word_key, spellings))
+    pieces = cut(text, _ASCII_WORD if text.isascii() else _WORD)
+    if not text.isascii() and _THAI.search(text):
+        phrases = compress(count(), map(_is_thai_phrase, pieces.spellings))
+        pieces = cut_again(text, pieces, phrases, _thai_word())
+    keys = pieces.keys
     distinct = set(keys)
-    languages = languages_of(distinct)
-    entries = {key: look_up(key, languages) for key in distinct}
+    entries = look_up_all(distinct, languages_of(distinct))
     words = [
-        Word(start + offset, end + offset, written, key, *entries[key], written != written.lower())
-        for (start, end), written, key in zip(spans, spellings, keys, strict=True)
+        Word(start, end, written, key, tier, tags, written != written.lower())
+        for start, end, written, key, (tier, tags) in zip(
+            *pieces, map(entries.__getitem__, keys), strict=True
+        )
     ]
     for index in bank_name_positions(keys):
         words[index].tier = max(words[index].tier, Tier.CORE)
         words[index].tags |= {Tag.BANK}
+    for word in words if offset else ():
+        word.start += offset
+        word.end += offset
     return words
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    if text.isascii():
-        return (word.span() for word in _ASCII_WORD.finditer(text))
-    spans = (word.span() for word in _WORD.finditer(text))
-    if _THAI.search(text):
-        return (part for span in spans for part in _thai_words(text, *span))
-    return spans
+def tags_among(words: Iterable[Word]) -> set[Tag]:
+    return {tag for word in words if word.tags for tag in word.tags}
 
 
-def _thai_words(text: str, start: int, end: int) -> list[tuple[int, int]]:
+def _is_thai_phrase(run: str) -> bool:
     """Thai has no spaces. A run is split only if all of it is known, lest a name be cut."""
-    if end - start > _LONGEST_THAI_PHRASE:
-        return [(start, end)]
-    parts = [word.span() for word in _thai_word().finditer(text, start, end)]
-    is_known = sum(stop - begin for begin, stop in parts) == end - start
-    return parts if is_known else [(start, end)]
+    if run.isascii() or len(run) > _LONGEST_THAI_PHRASE:
+        return False
+    return "".join(_thai_word().findall(run)) == run
 
 
 @cache

@@ -1,70 +1,72 @@
 """What the lexicon knows about a word."""
 
-from enum import IntEnum, StrEnum, auto
-from typing import Final, NamedTuple
+from functools import cache
+from typing import ClassVar, Final, NamedTuple, Self
+
+from coatcheck.masking.lexicon.constants import Constant
 
 
-class Tier(IntEnum):
+class Tier(Constant):
     """How sure it is that a word is no part of a name."""
 
-    UNKNOWN = auto()
-    EVERYDAY = auto()
+    UNKNOWN: ClassVar[Self]
+    EVERYDAY: ClassVar[Self]
     """A dictionary word. Shops are named with these too ("Green Table")."""
-    CORE = auto()
+    CORE: ClassVar[Self]
     """The vocabulary of banks and their messages. Safe alone, but not beside a name."""
-    FRAME = auto()
+    FRAME: ClassVar[Self]
     """Grammar, and the words that a message's template is built from. These end a name."""
 
 
-class Tag(StrEnum):
+class Tag(Constant):
     """What a word says about its neighbours. Each is a section of the files in `languages/`."""
 
-    GRAMMAR = auto()
-    JOINER = auto()  # Stands inside a name: of, de, bin.
-    SPEAKER = auto()  # I, my: people write these, and banks do not.
-    OWN = auto()  # your, my: what follows is not a party.
-    BANK = auto()
-    RAIL = auto()  # UPI, NEFT, POS.
+    GRAMMAR: ClassVar[Self]
+    JOINER: ClassVar[Self]  # Stands inside a name: of, de, bin.
+    SPEAKER: ClassVar[Self]  # I, my: people write these, and banks do not.
+    OWN: ClassVar[Self]  # your, my: what follows is not a party.
+    BANK: ClassVar[Self]
+    RAIL: ClassVar[Self]  # UPI, NEFT, POS.
 
     # Which way money went.
-    OUT = auto()
-    IN = auto()
-    MOVE = auto()
+    OUT: ClassVar[Self]
+    IN: ClassVar[Self]
+    MOVE: ClassVar[Self]
 
     # A name stands next to these.
-    TO = auto()
-    FROM = auto()
-    AT = auto()
-    NEAR = auto()  # for, by: a weaker hint.
-    TO_AFTER = auto()
-    FROM_AFTER = auto()
-    PAYEE = auto()
-    PAYER = auto()
-    NARRATION = auto()
-    GREETING = auto()
-    TITLE = auto()
+    TO: ClassVar[Self]
+    FROM: ClassVar[Self]
+    AT: ClassVar[Self]
+    NEAR: ClassVar[Self]  # for, by: a weaker hint.
+    TO_AFTER: ClassVar[Self]
+    FROM_AFTER: ClassVar[Self]
+    PAYEE: ClassVar[Self]
+    PAYER: ClassVar[Self]
+    NARRATION: ClassVar[Self]
+    GREETING: ClassVar[Self]
+    TITLE: ClassVar[Self]
 
     # A number stands next to these.
-    AMOUNT = auto()
-    BALANCE = auto()
-    LIMIT = auto()
-    FEE = auto()
-    ACCOUNT = auto()
-    CARD = auto()
-    REFERENCE = auto()
-    OTP = auto()
-    ID = auto()
-    PHONE = auto()
-    VAGUE = auto()  # A label that is as common in prose and code: id, code.
-    LINK = auto()  # Stands between a label and its value: no, ending, is.
-    MONTH = auto()
+    AMOUNT: ClassVar[Self]
+    BALANCE: ClassVar[Self]
+    LIMIT: ClassVar[Self]
+    FEE: ClassVar[Self]
+    ACCOUNT: ClassVar[Self]
+    CARD: ClassVar[Self]
+    REFERENCE: ClassVar[Self]
+    OTP: ClassVar[Self]
+    ID: ClassVar[Self]
+    PHONE: ClassVar[Self]
+    VAGUE: ClassVar[Self]  # A label that is as common in prose and code: id, code.
+    LINK: ClassVar[Self]  # Stands between a label and its value: no, ending, is.
+    MONTH: ClassVar[Self]
 
     # The words of questions.
-    QUESTION = auto()
-    PERIOD = auto()
-    RANK = auto()
-    COMPARE = auto()
-    CATEGORY = auto()
+    QUESTION: ClassVar[Self]
+    PERIOD: ClassVar[Self]
+    RANK: ClassVar[Self]
+    COMPARE: ClassVar[Self]
+    CATEGORY: ClassVar[Self]
 
 
 MONEY_VERBS: Final = frozenset({Tag.OUT, Tag.IN, Tag.MOVE})
@@ -76,10 +78,18 @@ INSTRUMENTS: Final = frozenset({Tag.ACCOUNT, Tag.CARD})
 
 class Entry(NamedTuple):
     tier: Tier
-    tags: frozenset[Tag] = frozenset()
-
-    def merged_with(self, other: "Entry") -> "Entry":
-        return Entry(max(self.tier, other.tier), self.tags | other.tags)
+    tags: frozenset[Tag]
 
 
-UNKNOWN: Final = Entry(Tier.UNKNOWN)
+@cache
+def entry_of(tier: Tier, tags: frozenset[Tag]) -> Entry:
+    """Thousands of words share a few hundred entries."""
+    return Entry(tier, tags)
+
+
+@cache
+def merged(one: Entry, other: Entry) -> Entry:
+    return entry_of(max(one.tier, other.tier), one.tags | other.tags)
+
+
+UNKNOWN: Final = entry_of(Tier.UNKNOWN, frozenset())

@@ -1,15 +1,18 @@
 """Which words are people's names. `scripts/build_names.py` makes the lists."""
 
 import gzip
-from enum import StrEnum
 from functools import cache
 from importlib.resources import files
+from itertools import repeat
+from typing import ClassVar, Self
 
 import regex
 
+from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.entries import Tier
+from coatcheck.masking.lexicon.sorted_words import SortedWords
 from coatcheck.masking.lexicon.spelling import word_key, word_set
-from coatcheck.masking.lexicon.vocabulary import languages_of, look_up
+from coatcheck.masking.lexicon.vocabulary import languages_of, look_up_all
 
 _LISTS = files("coatcheck.masking.lexicon") / "name_lists"
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
@@ -26,23 +29,28 @@ _GRAMMAR = word_set(
 )
 
 
-class NameClass(StrEnum):
-    NAME = "name"
+class NameClass(Constant):
+    NAME: ClassVar[Self]
     """A name however it is written: Kevin, priya."""
-    RARE = "rare"
+    RARE: ClassVar[Self]
     """In a list of names, and too rare in English text to know more: Ranganath."""
-    CAPITALISED = "capitalised"
+    CAPITALISED: ClassVar[Self]
     """A name if it has a capital that the sentence does not explain: Mark, Rose."""
-    POSSIBLE = "possible"
+    POSSIBLE: ClassVar[Self]
     """Mostly a word or a place, but some people are called so: Will, Green, London."""
-    THING = "thing"
+    THING: ClassVar[Self]
     """A proper noun that is no person: Toyota, Canadian."""
-    WORD = "word"
+    WORD: ClassVar[Self]
 
 
 def class_of(key: str) -> NameClass | None:
     """None for a word that no list holds. `key` comes from `word_key`."""
-    return _classes().get(key)
+    classes, words, rare_names = _lists()
+    if key in classes:
+        return classes[key]
+    if key in words:
+        return NameClass.WORD
+    return NameClass.RARE if key in rare_names else None
 
 
 def name_odds(key: str) -> float:
@@ -50,8 +58,8 @@ def name_odds(key: str) -> float:
 
     The second kind takes in slang and typing mistakes.
     """
-    odds, groups = _letter_odds(), letter_groups(key)
-    return sum(odds.get(group, 0) for group in groups) / len(groups)
+    groups = letter_groups(key)
+    return sum(map(_letter_odds().get, groups, repeat(0.0))) / len(groups)
 
 
 def letter_groups(key: str) -> list[str]:
@@ -74,41 +82,44 @@ def is_software(key: str) -> bool:
 def is_distinctive(phrase: str) -> bool:
     """Whether a phrase that was once taken for a name is unlikely to stand anywhere by chance."""
     keys = [word_key(word) for word in _WORD.findall(phrase) if len(word) > 1]
-    languages = languages_of(keys)
-    tiers = {key: look_up(key, languages).tier for key in keys}
-    telling = [key for key, tier in tiers.items() if tier < Tier.CORE]
-    if any(class_of(key) is NameClass.NAME for key in telling):
-        return True
-    if any(tiers[key] is Tier.UNKNOWN and not _is_common(key) for key in telling):
-        return True
+    telling, has_frame = 0, False
+    for key, (tier, _) in look_up_all(keys, languages_of(keys)).items():
+        if tier < Tier.CORE:
+            name_class = class_of(key)
+            if name_class is NameClass.NAME:
+                return True
+            if tier is Tier.UNKNOWN and not _is_common(key, name_class):
+                return True
+            telling += 1
+        elif tier is Tier.FRAME and class_of(key) is not NameClass.POSSIBLE:
+            has_frame = True
     # Ordinary words name a shop or a person only together, and with capitals: `Green Table`.
-    has_frame = any(
-        tier is Tier.FRAME and class_of(key) is not NameClass.POSSIBLE
-        for key, tier in tiers.items()
-    )
-    return not phrase.islower() and len(telling) >= (2 if has_frame or len(keys) < 2 else 1)
+    return not phrase.islower() and telling >= (2 if has_frame or len(keys) < 2 else 1)
 
 
-def _is_common(key: str) -> bool:
+def _is_common(key: str, name_class: NameClass | None) -> bool:
     """What the dictionary lacks: slang, abbreviations, and words that are names too (`mark`)."""
-    if class_of(key) is NameClass.WORD:
+    if name_class is NameClass.WORD:
         return len(key) < 6
-    return class_of(key) in (NameClass.CAPITALISED, NameClass.POSSIBLE)
+    return name_class in (NameClass.CAPITALISED, NameClass.POSSIBLE)
 
 
 @cache
-def _classes() -> dict[str, NameClass]:
+def _lists() -> tuple[dict[str, NameClass], SortedWords, SortedWords]:
+    """The short lists as one, and the two that hold nine words in ten."""
     classes: dict[str, NameClass] = {}
-    for name_class in NameClass:
-        classes.update(dict.fromkeys(_lines(name_class), name_class))
+    for name_class in (NameClass.NAME, NameClass.CAPITALISED, NameClass.POSSIBLE, NameClass.THING):
+        classes |= dict.fromkeys(_read(name_class.name).splitlines(), name_class)
     things = word_set((_LISTS / "places_and_brands.txt").read_text(encoding="utf-8"))
-    return classes | dict.fromkeys(things, NameClass.THING)
+    classes |= dict.fromkeys(things, NameClass.THING)
+    return classes, SortedWords(_read("word")), SortedWords(_read("rare"))
 
 
 @cache
 def _letter_odds() -> dict[str, float]:
-    return {group: float(odds) for group, odds in map(str.split, _lines("letters"))}
+    fields = _read("letters").split()
+    return dict(zip(fields[::2], map(cache(float), fields[1::2]), strict=True))
 
 
-def _lines(name: str) -> list[str]:
-    return gzip.decompress((_LISTS / f"{name}.txt.gz").read_bytes()).decode().splitlines()
+def _read(name: str) -> str:
+    return gzip.decompress((_LISTS / f"{name}.txt.gz").read_bytes()).decode()

@@ -2,19 +2,16 @@
 
 import unicodedata
 
-import regex
-
 # Latin accents, Arabic vowel signs and hamzas, and the Devanagari nukta are often left out.
-_OPTIONAL_MARKS = regex.compile(r"[\u0300-\u036f\u064b-\u065f\u0670\u093c]")
+_OPTIONAL_MARKS = [*range(0x300, 0x370), *range(0x64B, 0x660), 0x670, 0x93C]
 # Final ى stays apart from ي: it is all that tells "on" (على) from the name Ali (علي).
-_VARIANTS = str.maketrans("یکةıँ’", "يكهiं'")
+_VARIANTS = str.maketrans("یکةıँ’", "يكهiं'", "".join(map(chr, _OPTIONAL_MARKS)))
 
 
 def word_key(word: str) -> str:
     if word.isascii():
         return word.lower()
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return bare.translate(_VARIANTS)
+    return unicodedata.normalize("NFD", word.casefold()).translate(_VARIANTS)
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -13,12 +13,17 @@ from coatcheck.masking.parties.reading import NO_WORDS, Reading
 AFTER_CUE: Final = re.compile(r"""[ :-]{1,3}["'«“(]?(?:\d{1,4}[ -]?)?|:\n""")
 
 _CUES: Final = PARTY_LABELS | PREPOSITIONS | {Tag.GREETING, Tag.NEAR}
+_POINTS_TO_A_NAME: Final = _CUES | POSTPOSITIONS | {Tag.TITLE}
 
 
 def cued_words(reading: Reading) -> Iterator[int]:
+    if reading.is_bank_message and "@" in "".join(reading.gaps):
+        for index, gap in enumerate(reading.gaps[:-1]):
+            if gap.endswith(("@", "@ ")):
+                yield from loud_name(reading, index, is_place=True, is_cue_loud=False)
     for index, word in enumerate(reading.words):
-        if reading.is_bank_message and reading.gaps[index].endswith(("@", "@ ")):
-            yield from loud_name(reading, index, is_place=True, is_cue_loud=False)
+        if _POINTS_TO_A_NAME.isdisjoint(word.tags):
+            continue
         if reading.is_bank_message and not word.tags.isdisjoint(POSTPOSITIONS):
             yield from name_before(reading, index)
         if Tag.TITLE in word.tags:
@@ -31,12 +36,14 @@ def cued_words(reading: Reading) -> Iterator[int]:
 
 def _first_word_after(reading: Reading, cue: int) -> int | None:
     """Where a name would begin, if this word is a cue here."""
-    if reading.key(cue - 1) == "due" or not (reading.is_bank_message or reading.is_anchored(cue)):
-        return None
     first = cue + 1
     if reading.key(first) == "name" and reading.gaps[first + 1].lstrip().startswith(":"):
         first += 1
-    return first if reading.key(first) and AFTER_CUE.fullmatch(reading.gaps[first]) else None
+    gap = reading.gaps[first]
+    if not (gap == " " or AFTER_CUE.fullmatch(gap)) or not reading.key(first):
+        return None
+    is_cue = reading.key(cue - 1) != "due" and (reading.is_bank_message or reading.is_anchored(cue))
+    return first if is_cue else None
 
 
 def _name_after(reading: Reading, index: int, first: int) -> range:

@@ -21,25 +21,23 @@ _THE_READER: Final = frozenset({"you", "вам", "vous", "te"})
 
 def direction_of(reading: Reading, names: Sequence[range]) -> Direction | None:
     """By the first word that says, since a second tends to speak of the other side."""
-    in_a_name = {index for name in names for index in name}
-    verbs = [
-        index
-        for index, word in enumerate(reading.words)
-        if not word.tags.isdisjoint(MONEY_VERBS) and index not in in_a_name
-    ]
+    verbs = [i for i, word in enumerate(reading.words) if not MONEY_VERBS.isdisjoint(word.tags)]
+    verbs = sorted(set(verbs).difference(*names))
     opening = _in_first_sentence(reading, verbs)
-    if any(reading.key(index).startswith(_REFUNDS) for index in opening):
-        return "in"
-    # Later sentences advertise cashback and explain refunds.
-    verbs = opening + [i for i in verbs[len(opening) :] if reading.key(i) not in _IN_SMALL_PRINT]
-    if direction := next(filter(None, (_said_by(reading, index) for index in verbs)), None):
-        return direction
-    return "in" if any(_PLUS_SIGN.search(gap) for gap in reading.gaps[:3]) else None
+    for index in opening:
+        if reading.words[index].key.startswith(_REFUNDS):
+            return "in"
+    for index in verbs:
+        # Later sentences advertise cashback and explain refunds.
+        is_small_print = index > opening[-1] and reading.words[index].key in _IN_SMALL_PRINT
+        if not is_small_print and (direction := _said_by(reading, index)):
+            return direction
+    return "in" if any(map(_PLUS_SIGN.search, reading.gaps[:3])) else None
 
 
 def _in_first_sentence(reading: Reading, verbs: list[int]) -> list[int]:
     for count, (verb, following) in enumerate(pairwise(verbs), start=1):
-        if any(_SENTENCE_END.search(gap) for gap in reading.gaps[verb + 1 : following + 1]):
+        if any(map(_SENTENCE_END.search, reading.gaps[verb + 1 : following + 1])):
             return verbs[:count]
     return verbs
 

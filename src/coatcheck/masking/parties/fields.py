@@ -13,12 +13,14 @@ _AFTER_A_SUBJECT: Final = MONEY_VERBS | POSTPOSITIONS
 
 def name_fields(reading: Reading) -> Iterator[range]:
     """A field is a stretch of words between punctuation and values."""
-    start = 0
-    for stop in range(1, len(reading.words) + 1):
+    start, is_all_frame = 0, True
+    for stop, word in enumerate(reading.words, start=1):
+        is_all_frame = is_all_frame and word.tier is Tier.FRAME
         if not reading.joined[stop]:
-            field = range(start, stop)
-            yield field if _is_name_alone(reading, field) else _subject_of(reading, field)
-            start = stop
+            if not is_all_frame:
+                field = range(start, stop)
+                yield field if _is_name_alone(reading, field) else _subject_of(reading, field)
+            start, is_all_frame = stop, True
 
 
 def _is_name_alone(reading: Reading, field: range) -> bool:
@@ -38,11 +40,13 @@ def _is_name_alone(reading: Reading, field: range) -> bool:
 
 
 def _says_nothing(reading: Reading, field: range) -> bool:
-    words = [word for word in reading.words[field.start : field.stop] if len(word.key) > 1]
-    frames = [word for word in words if word.tier is Tier.FRAME]
-    if len(frames) == len(words) or words[-1] in frames or words[0].key in ("and", "of"):
-        return False
-    return all(word.key in ("the", "and", "of") for word in frames)
+    words = []
+    for word in reading.words[field.start : field.stop]:
+        if len(word.key) > 1:
+            if word.tier is Tier.FRAME and word.key not in ("the", "and", "of"):
+                return False
+            words.append(word)
+    return bool(words) and words[-1].tier is not Tier.FRAME and words[0].key not in ("and", "of")
 
 
 def _subject_of(reading: Reading, field: range) -> range:
@@ -51,9 +55,11 @@ def _subject_of(reading: Reading, field: range) -> range:
     stop = field.start
     while stop < field.stop and not words[stop].is_loud and words[stop].tier < Tier.FRAME:
         stop += 1
+    if stop == field.start:
+        return NO_WORDS
     verb = stop + (reading.key(stop) in ("has", "te", "vous"))
     is_subject = (
-        field.start < stop <= verb < field.stop
+        verb < field.stop
         and CLAIMED not in reading.gaps[field.start][-2:]
         and reading.has_any(verb, _AFTER_A_SUBJECT)
         and any(word.tier is Tier.EVERYDAY for word in words[field.start : stop])

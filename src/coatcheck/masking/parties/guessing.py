@@ -14,10 +14,13 @@ from coatcheck.masking.parties.reading import CLAIMED, Reading
 
 _CONVINCING: Final = 2
 _OPENS_A_FIELD: Final = ("\n", "• ", "| ", ". ", "; ", ", ")
+_BEFORE_A_PARTY: Final = PARTY_LABELS | {Tag.AT}
 _HINTS: Final = MONEY_VERBS | {Tag.NEAR}
 
 
 def likeliest_party(reading: Reading, runs: Sequence[range], narrated: set[int]) -> range | None:
+    if not runs:
+        return None
     # After "call" or "SMS" comes the small print.
     calls = (i for i, word in enumerate(reading.words) if word.key in ("call", "sms") and i > 5)
     small_print = next(calls, len(reading.words))
@@ -43,15 +46,16 @@ def acts(reading: Reading, run: range) -> bool:
 
 def names_an_account(reading: Reading, run: range) -> bool:
     """As in "your Platinum card" and "Northern Bank a/c", though not "RAVI KUMAR a/c"."""
-    if reading.has_any(run.start - 1, PARTY_LABELS | {Tag.AT}) or not reading.joined[run.stop]:
+    if not reading.joined[run.stop] or reading.has_any(run.start - 1, _BEFORE_A_PARTY):
         return False
     if reading.has(run.stop, Tag.CARD):
         return True
     if reading.key(run.stop) == "balance":
         return len(run) < 3 and not reading.has(run.start - 1, Tag.TO)
-    is_own = reading.key(run.start - 1) == "your" or any(map(reading.names_a_bank, run))
     is_card = reading.has(run.stop + 1, Tag.CARD) and reading.joined[run.stop + 1]
-    return is_own and (reading.has_any(run.stop, INSTRUMENTS) or is_card)
+    return (is_card or reading.has_any(run.stop, INSTRUMENTS)) and (
+        reading.key(run.start - 1) == "your" or any(map(reading.names_a_bank, run))
+    )
 
 
 def _is_letterhead(reading: Reading, run: range) -> bool:

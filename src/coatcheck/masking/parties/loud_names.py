@@ -19,8 +19,10 @@ def loud_name(reading: Reading, first: int, *, is_place: bool, is_cue_loud: bool
     """`is_place` is for "at", which is seldom followed by one's own account."""
     while reading.has(first, Tag.RAIL) and reading.joined[first + 1]:
         first += 1
+    if not reading.words[first].is_loud:
+        return NO_WORDS
     name = range(first, _end_of_capitals(reading, first))
-    if not reading.words[first].is_loud or _is_own_account(reading, name, is_place):
+    if _is_own_account(reading, name, is_place):
         return NO_WORDS
     if is_cue_loud or not _is_closed(reading, name):
         name = _before_template(reading, name)
@@ -46,11 +48,11 @@ def _is_own_account(reading: Reading, name: range, is_place: bool) -> bool:
         return reading.key(name[-1]) == "atm"
     if is_place and not reading.has(name.start, Tag.OWN):
         return reading.has_any(name[-1], INSTRUMENTS) and reading.precedes_value(name[-1])
-    with_next_word = range(name.start, name.stop + reading.joined[name.stop])
-    if any(reading.has_any(index, INSTRUMENTS) for index in with_next_word):
-        return True
-    is_bank = all(reading.names_a_bank(index) for index in name)
-    return is_bank and _TAIL.match(reading.text, reading.words[name[-1]].end) is not None
+    for word in reading.words[name.start : name.stop + reading.joined[name.stop]]:
+        if not word.tags.isdisjoint(INSTRUMENTS):
+            return True
+    has_tail = _TAIL.match(reading.text, reading.words[name[-1]].end) is not None
+    return has_tail and all(map(reading.names_a_bank, name))
 
 
 def _is_closed(reading: Reading, name: range) -> bool:

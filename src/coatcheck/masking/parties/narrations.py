@@ -16,19 +16,19 @@ def find_narrations(reading: Reading) -> set[int]:
     """The words inside narrations. There a hyphen parts fields, so it no longer joins words."""
     narrated: set[int] = set()
     is_inside = False
-    for index in range(len(reading.words)):
+    for index, word in enumerate(reading.words):
         is_inside = is_inside and not _ends_before(reading, index)
         if is_inside:
             narrated.add(index)
             reading.joined[index] &= reading.gaps[index] not in _FIELD_SEPARATORS
-        else:
+        elif reading.gaps[index + 1] != " " and (word.tags or word.key == "for"):
             is_inside = _opens(reading, index)
     return narrated
 
 
 def _opens(reading: Reading, index: int) -> bool:
     word, gap = reading.words[index], reading.gaps[index + 1]
-    if gap == " " or (not word.is_loud and word.key.isascii() and ":" not in gap):
+    if not word.is_loud and word.key.isascii() and ":" not in gap:
         return False
     if Tag.RAIL in word.tags and gap.startswith(_FIELD_SEPARATORS):
         return True
@@ -49,6 +49,6 @@ def _ends_before(reading: Reading, index: int) -> bool:
         return False
     # The template resumes with its next label, or with a small word after capitals.
     follows_capitals = CLAIMED in gap or reading.words[index - 1].is_loud
-    return bool(word.tags & _NEXT_FIELD) or (
+    return not word.tags.isdisjoint(_NEXT_FIELD) or (
         not word.is_loud and follows_capitals and ":" not in gap
     )

@@ -1,12 +1,12 @@
 """The unclaimed words of one passage, and what stands between them."""
 
 import re
-from functools import cached_property
+from bisect import bisect_left
 from typing import Final
 
 from coatcheck.masking.detection.passages import Passage
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.detection.words import Word
+from coatcheck.masking.detection.words import START, Word, split_words
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
 
 # Stands in the gaps for a value that an earlier recogniser claimed.
@@ -39,12 +39,14 @@ class Reading:
         self.is_bank_message = passage.is_bank_message
         self.is_question = not passage.is_bank_message and scan.is_question
         self.text = scan.text
-        self.words = scan.free_words(passage.start, passage.end)
-        ends = [passage.start, *(word.end for word in self.words)]
-        starts = [*(word.start for word in self.words), passage.end]
-        self.gaps = [free[end:start] for end, start in zip(ends, starts, strict=True)]
-        self.joined = [self._is_joined(index) for index in range(len(self.gaps))]
+        self.words, self.gaps = _free_words_and_gaps(scan.words, free, passage)
+        self.joined = [False] * len(self.gaps)
         """Whether each word could be in one name with the word before it."""
+        for index in range(1, len(self.words)):
+            gap = self.gaps[index]
+            self.joined[index] = gap == " " or (CLAIMED not in gap and self._is_joined(index))
+        self._is_understood: bool | None = None
+        self._is_shouted: bool | None = None
 
     def has(self, index: int, tag: Tag) -> bool:
         """Whether there is a word at `index`, with that tag."""
@@ -64,9 +66,10 @@ class Reading:
 
     def is_anchored(self, cue: int) -> bool:
         """Whether the cue follows a value or a word for paying, and so speaks of a payment."""
-        gaps = self.gaps[max(cue - 2, 0) if self.is_bank_message else cue : cue + 1]
-        follows_verb = self.has_any(cue - 1, MONEY_VERBS) or self.has_any(cue - 2, MONEY_VERBS)
-        return follows_verb or any(CLAIMED in gap for gap in gaps)
+        if self.has_any(cue - 1, MONEY_VERBS) or self.has_any(cue - 2, MONEY_VERBS):
+            return True
+        first = max(cue - 2, 0) if self.is_bank_message else cue
+        return CLAIMED in "".join(self.gaps[first : cue + 1])
 
     def starts_sentence(self, index: int) -> bool:
         gap = self.gaps[index].rpartition(CLAIMED)[2]
@@ -87,24 +90,24 @@ class Reading:
         is_name = previous.tier < Tier.FRAME or len(previous.key) == 1 or previous.key == "co"
         return word.key == "com" or (is_one_case and is_name)
 
-    @cached_property
+    @property
     def is_understood(self) -> bool:
         """Whether the language is known, so that an unknown small word is likely a name."""
-        quiet = [word.tier for word in self.words if not word.is_loud]
-        return quiet.count(Tier.UNKNOWN) <= max(len(quiet) / 2, 2)
+        if self._is_understood is None:
+            quiet = [word.tier for word in self.words if not word.is_loud]
+            self._is_understood = quiet.count(Tier.UNKNOWN) <= max(len(quiet) / 2, 2)
+        return self._is_understood
 
-    @cached_property
+    @property
     def is_shouted(self) -> bool:
         """Whether everything is in capitals, so that capitals say nothing."""
-        return all(word.text.isupper() for word in self.words)
+        if self._is_shouted is None:
+            self._is_shouted = all(word.text.isupper() for word in self.words)
+        return self._is_shouted
 
     def _is_joined(self, index: int) -> bool:
-        if not 0 < index < len(self.words):
-            return False
-        gap = self.gaps[index]
-        if gap == " ":
-            return True
-        previous, word = self.words[index - 1], self.words[index]
+        """Across a gap that is more than a space."""
+        previous, gap, word = self.words[index - 1], self.gaps[index], self.words[index]
         if gap == " «":  # ООО «Ромашка»
             return previous.text.isupper() and previous.tier is Tier.UNKNOWN
         if gap in (",", ">"):  # SHOP,DUBAI
@@ -115,6 +118,31 @@ class Reading:
             return word.tier < Tier.FRAME or is_initial(word)
         is_dotted_name = gap == "." and word.tier < Tier.CORE and shape(word) == shape(previous)
         return is_dotted_name or self.is_domain_ending(index)
+
+
+def _free_words_and_gaps(
+    all_words: list[Word], free: str, passage: Passage
+) -> tuple[list[Word], list[str]]:
+    """The unclaimed words, with the unclaimed parts of the others."""
+    position, end, _ = passage
+    first, stop = (
+        bisect_left(all_words, position, key=START),
+        bisect_left(all_words, end, key=START),
+    )
+    words, gaps = [], []
+    for word in all_words[first:stop]:
+        rest = free[word.start : word.end]
+        if CLAIMED not in rest:
+            words.append(word)
+            gaps.append(free[position : word.start])
+            position = word.end
+        elif rest.strip(CLAIMED):
+            for part in split_words(rest, word.start):
+                words.append(part)
+                gaps.append(free[position : part.start])
+                position = part.end
+    gaps.append(free[position:end])
+    return words, gaps
 
 
 def is_initial(word: Word) -> bool:

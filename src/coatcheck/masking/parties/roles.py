@@ -24,6 +24,8 @@ def name_runs(
     reading: Reading, runs: Sequence[range], narrated: set[int], *, needs_party: bool
 ) -> Iterator[Named]:
     """A run with no role is a `term`. If no cue names a party that is needed, one is guessed."""
+    if not runs:
+        return
     direction = direction_of(reading, runs)
     kinds = [_kind_by_cue(reading, run, direction) for run in runs]
     guessed = None
@@ -77,7 +79,7 @@ def _cue_before(reading: Reading, first: int) -> int | None:
         gap, word = reading.gaps[index + 1], reading.words[index]
         if Tag.GREETING in word.tags:
             return index if gap.strip(" ,[") == "" and word.key != "thanks" else None
-        if not (AFTER_CUE.fullmatch(gap) or gap == "/" or _PAST_A_NUMBER.fullmatch(gap)):
+        if not (gap in (" ", "/") or AFTER_CUE.fullmatch(gap) or _PAST_A_NUMBER.fullmatch(gap)):
             return None
         if Tag.RAIL not in word.tags and word.key not in ("name", "the"):
             return index

@@ -1,7 +1,6 @@
 """Growing suspect words into whole names, so that one party is one span."""
 
 import re
-from collections.abc import Iterator
 from typing import Final
 
 from coatcheck.masking.lexicon.entries import (
@@ -34,23 +33,24 @@ _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
 _GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}")
 
 
-def find_runs(reading: Reading, narrated: set[int]) -> Iterator[range]:
+def find_runs(reading: Reading, narrated: set[int]) -> list[range]:
     """The words of each possible name, in order and without overlap."""
     suspects = find_suspects(reading, narrated).union(cued_words(reading))
     grower = _Grower(reading, suspects, narrated)
-    floor = 0
+    runs, floor = [], 0
     for index in sorted(suspects):
         if index >= floor:
             start = grower.grow(index, -1, range(floor, index))
             floor = grower.grow(index, +1, range(index, len(reading.words))) + 1
-            yield range(start, floor)
+            runs.append(range(start, floor))
+    return runs
 
 
 def span_of(reading: Reading, run: range) -> tuple[int, int]:
     """With what is glued on, as in 7-ELEVEN, STORE24 and Ra***."""
     start, end = reading.words[run.start].start, reading.words[run.stop - 1].end
     before, after = reading.gaps[run.start], reading.gaps[run.stop]
-    if glued := _GLUED_BEFORE.search(before[-6:]):
+    if before != " " and (glued := _GLUED_BEFORE.search(before[-6:])):
         start -= len(glued[0])
     is_markdown = before.endswith("**") and after.startswith("**")
     if not is_markdown and (glued := _GLUED_AFTER.match(after)):
@@ -78,20 +78,15 @@ class _Grower:
 
     def grow(self, edge: int, step: int, room: range) -> int:
         """The last word that the name reaches, going left (-1) or right (+1)."""
-        while True:
-            reached = edge
-            # Up to two small words may be crossed, as in "of the" and "van der".
-            for index in (edge + step, edge + 2 * step, edge + 3 * step):
-                if index not in room or not self._reading.joined[max(index, index - step)]:
-                    break
-                if self._belongs(index, edge):
-                    reached = index
-                    break
-                if not self._can_be_crossed(index, edge):
-                    break
-            if reached == edge:
-                return edge
-            edge = reached
+        joined, index = self._reading.joined, edge + step
+        # Up to two small words may be crossed, as in "of the" and "van der".
+        while index in room and joined[index + (step < 0)] and abs(index - edge) <= 3:
+            if self._belongs(index, edge):
+                edge = index
+            elif not self._can_be_crossed(index, edge):
+                break
+            index += step
+        return edge
 
     def _belongs(self, index: int, edge: int) -> bool:
         word, name = self._words[index], self._words[edge]
@@ -132,7 +127,7 @@ class _Grower:
             return False
         if index < edge and word.tags & PARTY_LABELS:
             return self._is_label_in_name(index)
-        if word.tags & _STRUCTURAL and (
+        if not word.tags.isdisjoint(_STRUCTURAL) and (
             Tag.VAGUE not in word.tags or reading.precedes_value(index)
         ):
             return False

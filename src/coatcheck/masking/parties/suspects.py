@@ -17,22 +17,24 @@ _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.F
 
 def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
     suspects: set[int] = set()
+    gaps = reading.gaps
     for index, word in enumerate(reading.words):
-        if reading.is_domain_ending(index):
+        if gaps[index] == "." and reading.is_domain_ending(index):
             suspects |= {index - 1, index}
-        elif _is_doubtful(reading, index, is_narrated=index in narrated) or (
-            len(word.key) <= 4 and _is_fragment(reading, index, follows_name=index - 1 in suspects)
-        ):
+        elif word.tier is not Tier.FRAME and _is_doubtful(reading, index, index in narrated):
+            suspects.add(index)
+        elif gaps[index + 1][:2] == "**":
+            if len(word.key) <= 4 and _is_partly_hidden(reading, index):
+                suspects.add(index)
+        elif word.text.isupper() and _is_fragment(reading, index, index - 1 in suspects):
             suspects.add(index)
     if reading.is_bank_message:
-        suspects.update(index for field in name_fields(reading) for index in field)
+        suspects.update(*name_fields(reading))
     return suspects
 
 
-def _is_doubtful(reading: Reading, index: int, *, is_narrated: bool) -> bool:
+def _is_doubtful(reading: Reading, index: int, is_narrated: bool) -> bool:
     word = reading.words[index]
-    if word.tier is Tier.FRAME:
-        return False
     if word.tier is Tier.UNKNOWN:
         return len(word.key) > 1 or not word.key.isascii()
     if is_narrated and word.tags.isdisjoint(MONEY_VERBS):
@@ -40,19 +42,17 @@ def _is_doubtful(reading: Reading, index: int, *, is_narrated: bool) -> bool:
     return word.is_loud and _stands_out(reading, index)
 
 
-def _is_fragment(reading: Reading, index: int, *, follows_name: bool) -> bool:
-    """Whether a few letters only happen to spell a word."""
+def _is_fragment(reading: Reading, index: int, follows_name: bool) -> bool:
+    """Whether a capital or two only happen to spell a word."""
     word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
-    if after.startswith("**"):
-        return _is_partly_hidden(reading, index)
-    if len(word.key) > 2 or not word.text.isupper() or reading.is_shouted:
+    if len(word.key) > 2 or reading.is_shouted:
         return False
     if before == ", " and follows_name:  # A state or a country: Salem, OR.
         return len(word.key) == 2 and not reading.joins_loudly(index + 1)
     if not word.key.isascii():  # 12-В/34
         return before.endswith("-") or after.startswith(("-", "/"))
     # Ref IB-1234
-    return reading.has(index - 1, Tag.REFERENCE) and before == " " and after[:2] == f"-{CLAIMED}"
+    return before == " " and after[:2] == f"-{CLAIMED}" and reading.has(index - 1, Tag.REFERENCE)
 
 
 def _is_partly_hidden(reading: Reading, index: int) -> bool:
@@ -85,7 +85,7 @@ def _core_word_stands_out(reading: Reading, index: int) -> bool:
     word = reading.words[index]
     if Tag.BANK in word.tags:
         return word.text == "PAY" and not reading.is_shouted
-    if word.key in _OF_THE_BANK or len(word.key) < 3 or word.tags & _OF_A_LABEL:
+    if word.key in _OF_THE_BANK or len(word.key) < 3 or not word.tags.isdisjoint(_OF_A_LABEL):
         return False
     if word.text.isupper():
         is_keyword = any(reading.key(index - back) in _BEFORE_A_KEYWORD for back in (1, 2, 3))
@@ -93,8 +93,8 @@ def _core_word_stands_out(reading: Reading, index: int) -> bool:
     # Two in a row, with no word of the template beside them: "Save More".
     pair = reading.words[index : index + 2]
     return (
-        reading.joined[index + 1]
-        and all(w.is_loud and w.tier is Tier.CORE and w.key not in _OF_THE_BANK for w in pair)
+        reading.joins_loudly(index + 1)
+        and all(w.tier is Tier.CORE and w.key not in _OF_THE_BANK for w in pair)
         and not (reading.joined[index] and reading.words[index - 1].is_loud)
         and not reading.joins_loudly(index + 2)
         and not reading.gaps[index + 2].lstrip().startswith(":")
@@ -117,9 +117,7 @@ def _opening_word_stands_out(reading: Reading, index: int) -> bool:
 
 def _pays_the_reader(reading: Reading, index: int) -> bool:
     """As in "Will sent you" and "May has paid you"."""
-    verb = index + 1 + (reading.key(index + 1) == "has")
-    return (
-        reading.key(verb) in ("sent", "paid")
-        and reading.key(verb + 1) == "you"
-        and reading.joined[index + 1]
-    )
+    if not reading.joined[index + 1]:
+        return False
+    verb = index + 1 + (reading.words[index + 1].key == "has")
+    return reading.key(verb) in ("sent", "paid") and reading.key(verb + 1) == "you"

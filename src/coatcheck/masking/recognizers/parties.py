@@ -33,7 +33,7 @@ class PartyRecognizer(Recognizer):
                 continue
             reading = Reading(scan, free, passage)
             narrated = find_narrations(reading) if is_bank_message else set()
-            runs = list(find_runs(reading, narrated))
+            runs = find_runs(reading, narrated)
             # A UPI id is the party, unless a name stands beside it or in a narration.
             has_handle = _any_between(handle_ends, start, end) and not (
                 narrated or any(reading.precedes_value(run[-1]) for run in runs)
@@ -41,8 +41,10 @@ class PartyRecognizer(Recognizer):
             needs_party = is_bank_message and has_amount and not has_handle
             for run, kind, rule in name_runs(reading, runs, narrated, needs_party=needs_party):
                 span = span_of(reading, run)
-                is_paid = scan.is_strict or _any_between(amount_ends, span[0] - _REACH, span[0])
-                if is_bank_message or (kind != "term" and is_paid):
+                if is_bank_message or (
+                    kind != "term"
+                    and (scan.is_strict or _any_between(amount_ends, span[0] - _REACH, span[0]))
+                ):
                     yield Finding(*span, kind, rule)
             if is_bank_message:
                 _keep_template(scan, reading)

@@ -12,7 +12,11 @@ from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_software
 from coatcheck.masking.recognizers.addresses.extent import end_of_address, start_of_address
 from coatcheck.masking.recognizers.addresses.parts import EDGE, LETTERED_POSTCODE, NAME, NUMBER
-from coatcheck.masking.recognizers.addresses.streets import street_at
+from coatcheck.masking.recognizers.addresses.streets import (
+    SHORTEST_JOINED_STREET,
+    STREET_WORDS,
+    street_at,
+)
 from coatcheck.masking.recognizers.base import Recognizer
 
 _POSTCODE = re.compile(
@@ -23,11 +27,15 @@ _POSTCODE = re.compile(
     """,
     re.VERBOSE,
 )
+# Each of those has this in it, and it is far quicker to look for.
+_PART_OF_POSTCODE = re.compile(r" \d(?:[A-Z]|(?<=[,O] [A-Z]{2} \d))")
 _TOWN_BEFORE = regex.compile(rf"(?r){EDGE}{NAME},\ ")
 _NAME_BEFORE = regex.compile(rf"(?r){EDGE}{NAME}")
 _NUMBER_ENDING_A_LINE = regex.compile(rf"\ {NUMBER}(?=\.?(?:,|\r?\n|\\n))")
+_EAST_ASIAN_STREET = re.compile("[路街道巷町区市]")
 _EAST_ASIAN = regex.compile(
-    r"\p{Han}{2,16}(?<=[路街道巷町区市]\p{Han}{0,4})\d{1,4}(?:号|號|丁目|番地|-\d)[\d号室楼栋番-]{0,12}"
+    rf"\p{{Han}}{{2,16}}(?<={_EAST_ASIAN_STREET.pattern}\p{{Han}}{{0,4}})"
+    r"\d{1,4}(?:号|號|丁目|番地|-\d)[\d号室楼栋番-]{0,12}"
 )
 
 
@@ -45,20 +53,25 @@ class AddressRecognizer(Recognizer):
 
 def _streets(scan: Scan, text: str) -> Iterator[tuple[int, int, str]]:
     for word in scan.words:
-        if text[word.start] == "\0":
+        may_be_name = word.is_loud and word.tier < Tier.CORE
+        may_be_street = word.key in STREET_WORDS or len(word.key) >= SHORTEST_JOINED_STREET
+        if not (may_be_name or may_be_street) or text[word.start] == "\0":
             continue
         # The whole text is read here, since the `5th` of `5th Avenue` has been taken for a date.
-        if (span := street_at(scan.text, word)) and "\0" not in (text[span[0]], text[span[1] - 1]):
+        span = street_at(scan.text, word) if may_be_street else None
+        if span and "\0" not in (text[span[0]], text[span[1] - 1]):
             yield *span, "street"
-        elif word.is_loud and word.tier < Tier.CORE and (span := _name_above_postcode(text, word)):
+        elif may_be_name and (span := _name_above_postcode(text, word)):
             yield *span, "layout"
-    if not text.isascii():
+    if not text.isascii() and _EAST_ASIAN_STREET.search(text):
         for match in _EAST_ASIAN.finditer(text):
             yield *match.span(), "street"
 
 
 def _name_above_postcode(text: str, word: Word) -> tuple[int, int] | None:
     """Many countries have no word for a street: `Kaevu 9, 10115 Tartu`."""
+    if text[word.end + 1 : word.end + 2].isalpha():  # Most often, another word follows.
+        return None
     number = _NUMBER_ENDING_A_LINE.match(text, word.end)
     if not number or class_of(word.key) in (NameClass.WORD, NameClass.THING):
         return None
@@ -71,7 +84,7 @@ def _name_above_postcode(text: str, word: Word) -> tuple[int, int] | None:
 
 
 def _postcodes(text: str) -> Iterator[tuple[int, int, str]]:
-    for match in _POSTCODE.finditer(text):
+    for match in _POSTCODE.finditer(text) if _PART_OF_POSTCODE.search(text) else ():
         town = _TOWN_BEFORE.match(text, 0, match.start())
         if town or not match["state"]:
             yield (town or match).start(), match.end(), "postcode"

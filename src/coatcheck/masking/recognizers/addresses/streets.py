@@ -19,6 +19,8 @@ from coatcheck.masking.recognizers.addresses.parts import (
 
 Span = tuple[int, int]
 
+SHORTEST_JOINED_STREET = 7
+
 
 def _before(pattern: str) -> regex.Pattern[str]:
     """A pattern that is matched backwards from the end of what it is given."""
@@ -103,8 +105,8 @@ def _trailing_type(text: str, word: Word) -> Span | None:
 
 
 def _joined_type(text: str, word: Word) -> Span | None:
-    after = _NUMBER_AFTER.match(text, word.end)
-    is_street = len(word.key) > 6 and class_of(word.key) in (None, NameClass.RARE)
+    after = _NUMBER_AFTER.match(text, word.end) if len(word.key) >= SHORTEST_JOINED_STREET else None
+    is_street = after and class_of(word.key) in (None, NameClass.RARE)
     return (word.start, after.end()) if after and is_street else None
 
 
@@ -146,3 +148,4 @@ for _keys, _rule in (
 ):
     for _key in _keys:
         _RULES.setdefault(_key, []).append(_rule)
+STREET_WORDS = frozenset(_RULES)

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum
+from typing import ClassVar, Self
 
 from coatcheck.masking.detection.words import Word
+from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.recognizers.nearby import stands_after, stands_before
 
 
-class Cue(IntEnum):
-    NONE = 0
-    HINT = 1
+class Cue(Constant):
+    NONE: ClassVar[Self]
+    HINT: ClassVar[Self]
     """A name often stands here."""
-    CERTAIN = 2
+    CERTAIN: ClassVar[Self]
     """What stands here is a name, even if it is an ordinary word as well."""
 
 

@@ -10,7 +10,7 @@ from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software
 from coatcheck.masking.lexicon.spelling import word_set
-from coatcheck.masking.recognizers.people.cues import TITLES
+from coatcheck.masking.recognizers.people.cues import TITLES, may_end_cue
 from coatcheck.masking.recognizers.people.spelling import ENOUGH, Look, Shape, look_at
 
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n|>•]|\\n|(?<!\w)[-*#"'(\[])[\s"'*_(\[]*\Z""")
@@ -38,6 +38,17 @@ _NEAR_WORDS = 8
 _NEAR_CHARACTERS = 40
 
 
+class _Looks(dict[int, Look]):
+    """By the word's index. Most names are claimed by now, so each is made only when asked for."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self._words = words
+
+    def __missing__(self, index: int) -> Look:
+        look = self[index] = look_at(self._words[index])
+        return look
+
+
 class Evidence:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
@@ -45,38 +56,45 @@ class Evidence:
         self.words = scan.words
         if "\\" in scan.text:
             self.words = [_without_escape(scan.text, word) for word in scan.words]
-        self.looks = [look_at(word.text, word.key, word.tier) for word in self.words]
+        self._bare = [_without_possessive(w) if "'" in w.key else w for w in self.words]
+        self.looks = _Looks(self._bare)
 
     def candidates(self) -> Iterator[int]:
         """The few words at which a name could start."""
-        follows_cue = False
-        for index, look in enumerate(self.looks):
-            if (look.may_start_name or (follows_cue and look.may_follow_cue)) and self.is_free(
-                index
-            ):
-                yield index
-            follows_cue = look.may_end_cue
+        free, previous = self._scan.free_text(), ""
+        for index, word in enumerate(self._bare):
+            if free[word.start] != "\0":
+                look = look_at(word)
+                may_start = look.may_start_name or (
+                    may_end_cue(previous) and not is_grammar(word.key)
+                )
+                if may_start and self.is_free(index):
+                    self.looks[index] = look
+                    yield index
+            previous = word.key
+
+    def look_after(self, index: int) -> Look | None:
+        return self.looks[index + 1] if index + 1 < len(self.words) else None
 
     def span(self, index: int) -> tuple[int, int]:
-        start = self.words[index].start
-        return start, start + self.looks[index].length
+        return self._bare[index].start, self._bare[index].end
 
     def gap_before(self, index: int) -> str:
-        return self.text[self.span(index - 1)[1] if index else 0 : self.words[index].start]
+        return self.text[self._bare[index - 1].end if index else 0 : self.words[index].start]
 
     def is_free(self, index: int) -> bool:
-        return Tag.BANK not in self.words[index].tags and self._scan.is_free(*self.span(index))
+        word = self._bare[index]
+        return Tag.BANK not in word.tags and self._scan.is_free(word.start, word.end)
 
     def stands_alone(self, index: int) -> bool:
         """Neither claimed by another recogniser nor part of an identifier."""
         start, end = self.span(index)
+        if not self.is_free(index) or _CODE_AFTER.match(self.text, end):
+            return False
+        if not _CODE_BEFORE.search(self.text, max(start - 2, 0), start):
+            return True
         previous = self.looks[max(index - 1, 0)]
-        follows_dot = previous.shape is Shape.INITIAL or previous.key in TITLES
-        return (
-            self.is_free(index)
-            and (follows_dot or not _CODE_BEFORE.search(self.text, max(start - 2, 0), start))
-            and not _CODE_AFTER.match(self.text, end)
-        )
+        return previous.shape is Shape.INITIAL or previous.key in TITLES
 
     def points(self, index: int) -> int:
         look = self.looks[index]
@@ -99,16 +117,17 @@ class Evidence:
 
     def _is_place(self, index: int) -> bool:
         """`San Diego` and `in Paris`."""
-        look, previous = self.looks[index], self.looks[max(index - 1, 0)]
+        look, previous = self.looks[index], self._bare[max(index - 1, 0)]
         if look.key in _PLACE_OPENERS or previous.key in _PLACE_OPENERS:
             return True
-        following = self.looks[index + 1 : index + 2]
-        has_surname = any(other.shape is Shape.TITLE and other.points for other in following)
-        return previous.key == "in" and look.name_class is NameClass.CAPITALISED and not has_surname
+        if previous.key != "in" or look.name_class is not NameClass.CAPITALISED:
+            return False
+        following = self.look_after(index)
+        return not (following and following.shape is Shape.TITLE and following.points)
 
     def _has_other_explanation(self, index: int) -> bool:
         look = self.looks[index]
-        follows_determiner = index > 0 and self.looks[index - 1].key in _DETERMINERS
+        follows_determiner = index > 0 and self._bare[index - 1].key in _DETERMINERS
         if look.name_class is NameClass.CAPITALISED:
             return follows_determiner or self.starts_sentence(index) or self._is_in_heading(index)
         if look.name_class is NameClass.NAME:
@@ -117,16 +136,15 @@ class Evidence:
 
     def has_unexplained_capital(self, index: int) -> bool:
         """An ordinary word used as a name: `we met Bee there`, but not `the Finance team`."""
-        look, previous = self.looks[index], self.looks[index - 1]
+        look = self.looks[index]
         if not index or look.shape is not Shape.TITLE or look.name_class not in _WORDS_THAT_NAME:
             return False
-        following = self.looks[index + 1 : index + 2]
-        is_before_title = any(other.shape is Shape.TITLE for other in following)
+        if look.tier >= Tier.CORE or look.key in _NOBODY or self.gap_before(index) != " ":
+            return False
+        previous, following = self.looks[index - 1], self.look_after(index)
+        is_before_title = following is not None and following.shape is Shape.TITLE
         return (
-            look.tier < Tier.CORE
-            and look.key not in _NOBODY
-            and self.gap_before(index) == " "
-            and (previous.shape is Shape.LOWER or previous.may_end_cue or is_grammar(previous.key))
+            (previous.shape is Shape.LOWER or may_end_cue(previous.key) or is_grammar(previous.key))
             and previous.key not in _BEFORE_THINGS
             and not (is_before_title and self.gap_before(index + 1) in (" ", "-"))
             and self._is_english
@@ -135,15 +153,12 @@ class Evidence:
 
     def _stands_as_noun_alone(self, index: int) -> bool:
         """`with mark again`, as opposed to `with the mark` or `with brown rice`."""
-        following = self.looks[index + 1 : index + 2]
-        is_last = not following or self.gap_before(index + 1) != " "
-        return (
-            index > 0
-            and self.looks[index - 1].key in _BEFORE_PEOPLE
-            and (
-                is_last or is_grammar(following[0].key) or following[0].key.endswith(("ing", "ed"))
-            )
-        )
+        if not index or self._bare[index - 1].key not in _BEFORE_PEOPLE:
+            return False
+        following = self.look_after(index)
+        if not following or self.gap_before(index + 1) != " ":
+            return True
+        return is_grammar(following.key) or following.key.endswith(("ing", "ed"))
 
     def starts_sentence(self, index: int) -> bool:
         start = self.words[index].start
@@ -164,25 +179,30 @@ class Evidence:
     def is_technical(self, index: int) -> bool:
         """Among code and talk of software, a strange word is more likely a library."""
         start, end = self.span(index)
-        near = self.looks[max(index - _NEAR_WORDS, 0) : index + _NEAR_WORDS]
-        return any(look.key in _TECHNICAL or is_software(look.key) for look in near) or bool(
-            _SIGN_OF_CODE.search(
-                self.text, max(start - _NEAR_CHARACTERS, 0), end + _NEAR_CHARACTERS
-            )
-        )
+        near = {word.key for word in self._bare[max(index - _NEAR_WORDS, 0) : index + _NEAR_WORDS]}
+        if not _TECHNICAL.isdisjoint(near) or any(map(is_software, near)):
+            return True
+        reach = max(start - _NEAR_CHARACTERS, 0), end + _NEAR_CHARACTERS
+        return _SIGN_OF_CODE.search(self.text, *reach) is not None
 
     @cached_property
     def _is_english(self) -> bool:
-        lower = [look for look in self.looks if look.shape is Shape.LOWER]
-        if not any(look.key.isascii() for look in self.looks):
+        if not any(word.key.isascii() for word in self._bare):
             return False
-        return sum(is_grammar(look.key) for look in lower) * 6 >= len(lower) - 5
+        lower = [word.key for word in self._bare if word.text.islower()]
+        return sum(map(is_grammar, lower)) * 6 >= len(lower) - 5
 
 
 def _points_among_foreign_words(look: Look) -> int:
     if look.name_class is NameClass.NAME:
         return min(look.points, ENOUGH if look.length > 4 else 2)
     return 1 if look.name_class and look.tier is Tier.UNKNOWN and look.length > 4 else 0
+
+
+def _without_possessive(word: Word) -> Word:
+    if word.key.endswith("'s") and not is_grammar(word.key[:-2]):
+        return replace(word, end=word.end - 2, text=word.text[:-2], key=word.key[:-2])
+    return word
 
 
 def _without_escape(text: str, word: Word) -> Word:

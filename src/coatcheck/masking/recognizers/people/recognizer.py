@@ -50,7 +50,9 @@ def _name_at(evidence: Evidence, first: int, is_in_list: bool) -> Finding | None
         return Finding(*_span(evidence, first, first + 1), "person", "person.joined")
     if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
         return None
-    cue = cue_before(evidence.text, evidence.words, first) or (Cue.HINT if is_in_list else Cue.NONE)
+    cue = cue_before(evidence.text, evidence.words, first)
+    if cue is Cue.NONE and is_in_list:
+        cue = Cue.HINT
     if cue is not Cue.CERTAIN and _is_a_month(evidence, first):
         return None
     may_start = evidence.points(first) or cue is Cue.CERTAIN or is_leading_initial(evidence, first)
@@ -65,12 +67,12 @@ def _is_a_month(evidence: Evidence, index: int) -> bool:
     """`paid in June` and `May rent`, but not `ask June`, `June said` or `June Okafor`."""
     if evidence.looks[index].key not in _MONTHS_THAT_NAME:
         return False
-    following = evidence.looks[index + 1 : index + 2]
-    has_surname = any(
-        (look.points > 1 or (look.shape is Shape.TITLE and look.tier < Tier.CORE))
+    look = evidence.look_after(index)
+    has_surname = (
+        look is not None
+        and (look.points > 1 or (look.shape is Shape.TITLE and look.tier < Tier.CORE))
         and look.key not in _MONTHS_THAT_NAME
         and evidence.gap_before(index + 1) == " "
-        for look in following
     )
     is_addressed = index > 0 and evidence.looks[index - 1].key in PERSONAL_HINTS
     return not (
@@ -80,20 +82,22 @@ def _is_a_month(evidence: Evidence, index: int) -> bool:
 
 def _is_joined_name(evidence: Evidence, first: int) -> bool:
     """`ilse_varga` and `ilse.varga` are people, although they look like identifiers."""
-    pair = evidence.looks[first : first + 2]
+    look = evidence.looks[first]
+    if look.points < 2 or not look.name_class:
+        return False
+    following = evidence.look_after(first)
     return (
-        len(pair) == 2
-        and pair[0].points > 1
+        following is not None
         and evidence.gap_before(first + 1) in ("_", ".")
-        and NameClass.NAME in (pair[0].name_class, pair[1].name_class)
-        and pair[1].points > 1
-        and all(look.name_class for look in pair)
+        and NameClass.NAME in (look.name_class, following.name_class)
+        and following.points > 1
+        and following.name_class is not None
         and evidence.is_free(first + 1)
     )
 
 
 def _judge(evidence: Evidence, first: int, last: int, cue: Cue) -> Finding | None:
-    looks = evidence.looks[first : last + 1]
+    looks = [evidence.looks[index] for index in range(first, last + 1)]
     points = [evidence.points(index) for index in range(first, last + 1)]
     # An initial, or a capitalised word after one that can hardly be anything but a name.
     has_support = any(look.shape is Shape.INITIAL for look in looks) or (

@@ -56,7 +56,7 @@ def last_word_of_run(evidence: Evidence, first: int, cue: Cue) -> int:
 
 def _next_part(evidence: Evidence, last: int, takes_any_word: bool) -> int | None:
     """The next word of the name, past any initials and particles."""
-    for index in range(last + 1, min(last + 2 + _MOST_SKIPPED, len(evidence.looks))):
+    for index in range(last + 1, min(last + 2 + _MOST_SKIPPED, len(evidence.words))):
         if not _adjoins(evidence, index) or not evidence.stands_alone(index):
             return None
         look = evidence.looks[index]
@@ -75,8 +75,8 @@ def _adjoins(evidence: Evidence, index: int) -> bool:
 
 def _is_last_word(evidence: Evidence, index: int) -> bool:
     """`Das` and `Le` are surnames too."""
-    following = evidence.looks[index + 1 : index + 2]
-    is_followed = following and following[0].shape is Shape.TITLE and _adjoins(evidence, index + 1)
+    following = evidence.look_after(index)
+    is_followed = following and following.shape is Shape.TITLE and _adjoins(evidence, index + 1)
     return evidence.looks[index].shape is not Shape.LOWER and not is_followed
 
 
@@ -85,7 +85,7 @@ def _continues(evidence: Evidence, last: int, index: int, takes_any_word: bool) 
     if look.key in _AROUND_NAMES or (is_grammar(look.key) and look.shape is not Shape.TITLE):
         return False
     if look.shape is Shape.LOWER:
-        skipped = (between.key for between in evidence.looks[last + 1 : index])
+        skipped = (evidence.looks[between].key for between in range(last + 1, index))
         if any(key in _LETTERS_THAT_ARE_WORDS for key in skipped):
             return look.name_class is NameClass.NAME and previous.shape is Shape.LOWER
         return evidence.points(index) > 0 and evidence.words[index].tier < Tier.CORE
@@ -102,10 +102,10 @@ def _continues(evidence: Evidence, last: int, index: int, takes_any_word: bool) 
 def _is_trailing_initial(evidence: Evidence, index: int) -> bool:
     """`Priya K`, but not `Priya I think` or `Priya A/c`."""
     return (
-        index < len(evidence.looks)
+        index < len(evidence.words)
+        and evidence.gap_before(index) == " "
         and evidence.looks[index].shape is Shape.INITIAL
         and evidence.looks[index].key not in _LETTERS_THAT_ARE_WORDS
-        and evidence.gap_before(index) == " "
         and not evidence.text.startswith(("/", "-", "*"), evidence.span(index)[1])
         and evidence.stands_alone(index)
     )

@@ -1,25 +1,29 @@
 """How much a word looks like part of a name, before its neighbours are seen."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import ClassVar, Self
 
+from coatcheck.masking.detection.words import Word
+from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software, name_odds
-from coatcheck.masking.recognizers.people.cues import TITLES, may_end_cue
+from coatcheck.masking.lexicon.vocabulary import is_english
+from coatcheck.masking.recognizers.people.cues import TITLES
 
 ENOUGH = 3
 """The points that make a name. The words of a run add up, and so do the cues around it."""
 
 
-class Shape(Enum):
-    TITLE = auto()
-    UPPER = auto()
-    LOWER = auto()
-    CASELESS = auto()
-    INITIAL = auto()
-    MIXED = auto()
+class Shape(Constant):
+    TITLE: ClassVar[Self]
+    UPPER: ClassVar[Self]
+    LOWER: ClassVar[Self]
+    CASELESS: ClassVar[Self]
+    INITIAL: ClassVar[Self]
+    MIXED: ClassVar[Self]
 
 
 _COLUMNS = (NameClass.NAME, NameClass.RARE, NameClass.CAPITALISED, NameClass.POSSIBLE)
@@ -46,37 +50,25 @@ _GRAMMAR_THAT_NAMES = ("will", "may")
 _SHORTEST_ALONE = 5
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Look:
     length: int
-    """Without a possessive ending, as is the key."""
     key: str
     tier: Tier
     shape: Shape
     name_class: NameClass | None
     points: int
-
-    @cached_property
-    def may_start_name(self) -> bool:
-        return (
-            self.points > 0
-            or self.length == 1
-            or (self.shape is Shape.TITLE and self.tier < Tier.CORE)
-        )
-
-    @cached_property
-    def may_follow_cue(self) -> bool:
-        return not is_grammar(self.key)
-
-    @cached_property
-    def may_end_cue(self) -> bool:
-        return may_end_cue(self.key)
+    may_start_name: bool
 
 
-@lru_cache(maxsize=32768)
-def look_at(text: str, key: str, tier: Tier) -> Look:
-    if key.endswith("'s") and not is_grammar(key[:-2]):
-        text, key = text[:-2], key[:-2]
+def look_at(word: Word) -> Look:
+    """`word` comes without its possessive ending."""
+    if word.tier >= Tier.CORE or is_english(word.key):
+        return _look_at_listed_word(word.text, word.key, word.tier)
+    return _look_at(word.text, word.key, word.tier)
+
+
+def _look_at(text: str, key: str, tier: Tier) -> Look:
     shape = _shape_of(text)
     name_class = _class_of(text, key, shape)
     if name_class is NameClass.RARE and _INDIC_WORD.fullmatch(key):
@@ -85,14 +77,13 @@ def look_at(text: str, key: str, tier: Tier) -> Look:
         points = _POINTS[shape][_COLUMNS.index(name_class)]
     else:
         points = 0 if name_class else _points_by_letters(key, shape)
-    return Look(
-        len(text),
-        key,
-        tier,
-        shape,
-        name_class,
-        min(points, _most_points(key, shape, name_class, tier)),
-    )
+    points = points and min(points, _most_points(key, shape, name_class, tier))
+    may_start_name = points > 0 or len(text) == 1 or (shape is Shape.TITLE and tier < Tier.CORE)
+    return Look(len(text), key, tier, shape, name_class, points, may_start_name)
+
+
+# All owners share this cache, so it must never see a word that could be private.
+_look_at_listed_word = lru_cache(maxsize=16384)(_look_at)
 
 
 def _shape_of(text: str) -> Shape:
@@ -128,8 +119,7 @@ def _is_declined_russian_name(key: str) -> bool:
 def _points_by_letters(key: str, shape: Shape) -> int:
     if not key.isascii():
         return {Shape.TITLE: 3, Shape.UPPER: 1, Shape.LOWER: 1}.get(shape, 0)
-    odds = name_odds(key)
-    return sum(odds > step for step in _STEPS.get(shape, ()))
+    return bisect_left(_STEPS[shape], name_odds(key)) if shape in _STEPS else 0
 
 
 def _most_points(key: str, shape: Shape, name_class: NameClass | None, tier: Tier) -> int:

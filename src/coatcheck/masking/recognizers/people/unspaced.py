@@ -1,5 +1,6 @@
 """Names in Chinese, Japanese, Korean and Thai, where no space or capital marks them."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -24,6 +25,9 @@ _BY_CUE = regex.compile(
     regex.VERBOSE,
 )
 _SCRIPTS = regex.compile(r"[\p{Han}\p{Hangul}\p{Katakana}\p{Thai}]")
+# Every match lies in such a stretch. The ranges hold those scripts and more, and are quick to find.
+_BLOCKS = r"\u0e00-\u0e7f\u1100-\u11ff\u2e80-\U0010ffff"
+_STRETCH = re.compile(f"[{_BLOCKS}][{_BLOCKS} :.]*")
 # Only a word that stands alone is looked up: inside a sentence, too many pairs would fit.
 _ALONE = regex.compile(
     r"(?<![\p{Han}\p{Hangul}])(?:\p{Han}{2,5}|\p{Hangul}{3})(?![\p{Han}\p{Hangul}])"
@@ -34,13 +38,23 @@ class UnspacedPeopleRecognizer(Recognizer):
     kinds = ("person",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        if scan.text.isascii() or not _SCRIPTS.search(scan.text):
+        if scan.text.isascii():
             return
-        for match in _BY_CUE.finditer(scan.free_text()):
+        stretches = [stretch.span() for stretch in _STRETCH.finditer(scan.text)]
+        if not any(_SCRIPTS.search(scan.text, *stretch) for stretch in stretches):
+            return
+        for match in _matches(_BY_CUE, scan.free_text(), stretches):
             yield Finding(*match.span("name"), "person", "person.cue")
-        for match in _ALONE.finditer(scan.free_text()):
+        for match in _matches(_ALONE, scan.free_text(), stretches):
             if _is_surname_and_given_name(match[0]):
                 yield Finding(*match.span(), "person", "person.list")
+
+
+def _matches(
+    pattern: regex.Pattern[str], text: str, stretches: list[tuple[int, int]]
+) -> Iterator[regex.Match[str]]:
+    for start, end in stretches:
+        yield from pattern.finditer(text, start, end)
 
 
 def _is_surname_and_given_name(word: str) -> bool:
