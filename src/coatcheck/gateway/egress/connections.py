@@ -1,47 +1,52 @@
 """Connections to providers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
-from ssl import SSLContext
+import os
+import ssl
+from functools import cache
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-import httpx
+import aiohttp
+import certifi
+
+from coatcheck.errors import SettingsError
 
 _CONNECT_SECONDS = 10
+# Many servers drop a connection after five idle seconds, and a request is never sent twice.
+_IDLE_SECONDS = 4
 
 
-class Connections:
-    """A stack of clients that each serve one request at a time.
+def open_session(timeout: float) -> aiohttp.ClientSession:
+    """It belongs to the event loop that is running. `timeout` is for one silence."""
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=_trust()),
+        timeout=aiohttp.ClientTimeout(connect=min(timeout, _CONNECT_SECONDS), sock_read=timeout),
+        headers={"user-agent": "coatcheck", "accept-encoding": "identity"},
+        # Cookies would let a provider link one owner's requests to another's.
+        cookie_jar=aiohttp.DummyCookieJar(),
+    )
 
-    One shared httpx pool queues past 100 connections, and slows quadratically without that cap.
-    """
 
-    def __init__(self, timeout: float) -> None:
-        self._timeout = httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
-        self._idle: list[httpx.AsyncClient] = []
+def proxy_for(url: str) -> str | None:
+    """From `HTTPS_PROXY` and its kin. aiohttp would read them in a thread at every request."""
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc):
+        return None
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if not proxy.startswith(("http://", "https://")):
+        raise SettingsError("The proxy in HTTPS_PROXY or ALL_PROXY must be an HTTP proxy.")
+    return proxy
 
-    @contextmanager
-    def borrow(self) -> Iterator[httpx.AsyncClient]:
-        client = self._idle.pop() if self._idle else self._new_client()
-        try:
-            yield client
-        finally:
-            # Cookies would let a provider link one owner's requests to another's.
-            client.cookies.clear()
-            self._idle.append(client)
 
-    async def aclose(self) -> None:
-        while self._idle:
-            await self._idle.pop().aclose()
+def _trust() -> ssl.SSLContext:
+    file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
+    try:
+        return _trusting(file or (None if folder else certifi.where()), folder or None)
+    except OSError:
+        raise SettingsError("SSL_CERT_FILE must name a file of certificates in PEM.") from None
 
-    def _new_client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            verify=self._tls,
-            timeout=self._timeout,
-            follow_redirects=False,
-            headers={"user-agent": "coatcheck", "accept-encoding": "identity"},
-        )
 
-    @cached_property
-    def _tls(self) -> SSLContext:
-        return httpx.create_ssl_context()
+@cache
+def _trusting(file: str | None, folder: str | None) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=file, capath=None if file else folder)

@@ -4,15 +4,17 @@ import json
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from urllib.parse import urlsplit
 
-import httpx
+import aiohttp
+import anyio
 
 from coatcheck.errors import ProviderError, ProviderTimeout, StoreError
 from coatcheck.gateway.audit import log
-from coatcheck.gateway.egress.connections import Connections
+from coatcheck.gateway.egress.connections import open_session, proxy_for
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, serialise
 from coatcheck.gateway.egress.sse import Event, EventDecoder
 from coatcheck.gateway.egress.upstreams import Upstream
@@ -28,6 +30,12 @@ _HINTS = {
     404: "Check the base URL and the model's name.",
     429: "Wait, then try again.",
 }
+_UNREACHABLE = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+    aiohttp.ClientHttpProxyError,
+)
+_BREAKS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 _RELAYED_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry", "x-request-id", "request-id")
 _RELAYED_FAMILIES = ("x-ratelimit-", "anthropic-ratelimit-")
 
@@ -78,10 +86,10 @@ def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearanc
 
 
 class Reply:
-    def __init__(self, response: httpx.Response, deadline: float) -> None:
+    def __init__(self, response: aiohttp.ClientResponse, deadline: float) -> None:
         self._response = response
         self._deadline = deadline
-        self.status = response.status_code
+        self.status = response.status
         self.is_stream = "text/event-stream" in response.headers.get("content-type", "")
 
     @property
@@ -89,9 +97,9 @@ class Reply:
         """Those that help a client to wait, or to report a fault."""
         return {
             name: value
-            for name, value in self._response.headers.items()
-            if name in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
-            if value.isascii()
+            for written, value in self._response.headers.items()
+            if (name := written.lower()) in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
+            if value.isascii() and value.isprintable()
         }
 
     async def events(self) -> AsyncIterator[Event]:
@@ -117,56 +125,83 @@ class Reply:
 
     async def _received(self) -> AsyncIterator[bytes]:
         """A reader that has begun to answer its own client must be able to catch a break."""
-        chunks, tally = self._response.aiter_bytes(), current_tally()
+        content, tally = self._response.content, current_tally()
         try:
-            while (chunk := await tally.waiting(anext(chunks, None))) is not None:
+            while chunk := await tally.waiting(content.readany()):
                 yield chunk
-        except httpx.TimeoutException:
+        except TimeoutError:
             raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
-        except httpx.HTTPError:
+        except _BREAKS:
+            content.set_exception(None)  # type: ignore[arg-type]
+            yield content.read_nowait()  # What came before the break, which aiohttp would drop.
             raise ProviderError("The connection to the provider broke during its reply.") from None
 
 
 class Egress:
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
-        self._connections = Connections(timeout)
+        self._session: aiohttp.ClientSession | None = None
+        self._proxy_for = cache(proxy_for)
 
     @asynccontextmanager
     async def send(self, cleared: Clearance) -> AsyncIterator[Reply]:
         """Never retries and never follows a redirect: one record is one request to one address."""
         if not cleared.logged_in.committed:
             raise StoreError("Nothing was sent: the audit record is not on disk.")
-        upstream = cleared.upstream
-        host = urlsplit(upstream.base_url).netloc
-        method = "POST" if cleared.content else "GET"
-        headers = {**upstream.headers(), **cleared.headers, "content-type": "application/json"}
         deadline = time.monotonic() + _TIMEOUTS_IN_A_REPLY * self._timeout
         tally = current_tally()
         tally.audit_ids.append(cleared.audit_id)
         tally.kinds.update(cleared.kinds)
+        response = await tally.waiting(self._request(cleared))
         try:
-            with self._connections.borrow() as client:
-                request = client.build_request(
-                    method, cleared.url, content=cleared.content, headers=headers
-                )
-                response = await tally.waiting(client.send(request, stream=True))
-                async with aclosing(response):
-                    yield Reply(response, deadline)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            cause = (
-                "its certificate is not trusted" if "CERTIFICATE" in str(error) else "no connection"
-            )
-            raise ProviderError(f"The provider at {host} cannot be reached: {cause}.") from None
-        except httpx.TimeoutException:
-            raise ProviderTimeout(
-                f"The provider at {host} was silent for {self._timeout:g} s."
-            ) from None
-        except httpx.HTTPError:
-            raise ProviderError(f"The connection to the provider at {host} broke.") from None
+            yield Reply(response, deadline)
+        finally:
+            response.release()  # A connection whose reply was not read to the end is closed.
 
     async def aclose(self) -> None:
-        await self._connections.aclose()
+        if session := self._session:
+            self._session = None
+            await session.close()
+
+    async def _request(self, cleared: Clearance) -> aiohttp.ClientResponse:
+        session = self._session = self._session or open_session(self._timeout)
+        upstream = cleared.upstream
+        host = urlsplit(upstream.base_url).netloc
+        headers = {**upstream.headers(), **cleared.headers, "content-type": "application/json"}
+        try:
+            # The session's time-out would not end a provider that never reads the request.
+            with anyio.fail_after(self._timeout):
+                return await session.request(
+                    "POST" if cleared.content else "GET",
+                    cleared.url,
+                    data=cleared.content or None,
+                    headers=headers,
+                    proxy=self._proxy_for(upstream.base_url),
+                    allow_redirects=False,
+                    middlewares=() if cleared.content else (_only_once,),
+                )
+        except aiohttp.ClientConnectorCertificateError:
+            problem = f"The provider at {host} cannot be reached: its certificate is not trusted."
+        except _UNREACHABLE:
+            problem = f"The provider at {host} cannot be reached: no connection."
+        except TimeoutError:
+            silence = f"The provider at {host} was silent for {self._timeout:g} s."
+            raise ProviderTimeout(silence) from None
+        except _BREAKS:
+            problem = f"The connection to the provider at {host} broke."
+        raise ProviderError(problem)
+
+
+async def _only_once(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """After these two errors, aiohttp would send a GET again."""
+    try:
+        return await send(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError):
+        raise aiohttp.ClientConnectionError from None
 
 
 async def refusal_of(reply: Reply, upstream: Upstream) -> ProviderError:

@@ -28,6 +28,14 @@ SECURITY: list[dict[str, list[str]]] = [{name: []} for name in SCHEMES]
 Connection = ASGIConnection[Any, Any, Any, Any]
 TheRuntime = NamedDependency[Runtime]
 TheCaller = NamedDependency[Caller]
+OwnerHeader = Annotated[
+    str | None,
+    HeaderParameter(name="X-Coatcheck-Owner", description="Required with a service key."),
+]
+SessionHeader = Annotated[
+    str | None,
+    HeaderParameter(name="X-Coatcheck-Session", description="A scope for placeholders."),
+]
 
 
 def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable[None]]:
@@ -54,16 +62,7 @@ def provide_runtime(scope: Scope, state: State) -> Runtime:
 
 
 def provide_caller(
-    scope: Scope,
-    state: State,
-    owner: Annotated[
-        str | None,
-        HeaderParameter(name="X-Coatcheck-Owner", description="Required with a service key."),
-    ] = None,
-    session: Annotated[
-        str | None,
-        HeaderParameter(name="X-Coatcheck-Session", description="A scope for placeholders."),
-    ] = None,
+    scope: Scope, state: State, owner: OwnerHeader = None, session: SessionHeader = None
 ) -> Caller:
     return caller_for(state.runtime, scope["auth"], _as_typed(owner), _as_typed(session))
 

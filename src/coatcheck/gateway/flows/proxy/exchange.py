@@ -15,7 +15,7 @@ from coatcheck.gateway.egress.sending import Reply
 from coatcheck.gateway.egress.sse import Event
 from coatcheck.gateway.flows.proxy.memory import Memory
 from coatcheck.gateway.flows.proxy.preparing import Ready
-from coatcheck.gateway.flows.proxy.relaying import Client, Relay
+from coatcheck.gateway.flows.proxy.relaying import LONG_TEXT, Client, Relay
 from coatcheck.gateway.flows.proxy.restoring import Place, restore
 from coatcheck.gateway.flows.proxy.streaming import StreamRestorer
 from coatcheck.gateway.flows.proxy.transcript import Transcript
@@ -26,8 +26,6 @@ from coatcheck.storage.store import Transaction
 
 _STREAM = {"content-type": "text/event-stream; charset=utf-8", "x-accel-buffering": "no"}
 _LONGEST_WARNINGS = 1000
-# An event this long is restored in a thread, so that other streams go on.
-_LONG_EVENT = 8000
 # A connection can be used again only if its reply was read to the end.
 _DRAIN_SECONDS = 0.2
 
@@ -100,14 +98,14 @@ class Exchange(Relay):
             if event.data == streaming.terminator:
                 self._ending += restorer.terminate()
                 return
-            if len(event.data) > _LONG_EVENT:
+            if len(event.data) > LONG_TEXT:
                 self._ending += await run_sync(self._frames, event, restorer)
             else:
                 self._ending += self._frames(event, restorer)
             if restorer.is_over:
                 return
             if is_first and self._transcript.handles:  # A client may chain on the id at once.
-                await run_sync(self._save_handles)
+                await run_sync(self.runtime.store.write_together, self._save_handles)
             is_first = False
             if not restorer.is_answered:
                 await client.write(self._ending)
@@ -121,6 +119,5 @@ class Exchange(Relay):
             self.count_tokens(content)
             return restorer.feed(content)
 
-    def _save_handles(self) -> None:
-        with self.runtime.store.writing() as tx:
-            self._transcript.save_handles(Memory(tx, self._transcript.sent.scope))
+    def _save_handles(self, tx: Transaction) -> None:
+        self._transcript.save_handles(Memory(tx, self._transcript.sent.scope))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Protocol
 
 import anyio
@@ -19,6 +20,8 @@ from coatcheck.storage.store import Transaction
 
 AUDIT_HEADER = "x-coatcheck-audit-id"
 JSON = {"content-type": "application/json"}
+# A reply or an event this long is restored in a thread, so that other requests go on.
+LONG_TEXT = 8000
 
 _TOKEN_COUNTS = {
     "prompt_tokens": "input",
@@ -63,7 +66,9 @@ class Relay:
             await self.record(outcome)
 
     async def relay(self, reply: Reply, client: Client) -> None:
-        content = await run_sync(self._translated, await reply.read())
+        said = await reply.read()
+        is_long = len(said) > LONG_TEXT
+        content = await run_sync(self._translated, said) if is_long else self._translated(said)
         await self.record("ok")
         await client.start(reply.status, self.headers(reply) | JSON)
         await client.write(content)
@@ -94,7 +99,7 @@ class Relay:
             self._is_recorded = True
             self.note(outcome)
             with anyio.CancelScope(shield=True):
-                await run_sync(self._record, outcome)
+                await run_sync(self.runtime.store.write_together, partial(self._record, outcome))
 
     def _translated(self, content: bytes) -> bytes:
         with expecting_protocol():
@@ -117,13 +122,12 @@ class Relay:
         await client.start(status, headers | JSON)
         await client.write(self.masked_reply)
 
-    def _record(self, outcome: str) -> None:
+    def _record(self, outcome: str, tx: Transaction) -> None:
         who, request_id = self.clearance.who, self.clearance.audit_id
-        with self.runtime.store.writing() as tx:
-            self.save(tx)
-            timed = {"outcome": outcome, "milliseconds": self._elapsed(), "tokens": self._tokens}
-            body = [self.masked_reply]
-            log.append(tx, "outcome", who, self.details | timed, body, request_id=request_id)
+        self.save(tx)
+        timed = {"outcome": outcome, "milliseconds": self._elapsed(), "tokens": self._tokens}
+        body = [self.masked_reply]
+        log.append(tx, "outcome", who, self.details | timed, body, request_id=request_id)
 
     def _elapsed(self) -> int:
         return round((time.monotonic() - self._began) * 1000)

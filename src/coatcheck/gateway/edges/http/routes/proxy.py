@@ -19,11 +19,18 @@ from coatcheck.gateway.dialects.embeddings import EMBEDDINGS
 from coatcheck.gateway.dialects.failures import error_body
 from coatcheck.gateway.dialects.messages import COUNT_TOKENS, MESSAGES
 from coatcheck.gateway.dialects.responses import RESPONSES
-from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
+from coatcheck.gateway.edges.http.access import (
+    OwnerHeader,
+    SessionHeader,
+    TheCaller,
+    TheRuntime,
+    provide_caller,
+    provide_runtime,
+)
 from coatcheck.gateway.edges.http.failures import describe, headers_for
 from coatcheck.gateway.flows.proxy.exchange import Exchange
 from coatcheck.gateway.flows.proxy.models import prepare_listing
-from coatcheck.gateway.flows.proxy.preparing import ProxyRequest, prepare
+from coatcheck.gateway.flows.proxy.preparing import ProxyRequest, Ready, prepare
 from coatcheck.gateway.flows.proxy.relaying import AUDIT_HEADER, JSON, Relay
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.gateway.settings import Protocol
@@ -36,12 +43,21 @@ _NO_STORE = {"cache-control": "no-store"}
 
 def _route(path: str, dialect: Dialect, summary: str) -> HTTPRouteHandler:
     @post(path, tags=["proxy"], status_code=200, summary=summary, operation_id=dialect.name)
-    async def proxy(request: AnyRequest, runtime: TheRuntime, caller: TheCaller) -> ASGIApp:
+    async def proxy(
+        request: AnyRequest, owner: OwnerHeader = None, session: SessionHeader = None
+    ) -> ASGIApp:
         """The provider's own protocol. With `X-Coatcheck-Dry-Run: true`, the masked request."""
         is_beta = request.query_params.get("beta") == "true"
         body, is_dry_run = await request.body(), _is_dry_run(request)
         asked = ProxyRequest(dialect, body, _headers(request), is_beta, is_dry_run)
-        prepared = await run_sync(prepare, runtime, caller, asked)
+
+        def prepare_all() -> tuple[Runtime, Ready | bytes]:
+            """As dependencies, the runtime and the caller would each cost a trip to a thread."""
+            scope, state = request.scope, request.app.state
+            runtime = provide_runtime(scope, state)
+            return runtime, prepare(runtime, provide_caller(scope, state, owner, session), asked)
+
+        runtime, prepared = await run_sync(prepare_all)
         if isinstance(prepared, bytes):
             return ASGIResponse(body=prepared, headers={_DRY_RUN: "true"} | JSON | _NO_STORE)
         return _Responder(Exchange(runtime, prepared)).respond
