@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.provider import RecordingProvider
 
+pytest_plugins = ["tests.support.stores"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -47,7 +49,7 @@ def provider():
 
 
 @pytest.fixture
-def open_runtime(embedder, count_tokens):
+def open_runtime(embedder, count_tokens, database_url):
     """Opens the test's store with these settings. Models are loaded once for all tests."""
     from coatcheck.gateway.flows.runtime import Runtime
     from coatcheck.gateway.settings import load_settings
@@ -94,7 +96,7 @@ def gateway(start_gateway):
 
 
 @pytest.fixture
-def run():
+def run(database_url):
     """Runs the real command in this process, and checks how it exits."""
     from coatcheck.gateway.edges.cli.main import coatcheck
 

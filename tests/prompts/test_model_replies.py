@@ -26,9 +26,11 @@ def is_right(answer, expected):
     )
 
 
-def test_the_models_formulas_give_the_true_figures(tmp_path):
+def test_the_models_formulas_give_the_true_figures(tmp_path, database_url):
     cases = [json.loads(line) for line in REPLIES.read_text(encoding="utf-8").splitlines()]
-    settings = Settings(home=tmp_path, timezone="Asia/Kolkata", embedding_model="none")
+    settings = Settings(
+        home=tmp_path, database_url=database_url, timezone="Asia/Kolkata", embedding_model="none"
+    )
     wrong = {}
     with closing(Runtime(settings)) as runtime:
         caller = runtime.caller("me", "test")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from coatcheck.storage.keyring import KeyringPlace
+from coatcheck.storage.migrate import is_current
 
 if TYPE_CHECKING:
     from coatcheck.storage.search import KeywordIndex, VectorSearch
@@ -30,6 +31,10 @@ class Database(ABC):
     @abstractmethod
     def keyring(self) -> AbstractContextManager[KeyringPlace]:
         """No other process reads or replaces the keys meanwhile."""
+
+    def check(self, db: Connection) -> None:
+        """Raises `StoreError` if it is no longer fit for this process to use."""
+        is_current(db)
 
     @abstractmethod
     def scrub(self) -> None:

@@ -6,18 +6,27 @@ from sqlalchemy import Connection, inspect, text
 
 from coatcheck.errors import StoreError
 
+NEWER_STORE = "The store was written by a newer Coatcheck. Upgrade this one."
+
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def is_current(db: Connection) -> bool:
-    """Read from the migrations' file names, which saves importing Alembic at each start."""
     if not inspect(db).has_table("alembic_version"):
         return False
     found = db.scalar(text("SELECT version_num FROM alembic_version"))
-    known = sorted(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
-    if found not in known:
-        raise StoreError("The store was written by a newer Coatcheck. Upgrade this one.")
-    return bool(found == known[-1])
+    if found not in _versions():
+        raise StoreError(NEWER_STORE)
+    return bool(found == newest_version())
+
+
+def newest_version() -> str:
+    return max(_versions())
+
+
+def _versions() -> list[str]:
+    """Read from the migrations' file names, which saves importing Alembic at each start."""
+    return [path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py")]
 
 
 def upgrade(db: Connection) -> None:

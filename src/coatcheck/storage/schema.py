@@ -1,7 +1,7 @@
-"""The tables as they are today, in types that PostgreSQL has too. Migrations create them.
+"""The tables as they are today, in either database. Migrations create them.
 
-A `sealed` column holds AES-GCM output and a `lookup` column a keyed hash, so a database that is
-not itself encrypted would still hold no private text. Times are seconds since 1970.
+A `sealed` column holds AES-GCM output and a `lookup` column a keyed hash, so PostgreSQL,
+which is not itself encrypted, holds no private text. Times are seconds since 1970.
 """
 
 from sqlalchemy import (
@@ -18,11 +18,28 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
 )
+from sqlalchemy.types import UserDefinedType
 
 metadata = MetaData()
 
 # SQLite numbers rows by itself only in a column that is exactly INTEGER.
 RowId = BigInteger().with_variant(Integer, "sqlite")
+
+
+class HalfVector(UserDefinedType[str]):
+    """pgvector's type, given as text."""
+
+    cache_ok = True
+
+    def __init__(self, dimensions: int | None = None) -> None:
+        self.dimensions = dimensions
+
+    def get_col_spec(self, **_: object) -> str:
+        return f"halfvec({self.dimensions})" if self.dimensions else "halfvec"
+
+
+def _vector() -> Column[bytes]:
+    return Column("vector", LargeBinary().with_variant(HalfVector(), "postgresql"), nullable=False)
 
 
 def _owner() -> Column[int]:
@@ -124,7 +141,7 @@ vectors = Table(
     _owner(),
     Column("model", Text, nullable=False),
     _bytes("wording"),
-    _bytes("vector"),
+    _vector(),
     UniqueConstraint("wording", "model"),
     Index("vectors_by_owner", "owner_id", "model", "id"),
     sqlite_autoincrement=True,
@@ -231,7 +248,8 @@ chunk_vectors = Table(
     Column("id", RowId, primary_key=True),
     _owner(),
     Column("model", Text, nullable=False),
-    *map(_bytes, ("wording", "vector")),
+    _bytes("wording"),
+    _vector(),
     UniqueConstraint("wording", "model"),
     Index("chunk_vectors_by_owner", "owner_id", "model", "id"),
     sqlite_autoincrement=True,
@@ -301,7 +319,7 @@ audit_records = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("request_id", Text),
     Column("type", Text, nullable=False),
-    Column("time", Text, nullable=False),
+    Column("time", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False),
     Column("header", Text, nullable=False),
     Column("digest", Text, nullable=False),
     Index("audit_records_by_request", "request_id"),

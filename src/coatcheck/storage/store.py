@@ -12,7 +12,6 @@ from coatcheck.errors import StoreError
 from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
 from coatcheck.storage.group_commit import GroupCommit
-from coatcheck.storage.migrate import is_current
 
 if TYPE_CHECKING:
     from coatcheck.storage.search import KeywordIndex, VectorSearch
@@ -48,9 +47,9 @@ class Store:
         self._together = GroupCommit(self.writing)
 
     def check(self) -> None:
-        """Raises `StoreError` unless the database can be read."""
+        """Raises `StoreError` unless the database can be used."""
         with self.reading() as tx:
-            is_current(tx.db)
+            self.database.check(tx.db)
 
     def scrub(self) -> None:
         """After an erasure."""

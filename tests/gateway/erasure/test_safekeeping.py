@@ -11,6 +11,7 @@ from coatcheck.storage import keyring
 from coatcheck.storage.embedded.database import check_every_page
 from coatcheck.storage.embedded.folder import KeyringFile
 from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.storage.opening import open_store
 from tests.support.inbox import leaked
 
 
@@ -19,6 +20,7 @@ def home(tmp_path):
     return tmp_path / "home"
 
 
+@pytest.mark.embedded
 def test_a_backup_made_while_serving_restores_whole(asked, run, home, tmp_path, monkeypatch):
     stop = threading.Event()
 
@@ -54,6 +56,7 @@ def test_a_backup_made_while_serving_restores_whole(asked, run, home, tmp_path, 
         lambda data: b"no",
     ],
 )
+@pytest.mark.embedded
 def test_a_damaged_backup_restores_nothing(run, home, tmp_path, monkeypatch, damage):
     run("backup", tmp_path / "backup")
     (tmp_path / "damaged").write_bytes(damage((tmp_path / "backup").read_bytes()))
@@ -66,17 +69,17 @@ def test_a_damaged_backup_restores_nothing(run, home, tmp_path, monkeypatch, dam
 
 
 def test_after_rotation_only_the_new_key_opens_the_store_and_the_server_goes_on(
-    asked, run, home, tmp_path
+    asked, run, home, tmp_path, database_url
 ):
     run("rotate-key")
     (retired,) = home.glob("master.key.retired-*")
     with pytest.raises(KeyProblem):
-        open_embedded(home, retired)
+        open_store(home, retired, database_url)
 
     run("rotate-key", "--new-key-file", tmp_path / "elsewhere")
 
     assert "wrong one" in run("keys", "list", exits=1).stderr
-    open_embedded(home, tmp_path / "elsewhere").close()
+    open_store(home, tmp_path / "elsewhere", database_url).close()
     assert asked.get("/v1/ledger").json()["total"] == 2
 
 
@@ -85,6 +88,7 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("syncs_before_the_kill", range(8))
+@pytest.mark.embedded
 def test_rotation_survives_a_kill_before_or_after_each_write(
     run, home, monkeypatch, syncs_before_the_kill
 ):

@@ -28,7 +28,7 @@ def http():
 
 
 @pytest.fixture(scope="session")
-def shared(tmp_path_factory):
+def shared(tmp_path_factory, new_database_url):
     """One server for most tests. Each is an owner of its own."""
     folder = tmp_path_factory.mktemp("proxy")
     for name, policy in POLICIES.items():
@@ -36,7 +36,11 @@ def shared(tmp_path_factory):
     with closing(RecordingProvider()) as provider:
         policies = {name: folder / name for name in POLICIES}
         settings = Settings(
-            home=folder / "home", embedding_model="none", policies=policies, **upstreams(provider)
+            home=folder / "home",
+            database_url=new_database_url(),
+            embedding_model="none",
+            policies=policies,
+            **upstreams(provider),
         )
         with closing(Runtime(settings)) as runtime, closing(Gateway(runtime)) as gateway:
             yield gateway, provider

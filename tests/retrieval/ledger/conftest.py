@@ -8,10 +8,12 @@ from tests.support.ledger import YEAR, Ledger
 
 
 @pytest.fixture(scope="module")
-def year(tmp_path_factory):
+def year(tmp_path_factory, new_database_url):
     """A ledger that tests only read."""
     home = tmp_path_factory.mktemp("year")
-    settings = Settings(home=home, timezone="Asia/Kolkata", embedding_model="none")
+    settings = Settings(
+        home=home, database_url=new_database_url(), timezone="Asia/Kolkata", embedding_model="none"
+    )
     with closing(Runtime(settings)) as runtime:
         ledger = Ledger(runtime)
         ledger.add(*YEAR)

@@ -23,7 +23,7 @@ from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.vault import Scope
 from coatcheck.prompts.tokens import CountTokens, load_encoding, token_counter
 from coatcheck.retrieval.owner import Owner, zone_named
-from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.storage.opening import open_store
 from coatcheck.storage.queries import vault
 
 if TYPE_CHECKING:
@@ -59,15 +59,12 @@ class Caller:
 
 class Runtime:
     def __init__(self, settings: Settings) -> None:
-        if settings.database_url:
-            raise SettingsError(
-                "DATABASE_URL is set, but this release has only the embedded store."
-            )
         self.settings = settings
         self.policy = load_policy(settings.policy) if settings.policy else Policy()
         self._named_policies = {name: load_policy(p) for name, p in settings.policies.items()}
         self._under: dict[str, Runtime] = {}
-        self.store = open_embedded(settings.home, settings.master_key_path)
+        url = settings.database_url.get_secret_value() if settings.database_url else None
+        self.store = open_store(settings.home, settings.master_key_path, url)
         self.name_book = NameBook()
         record_policy(self.store, self.policy, self._named_policies)
         self._amended: dict[str, Runtime] = {}

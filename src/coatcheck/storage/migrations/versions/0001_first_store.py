@@ -228,6 +228,8 @@ def upgrade() -> None:
     )
     op.create_index("readings_by_amount", "readings", ["owner_id", "amount"])
     op.create_index("readings_to_settle", "readings", ["owner_id", "is_settled"])
+    if op.get_bind().dialect.name != "sqlite":
+        return
     # Terms arrive already split and stemmed, so FTS5 only has to cut at spaces.
     op.execute("CREATE VIRTUAL TABLE message_terms USING fts5(terms, tokenize='ascii')")
     op.execute("INSERT INTO message_terms(message_terms, rank) VALUES ('secure-delete', 1)")

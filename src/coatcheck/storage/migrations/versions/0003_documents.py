@@ -71,5 +71,7 @@ def upgrade() -> None:
     )
     op.create_index("chunk_citations_by_answer", "chunk_citations", ["answer"])
     op.create_index("chunk_citations_by_source", "chunk_citations", ["source_id"])
+    if op.get_bind().dialect.name != "sqlite":
+        return
     op.execute("CREATE VIRTUAL TABLE chunk_terms USING fts5(terms, tokenize='ascii')")
     op.execute("INSERT INTO chunk_terms(chunk_terms, rank) VALUES ('secure-delete', 1)")

@@ -1,0 +1,175 @@
+"""Transactions on PostgreSQL.
+
+There is one writer at a time, as in the embedded store: the counters, the audit chain and every
+copy in memory that catches up by row id rely on it.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, cast
+from uuid import UUID
+
+import psycopg
+from sqlalchemy import Connection, Engine, QueuePool, create_engine, exc
+
+from coatcheck.errors import StoreError
+from coatcheck.storage.database import Database
+from coatcheck.storage.migrate import NEWER_STORE, newest_version
+from coatcheck.storage.postgres.connections import Server, WatchedConnection
+from coatcheck.storage.postgres.failures import Silent, explain, read_only, unusable
+from coatcheck.storage.postgres.keyring import KeyringRow
+from coatcheck.storage.postgres.keywords import FullTextIndex
+from coatcheck.storage.postgres.vectors import PgVectorSearch
+
+MOST_READERS = 10
+# A gateway that freezes while it holds a lock loses it after this long.
+IDLE_HOLDER_SECONDS = 60
+
+_WRITE_LOCK = int.from_bytes(b"coatchkW")
+_KEYRING_LOCK = int.from_bytes(b"coatchkK")
+
+_BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# Each statement after the lock sees all that earlier writers committed.
+_BEGIN_WRITING = """
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '{idle}s';
+    SELECT pg_advisory_xact_lock({lock});
+    SELECT version_num, id FROM alembic_version, keyring
+"""
+_BEGIN_SETTING_UP = f"""
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '10min';
+    SET LOCAL lock_timeout = '10min';
+    SET LOCAL statement_timeout = 0;
+    SELECT pg_advisory_xact_lock({_WRITE_LOCK})
+"""
+_LOCK_KEYRING = f"""
+    SET idle_session_timeout = '{IDLE_HOLDER_SECONDS}s';
+    SELECT pg_advisory_lock({_KEYRING_LOCK})
+"""
+
+
+class PostgresDatabase(Database):
+    keywords = FullTextIndex
+    vector_search = PgVectorSearch
+
+    def __init__(self, url: str) -> None:
+        self.identity: UUID | None = None
+        """That of the keyring which this process has opened."""
+        self._version = newest_version()
+        self._begin_writing = _BEGIN_WRITING.format(idle=IDLE_HOLDER_SECONDS, lock=_WRITE_LOCK)
+        self._server = Server(url)
+        self._readers = self._create_engine(MOST_READERS)
+        # Apart, so that slow readers cannot keep a writer waiting.
+        self._writer = self._create_engine(1)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._begun(self._readers, _BEGIN_READING) as (db, _):
+            yield db
+            # It has changed nothing, and a rollback would make psycopg prepare everything anew.
+            _driver(db).commit()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._begun(self._writer, self._begin_writing) as (db, answer):
+            self._refuse_another_store(answer.fetchone())
+            yield db
+
+    @contextmanager
+    def setting_up(self) -> Iterator[Connection]:
+        """As `writing`, for work that makes or changes the schema, and may take long."""
+        with self._begun(self._writer, _BEGIN_SETTING_UP) as (db, _):
+            db.detach()  # So that it is closed afterwards, and never reused without a time limit.
+            _driver(db).longest_wait = math.inf
+            yield db
+
+    @contextmanager
+    def keyring(self) -> Iterator[KeyringRow]:
+        """Outside a transaction: each step of a change of keys must last by itself."""
+        with self._begun(self._readers, _LOCK_KEYRING) as (db, _):
+            db.detach()  # Closing it frees the lock.
+            yield KeyringRow(db)
+
+    def check(self, db: Connection) -> None:
+        version, identity, is_read_only = db.exec_driver_sql(
+            "SELECT version_num, id, pg_is_in_recovery() OR "
+            "current_setting('default_transaction_read_only')::bool "
+            "FROM alembic_version LEFT JOIN keyring ON true"
+        ).one()
+        self._refuse_another_store((version, identity))
+        if is_read_only:
+            raise read_only()
+
+    def scrub(self) -> None:
+        """Nothing can be done from here: the server decides when dead rows and its log go."""
+
+    def close(self) -> None:
+        self._readers.dispose()
+        self._writer.dispose()
+
+    def _refuse_another_store(self, found: tuple[str, UUID | None] | None) -> None:
+        """A newer gateway may have migrated it meanwhile, or an operator replaced it."""
+        if found and found[0] > self._version:
+            raise StoreError(NEWER_STORE)
+        if found != (self._version, self.identity):
+            raise unusable("it is no longer the store that was opened. Start Coatcheck again")
+
+    def _create_engine(self, size: int) -> Engine:
+        return create_engine(
+            "postgresql+psycopg://",
+            creator=self._server.connect,
+            poolclass=QueuePool,
+            pool_size=size,
+            max_overflow=0,
+            pool_use_lifo=True,
+            hide_parameters=True,
+            use_native_hstore=False,
+        )
+
+    @contextmanager
+    def _begun(self, engine: Engine, begin: str) -> Iterator[tuple[Connection, Any]]:
+        """A connection, and the result of the last statement in `begin`."""
+        try:
+            self._server.refuse_if_silent()
+            with engine.connect() as db:
+                try:
+                    yield db, _begin(db, begin)
+                except BaseException:
+                    _roll_back(db)
+                    raise
+        except exc.DBAPIError as error:
+            raise explain(error.orig or error) from None
+        except psycopg.Error as error:
+            raise explain(error) from None
+        except exc.TimeoutError:
+            raise unusable("all of this process's connections to it are busy") from None
+
+
+def _begin(db: Connection, statements: str) -> Any:
+    try:
+        answer = _driver(db).execute(statements, prepare=False)
+    except psycopg.Error as error:
+        if isinstance(error, Silent) or not _driver(db).closed:
+            raise
+        # It broke while it lay in the pool, as at a restart. Nothing is lost by taking a new one.
+        db.invalidate()
+        answer = _driver(db).execute(statements, prepare=False)
+    db.begin()
+    while answer.nextset():
+        pass
+    return answer
+
+
+def _roll_back(db: Connection) -> None:
+    """A connection that cannot do so is discarded, and the first error is the one that counts."""
+    if not db.invalidated:
+        with suppress(psycopg.Error):
+            _driver(db).rollback()
+        if _driver(db).closed:
+            db.invalidate()
+
+
+def _driver(db: Connection) -> WatchedConnection:
+    return cast("WatchedConnection", db.connection.dbapi_connection)
