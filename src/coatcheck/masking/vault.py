@@ -39,6 +39,11 @@ class Vault:
         """The identity and the value of each new placeholder, in order."""
         return list(self._new.values())
 
+    @property
+    def counters(self) -> Mapping[str, int]:
+        """The last number that each kind has given out."""
+        return self._counters
+
     def adopt(self, unsaved: Sequence[tuple[str, Value]]) -> None:
         """Give placeholders to what another transaction left unsaved. Their numbers may differ."""
         self.prefetch(value for _, value in unsaved)

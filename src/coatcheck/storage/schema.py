@@ -197,7 +197,9 @@ entries = Table(
     Column("balance", BigInteger),
     Column("needs_link", Boolean, nullable=False),
     _bytes("sealed"),
-    # Holds all that a total reads, so that one never touches the table.
+    # Rises with each write, so that a process can bring its copy in memory up to date.
+    Column("version", BigInteger, nullable=False, server_default="1"),
+    Index("entries_by_version", "owner_id", "version"),
     Index(
         "entries_for_totals",
         *("owner_id", "status", "flow", "day", "category", "currency", "amount", "fee"),

@@ -34,10 +34,6 @@ class KeywordIndex(ABC):
         """The row ids of messages that hold any of the terms: best first, then newest."""
 
     @abstractmethod
-    def mentioning(self, mentions: Sequence[Sequence[str]]) -> list[int]:
-        """The row ids of messages that hold all the terms of one of these."""
-
-    @abstractmethod
     def score_chunks(self, terms: Sequence[str], scoping: Scoping, limit: int) -> dict[int, float]:
         """The best chunks that hold any of the terms, one of each set of duplicates."""
 

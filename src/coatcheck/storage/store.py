@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
@@ -12,6 +12,7 @@ from coatcheck.errors import StoreError
 from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
 from coatcheck.storage.group_commit import GroupCommit
+from coatcheck.storage.mirrors import Mirrors
 
 if TYPE_CHECKING:
     from coatcheck.storage.search import KeywordIndex, VectorSearch
@@ -28,6 +29,8 @@ class Transaction:
     db: Connection
     cipher: Cipher
     database: Database
+    mirrors: Mirrors = field(default_factory=Mirrors)
+    """Shared between readers only: what a writer sees may yet be rolled back."""
     committed: bool = False
 
     def keywords(self, owner_id: int) -> "KeywordIndex":
@@ -42,6 +45,7 @@ class Store:
     def __init__(self, database: Database, cipher: Cipher) -> None:
         self.database = database
         self._cipher = cipher
+        self._mirrors = Mirrors()
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
         self._together = GroupCommit(self.writing)
@@ -53,6 +57,8 @@ class Store:
 
     def scrub(self) -> None:
         """After an erasure."""
+        with self.reading() as tx:
+            self._mirrors.drop_outdated(tx.db)
         with self._turn():
             self.database.scrub()
 
@@ -63,7 +69,7 @@ class Store:
     def reading(self) -> Iterator[Transaction]:
         """A consistent view that commits nothing."""
         with self.database.reading() as db:
-            yield Transaction(db, self._cipher, self.database)
+            yield Transaction(db, self._cipher, self.database, self._mirrors)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:

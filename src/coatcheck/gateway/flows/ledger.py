@@ -130,7 +130,7 @@ def list_entries(
     with _query(runtime, caller, filters) as query:
         entries = query.book.entries(query.which, "latest", limit, offset)
         gaps = query.book.gaps(query.which)
-        total = query.book.rows.count(query.which)
+        total = query.book.table.count(query.which)
         return EntryPage(list(map(LedgerEntry.of, entries)), total, gaps.unread, query.doubts(gaps))
 
 
@@ -145,11 +145,11 @@ def list_unread(
     runtime: Runtime, caller: Caller, limit: int | None = None, offset: int = 0
 ) -> list[UnreadMessage]:
     with _settled(runtime, caller) as tx:
-        page = Book(tx, caller.owner).rows.page(EntryFilter(["unread"]), "latest", limit, offset)
+        page = Book(tx, caller.owner).page(EntryFilter(["unread"]), "latest", limit, offset)
         messages = load_messages(tx, caller.owner.id, page)
     return [
         UnreadMessage(entry.id, entry.day, messages[row_id].sender, messages[row_id].text)
-        for row_id, entry in decode_entries(page).items()
+        for row_id, entry in page.items()
     ]
 
 

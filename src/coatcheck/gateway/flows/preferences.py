@@ -77,7 +77,7 @@ def merge_party(runtime: Runtime, caller: Caller, party: str, into: str | None) 
 
 
 def _require_party(book: Book, party: str) -> None:
-    known = [*book.names("party").values(), *book.owner.preferences.merged_parties]
+    known = [*book.names("party").by_id.values(), *book.owner.preferences.merged_parties]
     if not any(_same(name, party) for name in known):
         raise NotFound(
             "The ledger has no party of exactly that name. `ledger summary --by party` lists them."

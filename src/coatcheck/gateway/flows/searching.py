@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Self
 
 from coatcheck.errors import InvalidInput, TooLarge
+from coatcheck.gateway.flows.days import check_days
 from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
@@ -109,5 +110,4 @@ def check_query(what: str, text: str) -> None:
 def check_period(since: date | None, until: date | None, scoping: Scoping = ANY_DOCUMENT) -> None:
     if (since or until) and scoping.is_narrowed:
         raise InvalidInput("`since` and `until` choose messages. Documents have no dates.")
-    if since and until and since > until:
-        raise InvalidInput("`since` is after `until`.")
+    check_days(since, until)

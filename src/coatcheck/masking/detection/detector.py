@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Final, NamedTuple
 
 from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.context import Context, Profile
@@ -18,6 +18,12 @@ from coatcheck.masking.policy.rules import Action, Policy
 
 MAX_CHARACTERS: Final = 4_000_000
 TIMEOUT_SECONDS: Final = 60.0
+
+
+class Recognised(NamedTuple):
+    text: str
+    findings: list[Finding]
+    """They may overlap, and are not yet fit for masking."""
 
 
 class Detector:
@@ -51,7 +57,16 @@ class Detector:
 
         `earlier` holds the (value, kind) pairs of the conversation so far.
         """
-        recognised = [(text, self._recognise(text, context)) for text, context in texts]
+        return self.conclude([self.recognise(text, context) for text, context in texts], earlier)
+
+    def recognise(self, text: str, context: Context) -> Recognised:
+        """The first half of `detect_together`, for a caller that picks its texts one by one."""
+        return Recognised(text, self._recognise(text, context))
+
+    def conclude(
+        self, recognised: Sequence[Recognised], earlier: Iterable[tuple[str, str]] = ()
+    ) -> list[list[Finding]]:
+        """The second half."""
         echoed = echoes(recognised, earlier, self.policy)
         return [
             self._settle(text, findings + more)

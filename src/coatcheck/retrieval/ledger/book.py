@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
+from functools import cached_property
 
-from coatcheck.retrieval.ledger.entry import LABEL_KEYS, Entry, decode_entries
-from coatcheck.retrieval.ledger.parties import Match, match_name, party_key
+from coatcheck.retrieval.ledger.entry import Entry, decode_entries
+from coatcheck.retrieval.ledger.mirror import LedgerMirror
+from coatcheck.retrieval.ledger.parties import Match, Names, party_key
+from coatcheck.retrieval.ledger.table import EntryTable, Order
 from coatcheck.retrieval.owner import Owner
-from coatcheck.storage.queries import labels
-from coatcheck.storage.queries.entries import EntryRows, Order
+from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.queries.labels import LabelType
 from coatcheck.storage.store import Transaction
@@ -28,45 +29,69 @@ class Book:
     def __init__(self, tx: Transaction, owner: Owner) -> None:
         self.owner = owner
         self.rows = EntryRows(tx, owner.id)
-        self.names = cache(lambda label_type: labels.every(tx, owner.id, label_type))
+        self._tx = tx
+        self._state = self.rows.state()
+        self._mirror = tx.mirrors.of(LedgerMirror, owner.id, self._state.revision)
+
+    @cached_property
+    def table(self) -> EntryTable:
+        return self._mirror.table(self.rows, self._state.version)
+
+    def names(self, label_type: LabelType) -> Names:
+        return self._mirror.names(self._tx, self.owner.id, label_type, self._state)
+
+    def page(
+        self, which: EntryFilter, order: Order = "latest", limit: int | None = None, offset: int = 0
+    ) -> dict[int, Entry]:
+        """Under their messages' row ids."""
+        row_ids = self.table.first(which, order, None if limit is None else offset + limit)
+        return decode_entries(self.rows.of_messages(row_ids[offset:]))
 
     def entries(
         self, which: EntryFilter, order: Order = "latest", limit: int | None = None, offset: int = 0
     ) -> list[Entry]:
-        return list(decode_entries(self.rows.page(which, order, limit, offset)).values())
+        return list(self.page(which, order, limit, offset).values())
 
     def match(self, label_type: LabelType, wanted: str) -> Match:
-        names: dict[int, str] = self.names(label_type)
+        names = self.names(label_type)
+        if label_type != "account":
+            return names.match(self._merged(wanted) if label_type == "party" else wanted)
+        digits = "".join(filter(str.isdigit, wanted))[-4:]
+        accounts = names.by_id.items() if len(digits) > 2 else ()
+        return Match({i: name for i, name in accounts if _same_tail(name, digits)}, [])
+
+    def suggestions(self, label_type: LabelType, wanted: str) -> list[str]:
+        """For a name that matches nothing."""
+        names = self.names(label_type)
         if label_type == "account":
-            digits = "".join(filter(str.isdigit, wanted))[-4:]
-            found = {i: n for i, n in names.items() if len(digits) > 2 and _same_tail(n, digits)}
-            return Match(found, [] if found else list(names.values())[:5])
-        if label_type == "party":
-            merged = self.owner.preferences.merged_parties.items()
-            wanted = next(
-                (new for old, new in merged if party_key(old) == party_key(wanted)), wanted
-            )
-        return match_name(wanted, names, LABEL_KEYS[label_type])
+            return list(names.by_id.values())[:5]
+        return names.resembling(self._merged(wanted) if label_type == "party" else wanted)
 
     def gaps(self, which: EntryFilter) -> Gaps:
         """An unread message could be about any party or amount, so only its day rules it out."""
         unread = EntryFilter(["unread"], since=which.since, until=which.until)
         if not (which.since or which.until):
-            return Gaps(self.rows.count(unread), 0)
+            return Gaps(self.table.count(unread), 0)
         undated_unread = EntryFilter(["unread"], only_undated=True)
         undated = replace(which, since=None, until=None, only_undated=True)
         return Gaps(
-            self.rows.count(unread) + self.rows.count(undated_unread), self.rows.count(undated)
+            self.table.count(unread) + self.table.count(undated_unread), self.table.count(undated)
         )
 
     def balances(self, which: EntryFilter) -> list[Entry]:
         """For each account, the entry that gave its balance last. The most recent comes first."""
-        latest_first = decode_entries(self.rows.last_balances(which)).values()
+        latest_first = decode_entries(
+            self.rows.of_messages(self.table.last_balances(which))
+        ).values()
         banks = {e.account: e.bank for e in reversed(latest_first) if e.account and e.bank}
         by_account: dict[tuple[str | None, str | None], list[Entry]] = defaultdict(list)
         for entry in latest_first:
             by_account[entry.bank or banks.get(entry.account or ""), entry.account].append(entry)
         return [_closing(entries) for entries in by_account.values()]
+
+    def _merged(self, party: str) -> str:
+        merged = self.owner.preferences.merged_parties.items()
+        return next((new for old, new in merged if party_key(old) == party_key(party)), party)
 
 
 def _same_tail(first: str, second: str) -> bool:

@@ -48,20 +48,34 @@ class Match:
     """Names that were not counted, but that may have been meant too."""
 
 
-def match_name(wanted: str, names: Mapping[int, str], key_of: Callable[[str], str]) -> Match:
-    """The name itself if it is known; otherwise every name that holds it."""
-    key = key_of(wanted)
-    keys = {label_id: key_of(name) for label_id, name in names.items()}
-    holding = {i: names[i] for i, other in keys.items() if key and _holds(other, key)}
-    if exact := {i: name for i, name in holding.items() if keys[i] == key}:
-        return Match(exact, [name for i, name in holding.items() if i not in exact])
-    if holding:
+class Names:
+    """An owner's parties, banks or accounts."""
+
+    def __init__(self, by_id: Mapping[int, str], key_of: Callable[[str], str]) -> None:
+        self.by_id = by_id
+        self._key_of = key_of
+        self._keys = {label_id: key_of(name) for label_id, name in by_id.items()}
+        self._fused = [(label_id, key.replace(" ", "")) for label_id, key in self._keys.items()]
+        self.by_key = {key: by_id[label_id] for label_id, key in self._keys.items()}
+
+    def match(self, wanted: str) -> Match:
+        """The name itself if it is known; otherwise every name that holds it."""
+        key = self._key_of(wanted)
+        fused = key.replace(" ", "")
+        likely = [label_id for label_id, other in self._fused if fused in other] if key else []
+        holding = {i: self.by_id[i] for i in likely if _holds(self._keys[i], key)}
+        if exact := {i: name for i, name in holding.items() if self._keys[i] == key}:
+            return Match(exact, [name for i, name in holding.items() if i not in exact])
         return Match(holding, [])
-    by_spelling = {
-        spelling: names[i] for i, other in keys.items() for spelling in (other, *other.split()[:1])
-    }
-    close = difflib.get_close_matches(key, by_spelling, n=3, cutoff=0.7)
-    return Match({}, list(dict.fromkeys(by_spelling[spelling] for spelling in close)))
+
+    def resembling(self, wanted: str) -> list[str]:
+        by_spelling = {
+            spelling: name
+            for key, name in self.by_key.items()
+            for spelling in (key, *key.split()[:1])
+        }
+        close = difflib.get_close_matches(self._key_of(wanted), by_spelling, n=3, cutoff=0.7)
+        return list(dict.fromkeys(by_spelling[spelling] for spelling in close))
 
 
 def _holds(name: str, part: str) -> bool:

@@ -82,9 +82,9 @@ def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry |
     if party_id is not None:
         to_party = replace(before, party_ids=[party_id])
         for which in (replace(to_party, most=units), to_party):
-            for payment in decode_entries(rows.page(which, "latest", 1)).values():
+            for payment in decode_entries(rows.latest(which, 1)).values():
                 return payment
-    same_amount = rows.page(replace(before, most=units), "latest", _MOST_CANDIDATES)
+    same_amount = rows.latest(replace(before, most=units), _MOST_CANDIDATES)
     fitting = [p for p in decode_entries(same_amount).values() if _fits(refund, p)]
     return fitting[0] if len(fitting) == 1 else None
 

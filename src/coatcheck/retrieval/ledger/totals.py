@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coatcheck.retrieval.ledger.book import Book
-from coatcheck.storage.queries.entries import Grouping, Sum
+from coatcheck.retrieval.ledger.table import Grouping, Sum
 from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.queries.labels import LabelType
 
@@ -14,7 +14,7 @@ By = Literal["party", "category", "month", "bank", "account"]
 _GROUPINGS: dict[By, Grouping] = {
     "party": "party_id",
     "category": "category",
-    "month": "day",
+    "month": "month",
     "bank": "bank_id",
     "account": "account_id",
 }
@@ -54,21 +54,21 @@ def net_of_refunds(which: EntryFilter) -> EntryFilter:
 
 def tally(book: Book, which: EntryFilter) -> Tally:
     total = Tally()
-    for part in book.rows.sums(which):
+    for part in book.table.sums(which):
         total.add(part, is_subtracted=_is_subtracted(part, which))
     return total
 
 
 def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Tally]:
     """Months in their order; anything else by its size in the most used currency."""
-    names = book.names(_LABELS[by]) if by in _LABELS else {}
+    names = book.names(_LABELS[by]).by_id if by in _LABELS else {}
     groups: dict[str, Tally] = defaultdict(Tally)
     overall = Tally()
-    for part in book.rows.sums(which, _GROUPINGS[by]):
+    for part in book.table.sums(which, _GROUPINGS[by]):
         if part.group is None:
             name = "no date" if by == "month" else f"no {by} named"
         else:
-            name = f"{part.group:%Y-%m}" if by == "month" else names.get(part.group, part.group)
+            name = names.get(part.group, part.group)
         for total in (groups[name], overall):
             total.add(part, is_subtracted=_is_subtracted(part, which))
     if by == "month":

@@ -12,7 +12,7 @@ from coatcheck.retrieval.message import Message, load_messages
 from coatcheck.retrieval.search.chunk_ranking import Ranking
 from coatcheck.retrieval.search.embedders import Embedder, EmbeddingFailed, Vectors, embed
 from coatcheck.retrieval.search.reranking import MOST_PAIRS, Reranker
-from coatcheck.retrieval.search.vector_index import ChunkIndex, MessageIndex
+from coatcheck.retrieval.search.vector_index import selecting
 from coatcheck.retrieval.search.words import terms_of
 from coatcheck.storage.queries.chunks import ChunkRows
 from coatcheck.storage.queries.selection import Selection
@@ -68,8 +68,6 @@ class HybridSearch:
     def __init__(self, embedder: Embedder | None, reranker: Reranker | None = None) -> None:
         self._embedder = embedder
         self._reranker = reranker
-        self._message_indexes: dict[int, MessageIndex] = {}
-        self._chunk_indexes: dict[int, ChunkIndex] = {}
 
     def search(
         self, tx: Transaction, owner_id: int, query: str, selection: Selection, limit: int
@@ -123,11 +121,7 @@ class HybridSearch:
         model = self._embedder.name if self._embedder else ""
         if search := tx.vector_search(owner_id, model):
             return nullcontext(search.among(wanted))
-        if isinstance(wanted, Selection):
-            messages = self._message_indexes.setdefault(owner_id, MessageIndex(owner_id, model))
-            return messages.selecting(tx, wanted)
-        chunks = self._chunk_indexes.setdefault(owner_id, ChunkIndex(owner_id, model))
-        return chunks.selecting(tx, wanted)
+        return selecting(tx, owner_id, model, wanted)
 
     def _reranked(self, query: str, hits: list[ChunkHit]) -> list[ChunkHit]:
         if not (self._reranker and hits):

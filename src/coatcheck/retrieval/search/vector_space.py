@@ -44,6 +44,10 @@ class VectorSpace:
     def has_graph(self) -> bool:
         return self._graph is not None
 
+    @property
+    def size(self) -> int:
+        return int(self._flat.ntotal)
+
     def add(self, block: Vectors) -> None:
         self._flat.add(block)
 

@@ -6,13 +6,15 @@ their words do not count towards how rare a term is.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from sqlalchemy import Select, column, delete, func, insert, select, table
+from sqlalchemy import column, delete, func, insert, select, table
 
+from coatcheck.storage.embedded.postings import MessagePostings, owned
+from coatcheck.storage.outlines import MessageOutlines
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.corpora import CHUNKS, MESSAGES, Corpus
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.queries.sources import Scoping, SourceRows
-from coatcheck.storage.schema import chunks, messages
+from coatcheck.storage.schema import chunks
 from coatcheck.storage.search import KeywordIndex
 
 _INDEXES = {
@@ -42,23 +44,8 @@ class Fts5Index(KeywordIndex):
             yield row_id, [term.removeprefix(prefix) for term in terms.split()]
 
     def search(self, terms: Sequence[str], selection: Selection, limit: int) -> list[int]:
-        if not terms:
-            return []
-        index = _INDEXES[MESSAGES]
-        wanted = self._any_of([[term] for term in terms])
-        if selection.mentions:
-            wanted = f"({wanted}) AND ({self._any_of(selection.mentions)})"
-        query = (
-            _matching(MESSAGES, wanted)
-            .join(messages, messages.c.id == index.c.rowid)
-            .where(*selection.conditions())
-            .order_by(index.c.rank, messages.c.received_at.desc(), messages.c.id)
-            .limit(limit)
-        )
-        return list(self._tx.db.scalars(query))
-
-    def mentioning(self, mentions: Sequence[Sequence[str]]) -> list[int]:
-        return list(self._tx.db.scalars(_matching(MESSAGES, self._any_of(mentions))))
+        outlines = MessageOutlines.seen_by(self._tx, self._owner_id)
+        return MessagePostings(self._tx, self._owner_id, outlines).best(terms, selection, limit)
 
     def score_chunks(self, terms: Sequence[str], scoping: Scoping, limit: int) -> dict[int, float]:
         if not terms:
@@ -67,9 +54,9 @@ class Fts5Index(KeywordIndex):
         allowed = SourceRows(self._tx, self._owner_id).selecting(scoping)
         best = func.min(index.c.rank)  # SQLite takes the other columns from the row that has it.
         query = (
-            _matching(CHUNKS, self._any_of([[term] for term in terms]))
-            .add_columns(best)
+            select(index.c.rowid, best)
             .join(chunks, chunks.c.id == index.c.rowid)
+            .where(index.c.terms.op("MATCH")(self._any_of(terms)))
             # The addition keeps the planner from going through the sources' chunks one by one.
             .where((chunks.c.source_id + 0).in_(allowed))
             .group_by(chunks.c.fingerprint)
@@ -78,18 +65,9 @@ class Fts5Index(KeywordIndex):
         )
         return {row_id: -rank for row_id, rank in self._tx.db.execute(query)}
 
-    def _any_of(self, groups: Sequence[Sequence[str]]) -> str:
+    def _any_of(self, terms: Sequence[str]) -> str:
         """Each term is quoted, so that a user's words are never read as FTS5 syntax."""
-
-        def quoted(term: str) -> str:
-            return '"' + self._owned(term).replace('"', '""') + '"'
-
-        return " OR ".join(f"({' AND '.join(map(quoted, group))})" for group in groups)
+        return " OR ".join('"' + self._owned(term).replace('"', '""') + '"' for term in terms)
 
     def _owned(self, term: str) -> str:
-        return f"{self._owner_id}x{term}"
-
-
-def _matching(corpus: Corpus, expression: str) -> Select[int]:
-    index = _INDEXES[corpus]
-    return select(index.c.rowid).where(index.c.terms.op("MATCH")(expression))
+        return owned(self._owner_id, term)

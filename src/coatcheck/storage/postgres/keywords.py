@@ -86,9 +86,6 @@ class FullTextIndex(KeywordIndex):
         )
         return list(self._tx.db.scalars(query.limit(limit)))
 
-    def mentioning(self, mentions: Sequence[Sequence[str]]) -> list[int]:
-        return list(self._tx.db.scalars(self.selecting_mentions(mentions)))
-
     def selecting_mentions(self, mentions: Sequence[Sequence[str]]) -> Select[int]:
         return self._holding(MESSAGES, mentions)
 

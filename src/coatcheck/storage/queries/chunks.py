@@ -110,12 +110,6 @@ class ChunkRows:
             for row in self._tx.db.execute(query.where(chunks.c.id.in_(batch)))
         }
 
-    def outlines_after(self, row_id: int) -> list[tuple[int, bytes, int]]:
-        """The row, wording and source of each: what a vector index must know."""
-        query = select(chunks.c.id, chunks.c.wording, chunks.c.source_id)
-        rows = self._tx.db.execute(query.where(self._mine, chunks.c.id > row_id).order_by("id"))
-        return [(row.id, row.wording, row.source_id) for row in rows]
-
     def without_vector(
         self, model: str, scoping: Scoping, *, source_row: int | None, outdated_only: bool
     ) -> dict[bytes, int]:

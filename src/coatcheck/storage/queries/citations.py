@@ -5,14 +5,17 @@ from collections.abc import Collection
 from sqlalchemy import insert, select
 
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import citations, messages
 from coatcheck.storage.store import Transaction
 
+_PRESENT = Prepared(select(messages.c.id).where(messages.c.id.in_(KEYS)))
+_ADD = Prepared(insert(citations))
+
 
 def add(tx: Transaction, owner_id: int, audit_id: str, row_ids: Collection[int]) -> None:
-    present = tx.db.scalars(select(messages.c.id).where(messages.c.id.in_(row_ids)))
-    if rows := [{"message_id": i, "audit_id": audit_id, "owner_id": owner_id} for i in present]:
-        tx.db.execute(insert(citations), rows)
+    request = {"audit_id": audit_id, "owner_id": owner_id}
+    _ADD.run_each(tx, [{"message_id": i, **request} for (i,) in _PRESENT.among(tx, row_ids)])
 
 
 def requests_holding(tx: Transaction, row_ids: Collection[int]) -> set[str]:

@@ -1,36 +1,23 @@
 """One owner's ledger entries."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, func, insert, null, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
-from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.entry_filter import EntryFilter
-from coatcheck.storage.schema import entries
+from coatcheck.storage.queries.prepared import KEYS, Prepared
+from coatcheck.storage.schema import entries, labels
+from coatcheck.storage.schema import owners as owners_table
 from coatcheck.storage.store import Transaction
-
-Order = Literal["latest", "earliest", "largest", "smallest"]
-Grouping = Literal["party_id", "bank_id", "account_id", "category", "day"]
-
-_LATEST = (
-    entries.c.day.desc().nulls_last(),
-    entries.c.received_at.desc().nulls_last(),
-    entries.c.message_id.desc(),
-)
-_ORDERS: dict[Order, tuple[ColumnElement[Any], ...]] = {
-    "latest": _LATEST,
-    "earliest": (entries.c.day.nulls_last(), entries.c.received_at, entries.c.message_id),
-    "largest": (entries.c.amount.desc(), *_LATEST),
-    "smallest": (entries.c.amount, *_LATEST),
-}
 
 
 @dataclass(frozen=True, slots=True)
 class EntryColumns:
-    """What SQL must see of an entry in order to filter and add it."""
+    """What must be readable of an entry in order to filter and add it."""
 
     message_id: int
     status: str
@@ -55,17 +42,42 @@ class NewEntry:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Sum:
-    group: Any
-    flow: str
-    currency: str
-    amount: int
-    fee: int
-    count: int
+class LedgerState(NamedTuple):
+    """Two transactions that see one state see one ledger."""
+
+    revision: int
+    """The owner's. It rises whenever an entry goes."""
+    version: int
+    """Of the entries that were written last."""
+    labels: int
 
 
 _COLUMN_NAMES = [field.name for field in fields(EntryColumns)]
+_ROWS_AT_ONCE = 5000
+_OWNER = bindparam("owner", type_=entries.c.owner_id.type)
+_CONTENTS = select(entries.c.message_id, entries.c.sealed)
+
+_STATE = Prepared(
+    select(
+        owners_table.c.revision,
+        select(func.max(entries.c.version)).where(entries.c.owner_id == _OWNER).scalar_subquery(),
+        select(func.count()).where(labels.c.owner_id == _OWNER).scalar_subquery(),
+    ).where(owners_table.c.id == _OWNER)
+)
+_VERSION = Prepared(select(func.max(entries.c.version)).where(entries.c.owner_id == _OWNER))
+_REMOVE = Prepared(
+    delete(entries).where(entries.c.message_id.in_(KEYS)).returning(entries.c.message_id)
+)
+_ADD = Prepared(insert(entries))
+# The owner is checked afterwards: in SQL it would lure the planner off the primary key.
+_OF_MESSAGES = Prepared(
+    _CONTENTS.add_columns(entries.c.owner_id).where(entries.c.message_id.in_(KEYS))
+)
+_TO_LINK = Prepared(
+    _CONTENTS.where(entries.c.owner_id == _OWNER, entries.c.needs_link == True).limit(  # noqa: E712
+        bindparam("limit")
+    )
+)
 
 
 class EntryRows:
@@ -74,75 +86,66 @@ class EntryRows:
     def __init__(self, tx: Transaction, owner_id: int) -> None:
         self._tx = tx
         self._owner_id = owner_id
-        self._mine = entries.c.owner_id == owner_id
 
     def replace(self, message_ids: Collection[int], new: Sequence[NewEntry]) -> None:
-        for batch in batched(message_ids):
-            self._tx.db.execute(delete(entries).where(entries.c.message_id.in_(batch)))
-        if new:
-            self._tx.db.execute(insert(entries), [self._row(entry) for entry in new])
+        ((last,),) = _VERSION.rows(self._tx, owner=self._owner_id)
+        removed = {row_id for (row_id,) in _REMOVE.among(self._tx, message_ids)}
+        _ADD.run_each(self._tx, [self._row(entry, (last or 0) + 1) for entry in new])
+        if removed.difference(entry.columns.message_id for entry in new):
+            owners.start_revision(self._tx, self._owner_id)
 
-    def sums(self, which: EntryFilter, by: Grouping | None = None) -> list[Sum]:
-        keys = [entries.c.flow, entries.c.currency]
-        added = (func.sum(entries.c.amount), func.sum(entries.c.fee), func.count())
-        query = select(entries.c[by] if by else null(), *keys, *added)
-        query = query.where(self._mine, *which.conditions())
-        rows = self._tx.db.execute(query.group_by(*keys, *([entries.c[by]] if by else [])))
-        # PostgreSQL sums integers into decimals.
-        return [Sum(row[0], row[1], row[2], int(row[3]), int(row[4]), row[5]) for row in rows]
+    def state(self) -> LedgerState:
+        ((revision, version, label_count),) = _STATE.rows(self._tx, owner=self._owner_id)
+        return LedgerState(revision, version or 0, label_count)
 
-    def count(self, which: EntryFilter) -> int:
-        query = select(func.count()).where(self._mine, *which.conditions())
-        return self._tx.db.execute(query).scalar_one()
+    def written_after(self, version: int) -> Iterator[dict[str, Sequence[Any]]]:
+        """Their readable columns, some thousand rows at a time."""
+        query = select(*(entries.c[name] for name in _COLUMN_NAMES))
+        query = query.where(self._mine, entries.c.version > version)
+        result = self._tx.db.execute(query, execution_options={"yield_per": _ROWS_AT_ONCE})
+        for rows in result.partitions():
+            yield dict(zip(_COLUMN_NAMES, zip(*rows, strict=True), strict=True))
 
-    def page(
-        self, which: EntryFilter, order: Order, limit: int | None, offset: int = 0
-    ) -> dict[int, bytes]:
-        query = self._select(*which.conditions()).order_by(*_ORDERS[order])
-        return self._contents(query.limit(limit).offset(offset))
+    def of_messages(self, message_ids: Sequence[int]) -> dict[int, bytes]:
+        rows = _OF_MESSAGES.among(self._tx, message_ids)
+        sealed = {row_id: content for row_id, content, owner in rows if owner == self._owner_id}
+        return self._unsealed([(i, sealed[i]) for i in message_ids if i in sealed])
 
-    def of_messages(self, message_ids: Collection[int]) -> dict[int, bytes]:
-        return self._contents(self._select(entries.c.message_id.in_(message_ids)))
+    def latest(self, which: EntryFilter, limit: int) -> dict[int, bytes]:
+        return self._latest(_CONTENTS.where(self._mine, *which.conditions()).limit(limit))
 
     def latest_with_reference(self, reference: str, which: EntryFilter) -> dict[int, bytes]:
-        query = select(entries.c.message_id, entries.c.sealed).order_by(*_LATEST).limit(1)
         same = entries.c.reference == self._reference_lookup(reference)
-        return self._contents(query.where(same, *which.conditions()))
-
-    def last_balances(self, which: EntryFilter) -> dict[int, bytes]:
-        """For each account, the entries of the last day on which its balance was given."""
-        recency = func.rank().over(
-            partition_by=(entries.c.bank_id, entries.c.account_id), order_by=_LATEST[0]
-        )
-        ranked = (
-            select(entries.c.message_id, recency.label("recency"))
-            .where(self._mine, entries.c.balance.is_not(None), *which.conditions())
-            .subquery()
-        )
-        last = select(ranked.c.message_id).where(ranked.c.recency == 1)
-        return self._contents(self._select(entries.c.message_id.in_(last)).order_by(*_LATEST))
+        return self._latest(_CONTENTS.where(same, *which.conditions()).limit(1))
 
     def relink(self, which: EntryFilter) -> None:
         chosen = update(entries).where(self._mine, ~entries.c.needs_link, *which.conditions())
         self._tx.db.execute(chosen.values(needs_link=True))
 
     def to_link(self, limit: int) -> dict[int, bytes]:
-        return self._contents(self._select(entries.c.needs_link == True).limit(limit))  # noqa: E712
+        return self._unsealed(_TO_LINK.rows(self._tx, owner=self._owner_id, limit=limit))
 
-    def _select(self, *conditions: ColumnElement[bool]) -> Select[int, bytes]:
-        return select(entries.c.message_id, entries.c.sealed).where(self._mine, *conditions)
+    @property
+    def _mine(self) -> ColumnElement[bool]:
+        return entries.c.owner_id == self._owner_id
 
-    def _contents(self, query: Select[int, bytes]) -> dict[int, bytes]:
-        return {
-            message_id: self._tx.cipher.unseal(f"entry {message_id}", sealed)
-            for message_id, sealed in self._tx.db.execute(query)
-        }
+    def _latest(self, query: Select[int, bytes]) -> dict[int, bytes]:
+        times = (entries.c.day.desc().nulls_last(), entries.c.received_at.desc().nulls_last())
+        rows = self._tx.db.execute(query.order_by(*times, entries.c.message_id.desc()))
+        return self._unsealed(rows.all())
 
-    def _row(self, entry: NewEntry) -> dict[str, object]:
-        return {name: getattr(entry.columns, name) for name in _COLUMN_NAMES} | {
+    def _unsealed(self, rows: Sequence[Sequence[Any]]) -> dict[int, bytes]:
+        unseal = self._tx.cipher.unseal
+        return {message_id: unseal(f"entry {message_id}", sealed) for message_id, sealed in rows}
+
+    def _row(self, entry: NewEntry, version: int) -> dict[str, object]:
+        columns = entry.columns
+        return {name: getattr(columns, name) for name in _COLUMN_NAMES} | {
+            "day": columns.day and columns.day.isoformat(),
             "owner_id": self._owner_id,
+            "version": version,
             "reference": entry.reference and self._reference_lookup(entry.reference),
-            "sealed": self._tx.cipher.seal(f"entry {entry.columns.message_id}", entry.content),
+            "sealed": self._tx.cipher.seal(f"entry {columns.message_id}", entry.content),
         }
 
     def _reference_lookup(self, reference: str) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from sqlalchemy import ColumnElement
 
@@ -26,24 +27,33 @@ class EntryFilter:
     least: int | None = None
     most: int | None = None
 
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        column = entries.c
+    def choices(self) -> Iterator[tuple[str, Collection[Any]]]:
+        """Each column that must hold one of some values."""
         for name, choices in (
             ("status", self.statuses),
             ("flow", self.flows),
             ("party_id", self.party_ids),
             ("bank_id", self.bank_ids),
             ("account_id", self.account_ids),
+            ("category", None if self.category is None else [self.category]),
+            ("currency", None if self.currency is None else [self.currency]),
         ):
             if choices is not None:
-                yield column[name].in_(list(choices))
-        for name, wanted in (("category", self.category), ("currency", self.currency)):
-            if wanted is not None:
-                yield column[name] == wanted
+                yield name, choices
+
+    def ranges(self) -> Iterator[tuple[str, Any, Any]]:
+        """Each column that has a lower bound, an upper one, or both."""
         for name, low, high in (("day", self.since, self.until), ("amount", self.least, self.most)):
+            if (low, high) != (None, None):
+                yield name, low, high
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        for name, choices in self.choices():
+            yield entries.c[name].in_(list(choices))
+        for name, low, high in self.ranges():
             if low is not None:
-                yield column[name] >= low
+                yield entries.c[name] >= low
             if high is not None:
-                yield column[name] <= high
+                yield entries.c[name] <= high
         if self.only_undated:
-            yield column.day.is_(None)
+            yield entries.c.day.is_(None)

@@ -9,7 +9,6 @@ from sqlalchemy import Column, bindparam, delete, exists, func, insert, select, 
 from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.corpora import MESSAGES
-from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.schema import messages, vectors
 from coatcheck.storage.store import Transaction
 
@@ -23,16 +22,6 @@ class NewMessage:
     received_at: int | None
     topic: str
     content: bytes
-
-
-@dataclass(frozen=True, slots=True)
-class Outline:
-    """What a vector index must know of a message."""
-
-    row_id: int
-    wording: bytes
-    received_at: int | None
-    topic: str
 
 
 class MessageRows:
@@ -88,11 +77,6 @@ class MessageRows:
     def row_ids(self) -> list[int]:
         return list(self._tx.db.scalars(select(messages.c.id).where(self._mine).order_by("id")))
 
-    def latest(self, selection: Selection, count: int) -> list[int]:
-        query = select(messages.c.id).where(self._mine, *selection.conditions())
-        newest = (messages.c.received_at.desc().nulls_last(), messages.c.id.desc())
-        return list(self._tx.db.scalars(query.order_by(*newest).limit(count)))
-
     def newest_row_id(self) -> int:
         return self._tx.db.scalar(select(func.max(messages.c.id)).where(self._mine)) or 0
 
@@ -110,11 +94,6 @@ class MessageRows:
 
     def count(self) -> int:
         return self._tx.db.execute(select(func.count()).where(self._mine)).scalar_one()
-
-    def outlines_after(self, row_id: int) -> list[Outline]:
-        columns = (messages.c.id, messages.c.wording, messages.c.received_at, messages.c.topic)
-        query = select(*columns).where(self._mine, messages.c.id > row_id).order_by(messages.c.id)
-        return [Outline(*row) for row in self._tx.db.execute(query)]
 
     def _contents_where(self, column: Column[Any], values: Iterable[object]) -> dict[int, bytes]:
         query = select(messages.c.id, messages.c.sealed, messages.c.owner_id)

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from sqlalchemy import insert, select
 
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.queries.vault import scope_lookup
 from coatcheck.storage.schema import turns
 from coatcheck.storage.store import Transaction
+
+_ADD = Prepared(insert(turns), ["owner_id", "conversation", "scope", "sealed"])
 
 
 def add(
@@ -15,7 +18,7 @@ def add(
     lookup = tx.cipher.lookup("conversation", owner_id, session or "", conversation)
     sealed = tx.cipher.seal(f"turn {lookup.hex()}", content)
     row = {"owner_id": owner_id, "scope": scope_lookup(tx, owner_id, session), "sealed": sealed}
-    tx.db.execute(insert(turns).values(conversation=lookup, **row))
+    _ADD.run(tx, conversation=lookup, **row)
 
 
 def latest(

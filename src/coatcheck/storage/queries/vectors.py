@@ -3,10 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
-from coatcheck.storage.queries.corpora import MESSAGES, Corpus
+from coatcheck.storage.queries.corpora import CHUNKS, MESSAGES, Corpus
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.store import Transaction
+
+_ADDED = {
+    corpus: Prepared(
+        select(columns.id, columns.wording, columns.vector)
+        .where(columns.owner_id == bindparam("owner"), columns.model == bindparam("model"))
+        .where(columns.id > bindparam("after"))
+        .order_by(columns.id)
+        .limit(500)
+    )
+    for corpus, columns in ((MESSAGES, MESSAGES.vectors.c), (CHUNKS, CHUNKS.vectors.c))
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +58,6 @@ def add(
 def added_after(
     tx: Transaction, owner_id: int, model: str, row_id: int, corpus: Corpus = MESSAGES
 ) -> list[VectorRow]:
-    """For the mirror in memory, where the database has no vector search."""
-    vectors = corpus.vectors
-    query = select(vectors.c.id, vectors.c.wording, vectors.c.vector).where(
-        vectors.c.owner_id == owner_id, vectors.c.model == model, vectors.c.id > row_id
-    )
-    return [VectorRow(*row) for row in tx.db.execute(query.order_by(vectors.c.id))]
+    """The next few hundred, for the mirror in memory where the database has no vector search."""
+    rows = _ADDED[corpus].rows(tx, owner=owner_id, model=model, after=row_id)
+    return [VectorRow(*row) for row in rows]

@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
+from functools import lru_cache
 
 import anyio
 from anyio.to_thread import run_sync
@@ -19,8 +20,11 @@ from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.splitting import FormulaSplitter
+from coatcheck.prompts.instructions import Constant
+from coatcheck.prompts.tokens import CountTokens
 from coatcheck.retrieval.documents.column_formulas import column_functions
 from coatcheck.retrieval.ledger.formulas.functions import ledger_functions, message_functions
+from coatcheck.storage.store import Transaction
 
 _CUT_SHORT = "The provider cut its answer short."
 _OWN_FIGURE = (
@@ -52,6 +56,11 @@ async def ask(runtime: Runtime, caller: Caller, question: Question) -> Answer:
 
 def _started(answer: Answer) -> Started:
     return Started(answer.prompt, answer.sources, answer.conversation_id, answer.audit_id)
+
+
+@lru_cache(maxsize=8)
+def _tokens_of_ours(text: Constant, count: CountTokens) -> int:
+    return count(text)
 
 
 class _Exchange:
@@ -116,21 +125,25 @@ class _Exchange:
     def _record(self, outcome: str, seconds: float) -> None:
         ready, reply = self._ready, self._masked_reply
         count = self._runtime.count_tokens
-        sent = ready.clearance.content.decode()
+        sent = ready.prompt.tokens + sum(map(count, ready.history.texts))
+        sent += sum(_tokens_of_ours(text, count) for text in ready.system)
         # Streams report no usage unless asked, and not every server takes that option.
-        counts = {"input": count(sent), "output": count(reply)}
+        counts = {"input": sent, "output": count(reply)}
         tokens = counts | {"counted_locally": True}
         tally = current_tally()
         tally.note_outcome(outcome, counts)
         tally.note_unknown(placeholders_in(reply, self._runtime.policy.kinds), ready.prompt.values)
         details = {"outcome": outcome, "milliseconds": round(seconds * 1000), "tokens": tokens}
-        with self._runtime.store.writing() as tx:
+
+        def write(tx: Transaction) -> None:
             who, request_id = ready.clearance.who, ready.clearance.audit_id
             log.append(tx, "outcome", who, details, [reply.encode()], request_id=request_id)
             if outcome == "ok":
                 rows = [hit.row_id for hit in ready.prompt.hits]
                 quoted = ready.prompt.blocks.source_rows
                 ready.conversation.add(tx, ready.prompt.text, reply, rows, quoted)
+
+        self._runtime.store.write_together(write)
 
     def _answer(self) -> Answer:
         warnings = [*self._writer.warnings, *self._ready.unanswered.warnings]

@@ -8,6 +8,7 @@ from coatcheck.gateway.flows.asking.grounding import Grounds, WebPage, gather
 from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.results import Question
 from coatcheck.gateway.flows.asking.retrieving import Focus, retrieve
+from coatcheck.gateway.flows.asking.shortlisting import shortlist
 from coatcheck.gateway.flows.documents.blocks import SecondLook
 from coatcheck.gateway.flows.masking import context_for
 from coatcheck.gateway.flows.runtime import Caller, Runtime
@@ -16,7 +17,6 @@ from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.kinds import LITERAL, NAME_KINDS
 from coatcheck.masking.vault import Vault
-from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.parties import party_key
 from coatcheck.retrieval.search.hybrid import Found, Hit
@@ -33,7 +33,7 @@ class Spellings:
     """One spelling for each party, so that the model sees one placeholder for it."""
 
     def __init__(self, book: Book, focus: Focus) -> None:
-        self._by_key = {party_key(name): name for name in book.names("party").values()}
+        self._by_key = dict(book.names("party").by_key)
         self._in_question = {
             name: found[0] for name, found in focus.parties.items() if len(found) == 1
         }
@@ -87,11 +87,10 @@ def draft(
     conversation: Conversation,
     pages: Sequence[WebPage] = (),
 ) -> Draft:
-    context = context_for(runtime, caller, Profile.STRICT)
-    asked = (question.text.strip(), replace(context, is_question=True))
-    names = [
-        asked[0][f.start : f.end] for f in runtime.detector.detect(*asked) if f.kind in NAME_KINDS
-    ]
+    detector, context = runtime.detector, context_for(runtime, caller, Profile.STRICT)
+    asked = detector.recognise(question.text.strip(), replace(context, is_question=True))
+    (in_question,) = detector.conclude([asked])
+    names = [asked.text[f.start : f.end] for f in in_question if f.kind in NAME_KINDS]
     with runtime.store.reading() as tx:
         revision = owners.revision(tx, caller.owner.id)
         book = Book(tx, caller.owner)
@@ -100,15 +99,15 @@ def draft(
         if not question.is_about_documents:
             found = retrieve(runtime, tx, caller.owner, question, focus)
         spellings = Spellings(book, focus)
-        history = conversation.history(tx)
-        earlier = Vault(tx, caller.scope).values_of(history.placeholders).values()
-    as_message = replace(context, is_question=False)
+        history = conversation.history(tx) if question.conversation_id else History([], [])
+        vault = Vault(tx, caller.scope)
+        earlier = vault.values_of(history.placeholders).values()
     as_document = replace(context, profile=Profile.BALANCED)
     grounds = gather(runtime, caller, question, as_document, pages, has_messages=bool(found.hits))
-    again = SecondLook(grounds.excerpts)
-    texts = [asked, *((strip_noise(hit.message.text), as_message) for hit in found.hits)]
-    findings = runtime.detector.detect_together(
-        [*texts, *((text, as_document) for text in again.texts)],
+    found, messages = shortlist(runtime, asked, found, context, vault.counters)
+    again, texts = SecondLook(grounds.excerpts), [asked, *messages]
+    findings = detector.conclude(
+        [*texts, *(detector.recognise(text, as_document) for text in again.texts)],
         [*((value.text, value.kind) for value in earlier if value.kind != LITERAL), *again.values],
     )
     again.add(findings[len(texts) :], runtime.policy)

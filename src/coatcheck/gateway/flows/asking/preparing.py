@@ -16,7 +16,12 @@ from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
 from coatcheck.prompts.data_block import holds_blocks
-from coatcheck.prompts.instructions import ASK_INSTRUCTION, DOCUMENTS_INSTRUCTION, todays_facts
+from coatcheck.prompts.instructions import (
+    ASK_INSTRUCTION,
+    DOCUMENTS_INSTRUCTION,
+    Constant,
+    todays_facts,
+)
 from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
 from coatcheck.retrieval.ledger.questions.answers import answer_locally
 from coatcheck.retrieval.ledger.settling import settle
@@ -48,6 +53,7 @@ class Ready:
     history: History
     conversation: Conversation
     clearance: Clearance
+    system: list[Constant]
 
 
 def prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | Answer:
@@ -127,7 +133,7 @@ def _commit(
         citations.add(tx, caller.owner.id, clearance.audit_id, [hit.row_id for hit in prompt.hits])
         prompt.blocks.record(tx, caller.owner.id, clearance.audit_id)
     unanswered = replace(_unanswered(question, prompt, conversation), audit_id=clearance.audit_id)
-    return Ready(unanswered, prompt, drafted.history, conversation, clearance)
+    return Ready(unanswered, prompt, drafted.history, conversation, clearance, system)
 
 
 def _unanswered(question: Question, prompt: Prompt, conversation: Conversation) -> Answer:

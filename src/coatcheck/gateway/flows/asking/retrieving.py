@@ -14,12 +14,12 @@ from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.owner import Owner
 from coatcheck.retrieval.search.hybrid import Found, Hit
 from coatcheck.retrieval.search.words import terms_of
-from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.storage.outlines import MessageOutlines
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.store import Transaction
 
 # No message takes fewer, so budget / this many candidates always fill a prompt.
-_LEAST_TOKENS = 20
+LEAST_TOKENS = 20
 _MOST_SPELLINGS = 10
 _MONEY_TERMS = frozenset(
     terms_of("pay paid payment spend spent sent received earned total amount money transaction")
@@ -60,7 +60,7 @@ def retrieve(
         topics=_shared_topics(owner),
         mentions=focus.mentions,
     )
-    limit = runtime.settings.token_budget // _LEAST_TOKENS
+    limit = runtime.settings.token_budget // LEAST_TOKENS
     found = runtime.search.search(tx, owner.id, question.text, selection, limit)
     if not (found.has_more or focus.parties) and _MONEY_TERMS & set(terms_of(question.text)):
         found = _with_latest_payments(tx, owner, selection, found, limit)
@@ -75,7 +75,7 @@ def _with_latest_payments(
 ) -> Found[Hit]:
     """A question about money concerns a payment even if the two share no word or language."""
     payments = replace(selection, topics=frozenset({Topic.PAYMENT}))
-    latest = MessageRows(tx, owner.id).latest(payments, limit + 1)
+    latest = MessageOutlines.seen_by(tx, owner.id).latest(payments, limit + 1)
     matched = {hit.row_id for hit in found.hits}
     others = [row_id for row_id in latest if row_id not in matched]
     messages = load_messages(tx, owner.id, others)

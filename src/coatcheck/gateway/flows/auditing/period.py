@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from coatcheck.errors import InvalidInput
+from coatcheck.gateway.flows.days import check_days
 from coatcheck.storage.queries import audit
 from coatcheck.storage.store import Transaction
 
@@ -14,8 +14,7 @@ class Period:
     until: date | None = None
 
     def sequences(self, tx: Transaction) -> tuple[int, int]:
-        if self.since and self.until and self.since > self.until:
-            raise InvalidInput("`since` is after `until`.")
+        check_days(self.since, self.until)
         # Every time of a day sorts before that day followed by a letter later than "T".
         end = f"{self.until}U" if self.until else None
         return audit.sequences_between(tx, str(self.since) if self.since else None, end)

@@ -10,9 +10,9 @@ from coatcheck.retrieval.ledger.book import Book
 from coatcheck.retrieval.ledger.formulas import picks, sums
 from coatcheck.retrieval.ledger.formulas.arguments import Arguments
 from coatcheck.retrieval.ledger.formulas.query import Query
+from coatcheck.retrieval.ledger.table import Order
 from coatcheck.retrieval.message import Message
 from coatcheck.retrieval.owner import Owner
-from coatcheck.storage.queries.entries import Order
 from coatcheck.storage.store import Store
 
 _LedgerFunction = Callable[[Query, Arguments], Lookup]

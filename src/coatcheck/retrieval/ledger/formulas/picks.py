@@ -13,9 +13,9 @@ from coatcheck.retrieval.ledger.entry import Entry
 from coatcheck.retrieval.ledger.formulas.arguments import Arguments
 from coatcheck.retrieval.ledger.formulas.query import Query
 from coatcheck.retrieval.ledger.formulas.sums import MOST_LINES, NOTHING
+from coatcheck.retrieval.ledger.table import Order
 from coatcheck.retrieval.ledger.totals import tally
 from coatcheck.retrieval.ledger.units import as_quantity, to_units
-from coatcheck.storage.queries.entries import Order
 from coatcheck.storage.queries.entry_filter import EntryFilter
 
 _USUAL_LINES = 10
@@ -27,7 +27,7 @@ def pick(order: Order, query: Query, arguments: Arguments) -> Lookup:
     """The first entry in this order: an amount in arithmetic, and a phrase on its own."""
     wanted = arguments.choice("show", _FIELDS)
     query.read(arguments)
-    picked, among = _first(query, order, 1), query.book.rows.count(query.which)
+    picked, among = _first(query, order, 1), query.book.table.count(query.which)
     ids = [entry.id for entry in picked]
     if not picked:
         return query.lookup(NOTHING, 0)
@@ -42,7 +42,7 @@ def listing(query: Query, arguments: Arguments) -> Lookup:
     order: Order = arguments.choice("order", get_args(Order)) or "latest"
     asked = arguments.whole_number("limit", MOST_LINES)
     query.read(arguments)
-    picked, among = _first(query, order, asked or _USUAL_LINES), query.book.rows.count(query.which)
+    picked, among = _first(query, order, asked or _USUAL_LINES), query.book.table.count(query.which)
     lines = [f"- {_phrase(entry)}" for entry in picked]
     if among > len(picked) and not asked:
         lines.append(f"- and {among - len(picked):,} more")

@@ -94,7 +94,8 @@ class Query:
             return None
         match = self.book.match(label_type, wanted)
         if not match.found:
-            near = f"near matches: {_some(match.near)}" if match.near else ""
+            similar = self.book.suggestions(label_type, wanted)
+            near = f"near matches: {_some(similar)}" if similar else ""
             raise FormulaError(f"no such {label_type} in the ledger", private_hint=near)
         found = _some(list(match.found.values()))
         self.phrases.append(f"{label_type} {found}")

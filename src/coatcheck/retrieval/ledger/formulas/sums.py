@@ -37,7 +37,7 @@ def total(query: Query, arguments: Arguments) -> Lookup:
 
 
 def count(query: Query, arguments: Arguments) -> Lookup:
-    entries = query.book.rows.count(query.read(arguments).which)
+    entries = query.book.table.count(query.read(arguments).which)
     return query.lookup(Quantity(Fraction(entries)), entries)
 
 
@@ -74,7 +74,7 @@ def _one_flow(query: Query) -> None:
     """Without a direction, the entries must all go one way: spending plus income means nothing."""
     if query.flow:
         return
-    present = {part.flow for part in query.book.rows.sums(query.which)}
+    present = {part.flow for part in query.book.table.sums(query.which)}
     if len(present - {"refund"}) > 1:
         raise FormulaError("its entries go both ways, so it needs a direction")
     query.choose_flow(next((flow for flow in FLOW_WORDS if flow in present), "out"))

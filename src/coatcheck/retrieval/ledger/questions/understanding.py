@@ -75,7 +75,7 @@ class _Reader:
 
     def _read_known_party(self) -> None:
         """First, since a name may hold any word: "Food Bazaar", "Paper and Pine"."""
-        known = {party_key(name) for name in self.book.names("party").values()}
+        known = self.book.names("party").by_key
         words = self.rest.words()
         for length in range(min(_LONGEST_NAME_WORDS, len(words)), 0, -1):
             for first, last in zip(words, words[length - 1 :], strict=False):
