@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from coatcheck.gateway.flows.proxy.detecting import _spellings
 from coatcheck.masking.detection.echo import echoes
-from coatcheck.masking.detection.sieve import may_stand_in
+from coatcheck.masking.detection.sieve import Sieve
 from coatcheck.masking.findings import Money
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.values import Value
@@ -15,12 +15,15 @@ VALUES = [
     Value("amount", "1.250,00", Money(Decimal("1250.00"), "EUR")),
     Value("amount", "2.5 lakh", Money(Decimal("2.5E+5"), "INR")),
     Value("phone", "+44 (20) 7946-0958"),
-    Value("refid", "Ab12-XZ90"),
+    Value("refid", "Ab32-XZ90"),
     Value("secret", "p@ss/w0rd"),
     Value("url", "https://example.net/" + "a1" * 40),
     Value("person", "Ilse Zorbek"),
     Value("person", "José Straßner"),
     Value("receiver", "O'Kelvey & Sons"),
+    Value("receiver", "Işık Ψαρράς"),
+    Value("person", "王小明"),
+    Value("amount", "٧٥٠٠", Money(Decimal(7500), "EGP")),
 ]
 WRITTEN = [
     *(spelling for value in VALUES for spelling in _spellings(value)),
@@ -34,23 +37,30 @@ PIECES = st.tuples(
 )
 
 
+def sieved(text, again=False):
+    return [value for value in VALUES if Sieve([text]).may_hold(*value, again=again)]
+
+
 def found(text, values):
     earlier = [(spelling, value.kind) for value in values for spelling in _spellings(value)]
-    return echoes([(text, [])], earlier, Policy())
+    return echoes([(text, [])], earlier, Policy())[0]
 
 
 @settings(max_examples=300)
 @given(st.lists(PIECES, max_size=3))
 def test_what_is_left_out_would_not_have_been_found(pieces):
     text = "".join(respell(written) + gap for written, respell, gap in pieces)
-    assert found(text, may_stand_in([text], VALUES)) == found(text, VALUES)
+    assert found(text, sieved(text)) == found(text, VALUES)
+
+
+@given(st.sampled_from(VALUES), PIECES)
+def test_a_value_that_stands_again_is_not_left_out(value, piece):
+    written, respell, gap = piece
+    if found(respell(written) + gap, [value]):
+        assert value in sieved(f"{respell(written)}{gap} {value.text}", again=True)
 
 
 def test_most_values_are_left_out():
-    kept = may_stand_in(["ZORBEK paid 250000"], VALUES)
-    assert [value.text for value in kept] == [
-        "2.5 lakh",
-        "p@ss/w0rd",
-        "Ilse Zorbek",
-        "José Straßner",
-    ]
+    text = "ZORBEK paid 250000 to Ilse Zorbek, Ab32-XZ90"
+    assert [v.text for v in sieved(text)] == ["2.5 lakh", "Ab32-XZ90", "p@ss/w0rd", "Ilse Zorbek"]
+    assert [v.text for v in sieved(text, again=True)] == ["2.5 lakh", "p@ss/w0rd", "Ilse Zorbek"]

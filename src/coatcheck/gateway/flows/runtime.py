@@ -103,10 +103,9 @@ class Runtime:
         if owner is None:
             with self.store.writing() as tx:
                 owner = Owner.find_or_add(tx, owner_name, self._timezone())
+        alias = vault.scope_alias(vault.scope_lookup(tx, owner.id, session))  # It only hashes.
         if session is not None:
             use_session(self.store, owner.id, session, self.settings.session_days)
-        with self.store.reading() as tx:
-            alias = vault.scope_alias(vault.scope_lookup(tx, owner.id, session))
         return Caller(owner, actor, alias, session)
 
     def known_caller(self, owner_name: str, actor: str) -> Caller:

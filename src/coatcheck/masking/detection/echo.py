@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
 from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.detection.sieve import Sieve
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.kinds import DATE, LITERAL, NAME_KINDS
 from coatcheck.masking.policy.rules import Action, Policy
@@ -20,9 +21,7 @@ _LONGEST_KEY = 64
 _LONGEST_COMPARED = 8192
 # A secret this long is no accident, even at the start of a longer word.
 _SHORTEST_GLUED_SECRET = 8
-_SHORT_TEXT = 1000
 
-_NOT_ALPHANUMERIC = re.compile(r"[^A-Za-z0-9]+")
 _START = re.compile(r"\\[nrt](?=\w)|%[2-5][0-9A-F]|[a-z]+|[A-Z][a-z]+|[A-Z]+|\d+|\S")
 _INSIDE_A_TOKEN = re.compile(r"(?<=[A-Za-z])[a-z]|(?<=[A-Z])[A-Z]|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _REST_OF_TOKEN = re.compile(r"[^\s\"']*")
@@ -42,30 +41,15 @@ def echoes(
     policy: Policy,
 ) -> list[list[Finding]]:
     """For each text, the further places where a value of any text, or an earlier one, stands."""
-    echo = _Echo(policy)
+    echo, sieve = _Echo(policy), Sieve([text for text, _ in recognised])
     for text, findings in recognised:
-        for found in findings if len(recognised) > 1 else _may_recur(text, findings):
-            echo.add(text[found.start : found.end], found.kind, found.money)
+        for found in findings:
+            value = text[found.start : found.end]
+            if found.kind != DATE and sieve.may_hold(found.kind, value, found.money, again=True):
+                echo.add(value, found.kind, found.money)
     for value, kind in earlier:
         echo.add(value, kind)
     return [list(echo.find(text, findings)) for text, findings in recognised]
-
-
-def _may_recur(text: str, findings: list[Finding]) -> Iterator[Finding]:
-    """A short cut for a lone short message, in which most values plainly stand only once."""
-    if len(text) > _SHORT_TEXT or not text.isascii():
-        yield from findings
-        return
-    squeezed = _NOT_ALPHANUMERIC.sub("", text).lower()
-    for found in findings:
-        value = text[found.start : found.end].lower()
-        words = _NOT_ALPHANUMERIC.split(value)
-        beginnings = {"".join(words)}
-        if found.kind in NAME_KINDS:
-            beginnings.update(word for word in words if len(word) > 2)
-        is_respelt = found.kind == "secret" or (found.money and value.islower())
-        if is_respelt or any(squeezed.count(beginning[:3]) > 1 for beginning in beginnings):
-            yield found
 
 
 class _Echo:
@@ -88,7 +72,7 @@ class _Echo:
             self._add_name(seen)
         elif len(seen.spelling) >= SHORTEST:
             for spelling in _spellings(seen):
-                self._add_spelling(seen._replace(spelling=spelling))
+                self._add_spelling(_Seen(spelling, kind, money))
 
     def find(self, text: str, findings: Sequence[Finding]) -> Iterator[Finding]:
         """What `findings` have missed, in code points of `text`."""
@@ -96,12 +80,10 @@ class _Echo:
             return
         plain = normalise(text)
         found_at = {(found.start, found.end) for found in findings if found.kind != DATE}
-        date_at = {
-            position: found
-            for found in findings
-            if found.kind == DATE
-            for position in range(found.start, found.end)
-        }
+        date_at: dict[int, Finding] = {}
+        for found in findings:
+            if found.kind == DATE:
+                date_at |= dict.fromkeys(range(found.start, found.end), found)
         for plain_start, plain_end, kind, money in self._matches(plain.text):
             start, end = plain.original_span(plain_start, plain_end)
             date = date_at.get(start)

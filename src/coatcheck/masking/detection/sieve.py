@@ -1,35 +1,50 @@
-"""A long conversation has many values, of which few can stand in its newest text."""
+"""Few of a conversation's values stand in its newest text, and few stand there twice."""
 
-import re
 from collections.abc import Sequence
+from functools import cached_property
 
+from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.findings import Money
 from coatcheck.masking.lexicon.spelling import word_key
-from coatcheck.masking.values import Value
 
 # Each value costs a pass over the text, so beyond this it is quicker to look for all at once.
 _LONGEST_TEXT = 8000
 # A long value is found by its beginning.
 _BEGINNING = 24
-_PIECE = re.compile(r"[a-z]+|[0-9]+")
 
 
-def may_stand_in(texts: Sequence[str], values: Sequence[Value]) -> Sequence[Value]:
-    """Leaves out only values that no spelling of theirs could match in any of the texts.
+class Sieve:
+    """Says no only if no spelling of the value could match in any of the texts.
 
     Every spelling keeps the value's runs of letters and of digits, or an amount's whole part.
     """
-    if not values or sum(map(len, texts)) > _LONGEST_TEXT:
-        return values
-    folded = word_key(normalise("\n".join(texts)).text)
-    ungrouped, holds = folded.replace(",", ""), folded.__contains__
 
-    def may_stand(value: Value) -> bool:
-        if value.kind == "secret" or not value.text.isascii():
-            return True
-        if value.money and str(int(value.money.value)) in ungrouped:
-            return True
-        parts = value.text.split() if value.kind == "person" else [value.text]
-        return any(all(map(holds, _PIECE.findall(part[:_BEGINNING].lower()))) for part in parts)
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+        self._is_too_long = sum(map(len, texts)) > _LONGEST_TEXT
 
-    return list(filter(may_stand, values))
+    def may_hold(self, kind: str, value: str, money: Money | None, *, again: bool = False) -> bool:
+        """`again`: the value was found in these texts, and that place does not count."""
+        if self._is_too_long or kind == "secret":
+            return True
+        if money:
+            whole = str(int(money.value))
+            if self._ungrouped.count(whole) > (again and whole in value.replace(",", "")):
+                return True
+        count = self._folded.count
+        for part in value.split() if kind == "person" else [value]:
+            for run in name_key(part[:_BEGINNING]).split():
+                if count(run) <= again:
+                    break
+            else:
+                return True
+        return False
+
+    @cached_property
+    def _folded(self) -> str:
+        return word_key(normalise("\n".join(self._texts)).text)
+
+    @cached_property
+    def _ungrouped(self) -> str:
+        return self._folded.replace(",", "")

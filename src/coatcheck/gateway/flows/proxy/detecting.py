@@ -9,7 +9,7 @@ from babel.numbers import is_currency
 from coatcheck.gateway.flows.proxy.passages import Passage
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.detection.detector import Detector
-from coatcheck.masking.detection.sieve import may_stand_in
+from coatcheck.masking.detection.sieve import Sieve
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.kinds import LITERAL, MONEY_KINDS
 from coatcheck.masking.money.field_names import money_kind_of
@@ -33,7 +33,8 @@ def detect(
     by_key = {p: amount for p in passages if not keeps_amounts and (amount := _amount_by_key(p))}
     amounts = [Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items()]
     texts = [_label(passage) + passage.text for passage in passages]
-    values = (*may_stand_in(texts, earlier), *amounts)
+    may_hold = Sieve(texts).may_hold
+    values = [*(v for v in earlier if may_hold(v.kind, v.text, v.money)), *amounts]
     known = [(text, value) for value in values for text in _spellings(value)]
     found = detector.detect_together(
         [(text, context) for text in texts],

@@ -1,9 +1,11 @@
 """One process that answers requests, from its start to the end of its last stream."""
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from signal import SIGINT, SIGTERM, signal
@@ -39,8 +41,19 @@ def serve(runtime: Runtime, listener: socket.socket, on_ready: Callable[[], None
         timeout_lame_duck=settings.shutdown_delay,
         timeout_graceful_shutdown=settings.drain_seconds,
     )
+    _tune_interpreter()
     with logging_as_json(settings.log_level):
         _Server(config, readiness, on_ready).run([listener])
+
+
+def _tune_interpreter() -> None:
+    # The word lists and libraries stay for good, so the collector need not walk them.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # A small request lets go of the interpreter at each query. Beside a large one that is being
+    # masked, it then waits this long to go on.
+    sys.setswitchinterval(0.001)
 
 
 class _Server(uvicorn.Server):
