@@ -44,7 +44,7 @@ class Transaction:
 class Store:
     def __init__(self, database: Database, cipher: Cipher) -> None:
         self.database = database
-        self._cipher = cipher
+        self.cipher = cipher
         self._mirrors = Mirrors()
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
@@ -69,13 +69,13 @@ class Store:
     def reading(self) -> Iterator[Transaction]:
         """A consistent view that commits nothing."""
         with self.database.reading() as db:
-            yield Transaction(db, self._cipher, self.database, self._mirrors)
+            yield Transaction(db, self.cipher, self.database, self._mirrors)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """One writer at a time, across processes. An exception rolls everything back."""
         with self._turn(), self.database.writing() as db:
-            tx = Transaction(db, self._cipher, self.database)
+            tx = Transaction(db, self.cipher, self.database)
             yield tx
             db.commit()
             tx.committed = True

@@ -103,7 +103,7 @@ class Runtime:
         if owner is None:
             with self.store.writing() as tx:
                 owner = Owner.find_or_add(tx, owner_name, self._timezone())
-        alias = vault.scope_alias(vault.scope_lookup(tx, owner.id, session))  # It only hashes.
+        alias = vault.scope_alias(vault.scope_lookup(self.store.cipher, owner.id, session))
         if session is not None:
             use_session(self.store, owner.id, session, self.settings.session_days)
         return Caller(owner, actor, alias, session)

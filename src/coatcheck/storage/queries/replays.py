@@ -31,7 +31,7 @@ class RememberedRows:
         self._table = table
         self._tx = tx
         self._owner_id = owner_id
-        self._scope = scope_lookup(tx, owner_id, session)
+        self._scope = scope_lookup(tx.cipher, owner_id, session)
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         by_lookup = {self._lookup(key): key for key in keys}

@@ -17,7 +17,11 @@ def add(
 ) -> None:
     lookup = tx.cipher.lookup("conversation", owner_id, session or "", conversation)
     sealed = tx.cipher.seal(f"turn {lookup.hex()}", content)
-    row = {"owner_id": owner_id, "scope": scope_lookup(tx, owner_id, session), "sealed": sealed}
+    row = {
+        "owner_id": owner_id,
+        "scope": scope_lookup(tx.cipher, owner_id, session),
+        "sealed": sealed,
+    }
     _ADD.run(tx, conversation=lookup, **row)
 
 

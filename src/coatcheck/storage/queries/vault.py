@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
+from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import counters, vault
@@ -26,8 +27,8 @@ _MOVE_COUNTER = Prepared(
 )
 
 
-def scope_lookup(tx: Transaction, owner_id: int, session: str | None) -> bytes:
-    return tx.cipher.lookup("scope", owner_id, session or "")
+def scope_lookup(cipher: Cipher, owner_id: int, session: str | None) -> bytes:
+    return cipher.lookup("scope", owner_id, session or "")
 
 
 class VaultRows:
@@ -36,7 +37,7 @@ class VaultRows:
     def __init__(self, tx: Transaction, owner_id: int, session: str | None) -> None:
         self._tx = tx
         self._owner_id = owner_id
-        self._scope = scope_lookup(tx, owner_id, session)
+        self._scope = scope_lookup(tx.cipher, owner_id, session)
         self._purpose = _purpose(self._scope)
         self._lookups: dict[str, bytes] = {}
 

@@ -17,7 +17,7 @@ def use_session(store: Store, owner_id: int, session: str, days: float) -> None:
     """An expired session that is named again starts empty, and its numbering goes on."""
     now = int(time.time())
     with store.reading() as tx:
-        scope = vault.scope_lookup(tx, owner_id, session)
+        scope = vault.scope_lookup(tx.cipher, owner_id, session)
         used_at = sessions.last_used(tx, scope)
     if used_at is not None and now - used_at < min(_TOUCH_SECONDS, days * _DAY):
         return

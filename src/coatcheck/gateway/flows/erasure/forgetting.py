@@ -67,7 +67,7 @@ def forget_value(runtime: Runtime, caller: Caller, value: str) -> Forgotten:
 def forget_session(runtime: Runtime, caller: Caller, session: str) -> Forgotten:
     check_identifier("A session's name", session)
     with _erasing(runtime, caller, "session", keeps_history=True) as eraser:
-        scope = vault.scope_lookup(eraser.tx, caller.owner.id, session)
+        scope = vault.scope_lookup(eraser.tx.cipher, caller.owner.id, session)
         values = eraser.erase_scope(scope)
         eraser.erase_names(_only_among(eraser, values))
         alias = vault.scope_alias(scope)
