@@ -66,3 +66,7 @@ def test_a_link_that_may_be_private_is_masked_whole(link):
 )
 def test_the_words_around_a_link_can_make_it_private(example):
     assert remarked(example, "url") == example
+
+
+def test_a_host_with_no_ending_is_not_plainly_public():
+    assert remarked("see www.example for more") == "see «www.example» for more"

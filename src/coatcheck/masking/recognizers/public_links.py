@@ -40,7 +40,7 @@ def is_public(link: str, *, is_about_a_record: bool) -> bool:
     if parts is None:
         return False
     host, path = parts["host"].lower().removeprefix("www."), (parts["path"] or "").rstrip("/")
-    if not _only_displays(host, parts["query"] or ""):
+    if "." not in host or not _only_displays(host, parts["query"] or ""):
         return False
     if host in links.SHORTENERS or _LIKE_A_SHORTENER.fullmatch(host):
         return not is_about_a_record and path.count("/") <= 1 and not _holds_a_word_name(path)
