@@ -25,6 +25,8 @@ from tests.masking.marks import remarked
         "PASSWORD=«xK(9d#q»",
         "password: «[7fQ;z»",
         "pwd «Xy12345»",
+        'encryption_key = "«a8Xk2mmq9z»"',
+        "license key: «7QX2-99KD-1Z»",
         "Authorization: Bearer «abc123def456»",
         "curl -u admin:«hunter2» localhost",
         "mysql -u root -p«hunter2» shop",

@@ -40,6 +40,7 @@ class Detector:
         self._max_characters = max_characters
         self._timeout_seconds = timeout_seconds
         self._lineups = {profile: line_up(profile, policy) for profile in Profile}
+        self._kept = {kind for kind in policy.kinds if policy.action_for(kind) is Action.KEEP}
         self._placeholder = re.compile(f"#(?:{'|'.join(sorted(policy.kinds))})_[0-9]+")
 
     def detect(self, text: str, context: Context) -> list[Finding]:
@@ -113,6 +114,7 @@ class Detector:
                 raise MaskingFailed(f"Nothing was sent: {recogniser.name} {failure}.")
 
     def _settle(self, text: str, findings: Iterable[Finding]) -> list[Finding]:
-        hidden = (f for f in findings if self.policy.action_for(f.kind) is not Action.KEEP)
-        placeholders = [found.span() for found in self._placeholder.finditer(text)]
-        return merge(text, spare_placeholders(hidden, placeholders), self.policy)
+        hidden: Iterable[Finding] = [found for found in findings if found.kind not in self._kept]
+        if placeholders := [found.span() for found in self._placeholder.finditer(text)]:
+            hidden = spare_placeholders(hidden, placeholders)
+        return merge(text, hidden, self.policy)

@@ -68,9 +68,11 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         *map(ModelledPeopleRecognizer, policy.name_models),
         # These come late, lest a term inside a longer value keep that value from being seen.
         *_own_rules(policy, kept=False),
-        AlwaysMaskRecognizer(policy.always_mask),
-        NeverMaskRecognizer(policy.never_mask),
     ]
+    if policy.always_mask:
+        recognisers.append(AlwaysMaskRecognizer(policy.always_mask))
+    if policy.never_mask:
+        recognisers.append(NeverMaskRecognizer(policy.never_mask))
     if profile is Profile.STRICT:
         recognisers.append(LeftoverRecognizer())
     return recognisers

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter, itemgetter
 
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.policy.rules import Action, Policy
@@ -17,9 +18,8 @@ _SEVERITY = {Action.BLOCK: 2, Action.REDACT: 1}
 
 def merge(text: str, findings: Iterable[Finding], policy: Policy) -> list[Finding]:
     """Sorted findings that never overlap, and that no digit adjoins."""
-    digit_runs = [run.span() for run in _DIGITS.finditer(text)]
-    grown = (_grow_over_digits(found, digit_runs) for found in findings)
-    return [_union(group, policy) for group in _overlapping(grown)]
+    grown = _grown_over_digits(text, findings)
+    return [group[0] if len(group) == 1 else _union(group, policy) for group in _overlapping(grown)]
 
 
 def spare_placeholders(findings: Iterable[Finding], spans: Sequence[Span]) -> Iterator[Finding]:
@@ -32,33 +32,38 @@ def spare_placeholders(findings: Iterable[Finding], spans: Sequence[Span]) -> It
             )
 
 
-def _grow_over_digits(found: Finding, digit_runs: Sequence[Span]) -> Finding:
-    before, after = _span_at(digit_runs, found.start - 1), _span_at(digit_runs, found.end)
-    return _resized(found, before[0] if before else found.start, after[1] if after else found.end)
+def _grown_over_digits(text: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    runs: list[Span] = []
+    for found in findings:
+        start, end = found.start, found.end
+        if text[start - 1 : start].isdecimal() or text[end : end + 1].isdecimal():
+            runs = runs or [run.span() for run in _DIGITS.finditer(text)]
+            before, after = _span_at(runs, start - 1), _span_at(runs, end)
+            yield _resized(found, before[0] if before else start, after[1] if after else end)
+        else:
+            yield found
 
 
 def _span_at(spans: Sequence[Span], position: int) -> Span | None:
-    index = bisect_right(spans, position, key=lambda span: span[0]) - 1
+    index = bisect_right(spans, position, key=itemgetter(0)) - 1
     return spans[index] if index >= 0 and position < spans[index][1] else None
 
 
 def _overlapping(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
     group: list[Finding] = []
     end = 0
-    for found in sorted(findings, key=lambda found: found.start):
+    for found in sorted(findings, key=attrgetter("start")):
         if group and found.start >= end:
             yield group
             group = []
         group.append(found)
-        end = max(end, found.end)
+        if found.end > end:
+            end = found.end
     if group:
         yield group
 
 
 def _union(group: list[Finding], policy: Policy) -> Finding:
-    if len(group) == 1:
-        return group[0]
-
     def rank(found: Finding) -> tuple[int, int, bool, bool]:
         severity = _SEVERITY.get(policy.action_for(found.kind), 0)
         is_users_own = found.rule.startswith("policy.")

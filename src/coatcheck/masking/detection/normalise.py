@@ -2,11 +2,13 @@
 
 import unicodedata
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
 
+_ASCII = bytes(range(128))
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
 _LOOK_ALIKES = {
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
@@ -37,11 +39,26 @@ def normalise(text: str) -> Normalised:
     """Drop invisible characters, and spell digits, spaces and styled letters the plain way."""
     if text.isascii():
         return Normalised(text)
-    pieces = [_plain(character) for character in text]
-    plain = "".join(pieces)
-    if len(plain) == len(text) and all(pieces):
+    # Only these can change, and in most texts they are few or repeat.
+    beyond_ascii = text.encode(errors="surrogatepass").translate(None, _ASCII)
+    distinct = set(beyond_ascii.decode(errors="surrogatepass"))
+    changes = {old: new for old in distinct if (new := _plain(old)) != old}
+    if not changes:
+        return Normalised(text)
+    plain = text.translate(str.maketrans(changes))
+    if all(len(new) == 1 for new in changes.values()):
         return Normalised(plain)
-    return Normalised(plain, array("L", (i for i, piece in enumerate(pieces) for _ in piece)))
+    return Normalised(plain, _origins(text, changes))
+
+
+def _origins(text: str, changes: Mapping[str, str]) -> "array[int]":
+    origins, position = array("L"), 0
+    for index in [index for index, character in enumerate(text) if character in changes]:
+        origins.extend(range(position, index))
+        origins.extend([index] * len(changes[text[index]]))
+        position = index + 1
+    origins.extend(range(position, len(text)))
+    return origins
 
 
 @lru_cache(maxsize=8192)

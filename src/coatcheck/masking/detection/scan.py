@@ -3,86 +3,127 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
-from functools import cached_property
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Sequence
+from re import Match
+from typing import Generic, TypeVar
 
 from coatcheck.masking.detection.context import Context, Profile
+from coatcheck.masking.detection.index import CUES, Index, IndexedPattern, matches_at
 from coatcheck.masking.detection.passages import Passage, reads_as_question, split_passages
 from coatcheck.masking.detection.words import Word, split_words
 from coatcheck.masking.findings import Finding
 
-_START = attrgetter("start")
+T = TypeVar("T")
 
 
-@dataclass
+class _OnFirstUse(Generic[T]):
+    """Python 3.11's `cached_property` has one lock for all scans: a long text would stall them."""
+
+    def __init__(self, compute: Callable[["Scan"], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, scan: "Scan", _: type) -> T:
+        value = self._compute(scan)
+        setattr(scan, self._compute.__name__, value)
+        return value
+
+
 class Scan:
     """The normalised text, and what the recognisers that ran earlier have found in it."""
 
-    text: str
-    context: Context
-    findings: list[Finding] = field(default_factory=list)
-    deadline: float = math.inf
-    """On the clock of `time.monotonic`."""
-    _claimed: bytearray = field(init=False)
-
-    def __post_init__(self) -> None:
-        self._claimed = bytearray(len(self.text))
+    def __init__(self, text: str, context: Context, deadline: float = math.inf) -> None:
+        """`deadline` is on the clock of `time.monotonic`."""
+        self.text = text
+        self.context = context
+        self.is_strict = context.profile is Profile.STRICT
+        self.findings: list[Finding] = []
+        self._deadline = deadline
+        self._claimed = bytearray(len(text))
+        self._free_text = text
+        self._claims_since_free_text: list[tuple[int, int]] = []
+        self._starts: dict[Index, Sequence[Sequence[int]]] = {}
 
     def add(self, finding: Finding) -> None:
-        if not 0 <= finding.start < finding.end <= len(self.text):
+        start, end = finding.start, finding.end
+        if not 0 <= start < end <= len(self.text):
             raise ValueError("A finding must cover some of the text.")
         self.findings.append(finding)
-        self.keep(finding.start, finding.end)
+        self.keep(start, end)
 
     def check_time(self) -> None:
-        if time.monotonic() >= self.deadline:
+        if time.monotonic() >= self._deadline:
             raise TimeoutError
 
     def keep(self, start: int, end: int) -> None:
         """Mark text as understood, so that denying by default leaves it readable."""
-        self._claimed[start:end] = b"\x01" * (end - start)
+        if self._claimed.find(0, start, end) >= 0:
+            self._claimed[start:end] = b"\x01" * (end - start)
+            self._claims_since_free_text.append((start, end))
 
     def is_free(self, start: int, end: int) -> bool:
         return self._claimed.find(1, start, end) < 0
 
     def free_text(self) -> str:
         """The text with a NUL in place of each claimed character, so that patterns stop there."""
-        pieces, position = [], 0
-        while (start := self._claimed.find(1, position)) >= 0:
-            end = self._claimed.find(0, start)
-            end = len(self.text) if end < 0 else end
-            pieces += [self.text[position:start], "\0" * (end - start)]
-            position = end
-        return "".join(pieces) + self.text[position:]
+        if self._claims_since_free_text:
+            pieces: list[str] = []
+            text, position = self._free_text, 0
+            for start, end in sorted(self._claims_since_free_text):
+                if end > position:
+                    pieces += text[position:start], "\0" * (end - max(start, position))
+                    position = end
+            self._free_text = "".join(pieces) + text[position:]
+            self._claims_since_free_text.clear()
+        return self._free_text
 
-    @property
-    def is_strict(self) -> bool:
-        return self.context.profile is Profile.STRICT
+    def starts_of(self, pattern: IndexedPattern) -> Sequence[int]:
+        """Where the pattern could match, in order. It matches nowhere else."""
+        _, index, number = pattern
+        if index not in self._starts:
+            self._starts[index] = index.starts_in(
+                self.lowered if index is CUES else index.fold(self.text)
+            )
+        return self._starts[index][number]
 
-    @cached_property
+    def matches(self, pattern: IndexedPattern) -> Iterable[Match[str]]:
+        """What `finditer` gives."""
+        starts = self.starts_of(pattern)
+        return matches_at(starts, pattern.regex, self.text) if starts else ()
+
+    @_OnFirstUse
+    def lowered(self) -> str:
+        return CUES.fold(self.text)
+
+    @_OnFirstUse
     def is_question(self) -> bool:
         if self.context.is_question is None:
             return reads_as_question(self.text, self.words)
         return self.context.is_question
 
-    @cached_property
+    @_OnFirstUse
     def passages(self) -> list[Passage]:
         if self.is_strict and self.is_question:
             return [Passage(0, len(self.text), is_bank_message=False)]
         return split_passages(self.text, self.words, leniently=self.is_strict)
 
-    def in_bank_message(self, position: int) -> bool:
-        index = bisect_right(self.passages, position, key=_START) - 1
-        return self.passages[index].is_bank_message
+    @_OnFirstUse
+    def _passage_starts(self) -> list[int]:
+        return [passage.start for passage in self.passages]
 
-    @cached_property
+    def in_bank_message(self, position: int) -> bool:
+        return self.passages[bisect_right(self._passage_starts, position) - 1].is_bank_message
+
+    @_OnFirstUse
     def words(self) -> list[Word]:
         return split_words(self.text)
 
+    @_OnFirstUse
+    def _word_starts(self) -> list[int]:
+        return [word.start for word in self.words]
+
     def free_words(self, start: int, end: int) -> list[Word]:
         """The unclaimed words of a stretch, and the unclaimed parts of the others."""
-        first, last = (bisect_left(self.words, edge, key=_START) for edge in (start, end))
+        first, last = (bisect_left(self._word_starts, edge) for edge in (start, end))
         words = []
         for word in self.words[first:last]:
             claims = self._claimed[word.start : word.end]
@@ -98,9 +139,9 @@ class Scan:
 
     def words_before(self, position: int, count: int) -> list[Word]:
         """The nearest first."""
-        index = bisect_left(self.words, position, key=_START)
-        return self.words[max(index - count, 0) : index][::-1]
+        index = bisect_left(self._word_starts, position)
+        return self.words[index - count if index > count else 0 : index][::-1]
 
     def words_after(self, position: int, count: int) -> list[Word]:
-        index = bisect_left(self.words, position, key=_START)
+        index = bisect_left(self._word_starts, position)
         return self.words[index : index + count]

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.index import CUES
+from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.nearby import cues_in
 
-_CUE = re.compile(
+_CUE = CUES.compile(
     r"""
       sort[ _-]?code | routing | aba | rtn | bsb | blz | bankleitzahl | transit[ _]?(?=n[ou])
     | (?:branch|bank|clearing)[ _]?(?:code|number) | code[ ]guichet
@@ -25,7 +27,7 @@ _AFTER_CUE = re.compile(
 )
 
 
-def find_bank_codes(text: str) -> Iterator[Finding]:
-    for cue in cues_in(_CUE, text):
-        if match := _AFTER_CUE.match(text, cue.end()):
+def find_bank_codes(scan: Scan) -> Iterator[Finding]:
+    for cue in cues_in(_CUE, scan):
+        if match := _AFTER_CUE.match(scan.text, cue.end()):
             yield Finding(*match.span("value"), "id", "id.bank_code")

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.nearby import cues_in
 
-_CUE = re.compile(
+_CUE = CUES.compile(
     r"""
       birth(?:[ _-]?(?:date|day))? | dateofbirth | born | d\.?o\.?b | b-?day | nacimiento | naci[oó]
     | nacid[oa] | naissance | née? | nascimento | nascid[oa] | geburts(?:datum|tag) | geboren
@@ -42,6 +43,6 @@ class BirthDateRecognizer(Recognizer):
     kinds = ("id",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for cue in cues_in(_CUE, scan.text):
+        for cue in cues_in(_CUE, scan):
             if match := _DATE.match(scan.text, cue.end()):
                 yield Finding(*match.span("date"), "id", "birth_date")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from coatcheck.masking.detection.index import SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
@@ -32,9 +33,9 @@ _ENDS: Final = r"(?! \d | [-/.,]\d | [A-Za-z]+\d | [*@%] )"
 _GLUED: Final = r"""
     (?: (?<=\d\.\d\d) (?!\d\ ) | (?: (?<=\d,\d\d) | (?<=\d[.,]\d{3}) ) (?=\d\d) )
 """
-_NUMERIC = re.compile(
+_NUMERIC = SHAPES.compile(
     rf"""
-    (?=\d) (?:
+    (?:
         (?: {_STARTS} | {_GLUED} | (?<=:\d\d[-,]) )  # also after a time
         (?: {_YEAR} (?P<a>[-/.:]) {_MONTH} (?P=a) {_DAY}
           | {_DAY} (?P<b>[-/.]) {_MONTH} (?P=b) {_YEAR}
@@ -74,7 +75,7 @@ _DAY_AFTER = re.compile(
     rf"\.?[- ] {_DAY} {_ORDINAL}? (?: (?:,\ ?|[- ]) {_OUR_YEAR} )? {_ENDS} (?![:A-Za-z]\w)",
     re.VERBOSE,
 )
-_DAY_ALONE = re.compile(rf"(?<=the\ ) {_DAY} {_ORDINAL} \b", re.VERBOSE)
+_DAY_ALONE = re.compile(rf"the\ ( {_DAY} {_ORDINAL} ) \b", re.VERBOSE)
 _LIKE_AN_AMOUNT = re.compile(r"\d\d?(?:\.\d\d)?(?= |,|$)")
 
 # What tells whether 12.05 is a day or an amount, and whether 08/27 is a card's expiry.
@@ -90,12 +91,12 @@ class DateRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         free, position = scan.free_text(), 0
-        while match := _NUMERIC.search(free, position):
-            is_date = _is_date(scan.text, match)
-            if is_date:
-                yield Finding(*match.span(), "date", "date.numeric")
-            # What begins as an amount may still end in a time.
-            position = match.end() if is_date else match.start() + 1
+        # What begins as an amount may still end in a time, so only a date is stepped over.
+        for start in scan.starts_of(_NUMERIC):
+            match = _NUMERIC.regex.match(free, start) if start >= position else None
+            if match and _is_date(scan.text, match):
+                position = match.end()
+                yield Finding(start, position, "date", "date.numeric")
         free = scan.free_text()
         for word in scan.words:
             if Tag.MONTH not in word.tags or free[word.start] == "\0":
@@ -105,7 +106,7 @@ class DateRecognizer(Recognizer):
             elif _is_month_alone(scan, word):
                 yield Finding(word.start, word.end, "date", "date.month")
         for match in _DAY_ALONE.finditer(free):
-            yield Finding(*match.span(), "date", "date.day")
+            yield Finding(*match.span(1), "date", "date.day")
 
 
 def _is_date(text: str, match: re.Match[str]) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import regex
 
+from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
 
-_AT = regex.compile(r"@|%40|\\u0040|&#64;| ?[\[({](?:at|AT)[\])}] ?")
+_AT = CUES.compile(r"@|%40|\\u0040|&#64;| ?[\[({](?:at|AT)[\])}] ?")
 _DOT = r"(?:\.(?!\.)|\ ?[\[({]dot[\])}]\ ?)"
 # Scripts without spaces run straight into an address, so they end it.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]"
@@ -33,11 +34,11 @@ class EmailRecognizer(Recognizer):
     kinds = ("email",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for at in _AT.finditer(scan.text):
-            domain = _DOMAIN.match(scan.text, at.end())
+        for at in scan.matches(_AT):
+            domain = _DOMAIN.match(scan.text, at.end(), concurrent=False)
             if not domain or domain["top"] in _IMAGE_TYPES:
                 continue
-            mailbox = _MAILBOX.match(scan.text, 0, at.start())
+            mailbox = _MAILBOX.match(scan.text, 0, at.start(), concurrent=False)
             # In `user:password@host`, the secret's recogniser has claimed what precedes the `@`.
             if mailbox and mailbox[0] != "git" and scan.is_free(at.start() - 1, at.start()):
                 yield Finding(mailbox.start(), domain.end(), "email", "email")

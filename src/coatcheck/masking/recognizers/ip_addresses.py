@@ -4,15 +4,16 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.index import SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.nearby import stands_before
 
 _OCTET = r"(?:25[0-5]|2[0-4][0-9]|[01]?[0-9]?[0-9])"
-_V4 = re.compile(rf"(?=[0-9])(?<![A-Za-z\d])(?<!\d\.){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\d|[A-Za-z])")
-_V6 = re.compile(r"(?<![\w.])(?:[0-9A-Fa-f]{0,4}:){2,7}(?:[0-9A-Fa-f]{1,4}|(?<=::))(?!\w|\.\d)")
-_HARDWARE = re.compile(
+_V4 = SHAPES.compile(rf"(?<![A-Za-z\d])(?<!\d\.){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\d|[A-Za-z])")
+_V6 = SHAPES.compile(r"(?<![\w.])(?:[0-9A-Fa-f]{0,4}:){2,7}(?:[0-9A-Fa-f]{1,4}|(?<=::))(?!\w|\.\d)")
+_HARDWARE = SHAPES.compile(
     r"(?<![\w-])[0-9A-Fa-f]{2}([:-])(?:[0-9A-Fa-f]{2}\1){4}[0-9A-Fa-f]{2}(?![\w-]|:\w)"
 )
 _VERSION_CUE = re.compile(
@@ -29,22 +30,21 @@ class IpAddressRecognizer(Recognizer):
     kinds = ("ip",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        text = scan.text
-        for match in _V4.finditer(text):
-            is_version = stands_before(_VERSION_CUE, text, match.start())
+        for match in scan.matches(_V4):
+            is_version = stands_before(_VERSION_CUE, scan.text, match.start())
             if not is_version and not match[0].startswith(_UNIVERSAL_V4):
                 yield Finding(*match.span(), "ip", "ip.v4")
-        if "::" in text or text.count(":") >= 7:
-            for match in _V6.finditer(text):
-                if _is_v6(match[0]):
-                    yield Finding(*match.span(), "ip", "ip.v6")
-        if text.count(":") >= 5 or text.count("-") >= 5:
-            for match in _HARDWARE.finditer(text):
-                if match[1] == ":" or re.search("[A-Fa-f]", match[0]):
-                    yield Finding(*match.span(), "ip", "ip.hardware")
+        for match in scan.matches(_V6):
+            if _is_v6(match[0]):
+                yield Finding(*match.span(), "ip", "ip.v6")
+        for match in scan.matches(_HARDWARE):
+            if match[1] == ":" or re.search("[A-Fa-f]", match[0]):
+                yield Finding(*match.span(), "ip", "ip.hardware")
 
 
 def _is_v6(candidate: str) -> bool:
+    if "::" not in candidate and candidate.count(":") < 7:
+        return False  # Most are times of day.
     try:
         ipaddress.IPv6Address(candidate)
     except ValueError:

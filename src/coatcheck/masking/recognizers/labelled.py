@@ -36,7 +36,7 @@ class LabelledValueRecognizer(Recognizer):
     kinds = tuple(_KIND_OF_LABEL.values())
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        yield from find_bank_codes(scan.text)
+        yield from find_bank_codes(scan)
         free = scan.free_text()
         mentions_otp = any(
             _is_otp_label(scan, word) and (word.key not in ("pin", "password") or scan.is_strict)

@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from coatcheck.masking.detection.index import SHAPES, matches_at
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding, Money, Role
 from coatcheck.masking.money.field_names import money_kind_of
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.nearby import leading_up_to
 
 _FIGURE = r"""["']?-?(?P<figure>\d{1,15}(?:[.,']\d{2,3}(?!\d)){0,5}(?:\.\d{1,6})?)(?!\w|\.\d)"""
+_VALUE = rf"\ {{0,4}} (?:(?:new\ )?\w{{0,3}}(?:Decimal|Money|float)\()? {_FIGURE}"
 _FIELD = re.compile(
     rf"""(?: < (?P<tag>[\w:-]{{1,40}}) [^<>]{{0,80}} >
-           | (?<![\w-]) (?P<key>[\w-]{{1,40}}) ["']? \ ? (?:[:=]|=>) )
-         \ {{0,4}} (?:(?:new\ )?\w{{0,3}}(?:Decimal|Money|float)\()? {_FIGURE}""",
+           | (?<![\w-]) (?P<key>[\w-]{{1,40}}) ["']? \ ? (?:[:=]|=>) ) {_VALUE}""",
     re.VERBOSE,
 )
+_ASSIGNMENT = re.compile(rf"(?:[:=]|=>) {_VALUE}", re.VERBOSE)
+_SIGN = SHAPES.compile("[:=]")
+_TAG = SHAPES.compile("<")
+_LONGEST_KEY = 42
 _CELL_FIGURE = re.compile(rf"""\s*{_FIGURE}["']?\s*""")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LINE = re.compile(r"[^\r\n]+")
@@ -41,7 +47,7 @@ class MoneyFieldRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         text = scan.text
-        for name, start, end in (*_assigned(text), *_inserted(text), *_tabulated(text)):
+        for name, start, end in (*_assigned(scan), *_inserted(text), *_tabulated(text)):
             figure = text[start:end]
             kind = money_kind_of(_words(name), figure)
             if kind and scan.is_free(start, end):
@@ -55,8 +61,13 @@ def _words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def _assigned(text: str) -> Iterator[_Field]:
-    for match in _FIELD.finditer(text):
+def _field_starts(scan: Scan) -> list[int]:
+    signs = [sign for sign in scan.starts_of(_SIGN) if _ASSIGNMENT.match(scan.text, sign)]
+    return sorted([*scan.starts_of(_TAG), *leading_up_to(signs, scan.text, _LONGEST_KEY)])
+
+
+def _assigned(scan: Scan) -> Iterator[_Field]:
+    for match in matches_at(_field_starts(scan), _FIELD, scan.text):
         if len(match["figure"]) >= _SHORTEST_IN_CODE:
             yield match["tag"] or match["key"], *match.span("figure")
 

@@ -7,6 +7,7 @@ from stdnum import verhoeff
 from stdnum.cn import ric
 from stdnum.es import dni, nie
 
+from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
@@ -37,10 +38,10 @@ _CHECKSUMS: dict[str, Callable[[str], bool]] = {
     "cn_resident_id": ric.is_valid,
 }
 _ANY_LAYOUT = "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())
-_BY_LAYOUT = re.compile(
+_BY_LAYOUT = SHAPES.compile(
     rf"(?<![A-Za-z\d])(?=[A-Z\d][A-Z\d ./-]{{8}})(?:{_ANY_LAYOUT})(?![A-Za-z\d]|-\d)"
 )
-_CUE = re.compile(
+_CUE = CUES.compile(
     r"""
       ssn | social[ _]?security | itin | ein | tin | sin | nino? | bvn | nhs | medicare
     | aadh?aa?r | uid | आधार | pan(?=\W{0,3}(?:card|no|number|is)?\W{0,4}[a-z]{5}\d)
@@ -71,11 +72,11 @@ class NationalIdRecognizer(Recognizer):
     kinds = ("id",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for cue in cues_in(_CUE, scan.text):
+        for cue in cues_in(_CUE, scan):
             match = _AFTER_CUE.match(scan.text, cue.end())
             if match and _is_long_enough(match["value"]):
                 yield Finding(*match.span("value"), "id", "national_id.cue")
-        for match in _BY_LAYOUT.finditer(scan.text):
+        for match in scan.matches(_BY_LAYOUT):
             name = str(match.lastgroup)
             is_valid = name not in _CHECKSUMS or _CHECKSUMS[name](match[0])
             if is_valid and scan.is_free(*match.span()):

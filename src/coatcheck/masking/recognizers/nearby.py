@@ -1,7 +1,11 @@
 """Looking for a cue beside a value. The look is bounded, which keeps a scan linear."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from coatcheck.masking.detection.index import IndexedPattern, matches_at
+from coatcheck.masking.detection.scan import Scan
 
 _REACH = 64
 
@@ -11,18 +15,35 @@ def stands_before(cue: re.Pattern[str], text: str, position: int) -> bool:
     return cue.search(text, max(0, position - _REACH), position) is not None
 
 
+def is_cued(cue: IndexedPattern, scan: Scan, position: int) -> bool:
+    """As `stands_before`, and much quicker for a cue that is looked for often."""
+    starts = scan.starts_of(cue)
+    for start in starts[bisect_left(starts, position - _REACH) : bisect_left(starts, position)]:
+        if cue.regex.match(scan.text, start, position):
+            return True
+    return False
+
+
 def stands_after(cue: re.Pattern[str], text: str, position: int) -> bool:
     return cue.match(text, position, position + _REACH) is not None
 
 
-def lowered(text: str) -> str:
-    """Lower case, with every character where it was. Searching it is faster than ignoring case."""
-    return text.replace("İ", "I").lower()
-
-
-def cues_in(cue: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+def cues_in(cue: IndexedPattern, scan: Scan) -> Iterator[re.Match[str]]:
     """Matches of a lower-case pattern that start a word, or a hump of one as in `userDob`."""
-    for match in cue.finditer(lowered(text)):
-        before, first = text[match.start() - 1 : match.start()], text[match.start()]
-        if not (before.isascii() and before.isalpha()) or (before.islower() and first.isupper()):
-            yield match
+    if starts := scan.starts_of(cue):
+        text = scan.text
+        for match in matches_at(starts, cue.regex, scan.lowered):
+            before, first = text[match.start() - 1 : match.start()], text[match.start()]
+            if not (before.isascii() and before.isalpha()) or (
+                before.islower() and first.isupper()
+            ):
+                yield match
+
+
+def leading_up_to(marks: Iterable[int], text: str, reach: int) -> Iterator[int]:
+    """Where a word that ends at one of the marks, or a space before it, could start. In order."""
+    floor = 0
+    for mark in marks:
+        floor = max(floor, mark - reach)
+        yield from range(max(floor, text.rfind(" ", floor, max(mark - 1, 0)) + 1), mark)
+        floor = mark

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import stands_after, stands_before
+from coatcheck.masking.recognizers.nearby import is_cued, stands_after
+from coatcheck.masking.recognizers.runs import Runs
 
 # There is no upper limit, so that two numbers side by side do not hide each other.
 _FEWEST_DIGITS = 7
@@ -23,6 +25,9 @@ _CANDIDATE = re.compile(
     """,
     re.VERBOSE,
 )
+# Every candidate lies within one of these runs, and looks only so far past its end.
+_RUNS = Runs("0123456789 ().+-ext", shortest=_FEWEST_DIGITS)
+_LOOK_AHEAD = 6
 _LAYOUT = re.compile(
     r"""
       (?:(?:00)?1[ .-]?)? (?:\(\d{3}\)[ .-]? | \d{3}[.-] | [2-9]\d\d\ ) \d{3}[ .-]\d{4}  # America
@@ -53,7 +58,7 @@ _VERBS = (
     r"call(?:s|ed|ing)?|dial\w*|ring|text(?:s|ed|ing)?|sms|messages?|reach\w*|contact\w*"
     r"|voicemail|appel\w*|llam\w+|ligue|piga|звон\w+|اتصل"
 )
-_CUE_BEFORE = re.compile(
+_CUE_BEFORE = CUES.compile(
     rf"""
     (?<![^\W_]) (?:
         (?:{_LABELS}|{_VERBS}) (?:number|no)? (?![^\W_]) \D{{0,32}}
@@ -64,7 +69,7 @@ _CUE_BEFORE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CUE_AFTER = re.compile(rf"[ (-]{{1,3}}(?:{_LABELS}|office|home|work)\b(?! ?:)", re.IGNORECASE)
-_OTHER_LABEL = re.compile(
+_OTHER_LABEL = CUES.compile(
     r"""
     (?<![a-z]) (?:ref\w*|utr|rrn|txn|id|a/?c|acct?|account|card|order|invoice|ticket|policy|code|otp
                  |pin|rs|inr|usd|eur|bal\w*)
@@ -78,9 +83,10 @@ class PhoneRecognizer(Recognizer):
     kinds = ("phone",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for match in _CANDIDATE.finditer(scan.text):
-            if len(match[0]) >= _FEWEST_DIGITS and (rule := _rule_for(scan, match)):
-                yield Finding(*match.span(), "phone", f"phone.{rule}")
+        for start, end in _RUNS.spans_in(scan.text):
+            for match in _CANDIDATE.finditer(scan.text, start, end + _LOOK_AHEAD):
+                if len(match[0]) >= _FEWEST_DIGITS and (rule := _rule_for(scan, match)):
+                    yield Finding(*match.span(), "phone", f"phone.{rule}")
 
 
 def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
@@ -90,10 +96,10 @@ def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
         return None
     if "+" in number and digit_count > _FEWEST_DIGITS:
         return "country_code"
-    if not scan.is_free(*match.span()) or stands_before(_OTHER_LABEL, scan.text, match.start()):
+    if not scan.is_free(*match.span()) or is_cued(_OTHER_LABEL, scan, match.start()):
         return None
     if _LAYOUT.fullmatch(number):
         return "layout"
-    if stands_before(_CUE_BEFORE, scan.text, match.start()):
+    if is_cued(_CUE_BEFORE, scan, match.start()):
         return "cue"
     return "cue" if stands_after(_CUE_AFTER, scan.text, match.end()) else None

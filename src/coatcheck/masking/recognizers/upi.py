@@ -37,12 +37,14 @@ class UpiRecognizer(Recognizer):
     kinds = ("upi",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
+        if "@" not in scan.text:
+            return
         free = scan.free_text()
         for provider in _PROVIDER.finditer(free):
             at = provider.start()
             is_expected = scan.is_strict or scan.in_bank_message(at)
             window = max(at - _LONGEST_USER, 0), at
-            if user := _USER.match(free, *window):
+            if user := _USER.match(free, *window, concurrent=False):
                 if _means_at(user[0], provider[0]):
                     continue
                 narration = _NARRATION.search(free, *window)

@@ -1,11 +1,13 @@
 """Keys and tokens that their own shape gives away."""
 
 import re
+import string
 from collections.abc import Iterator
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.runs import Runs
 
 # A key that was cut short has no last line, and ends where its alphabet does.
 _PRIVATE_KEY = re.compile(
@@ -18,7 +20,7 @@ _PRIVATE_KEY = re.compile(
     re.VERBOSE,
 )
 # Every key is one long run of these characters, so most texts need no closer look.
-_RUN = re.compile(r"[A-Za-z0-9_+/.:-]{16,}={0,2}")
+_RUNS = Runs(string.ascii_letters + string.digits + "_+/.:-", shortest=16)
 _ISSUED = re.compile(
     r"""
     (?:(?<![A-Za-z0-9])|(?<=\\[nrt])) (?:
@@ -51,12 +53,13 @@ class ApiKeyRecognizer(Recognizer):
             yield Finding(*match.span(), "secret", "secret.private_key")
         for match in _PASSWORD_HASH.finditer(text):
             yield Finding(*match.span(), "secret", "secret.password_hash")
-        for run in _RUN.finditer(text):
-            for match in _ISSUED.finditer(text, *run.span()):
+        for start, end in _RUNS.spans_in(text):
+            for match in _ISSUED.finditer(text, start, end):
                 yield Finding(*match.span(), "secret", "secret.issuer_prefix")
-            for match in _TOKEN.finditer(text, *run.span()):
-                if "://" not in run[0] and scan.is_free(*match.span()) and _is_random(match[0]):
-                    yield Finding(*match.span(), "secret", "secret.random")
+            if "://" not in text[start:end]:
+                for match in _TOKEN.finditer(text, start, end + len("==")):
+                    if scan.is_free(*match.span()) and _is_random(match[0]):
+                        yield Finding(*match.span(), "secret", "secret.random")
 
 
 def _is_random(token: str) -> bool:

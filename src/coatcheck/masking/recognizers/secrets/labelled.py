@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import lowered, stands_before
+from coatcheck.masking.recognizers.nearby import stands_before
 from coatcheck.masking.recognizers.secrets.values import SHORTEST_TOKEN, VALUE, Value
 
-_LABEL = re.compile(
+_LABEL = CUES.compile(
     r"""
-    (?=[psatkcmwп密]) (?:
+    (?:
         (?P<password> pass[ _-]?(?:word|wort|phrase|code) | passwd | contraseña | mot\ de\ passe
                     | senha | kennwort | wachtwoord | пароль | 密码 | (?<![a-z])(?:pwd?|psk)
                     | (?<=[_"'.-])pass )
@@ -22,11 +23,6 @@ _LABEL = re.compile(
     ) (?![a-z])
     """,
     re.VERBOSE | re.IGNORECASE,
-)
-# Every label holds one of these, which are much quicker to look for.
-_LABEL_HINT = re.compile(
-    "pass|pw|psk|contrase|senha|kennwort|wachtwoord|пароль|密码|key|secret|token"
-    "|credential|_salt|_auth|sess|sig="
 )
 _ASSIGNED = re.compile(
     rf"""
@@ -63,14 +59,13 @@ class LabelledSecretRecognizer(Recognizer):
     kinds = ("secret",)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        if not _LABEL_HINT.search(lowered(scan.text)):
-            return
         position = 0
-        while label := _LABEL.search(scan.text, position):
-            span = _stated_value(label) or _assigned_value(label)
-            if span:
-                yield Finding(*span, "secret", "secret.label")
-            position = span[1] if span else label.end()
+        for start in scan.starts_of(_LABEL):
+            if start >= position and (label := _LABEL.regex.match(scan.text, start)):
+                span = _stated_value(label) or _assigned_value(label)
+                if span:
+                    yield Finding(*span, "secret", "secret.label")
+                position = span[1] if span else label.end()
 
 
 def _assigned_value(label: re.Match[str]) -> tuple[int, int] | None:
