@@ -4,6 +4,8 @@ import json
 from decimal import Decimal
 from typing import NamedTuple, Self
 
+import msgspec
+
 from coatcheck.masking.findings import Money
 from coatcheck.masking.kinds import family_of
 
@@ -30,7 +32,10 @@ class Value(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        content = json.loads(data)
+        try:
+            content = msgspec.json.decode(data)
+        except msgspec.DecodeError:  # It is far quicker, but takes no half of a character.
+            content = json.loads(data)
         if "value" not in content:
             return cls(content["kind"], content["text"])
         money = Money(Decimal(content["value"]), content["currency"], content["sign"])
