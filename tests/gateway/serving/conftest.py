@@ -14,10 +14,9 @@ def key(runtime):
 
 
 @pytest.fixture
-def serve(runtime, provider, tmp_path):
+def serve(runtime, database_url, provider, tmp_path):
     """Starts `coatcheck serve` on the test's store."""
-    url, numbers = runtime.settings.database_url, count()
-    store = {"home": runtime.settings.home, "database_url": url and url.get_secret_value()}
+    store, numbers = {"home": runtime.settings.home, "database_url": database_url}, count()
     with ExitStack() as stack:
 
         def start(*flags, **given):

@@ -3,6 +3,8 @@ import socket
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import pytest
+
 from coatcheck.gateway.edges.http.monitoring.backlog import MOST_LINES, Backlog
 from tests.support.inbox import PAYMENTS, leaked
 from tests.support.proxy import user
@@ -32,6 +34,7 @@ text.unmask_text = unmask_text
 """
 
 
+@pytest.mark.embedded
 def test_the_log_is_json_with_a_line_a_request_and_nothing_private(serve, key, provider):
     server = serve(prelude=CARELESS)
     planted = {"x-request-id": CARD_AS_UUID, "user-agent": "Nuala", "x-coatcheck-owner": "Fenn"}

@@ -40,6 +40,7 @@ def cautions(server):
     return [line["message"] for line in server.lines if line["level"] == "warning"]
 
 
+@pytest.mark.embedded
 def test_serve_warns_of_plain_http_beyond_loopback_and_says_how_to_log_in(serve):
     server = serve("--host", "0.0.0.0")
 
@@ -49,6 +50,7 @@ def test_serve_warns_of_plain_http_beyond_loopback_and_says_how_to_log_in(serve)
     assert "coatcheck keys create --role admin" in no_key
 
 
+@pytest.mark.embedded
 def test_with_tls_there_is_no_warning_and_the_cookie_is_secure(serve, key, certify):
     cert_file, key_file = certify("gateway")
     server = serve("--host", "0.0.0.0", "--tls-cert", cert_file, tls_key=key_file)
@@ -84,6 +86,7 @@ def test_a_certificate_near_its_end_is_mentioned(certify, days, said):
     assert said in check_tls(load_settings({"tls_cert": cert_file, "tls_key": key_file}))[0]
 
 
+@pytest.mark.embedded
 def test_what_stops_a_worker_from_starting_stops_the_server_and_is_said(serve, tmp_path):
     server = serve("--workers", "2", routing=tmp_path / "missing.yaml")
 
