@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Role = Literal["moved", "fee", "balance", "limit"]
 
@@ -19,8 +19,7 @@ class Money:
     role: Role = "moved"
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """A private value, in code points of the text that was scanned."""
 
     start: int

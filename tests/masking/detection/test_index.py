@@ -9,9 +9,10 @@ from coatcheck.masking.detection import index
 from coatcheck.masking.detection.index import CUES, SHAPES, Index, lowered, outline
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.openings import openings_of
+from coatcheck.masking.detection.runs import Runs
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.recognizers import links, money_fields, phones
-from coatcheck.masking.recognizers.runs import Runs
+from coatcheck.masking.money import figures
+from coatcheck.masking.recognizers import codes, links, money_fields, phones
 from tests.masking.marks import BALANCED, default_detector
 
 ATOMS = [
@@ -25,6 +26,7 @@ PIECES = [
     *("fe80", "::", "aB", "DE89", "XX", "ABCPE", "F", "pm", "h", "x", " ext ", "ı", "İ", "\ud83d"),
     *("bit.ly/", "a.COM?", "www.", "https://", "<fee>", "amount", "=>", "Decimal(", "card", "ssn"),
     *("PASSWORD", "api_key", "Bearer ", "[at]", "call", "Ref", "born", "sk-", "aZ3kQ9xW2mB7", "๓"),
+    *("Rs", "A/c ", "** ", "XXXX ", "x- ", "•• ", "GB** NWBK ", "*"),
     *" .:-" * 5,
     *"\n,/=_@'\"()<>$é",
 ]
@@ -99,6 +101,10 @@ def test_recognisers_find_the_same_when_they_look_everywhere(monkeypatch):
     bare_links = [list(links._bare_links(Scan(text, BALANCED))) for text in texts]
 
     monkeypatch.setattr(phones._RUNS, "spans_in", lambda text: [(0, len(text))])
+    monkeypatch.setattr(figures, "_starts", lambda free: range(len(free)))
+    monkeypatch.setattr(
+        codes, "_stretches", lambda free: map(re.Match.span, codes._STRETCH.finditer(free))
+    )
     monkeypatch.setattr(money_fields, "_field_starts", lambda scan: range(len(scan.text)))
     for text, findings, matches in zip(texts, found, bare_links, strict=True):
         assert default_detector().detect(text, BALANCED) == findings, text

@@ -1,9 +1,7 @@
 """The recognisers of a profile, run in order over a text."""
 
-import re
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Final, NamedTuple
 
 from coatcheck.errors import MaskingFailed, TooLarge
@@ -14,6 +12,7 @@ from coatcheck.masking.detection.merging import merge, spare_placeholders
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.placeholders import exact_pattern
 from coatcheck.masking.policy.rules import Action, Policy
 
 MAX_CHARACTERS: Final = 4_000_000
@@ -41,7 +40,7 @@ class Detector:
         self._timeout_seconds = timeout_seconds
         self._lineups = {profile: line_up(profile, policy) for profile in Profile}
         self._kept = {kind for kind in policy.kinds if policy.action_for(kind) is Action.KEEP}
-        self._placeholder = re.compile(f"#(?:{'|'.join(sorted(policy.kinds))})_[0-9]+")
+        self._placeholder = exact_pattern(policy.kinds)
 
     def detect(self, text: str, context: Context) -> list[Finding]:
         """Sorted findings that never overlap, and that no digit adjoins.
@@ -91,10 +90,9 @@ class Detector:
         self._run_recognisers(scan)
         if plain.origins is None:
             return scan.findings
-        spans = (plain.original_span(found.start, found.end) for found in scan.findings)
         return [
-            replace(found, start=start, end=end)
-            for found, (start, end) in zip(scan.findings, spans, strict=True)
+            Finding(*plain.original_span(start, end), kind, rule, money)
+            for start, end, kind, rule, money in scan.findings
         ]
 
     def _run_recognisers(self, scan: Scan) -> None:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from operator import attrgetter, itemgetter
 
 from coatcheck.masking.findings import Finding
@@ -76,4 +75,4 @@ def _resized(found: Finding, start: int, end: int) -> Finding:
     """An amount that takes in more text may no longer mean the value that was read."""
     if (start, end) == (found.start, found.end):
         return found
-    return replace(found, start=start, end=end, money=None)
+    return Finding(start, end, found.kind, found.rule)

@@ -2,13 +2,16 @@
 
 import unicodedata
 from array import array
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
+from coatcheck.masking.detection.runs import Runs
+
 _ASCII = bytes(range(128))
+_BEYOND_ASCII = Runs("?", shortest=1)
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
 _LOOK_ALIKES = {
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
@@ -42,22 +45,29 @@ def normalise(text: str) -> Normalised:
     # Only these can change, and in most texts they are few or repeat.
     beyond_ascii = text.encode(errors="surrogatepass").translate(None, _ASCII)
     distinct = set(beyond_ascii.decode(errors="surrogatepass"))
-    changes = {old: new for old in distinct if (new := _plain(old)) != old}
-    if not changes:
+    changing = {character for character in distinct if _plain(character) != character}
+    if not changing:
         return Normalised(text)
-    plain = text.translate(str.maketrans(changes))
-    if all(len(new) == 1 for new in changes.values()):
-        return Normalised(plain)
-    return Normalised(plain, _origins(text, changes))
+    places = [
+        place
+        for start, end in _BEYOND_ASCII.spans_in(text)
+        if not changing.isdisjoint(text[start:end])
+        for place in range(start, end)
+        if text[place] in changing
+    ]
+    edges = pairwise([-1, *places])
+    plain = "".join(text[last + 1 : place] + _plain(text[place]) for last, place in edges)
+    moving = [place for place in places if len(_plain(text[place])) != 1]
+    return Normalised(plain + text[places[-1] + 1 :], _origins(text, moving) if moving else None)
 
 
-def _origins(text: str, changes: Mapping[str, str]) -> "array[int]":
-    origins, position = array("L"), 0
-    for index in [index for index, character in enumerate(text) if character in changes]:
-        origins.extend(range(position, index))
-        origins.extend([index] * len(changes[text[index]]))
-        position = index + 1
-    origins.extend(range(position, len(text)))
+def _origins(text: str, moving: list[int]) -> "array[int]":
+    """`moving` holds the places of the characters that vanish or become several."""
+    origins = array("L")
+    for last, place in pairwise([-1, *moving]):
+        origins.extend(range(last + 1, place))
+        origins.extend([place] * len(_plain(text[place])))
+    origins.extend(range(moving[-1] + 1, len(text)))
     return origins
 
 

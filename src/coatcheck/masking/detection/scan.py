@@ -121,22 +121,6 @@ class Scan:
     def _word_starts(self) -> list[int]:
         return [word.start for word in self.words]
 
-    def free_words(self, start: int, end: int) -> list[Word]:
-        """The unclaimed words of a stretch, and the unclaimed parts of the others."""
-        first, last = (bisect_left(self._word_starts, edge) for edge in (start, end))
-        words = []
-        for word in self.words[first:last]:
-            claims = self._claimed[word.start : word.end]
-            if 1 not in claims:
-                words.append(word)
-            elif 0 in claims:
-                rest = (
-                    " " if is_claimed else c
-                    for c, is_claimed in zip(word.text, claims, strict=True)
-                )
-                words += split_words("".join(rest), word.start)
-        return words
-
     def words_before(self, position: int, count: int) -> list[Word]:
         """The nearest first."""
         index = bisect_left(self._word_starts, position)

@@ -124,12 +124,16 @@ _ONLY_AS: Final = {
     **{word: {word.upper()} for word in ("try", "pen", "mad", "gel", "ron", "cop", "dop", "amd")},
     **{word: set() for word in ("all", "top", "cup", "mop", "sos", "bam", "ern", "cve", "xxx")},
 }
+_LOWER_CASE: Final = frozenset({*_CANDIDATES, *map(str.lower, _ISO_CODES)})
 
 
 def is_currency(written: str) -> bool:
-    """Whether this, beside a number, names a currency."""
-    if written.lower() in _ONLY_AS:
-        return written in _ONLY_AS[written.lower()]
+    """Whether this word or sign, beside a number, names a currency."""
+    lower = written.lower()
+    if lower in _ONLY_AS:
+        return written in _ONLY_AS[lower]
+    if written.isascii():
+        return lower.strip().rstrip(".") in _LOWER_CASE
     return resolve_currency(written) is not None
 
 
@@ -139,4 +143,7 @@ def resolve_currency(sign_or_code: str, preferred: Sequence[str] = ()) -> str | 
     candidates = _BY_EXACT_SPELLING.get(written) or _CANDIDATES.get(word_key(written))
     if candidates is None:
         return written.upper() if written.upper() in _ISO_CODES else None
-    return next((code for code in preferred if code in candidates), candidates[0])
+    for code in preferred:
+        if code in candidates:
+            return code
+    return candidates[0]

@@ -39,7 +39,7 @@ def evidence_for(scan: Scan, free: str, figure: Figure) -> str | None:
         figure.before = None
     if figure.after and not _sign_after_holds(scan, free, figure, figure.after):
         figure.after = None
-    if figure.sign:
+    if figure.before or figure.after:
         return "currency"
     if not (scan.is_strict or scan.in_bank_message(figure.start)):
         return "label" if _is_earnings(free, figure) else None
@@ -97,11 +97,11 @@ def _sign_after_holds(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool
 
 
 def _means_something_else(scan: Scan, free: str, figure: Figure, sign: Sign) -> bool:
-    if scan.in_bank_message(figure.start):
-        return False
     if sign.written in _OTHER_MEANINGS:
-        return not (_PRICE.fullmatch(figure.digits) and _stands_alone(free, figure))
-    return sign.is_one_letter
+        is_unclear = not (_PRICE.fullmatch(figure.digits) and _stands_alone(free, figure))
+    else:
+        is_unclear = sign.is_one_letter
+    return is_unclear and not scan.in_bank_message(figure.start)
 
 
 def _ends_with(pattern: re.Pattern[str], free: str, position: int) -> bool:

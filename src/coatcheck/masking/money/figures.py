@@ -7,6 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Final
 
+from coatcheck.masking.detection.index import matches_at
+from coatcheck.masking.detection.runs import DIGIT_RUNS
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.lexicon.spelling import word_key
 from coatcheck.masking.money import number_words
@@ -42,6 +44,8 @@ class Figure:
     """What "k" or "lakh" multiplies by, or all that words spell. None if they are unclear."""
     before: Sign | None = None
     after: Sign | None = None
+    currency: str | None = None
+    """The ISO code that its own sign means, once it is known to be an amount."""
 
     @property
     def sign(self) -> Sign | None:
@@ -69,10 +73,12 @@ class Figure:
 
 def find_figures(scan: Scan, free: str) -> list[Figure]:
     """`free` is the scan's unclaimed text."""
-    figures = [_with_scale(free, match) for match in _FIGURE.finditer(free)]
-    figures = sorted([*figures, *figures_in_words(scan, free)], key=lambda figure: figure.start)
+    figures = [_with_scale(free, match) for match in matches_at(_starts(free), _FIGURE, free)]
+    if in_words := list(figures_in_words(scan, free)):
+        figures = sorted(figures + in_words, key=lambda figure: figure.start)
     for figure in figures:
-        _take_in_hidden_digits(free, figure)
+        if "." in figure.digits:
+            _take_in_hidden_digits(free, figure)
         figure.before, figure.after = sign_before(free, figure.start), sign_after(free, figure.end)
     for left, right in pairwise(figures):
         if left.after and right.before and left.after.end > right.before.start:
@@ -80,8 +86,15 @@ def find_figures(scan: Scan, free: str) -> list[Figure]:
     return figures
 
 
+def _starts(free: str) -> Iterator[int]:
+    for start, _ in DIGIT_RUNS.spans_in(free):
+        if free[start - 1 : start] == ".":
+            yield start - 1
+        yield start
+
+
 def _take_in_hidden_digits(free: str, figure: Figure) -> None:
-    if "." in figure.digits and free.endswith(("*", "X", ","), 0, figure.start):
+    if free.endswith(("*", "X", ","), 0, figure.start):
         hidden = _HIDDEN_DIGITS.search(free, max(figure.start - 18, 0), figure.start)
         if hidden and (hidden[0] != "**" or not free.startswith("**", figure.end)):
             figure.start, figure.factor = hidden.start(), None
@@ -101,8 +114,8 @@ def _with_scale(free: str, match: re.Match[str]) -> Figure:
 
 def figures_in_words(scan: Scan, free: str) -> Iterator[Figure]:
     end = 0
-    for first in scan.words:
-        if number_words.starts_number(first.key) and first.start >= end:
+    for first in [word for word in scan.words if word.key in number_words.FIRST_WORDS]:
+        if first.start >= end:
             words = [first]
             for word in scan.words_after(first.end, number_words.MOST_WORDS):
                 if free[words[-1].end : word.start] not in (" ", "-"):

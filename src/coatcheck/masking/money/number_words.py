@@ -62,6 +62,8 @@ SCALES: Final = _HINDI_SCALES | _table(
         1_000_000_000: "billion bn млрд",
     }
 )
+FIRST_WORDS: Final = SMALL_NUMBERS | _BEFORE_HINDI_SCALE
+"""The words that a number may begin with, and their values."""
 MOST_WORDS: Final = 24
 
 
@@ -83,10 +85,6 @@ def _leads_on(key: str, following: str, index: int) -> bool:
     return key in _BEFORE_HINDI_SCALE and following in _HINDI_SCALES
 
 
-def starts_number(key: str) -> bool:
-    return key in SMALL_NUMBERS or key in _BEFORE_HINDI_SCALE
-
-
 def read_number_words(keys: Sequence[str]) -> Decimal | None:
     """None if the words are not one number: "two fifty" could be 2.50 or 250."""
     parts: list[int] = []
@@ -99,7 +97,7 @@ def read_number_words(keys: Sequence[str]) -> Decimal | None:
                 return None
             parts.append(scaled * SCALES[key])
         elif key != "and":
-            value = (SMALL_NUMBERS | _BEFORE_HINDI_SCALE)[key]
+            value = FIRST_WORDS[key]
             if parts and not _has_room(parts[-1], value):
                 return None
             parts.append(value)

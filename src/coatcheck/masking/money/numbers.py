@@ -25,6 +25,8 @@ _LAST_GROUP = re.compile(r"([.,])(\d+)$")
 
 def read_number(written: str, currency: str | None) -> Decimal:
     """The value of a match of `NUMBER`. The currency settles whether 45.500 is 45.5 or 45500."""
+    if written.isdigit():
+        return Decimal(written)
     last = _LAST_GROUP.search(written)
     if last and _is_fraction(written[: last.start()], last[1], last[2], currency):
         return Decimal(f"{_digits(written[: last.start()]) or 0}.{last[2]}")

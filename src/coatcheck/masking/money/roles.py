@@ -17,17 +17,22 @@ _SIGNED_AFTER_AN_ACCOUNT = re.compile(r"\d{3} [-+]\Z")
 # "A charge of $5" is a purchase and "you have $5" is anything, unless an amount came before.
 _FEES_IF_LATER: Final = frozenset({"charge", "cost"})
 _BALANCES_IF_LATER: Final = frozenset({"has", "have", "hold", "holds", "leaving"})
+_TELLING: Final = MONEY_VERBS | {Tag.LIMIT, Tag.BALANCE, Tag.FEE}
+_OWED: Final = frozenset({"due", "payable"})
 _SUMS_OWED: Final = frozenset({"amt", "amount", "total", "tot", "min", "minimum"})
 
 
 def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
     """`start` and `end` include the currency; `previous_end` is where the last amount ended."""
     before = _clause_before(scan, start, previous_end or 0)
-    if previous_end is not None and any(word.key in _FEES_IF_LATER for word in before[:2]):
+    keys = [word.key for word in before[:4]]
+    if previous_end is not None and not _FEES_IF_LATER.isdisjoint(keys[:2]):
         return "fee"
-    if _is_owed(scan, before, end):
+    if not _OWED.isdisjoint(keys) and _is_owed(scan, keys, end):
         return "limit"
     for index, word in enumerate(before):
+        if _TELLING.isdisjoint(word.tags):
+            continue
         earlier = before[index + 1 : index + 4]
         if role := _role_named(word, earlier):
             if role == "balance" and previous_end is None and _is_a_change(scan, start, end):
@@ -40,10 +45,10 @@ def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
     return "moved" if previous_end is None else _role_of_later_amount(scan, before, end)
 
 
-def _is_owed(scan: Scan, before: Sequence[Word], end: int) -> bool:
+def _is_owed(scan: Scan, keys_before: Sequence[str], end: int) -> bool:
     """As in "Total amt due Rs 5", unless that "has been paid"."""
-    keys = [word.key for word in before[:4] if word.key not in ("is", "of")]
-    if len(keys) < 2 or keys[0] not in ("due", "payable") or keys[1] not in _SUMS_OWED:
+    keys = [key for key in keys_before if key not in ("is", "of")]
+    if len(keys) < 2 or keys[0] not in _OWED or keys[1] not in _SUMS_OWED:
         return False
     for word in scan.words_after(end, 4):
         if scan.text[end : word.start] != " " or word.key in ("be", "to"):

@@ -1,5 +1,6 @@
 """The currency that is written just before or just after a number."""
 
+import re
 from typing import Final, NamedTuple
 
 import regex
@@ -7,7 +8,7 @@ import regex
 from coatcheck.masking.money.currencies import is_currency
 
 _SIGN: Final = r"""
-    (?P<sign>
+    (
         (?: \b (?: US|CA|C|AU|A|NZ|S|HK|NT|MX|RD|R|GH ) )? \p{Sc}   # $, R$, GH₵
       | \bS/ | \bL\.E | \b\p{Arabic}\.\p{Arabic}\b
       | \p{Latin}++
@@ -17,7 +18,7 @@ _SIGN: Final = r"""
 _FLAGS: Final = regex.VERBOSE | regex.VERSION1
 _BEFORE = regex.compile(_SIGN + r"\.? \ {0,2} [:.]? \ {0,2} [-+]? \ ?", _FLAGS | regex.REVERSE)
 _AFTER = regex.compile(r"(?:/[-=])? \ {0,2}" + _SIGN, _FLAGS)
-_GLUED_TO_A_WORD = regex.compile(r"(?:(?<=[a-z])[A-Z]{3}|(?<=.)(?:Rs|Ksh|Tsh))$")
+_GLUED_TO_A_WORD = re.compile(r"(?:(?<=[a-z])[A-Z]{3}|(?<=.)(?:Rs|Ksh|Tsh))$")
 # Scripts without spaces run the next word on.
 _RUN_ON: Final = ("원", "円", "元", "บาท")
 _LETTERS_BEFORE: Final = "NPRF"
@@ -37,13 +38,14 @@ class Sign(NamedTuple):
 
 
 def sign_before(text: str, position: int) -> Sign | None:
-    match = _BEFORE.match(text, max(position - _REACH, 0), position)
+    match = _BEFORE.match(text, max(position - _REACH, 0), position, concurrent=False)
     if match is None:
         return None
-    start, end = match.span("sign")
-    if glued := _GLUED_TO_A_WORD.search(match["sign"]):
-        start += glued.start()
-    if not is_currency(text[start:end]):
+    start, end = match.span(1)
+    written = text[start:end]
+    if not written.islower() and (glued := _GLUED_TO_A_WORD.search(written)):
+        start, written = start + glued.start(), glued[0]
+    if not is_currency(written):
         return None
     if end - start == 1 and text[start].isalpha():
         is_sign = text[end:position] in ("", "-") and text[start] in _LETTERS_BEFORE
@@ -53,11 +55,13 @@ def sign_before(text: str, position: int) -> Sign | None:
 
 
 def sign_after(text: str, position: int) -> Sign | None:
-    match = _AFTER.match(text, position, position + _REACH)
+    match = _AFTER.match(text, position, position + _REACH, concurrent=False)
     if match is None:
         return None
-    written = next(filter(match["sign"].startswith, _RUN_ON), match["sign"])
+    start, end = match.span(1)
+    written = text[start:end]
+    if written.startswith(_RUN_ON):
+        written = next(filter(written.startswith, _RUN_ON))
     if not is_currency(written) or written in _NEVER_AFTER:
         return None
-    start = match.start("sign")
     return Sign(start, start + len(written), written, start == position)

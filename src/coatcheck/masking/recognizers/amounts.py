@@ -14,6 +14,7 @@ from coatcheck.masking.money.roles import role_of
 from coatcheck.masking.recognizers.base import Recognizer
 
 _DIGITS = re.compile(r"\d*")
+_CENTS = re.compile(r"[.,]\d\d\Z")
 _MONTH_AND_YEAR = re.compile(r"([-/.])\d\d?\1\d\d")
 _NAMED_MONTH = re.compile(r"(?i)-?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?![a-z])")
 
@@ -26,12 +27,14 @@ class AmountRecognizer(Recognizer):
     def find(self, scan: Scan) -> Iterator[Finding]:
         free = scan.free_text()
         amounts = _find_amounts(scan, free)
+        if not amounts:
+            return
         found = list(zip(amounts, _describe(scan, free, amounts), strict=True))
         has_priced_payment = any(
             figure.sign and _is_moved(finding) for (figure, _), finding in found
         )
         for (figure, _), finding in found:
-            if has_priced_payment and _is_moved(finding) and may_be_a_day(scan, free, figure):
+            if has_priced_payment and may_be_a_day(scan, free, figure) and _is_moved(finding):
                 # It could still be money, so it is masked, but no total may count it.
                 yield Finding(figure.start, figure.end, "number", "amount.or_day")
             else:
@@ -39,25 +42,25 @@ class AmountRecognizer(Recognizer):
 
 
 def _describe(scan: Scan, free: str, amounts: list[tuple[Figure, str]]) -> Iterator[Finding]:
-    named = {_currency(scan, figure) for figure, _ in amounts} - {None}
+    named = {figure.currency for figure, _ in amounts} - {None}
     only_currency = named.pop() if len(named) == 1 else None
     previous_end = None
     for figure, evidence in amounts:
         scan.check_time()
-        currency = _currency(scan, figure) or only_currency
+        currency = figure.currency or only_currency
         start = figure.before.start if figure.before else figure.start
         end = figure.after.end if figure.after else figure.end
         scan.keep(start, end)
         role = role_of(scan, start, end, previous_end)
         previous_end = end
         value = None if _runs_into_a_date(scan, free, figure) else _value(figure, currency)
-        sign = figure.sign.written if figure.sign else ""
+        sign = figure.sign
         yield Finding(
             figure.start,
             _past_glued_date(scan, figure),
             "balance" if role in ("balance", "limit") else "amount",
             f"amount.{evidence}",
-            None if value is None else Money(value, currency, sign, role),
+            None if value is None else Money(value, currency, sign.written if sign else "", role),
         )
 
 
@@ -70,28 +73,31 @@ def _find_amounts(scan: Scan, free: str) -> list[tuple[Figure, str]]:
     for figure in find_figures(scan, free):
         scan.check_time()
         if evidence := evidence_for(scan, free, figure):
+            figure.currency = _currency(scan, figure)
             amounts.append((figure, evidence))
     # N77 is a shop's number, not naira, in a message about other money.
-    sure = {_currency(scan, figure) for figure, _ in amounts if not _is_doubtful(figure)} - {None}
+    sure = {figure.currency for figure, _ in amounts if not _is_doubtful(figure)} - {None}
     return [
         (figure, evidence)
         for figure, evidence in amounts
-        if not (sure and _is_doubtful(figure))
-        or _currency(scan, figure) in sure
-        or not scan.in_bank_message(figure.start)
+        if not sure
+        or figure.currency in sure
+        or not (_is_doubtful(figure) and scan.in_bank_message(figure.start))
     ]
 
 
 def _is_doubtful(figure: Figure) -> bool:
-    written = figure.sign.written if figure.sign else ""
-    return len(written) <= 2 and written.isupper() and not figure.is_punctuated
+    sign = figure.sign
+    is_short = sign is not None and len(sign.written) <= 2 and sign.written.isupper()
+    return is_short and not figure.is_punctuated
 
 
 def _currency(scan: Scan, figure: Figure) -> str | None:
     """In "$5 CAD", the code settles the sign."""
-    if figure.before and figure.after and figure.before.written in ("$", "¥", "£"):
-        return resolve_currency(figure.after.written, scan.context.currencies)
-    return resolve_currency(figure.sign.written, scan.context.currencies) if figure.sign else None
+    sign = figure.sign
+    if sign and figure.after and sign.written in ("$", "¥", "£"):
+        sign = figure.after
+    return resolve_currency(sign.written, scan.context.currencies) if sign else None
 
 
 def _value(figure: Figure, currency: str | None) -> Decimal | None:
@@ -102,10 +108,9 @@ def _value(figure: Figure, currency: str | None) -> Decimal | None:
 
 def _runs_into_a_date(scan: Scan, free: str, figure: Figure) -> bool:
     """In "Rs 50014Jul25", nothing shows where the amount ends and the day begins."""
-    if re.search(r"[.,]\d\d\Z", figure.digits):
-        return False
     end = figure.end
-    return bool(_MONTH_AND_YEAR.match(free, end) or _NAMED_MONTH.match(scan.text, end))
+    is_date_next = _MONTH_AND_YEAR.match(free, end) or _NAMED_MONTH.match(scan.text, end)
+    return is_date_next is not None and not _CENTS.search(figure.digits)
 
 
 def _past_glued_date(scan: Scan, figure: Figure) -> int:

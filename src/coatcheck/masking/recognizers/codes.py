@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from coatcheck.masking.detection.runs import DIGIT_RUNS
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, Tag, Tier
 from coatcheck.masking.lexicon.vocabulary import look_up
 
@@ -36,20 +37,42 @@ _STRETCH = re.compile(
 _GLUED_LABEL = re.compile(r"(?<=[Aa]/)[Cc]|([A-Za-z]{2,16}?)(?=[Xx]{2,24}\d|\d|\*)")
 _GLUED_WORD = re.compile(r"[Xx*•\d]{3,24}(?<=\d{3})([A-Za-z]{2,16})")
 _TAIL = re.compile(r"(?=.*(?:[Xx*•·#]|\.\.))(?:[A-Z]{2}[\d*]{2} ?[A-Z]{4})?[\dXx*•·#./ -]{3,40}")
+_SHORTEST: Final = 3
 
 
 def find_codes(free: str) -> Iterator[tuple[int, int]]:
     """Each run of letters, digits and mask characters, less a word that is glued to it."""
-    for stretch in _STRETCH.finditer(free):
-        for match in _CODE.finditer(free, *stretch.span()):
-            start, end = match.span()
-            label = _GLUED_LABEL.match(free, start, end)
-            if label and (label[1] is None or _is_label(label[1])):
-                start = label.end()
-            word = _GLUED_WORD.fullmatch(free, start, end)
-            if word and look_up(word[1].lower()).tier is Tier.FRAME and not word[1].isupper():
-                end = word.start(1)
-            yield start, end
+    for stretch in _stretches(free):
+        for match in _CODE.finditer(free, *stretch):
+            start, end = match.span() if match[0].isdigit() else _unglued(free, *match.span())
+            if end - start >= _SHORTEST:
+                yield start, end
+
+
+def _stretches(free: str) -> Iterator[tuple[int, int]]:
+    """Every code has a digit. The words before it are skipped, unless they may be its mask."""
+    end = 0
+    for digit, _ in DIGIT_RUNS.spans_in(free):
+        if digit < end:
+            continue
+        gap = free[end:digit]
+        words, space, _ = gap.rpartition(" ")
+        may_be_masked = "*" in gap or "•" in gap or words.endswith(("X", "x", "-"))
+        for stretch in _STRETCH.finditer(free, end if may_be_masked else end + len(words + space)):
+            start, end = stretch.span()
+            if end > digit:
+                yield start, end
+                break
+
+
+def _unglued(free: str, start: int, end: int) -> tuple[int, int]:
+    label = _GLUED_LABEL.match(free, start, end)
+    if label and (label[1] is None or _is_label(label[1])):
+        start = label.end()
+    word = _GLUED_WORD.fullmatch(free, start, end)
+    if word and look_up(word[1].lower()).tier is Tier.FRAME and not word[1].isupper():
+        end = word.start(1)
+    return start, end
 
 
 def _is_label(written: str) -> bool:
@@ -62,8 +85,8 @@ def _is_label(written: str) -> bool:
 
 def is_tail(code: str) -> bool:
     """Whether `code` is a number with most of its digits hidden."""
-    return _TAIL.fullmatch(code) is not None
+    return not code.isdigit() and _TAIL.fullmatch(code) is not None
 
 
 def count_digits(code: str) -> int:
-    return sum(map(str.isdigit, code))
+    return len(code) if code.isdigit() else sum(map(str.isdigit, code))

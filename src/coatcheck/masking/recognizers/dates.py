@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.detection.index import SHAPES
+from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
@@ -12,6 +12,7 @@ from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
 from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.money.signs import sign_after, sign_before
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.nearby import is_cued
 
 _DAY: Final = r"(?:[12]\d|3[01]|0?[1-9])"
 _MONTH: Final = r"(?:1[0-2]|0?[1-9])"
@@ -81,7 +82,8 @@ _LIKE_AN_AMOUNT = re.compile(r"\d\d?(?:\.\d\d)?(?= |,|$)")
 # What tells whether 12.05 is a day or an amount, and whether 08/27 is a card's expiry.
 _BEFORE_A_DAY = re.compile(r"(?i)\b(?:on|dated?|dt|till|until|due|le|el|до|em|am|يوم)[ :.]{1,2}\Z")
 _BEFORE_AN_AMOUNT = re.compile(r"(?i)\b(?:bal|balance|amt|amount|fee|by|for|with|of)[ :.+-]{1,3}\Z")
-_BEFORE_A_SECRET = re.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
+_BEFORE_A_SECRET = CUES.compile(r"(?i)\b(?:exp\w*|thru|sort code)(?: date| is)?[ :.]{1,3}\Z")
+_REACH: Final = 24
 _BEFORE_A_MONTH: Final = word_set("for of in since until during your last this next en em в за")
 _BEFORE_A_MONTH_IN_A_QUESTION: Final = word_set("from to and or with than between before after de")
 
@@ -94,12 +96,12 @@ class DateRecognizer(Recognizer):
         # What begins as an amount may still end in a time, so only a date is stepped over.
         for start in scan.starts_of(_NUMERIC):
             match = _NUMERIC.regex.match(free, start) if start >= position else None
-            if match and _is_date(scan.text, match):
+            if match and _is_date(scan, match):
                 position = match.end()
                 yield Finding(start, position, "date", "date.numeric")
         free = scan.free_text()
-        for word in scan.words:
-            if Tag.MONTH not in word.tags or free[word.start] == "\0":
+        for word in [word for word in scan.words if Tag.MONTH in word.tags]:
+            if free[word.start] == "\0":
                 continue
             if span := _around_month(free, word):
                 yield Finding(*span, "date", "date.month")
@@ -109,9 +111,9 @@ class DateRecognizer(Recognizer):
             yield Finding(*match.span(1), "date", "date.day")
 
 
-def _is_date(text: str, match: re.Match[str]) -> bool:
-    window = max(match.start() - 24, 0), match.start()
-    if len(match[0]) <= len("00-00-00") and _BEFORE_A_SECRET.search(text, *window):
+def _is_date(scan: Scan, match: re.Match[str]) -> bool:
+    text, window = scan.text, (max(match.start() - _REACH, 0), match.start())
+    if len(match[0]) <= len("00-00-00") and is_cued(_BEFORE_A_SECRET, scan, match.start(), _REACH):
         return len(match[0]) > len("00/00") and "/" in match[0]
     # "10.05 14:30" and "5 PM" begin like an amount.
     opening = _LIKE_AN_AMOUNT.match(match[0])

@@ -20,8 +20,10 @@ _KIND_OF_LABEL: Final = {
     Tag.OTP: "otp",
     Tag.ID: "id",
 }
+_LABELS: Final = frozenset(_KIND_OF_LABEL)
 _BETWEEN_LABEL_AND_VALUE = re.compile(r"""[ \t.:#=(\[/_'"-]{0,5}|:\s{1,3}""")
 _MORE_GROUPS = re.compile(r"(?: \d{3,4}(?![\d*]|[-/.,:]\d)){1,4}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _DECIMAL = re.compile(r"\d+\.\d\d?")
 _ONE_TIME_CODE = re.compile(r"\d{4,8}|\d{3}[ -]\d{3}|[A-Z]-\d{4,8}")
 _SAYS_IT_IS = re.compile(r"(?:\bis|:)\s{0,2}\Z")
@@ -38,18 +40,13 @@ class LabelledValueRecognizer(Recognizer):
     def find(self, scan: Scan) -> Iterator[Finding]:
         yield from find_bank_codes(scan)
         free = scan.free_text()
-        mentions_otp = any(
-            _is_otp_label(scan, word) and (word.key not in ("pin", "password") or scan.is_strict)
-            for word in scan.words
-            if Tag.OTP in word.tags
-        )
+        mentions_otp = _mentions_otp(scan)
         for start, end in find_codes(free):
             code = free[start:end]
             if (
                 not scan.is_free(start, end)
                 or free.startswith("#", end)
                 or _DECIMAL.fullmatch(code)
-                or len(code) < 3
             ):
                 continue
             start = _with_letters_before(scan, free, start)
@@ -61,10 +58,20 @@ class LabelledValueRecognizer(Recognizer):
                 yield Finding(start, end, "otp", "otp.sentence")
 
 
+def _mentions_otp(scan: Scan) -> bool:
+    return any(
+        _is_otp_label(scan, word) and (word.key not in ("pin", "password") or scan.is_strict)
+        for word in scan.words
+        if Tag.OTP in word.tags
+    )
+
+
 def _with_letters_before(scan: Scan, free: str, start: int) -> int:
     """The start of LN-480213, though not of Ref-480213."""
+    if free[start - 1 : start] not in ("-", "/"):
+        return start
     for word in scan.words_before(start, 1):
-        is_label = Tag.LINK in word.tags or not word.tags.isdisjoint(_KIND_OF_LABEL)
+        is_label = Tag.LINK in word.tags or not _LABELS.isdisjoint(word.tags)
         # In "card RuPay-1234", the label has come already.
         is_second_label = Tag.CARD in word.tags and any(
             other.key == "card" for other in scan.words_before(word.start, 1)
@@ -80,10 +87,12 @@ def _with_letters_before(scan: Scan, free: str, start: int) -> int:
 
 def _with_alias_before(scan: Scan, free: str, start: int, code: str) -> int:
     """VISA1234 and MIR-1234 are what a bank calls a card, so they are masked whole."""
+    if len(code) != 4 or not code.isdigit():
+        return start
     for word in scan.words_before(start, 1):
         is_alias = word.text.isupper() and not word.tags.isdisjoint((Tag.CARD, Tag.ACCOUNT))
         is_joined = free[word.end : start] in ("", "-") and free[word.start] != "\0"
-        if is_alias and is_joined and len(word.key) > 2 and len(code) == 4 and code.isdigit():
+        if is_alias and is_joined and len(word.key) > 2:
             return word.start
     return start
 
@@ -92,7 +101,7 @@ def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
     label = _label_before(scan, free, start)
     if label is None:
         return None
-    kind = next((kind for tag, kind in _KIND_OF_LABEL.items() if tag in label.tags), "account")
+    kind = _kind_named_by(label)
     if kind == "otp" and len(code) > 8:
         kind = "refid"
     if is_tail(code):
@@ -101,9 +110,16 @@ def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
         return kind if count_digits(code) >= _FEWEST_DIGITS or len(code) >= 6 else None
     is_clear = Tag.VAGUE not in label.tags or _is_otp_label(scan, label)
     is_spoken_of = free[label.end : start].strip(' .:#"') == "" or " " in free[label.end : start]
-    is_year = re.fullmatch(r"(?:19|20)\d\d", code) and kind not in ("card", "otp")
+    is_year = _YEAR.fullmatch(code) and kind not in ("card", "otp")
     is_long = count_digits(code) >= _FEWEST_DIGITS_IN_PROSE
     return kind if is_clear and is_spoken_of and is_long and not is_year else None
+
+
+def _kind_named_by(label: Word) -> str:
+    for tag, kind in _KIND_OF_LABEL.items():
+        if tag in label.tags:
+            return kind
+    return "account"
 
 
 def _label_before(scan: Scan, free: str, position: int) -> Word | None:
@@ -112,7 +128,7 @@ def _label_before(scan: Scan, free: str, position: int) -> Word | None:
     for word in scan.words_before(position, 5):
         if not _BETWEEN_LABEL_AND_VALUE.fullmatch(free, min(word.end, position), position):
             break
-        is_label = not word.tags.isdisjoint(_KIND_OF_LABEL)
+        is_label = not _LABELS.isdisjoint(word.tags)
         if Tag.LINK not in word.tags:
             return word if is_label else fallback
         if is_label or word.key == "ending":

@@ -82,6 +82,8 @@ def _inserted(text: str) -> Iterator[_Field]:
 
 def _tabulated(text: str) -> Iterator[_Field]:
     """A line of headings governs the lines after it, for as long as they have its separator."""
+    if "\n" not in text and "\r" not in text:
+        return
     headings: list[str] = []
     mark = ""
     for line in _LINE.finditer(text):

@@ -15,10 +15,10 @@ def stands_before(cue: re.Pattern[str], text: str, position: int) -> bool:
     return cue.search(text, max(0, position - _REACH), position) is not None
 
 
-def is_cued(cue: IndexedPattern, scan: Scan, position: int) -> bool:
+def is_cued(cue: IndexedPattern, scan: Scan, position: int, reach: int = _REACH) -> bool:
     """As `stands_before`, and much quicker for a cue that is looked for often."""
     starts = scan.starts_of(cue)
-    for start in starts[bisect_left(starts, position - _REACH) : bisect_left(starts, position)]:
+    for start in starts[bisect_left(starts, position - reach) : bisect_left(starts, position)]:
         if cue.regex.match(scan.text, start, position):
             return True
     return False

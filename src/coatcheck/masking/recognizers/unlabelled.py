@@ -24,16 +24,19 @@ class UnlabelledValueRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         free = scan.free_text()
+        codes = list(find_codes(free))
+        if not codes:
+            return
         # As in "SMS BLOCK 1234", a message may repeat a tail without its label.
         tails = {
             scan.text[found.start : found.end][-4:].lstrip("Xx*"): found.kind
             for found in scan.findings
             if found.kind in ("account", "card")
         }
-        for start, end in find_codes(free):
+        for start, end in codes:
             code = free[start:end]
             is_dialled = code.startswith("*") and free.startswith("#", end)
-            if len(code) >= 3 and not is_dialled and (kind := _kind_of(scan, start, code, tails)):
+            if not is_dialled and (kind := _kind_of(scan, start, code, tails)):
                 yield Finding(start, end, kind, f"{kind}.shape")
 
 

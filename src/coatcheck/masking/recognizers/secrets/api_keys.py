@@ -4,10 +4,10 @@ import re
 import string
 from collections.abc import Iterator
 
+from coatcheck.masking.detection.runs import Runs
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.runs import Runs
 
 # A key that was cut short has no last line, and ends where its alphabet does.
 _PRIVATE_KEY = re.compile(

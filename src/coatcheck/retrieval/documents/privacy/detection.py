@@ -130,7 +130,7 @@ def findings_in(findings: Sequence[Finding], span: Span) -> Sequence[Finding]:
 
 
 def shifted(findings: Iterable[Finding], by: int) -> list[Finding]:
-    return [replace(found, start=found.start + by, end=found.end + by) for found in findings]
+    return [found._replace(start=found.start + by, end=found.end + by) for found in findings]
 
 
 def pack_findings(findings: list[Finding], policy: Policy, context: Context) -> bytes:
