@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: setup  ## Run the whole job on invented messages
 	$(BIN)/coatcheck demo
 
-test: .venv/.dev setup  ## Run the tests
+test: .venv/.dev setup  ## Run the tests; then again on PostgreSQL, if it is installed with pgvector
 	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --postgres
 
 check: .venv/.dev  ## Style, types and layers
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@
 import stat
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from coatcheck.errors import CoatcheckError
 from coatcheck.gateway.egress.downloads import fetch_vocabulary
@@ -17,6 +17,9 @@ from coatcheck.masking.policy.loading import load_policy
 from coatcheck.prompts.tokens import read_vocabulary
 from coatcheck.retrieval.search.embedders import fetch_embedder
 from coatcheck.retrieval.search.reranking import fetch_reranker
+
+if TYPE_CHECKING:
+    from coatcheck.storage.postgres.database import PostgresDatabase
 
 State = Literal["ok", "limited", "broken"]
 
@@ -58,13 +61,14 @@ def _fetch(part: str, fetch: Callable[[], object], without: str) -> Check:
 
 
 def examine(settings: Settings) -> Iterator[Check]:
-    """Opens no connection, not even to the provider."""
+    """Connects to nothing but the database, not even to the provider."""
     try:
         runtime = Runtime(settings)
     except CoatcheckError as error:
         yield Check("store and policy", "broken", str(error))
         return
     checks = {
+        "store": _postgres if settings.database_url else _embedded,
         "master key": _master_key,
         "audit log": _audit_log,
         "masking": _masking,
@@ -73,7 +77,6 @@ def examine(settings: Settings) -> Iterator[Check]:
         "tokens": _tokens,
         "provider": _provider,
     }
-    yield Check("store", "ok", f"Encrypted, in {settings.home}.")
     for part, check in checks.items():
         try:
             yield Check(part, *check(runtime))
@@ -82,11 +85,25 @@ def examine(settings: Settings) -> Iterator[Check]:
     runtime.close()
 
 
+def _embedded(runtime: Runtime) -> tuple[State, str]:
+    return "ok", f"Encrypted, in {runtime.settings.home}."
+
+
+def _postgres(runtime: Runtime) -> tuple[State, str]:
+    found = cast("PostgresDatabase", runtime.store.database).examine()
+    what = f"`{found.name}` in PostgreSQL {found.version}, with pgvector {found.pgvector_version}."
+    if not found.syncs_to_disk:
+        return "limited", f"{what} With fsync off, a power cut can lose audit records."
+    if not found.is_local_or_encrypted:
+        return "limited", f"{what} The connection has no TLS. Add sslmode=verify-full to the URL."
+    return "ok", what
+
+
 def _master_key(runtime: Runtime) -> tuple[State, str]:
     path = runtime.settings.master_key_path
     if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         return "limited", f"Others can read {path}. Run `chmod 600` on it."
-    if path.parent == runtime.settings.home:
+    if path.parent == runtime.settings.home and not runtime.settings.database_url:
         return "ok", f"{path}, beside the database. COATCHECK_MASTER_KEY_FILE keeps it elsewhere."
     return "ok", f"{path}."
 

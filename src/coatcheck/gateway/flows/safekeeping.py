@@ -1,13 +1,14 @@
-"""Backups, and replacing the master key."""
+"""Backups, the move to PostgreSQL, and replacing the master key."""
 
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from coatcheck.errors import StoreError
+from coatcheck.errors import SettingsError, StoreError
 from coatcheck.gateway.audit.log import Attribution
-from coatcheck.gateway.flows.auditing.proof import verify_log
-from coatcheck.gateway.flows.events import record_now
+from coatcheck.gateway.flows.auditing.proof import verify_in, verify_log
+from coatcheck.gateway.flows.events import record_event, record_now
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Settings
 from coatcheck.storage import keyring
@@ -15,6 +16,7 @@ from coatcheck.storage.embedded import backup
 from coatcheck.storage.embedded.database import EmbeddedDatabase
 from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.private_files import naming_file_errors
+from coatcheck.storage.store import Transaction
 
 _USE_POSTGRES_TOOLS = (
     "This store is in PostgreSQL: use pg_dump and pg_restore, or the server's own backups. "
@@ -40,6 +42,22 @@ def restore(settings: Settings, actor: str, source: Path) -> None:
         backup.restore(source, settings.home, settings.master_key_path, verify_log)
     with closing(open_embedded(settings.home, settings.master_key_path)) as store:
         record_now(store, "restore", Attribution.of_operator(actor, "restore"))
+
+
+def move_to_postgres(settings: Settings, actor: str, announce: Callable[[str], None]) -> None:
+    """From the data folder, which stays as it is, to the database that the settings name."""
+    from coatcheck.storage import moving
+
+    def verify_and_record(tx: Transaction) -> None:
+        verify_in(tx)
+        record_event(tx, "move", Attribution.of_operator(actor, "move-to-postgres"))
+
+    if not settings.database_url:
+        raise SettingsError("Set COATCHECK_DATABASE_URL to the database that is to take the store.")
+    url = settings.database_url.get_secret_value()
+    moving.move_to_postgres(
+        settings.home, settings.master_key_path, url, announce, verify_and_record
+    )
 
 
 def rotate_master_key(runtime: Runtime, actor: str, new_key_file: Path | None) -> Path | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import psycopg
 from psycopg.abc import Buffer
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo, timeout_from_conninfo
 from psycopg.errors import ConnectionTimeout, InFailedSqlTransaction
 from psycopg.pq import TransactionStatus
 from psycopg.types.string import StrDumperUnknown
@@ -128,6 +128,7 @@ def _conninfo(url: str) -> str:
     try:
         if url.startswith(("postgresql://", "postgres://")):
             given = _DEFAULTS | conninfo_to_dict(url) | {"client_encoding": "utf8"}
+            timeout_from_conninfo(given)  # type: ignore[arg-type]
             return make_conninfo("", **given)  # type: ignore[arg-type]
     except (psycopg.Error, ValueError):
         pass

@@ -7,7 +7,7 @@ copy in memory that catches up by row id rely on it.
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 import psycopg
@@ -48,6 +48,21 @@ _LOCK_KEYRING = f"""
     SET idle_session_timeout = '{IDLE_HOLDER_SECONDS}s';
     SELECT pg_advisory_lock({_KEYRING_LOCK})
 """
+_EXAMINE = """
+    SELECT current_database(), split_part(current_setting('server_version'), ' ', 1),
+        (SELECT extversion FROM pg_extension WHERE extname = 'vector'),
+        current_setting('fsync')::bool,
+        coalesce(ssl OR inet_client_addr() <<= '127.0.0.0/8' OR inet_client_addr() = '::1', true)
+    FROM pg_stat_ssl WHERE pid = pg_backend_pid()
+"""
+
+
+class Examined(NamedTuple):
+    name: str
+    version: str
+    pgvector_version: str
+    syncs_to_disk: bool
+    is_local_or_encrypted: bool
 
 
 class PostgresDatabase(Database):
@@ -101,6 +116,11 @@ class PostgresDatabase(Database):
         self._refuse_another_store((version, identity))
         if is_read_only:
             raise read_only()
+
+    def examine(self) -> Examined:
+        with self.reading() as db:
+            self.check(db)
+            return Examined(*db.exec_driver_sql(_EXAMINE).one())
 
     def scrub(self) -> None:
         """Nothing can be done from here: the server decides when dead rows and its log go."""

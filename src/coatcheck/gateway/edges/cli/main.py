@@ -66,7 +66,12 @@ for _command in (
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, keys.keys, audit.audit),
     *(rights.export, rights.forget),
-    *(safekeeping.backup, safekeeping.restore, safekeeping.rotate_key),
+    *(
+        safekeeping.backup,
+        safekeeping.restore,
+        safekeeping.rotate_key,
+        safekeeping.move_to_postgres,
+    ),
 ):
     coatcheck.add_command(_command)
 

@@ -1,4 +1,4 @@
-"""backup, restore and rotate-key."""
+"""backup, restore, move-to-postgres and rotate-key."""
 
 from pathlib import Path
 
@@ -34,6 +34,21 @@ def restore(invocation: Invocation, file: Path) -> None:
     notice("Whatever was forgotten or revoked since that backup is back. Do it again.")
 
 
+@click.command("move-to-postgres")
+@click.pass_obj
+def move_to_postgres(invocation: Invocation) -> None:
+    """Copy the data folder's store into the empty database at COATCHECK_DATABASE_URL."""
+    from coatcheck.gateway.flows import safekeeping
+
+    settings = invocation.settings
+    safekeeping.move_to_postgres(settings, "cli", lambda part: notice(f"Copying {part} …"))
+    say("Moved to PostgreSQL. The copy matches its original, and its audit log verifies.")
+    notice(
+        f"Every gateway needs the URL and {settings.master_key_path}. The store in {settings.home} "
+        "is as it was. Do not use it again: it would give the same placeholders to other values."
+    )
+
+
 @click.command("rotate-key")
 @click.option(
     "--new-key-file",
@@ -50,3 +65,5 @@ def rotate_key(invocation: Invocation, new_key_file: Path | None) -> None:
         notice(f"Older backups need the old one, now in {retired}. Destroy it when they are gone.")
     else:
         say(f"Only {new_key_file} opens the store now. Point COATCHECK_MASTER_KEY_FILE at it.")
+    if invocation.settings.database_url:
+        notice("Every other gateway keeps running, and needs the new key at its next start.")

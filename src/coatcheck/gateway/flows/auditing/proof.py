@@ -11,7 +11,7 @@ from coatcheck.gateway.audit.verification import Verified, Verifier
 from coatcheck.gateway.flows.auditing.period import Period
 from coatcheck.gateway.flows.events import record_event
 from coatcheck.storage.queries import audit
-from coatcheck.storage.store import Store
+from coatcheck.storage.store import Store, Transaction
 
 
 def public_key(store: Store) -> str:
@@ -28,14 +28,20 @@ def verify_log(
     store: Store, kept_elsewhere: Sequence[Checkpoint] = (), key: str | None = None
 ) -> Verified:
     with store.reading() as tx:
-        try:
-            stored = read_checkpoints(audit.checkpoints(tx))
-        except InvalidInput:
-            raise AuditBroken("A checkpoint in the store was changed.") from None
-        verifier = Verifier([*stored, *kept_elsewhere])
-        for row in audit.records(tx):
-            verifier.read(record_of(tx, row))
-        return verifier.finish(key or public_key_of(tx.cipher))
+        return verify_in(tx, kept_elsewhere, key)
+
+
+def verify_in(
+    tx: Transaction, kept_elsewhere: Sequence[Checkpoint] = (), key: str | None = None
+) -> Verified:
+    try:
+        stored = read_checkpoints(audit.checkpoints(tx))
+    except InvalidInput:
+        raise AuditBroken("A checkpoint in the store was changed.") from None
+    verifier = Verifier([*stored, *kept_elsewhere])
+    for row in audit.records(tx):
+        verifier.read(record_of(tx, row))
+    return verifier.finish(key or public_key_of(tx.cipher))
 
 
 def begin_export(store: Store, actor: str, period: Period, form: str) -> tuple[int, int]:

@@ -1,0 +1,180 @@
+import json
+from contextlib import closing
+
+import pytest
+from alembic import command
+from alembic.config import Config
+
+from coatcheck.errors import StoreError
+from coatcheck.gateway.flows.documents.ingesting import ingest_text
+from coatcheck.gateway.flows.erasure.forgetting import forget_value
+from coatcheck.gateway.flows.importing import post_messages
+from coatcheck.gateway.flows.keys import Role, authenticate, create_key
+from coatcheck.gateway.flows.searching import search
+from coatcheck.retrieval.documents.model import Details
+from coatcheck.storage import migrate, moving
+from coatcheck.storage.embedded.database import EmbeddedDatabase
+from coatcheck.storage.embedded.folder import KeyringFile
+from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.storage.keyring import create_keyring, open_keyring
+from coatcheck.storage.postgres.opening import open_postgres
+from coatcheck.storage.queries import owners
+from tests.support.inbox import PAYMENTS
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def target(postgres, run, monkeypatch):
+    """Sets the URL of an empty database. Until it is called, the commands use the folder."""
+    monkeypatch.delenv("COATCHECK_DATABASE_URL")
+
+    def choose():
+        url = postgres.empty_database()
+        monkeypatch.setenv("COATCHECK_DATABASE_URL", url)
+        return url
+
+    return choose
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def tables(postgres, url):
+    return postgres.admin("SELECT tablename FROM pg_tables WHERE schemaname = 'public'", url)
+
+
+def test_everything_arrives_and_the_source_is_untouched(target, open_runtime, run, home):
+    def found(runtime):
+        return {
+            (owner, query): [
+                m.id for m in search(runtime, runtime.caller(owner, "t"), query).matches
+            ]
+            for owner in ("me", "oren")
+            for query in ("88392017", "evening meal", "money back", "ten days")
+        }
+
+    with closing(open_runtime()) as before:
+        me = before.caller("me", "test")
+        post_messages(before, me, PAYMENTS)
+        post_messages(before, before.caller("oren", "test"), PAYMENTS[1:])
+        ingest_text(before, me, "Refunds", "Refunds are paid in ten days.", Details(), embed=True)
+        secret = create_key(before, Role.APP).key
+        masked = run("mask", stdin="a@example.org, b@example.org").stdout
+        forget_value(before, me, "b@example.org")
+        matches = found(before)
+    ledger, records = run("ledger", "list", "--json").stdout, run("audit", "export").stdout
+    files = contents(home)
+    target()
+
+    run("move-to-postgres")
+
+    assert contents(home) == files
+    assert run("unmask", stdin=masked).stdout == "a@example.org, #email_2"
+    assert run("mask", stdin="c@example.org a@example.org").stdout == "#email_3 #email_1"
+    assert run("ledger", "list", "--json").stdout == ledger
+    assert run("audit", "export").stdout.startswith("".join(records.splitlines(True)[:-1]))
+    assert "Verified" in run("audit", "verify").stdout
+    after = open_runtime()
+    assert authenticate(after, secret).owner == "me"
+    assert found(after) == matches
+    assert matches["me", "evening meal"]
+    post_messages(after, after.caller("new", "test"), PAYMENTS)
+    assert len(json.loads(run("ledger", "list", "--json", "--owner", "new").stdout)) == 2
+    assert "holds a store already" in run("move-to-postgres", exits=1).stderr
+
+
+def test_a_store_that_is_in_use_is_not_moved(target, run, home, postgres):
+    with closing(open_embedded(home, home / "master.key")) as idle:
+        url = target()
+
+        assert "Stop it" in run("move-to-postgres", exits=1).stderr
+
+        assert tables(postgres, url) == []
+        with idle.writing() as tx:
+            owners.add(tx, "ilse", b"{}")
+    run("move-to-postgres")
+
+
+def test_nobody_can_write_to_the_source_meanwhile(target, run, home, monkeypatch):
+    run("keys", "create", "--role", "app")
+    monkeypatch.setattr("coatcheck.storage.embedded.database.LOCK_WAIT_SECONDS", 0.1)
+
+    def start_a_gateway(tx):
+        with pytest.raises(StoreError, match="locked"):
+            open_embedded(home, home / "master.key")
+
+    moving.move_to_postgres(home, home / "master.key", target(), print, start_a_gateway)
+
+
+def test_an_interrupted_move_leaves_nothing(target, run, home, postgres):
+    run("keys", "create", "--role", "app")
+    url = target()
+
+    def interrupt(tx):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        moving.move_to_postgres(home, home / "master.key", url, print, interrupt)
+
+    assert tables(postgres, url) == []
+    assert "key_" not in run("keys", "list").stdout  # Which leaves a keyring, and no data.
+    run("move-to-postgres")
+    assert "key_" in run("keys", "list").stdout
+
+
+def test_a_copy_that_differs_is_refused(target, run, postgres):
+    run("keys", "create", "--role", "app")
+    url = target()
+    run("keys", "list")
+    postgres.admin(
+        "CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS "
+        "'BEGIN NEW.label = NEW.role; RETURN NEW; END';"
+        "CREATE TRIGGER meddle BEFORE INSERT ON api_keys FOR EACH ROW EXECUTE FUNCTION meddle()",
+        url,
+    )
+
+    assert "`api_keys` differs" in run("move-to-postgres", exits=1).stderr
+    assert postgres.admin("SELECT * FROM api_keys", url) == []
+
+
+def test_a_broken_audit_log_is_not_moved(target, run, home, postgres):
+    run("keys", "create", "--role", "app")
+    with closing(open_embedded(home, home / "master.key")) as store, store.writing() as tx:
+        tx.db.exec_driver_sql("UPDATE audit_records SET header = replace(header, 'app', 'ppa')")
+    url = target()
+
+    assert "ecord 1" in run("move-to-postgres", exits=1).stderr
+    assert tables(postgres, url) == []
+
+
+def test_a_store_of_an_older_release_moves_and_stays_as_old(target, run, home):
+    key = home / "master.key"
+    create_keyring(KeyringFile(home), key)
+    keyring = open_keyring(KeyringFile(home), key)
+    with closing(EmbeddedDatabase(home, keyring.database)) as old, old.writing() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(migrate._MIGRATIONS))
+        command.upgrade(config, "0005")
+        db.exec_driver_sql("INSERT INTO owners VALUES (4, 'ilse', 'own_1', x'', 0)")
+        db.exec_driver_sql("UPDATE sqlite_sequence SET seq = 9 WHERE name = 'owners'")
+        db.commit()
+    before, url = (home / "coatcheck.db").read_bytes(), target()
+
+    run("move-to-postgres")
+
+    assert (home / "coatcheck.db").read_bytes() == before
+    with closing(open_postgres(url, key)) as store, store.writing() as tx:
+        assert owners.ids_by_alias(tx) == {"own_1": 4}
+        assert owners.add(tx, "oren", b"{}").id == 10
+
+
+def test_it_needs_a_source_and_a_target(target, run, home):
+    assert "Set COATCHECK_DATABASE_URL" in run("move-to-postgres", exits=1).stderr
+    target()
+    assert "holds no store" in run("move-to-postgres", exits=1).stderr
+    assert not home.exists()

@@ -1,0 +1,98 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import pytest
+from sqlalchemy.exc import IntegrityError
+
+from coatcheck.errors import StoreError
+from coatcheck.storage.postgres import connections, database
+from coatcheck.storage.postgres.opening import open_postgres
+from coatcheck.storage.queries import owners
+
+
+def names(store):
+    with store.reading() as tx:
+        return sorted(owners.names_by_alias(tx).values())
+
+
+def test_a_reader_keeps_its_snapshot(store):
+    with store.reading() as earlier:
+        assert owners.find(earlier, "ilse") is None
+        with store.writing() as tx:
+            owners.add(tx, "ilse", b"{}")
+        assert owners.find(earlier, "ilse") is None
+    assert names(store) == ["ilse"]
+
+
+def test_writers_on_two_gateways_take_turns(store, database_url, key):
+    with store.writing() as tx:
+        owners.add(tx, "ilse", b"0")
+
+    def count(on):
+        with on.writing() as tx:
+            owner = owners.find(tx, "ilse")
+            owners.set_preferences(tx, owner.id, b"%d" % (int(owner.preferences) + 1))
+        return int(owner.preferences)
+
+    with closing(open_postgres(database_url, key)) as other, ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(count, [store, other] * 20)) == list(range(40))
+
+
+def test_a_swallowed_failure_is_never_taken_for_a_commit(store):
+    with pytest.raises(StoreError), store.writing() as tx:  # noqa: PT012
+        owners.add(tx, "ilse", b"{}")
+        with suppress(IntegrityError):
+            owners.add(tx, "ilse", b"{}")
+
+    assert (tx.committed, names(store)) == (False, [])
+
+
+def test_a_commit_that_is_cut_off_counts_as_failed(store, postgres):
+    with pytest.raises(StoreError), store.writing() as tx:  # noqa: PT012
+        owners.add(tx, "ilse", b"{}")
+        pid = tx.db.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+        postgres.admin(f"SELECT pg_terminate_backend({pid}, 10000)")
+
+    assert not tx.committed
+    with store.writing() as tx:
+        owners.add(tx, "oren", b"{}")
+    assert names(store) == ["oren"]
+
+
+def test_commits_are_synchronous_whatever_the_default(postgres, database_url, key):
+    postgres.admin(f"ALTER DATABASE {database_url.rpartition('/')[2]} SET synchronous_commit = off")
+    with closing(open_postgres(database_url, key)) as store, store.writing() as tx:
+        assert tx.db.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+
+
+def test_a_frozen_gateway_loses_the_write_lock(store, database_url, key, monkeypatch):
+    monkeypatch.setattr(database, "IDLE_HOLDER_SECONDS", 1)
+    with closing(open_postgres(database_url, key)) as frozen:
+        with pytest.raises(StoreError), frozen.writing() as held:  # noqa: PT012
+            owners.add(held, "ilse", b"{}")
+            with store.writing() as tx:
+                owners.add(tx, "oren", b"{}")
+        assert names(frozen) == ["oren"]
+
+
+def test_a_slow_statement_is_not_taken_for_a_hanging_server(store, monkeypatch):
+    monkeypatch.setattr(connections, "_SUSPICION_SECONDS", 0.1)
+    with store.reading() as tx:
+        assert tx.db.exec_driver_sql("SELECT 7 FROM pg_sleep(0.6)").scalar() == 7
+
+
+def test_readers_share_a_bounded_number_of_connections(store):
+    def backend(_):
+        with store.reading() as tx:
+            time.sleep(0.05)
+            return tx.db.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+
+    with ThreadPoolExecutor(30) as pool:
+        assert 1 < len(set(pool.map(backend, range(60)))) <= database.MOST_READERS
+
+
+def test_a_nul_finds_nothing(store):
+    with store.writing() as tx:
+        owners.add(tx, "ilse", b"{}")
+        assert owners.find(tx, "ilse\0") is None
