@@ -1,6 +1,6 @@
 """nDCG@10 of document search with default settings, through the real import and search.
 
-Usage: document_ranking.py DOCUMENTS.jsonl QUERIES.jsonl
+Usage: document_ranking.py DOCUMENTS.jsonl QUERIES.jsonl [URL of an empty PostgreSQL database]
 A document is {id, text}, and a query is {text, relevant: [id, ...]}.
 """
 
@@ -31,10 +31,10 @@ def ndcg(ranked: list[str], relevant: set[str]) -> float:
     return found / sum(gains[: len(relevant)])
 
 
-def main(documents: str, queries: str) -> None:
+def main(documents: str, queries: str, database_url: str | None = None) -> None:
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(Runtime(Settings(home=Path(home)))) as runtime,
+        closing(Runtime(Settings(home=Path(home), database_url=database_url))) as runtime,
     ):
         caller = runtime.caller("me", "benchmark")
         for document in read(documents):

@@ -6,6 +6,9 @@
 # The data folder, which holds the database and its wrapped keys.
 # home: ~/.coatcheck
 
+# Keeps everything in PostgreSQL instead, for several machines. See docs/postgresql.md.
+# database_url: postgresql://coatcheck:PASSWORD@db.internal/coatcheck?sslmode=verify-full
+
 # 32 bytes in hex or base64, made on first use. By default it is master.key in the data folder;
 # elsewhere, a copy of that folder is unreadable. Without it, the store is lost.
 # master_key_file: /run/secrets/coatcheck-master.key

@@ -12,7 +12,7 @@ EXAMPLE = Path(__file__).parents[2] / "config/settings.yaml"
 def test_the_example_loads_and_explains_every_setting():
     assert load_settings({"config": EXAMPLE}).model == "local-model"
     unexplained = {name for name in Settings.model_fields if f"{name}:" not in EXAMPLE.read_text()}
-    assert unexplained <= {"database_url"}
+    assert unexplained == set()
 
 
 def test_flags_beat_variables_which_beat_the_file(monkeypatch, tmp_path):

@@ -152,7 +152,7 @@ def last_segment(tx, row):
         ("UPDATE audit_records SET type = 'outcome' WHERE sequence = 2", "Record 2"),
         ("DELETE FROM audit_records WHERE sequence = 4", "Record 4"),
         ("UPDATE audit_segments SET sealed = NULL", "Record 1: part of its body is gone"),
-        ("UPDATE audit_segments SET sealed = x'0100'", "Record 1: its body"),
+        ("UPDATE audit_segments SET sealed = substr(sealed, 1, 20)", "Record 1: its body"),
         ("DELETE FROM audit_records", "tail was cut"),
     ],
 )
