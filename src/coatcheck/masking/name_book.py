@@ -54,6 +54,12 @@ class NameBook:
                 mirror.catch_up(tx, owner_id)
             return mirror.known
 
+    def drop_outdated(self, tx: Transaction) -> None:
+        """They may hold names that were erased."""
+        for owner_id, mirror in self._mirrors.copy().items():
+            if mirror.revision < owners.revision(tx, owner_id):
+                self.names_of(tx, owner_id)
+
 
 def keep_masked(tx: Transaction, owner_id: int, values: Iterable[tuple[str, str]]) -> None:
     """Leave a keyed hash of each (value, kind), by which it is still found once it is erased."""

@@ -1,18 +1,22 @@
 """Housekeeping in the background, for as long as the server runs."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 import anyio
 from anyio.to_thread import run_sync
 
 from coatcheck.errors import CoatcheckError
 from coatcheck.gateway.edges.crashes import describe_crash
+from coatcheck.gateway.flows.erasure.memory import ErasureWatch
 from coatcheck.gateway.flows.housekeeping import keep_house
 from coatcheck.gateway.flows.runtime import Runtime
 
-_SECONDS_BETWEEN = 3600
+SECONDS_BETWEEN_LOOKS = 10
+
+_HOUR = 3600
 
 _log = logging.getLogger("coatcheck")
 
@@ -20,16 +24,17 @@ _log = logging.getLogger("coatcheck")
 @asynccontextmanager
 async def doing_chores(runtime: Runtime) -> AsyncIterator[None]:
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(_keep_house_hourly, runtime)
+        tasks.start_soon(_repeat, partial(keep_house, runtime), _HOUR)
+        tasks.start_soon(_repeat, ErasureWatch(runtime).look, SECONDS_BETWEEN_LOOKS)
         yield
         tasks.cancel_scope.cancel()
 
 
-async def _keep_house_hourly(runtime: Runtime) -> None:
+async def _repeat(chore: Callable[[], None], seconds_between: float) -> None:
     while True:
         try:
-            await run_sync(keep_house, runtime)
+            await run_sync(chore)
         except Exception as error:
             cause = str(error) if isinstance(error, CoatcheckError) else describe_crash(error)
             _log.error("Housekeeping failed, and will be tried again: %s", cause)
-        await anyio.sleep(_SECONDS_BETWEEN)
+        await anyio.sleep(seconds_between)
