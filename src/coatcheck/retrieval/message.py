@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 import msgspec
 
@@ -11,6 +12,8 @@ from coatcheck.retrieval.readers.rows import StatementLine
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.store import Transaction
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,8 +41,8 @@ class Message:
 _DECODER = msgspec.json.Decoder(Message)
 
 
-def decode_messages(contents: Mapping[int, bytes]) -> dict[int, Message]:
-    return {row_id: _DECODER.decode(content) for row_id, content in contents.items()}
+def decode_messages(contents: Mapping[Key, bytes]) -> dict[Key, Message]:
+    return {key: _DECODER.decode(content) for key, content in contents.items()}
 
 
 def load_messages(tx: Transaction, owner_id: int, row_ids: Iterable[int]) -> dict[int, Message]:

@@ -1,6 +1,7 @@
 """Bringing messages and documents in from files, and messages from apps."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -11,6 +12,7 @@ from coatcheck.gateway.flows.documents.ingesting import (
     embed_documents,
     refresh_documents,
 )
+from coatcheck.gateway.flows.indexing import Indexing
 from coatcheck.gateway.flows.reports import Counts, ImportReport, Problem, Progress, TakenFile
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.masking.name_book import remember_names
@@ -18,8 +20,6 @@ from coatcheck.retrieval.documents.model import Details
 from coatcheck.retrieval.documents.paths import Entry, entries_of
 from coatcheck.retrieval.documents.sorting import is_document
 from coatcheck.retrieval.duplicates import Verdict
-from coatcheck.retrieval.inbox import Inbox
-from coatcheck.retrieval.ledger.settling import settle
 from coatcheck.retrieval.readers.contacts import is_contacts_file, read_contacts
 from coatcheck.retrieval.readers.files import read_messages
 from coatcheck.retrieval.readers.records import read_record
@@ -31,8 +31,6 @@ from coatcheck.retrieval.readers.rows import (
     SkippedRow,
 )
 from coatcheck.retrieval.readers.sources import HeldFile, Source
-from coatcheck.retrieval.search.embedding import embed_missing
-from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
 
 MOST_POSTED = 1000
@@ -43,6 +41,8 @@ _NO_VECTORS = (
     "Run `coatcheck setup`, then `coatcheck reindex`."
 )
 
+# A smaller file is read before a worker has started.
+_LARGE_FILE_BYTES = 1 << 20
 _NO_DETAILS = Details()
 
 TakeAs = Literal["messages", "documents"]
@@ -70,10 +70,12 @@ def import_files(
     *,
     details: Details = _NO_DETAILS,
     take_as: TakeAs | None = None,
+    every_core: bool = False,
 ) -> ImportReport:
     """Commits as it goes: after an interruption, running it again adds only what is missing.
 
     Any detail makes every file a document. With none, each file's content decides.
+    With `every_core`, a large file is analysed by processes of its own.
     """
     if details != _NO_DETAILS:
         if take_as == "messages":
@@ -82,19 +84,27 @@ def import_files(
     documents = Ingestion(runtime, caller, details)
     report = documents.report
     options = ReadOptions(caller.owner.zone, date_order or caller.owner.preferences.date_order)
-    for entry in _entries(paths, files_only=take_as == "messages"):
-        try:
-            if take_as == "documents" or (take_as is None and _holds_documents(entry)):
-                progress("Reading documents", len(report.files), None)
-                documents.add_entry(entry)
-            else:
+    with closing(Indexing(runtime, caller.owner, progress)) as indexing:
+        for entry in _entries(paths, files_only=take_as == "messages"):
+            try:
+                if take_as == "documents" or (take_as is None and _holds_documents(entry)):
+                    progress("Reading documents", len(report.files), None)
+                    documents.add_entry(entry)
+                    continue
                 source = entry.path if isinstance(entry, Entry) else entry
-                _import_messages(runtime, caller, source, options, report, progress)
-        except InvalidInput as error:
-            report.refuse(entry.name, error)
+                name = source.name.encode("utf-8", "replace").decode()
+                if is_contacts_file(source):
+                    report.contacts += _import_contacts(runtime, caller, source)
+                    report.files.append(TakenFile(name, "contacts"))
+                    continue
+                if every_core and _is_large(source):
+                    indexing.use_every_core()
+                _import_messages(indexing, read_messages(source, options), name, report, progress)
+            except InvalidInput as error:
+                report.refuse(entry.name, error)
+        if take_as != "documents":
+            indexing.finish()
     kinds = {file.taken_as for file in report.files if file.outcome or report.added}
-    if take_as != "documents":
-        finish_indexing(runtime, caller, progress)
     if kinds & {"messages", "statement"} and not runtime.embedder:
         report.warnings.append(_NO_VECTORS)
     if "document" in kinds:
@@ -111,37 +121,21 @@ def post_messages(runtime: Runtime, caller: Caller, posted: Sequence[object]) ->
     with runtime.store.reading() as tx:
         newest_before = MessageRows(tx, caller.owner.id).newest_row_id()
     report = PostReport()
-    report.results = _add(runtime, caller, rows, "api", report)
-    finish_indexing(runtime, caller, after_row=newest_before)
+    with closing(Indexing(runtime, caller.owner, after_row=newest_before)) as indexing:
+        for batch, verdicts in indexing.add(rows, "api"):
+            report.results += _results(batch, verdicts, report)
+        indexing.finish()
     return report
-
-
-def finish_indexing(
-    runtime: Runtime,
-    caller: Caller,
-    progress: Progress = lambda stage, done, total: None,
-    *,
-    after_row: int = 0,
-) -> None:
-    progress("Settling the ledger", 0, None)
-    settle(runtime.store, caller.owner)
-    if runtime.embedder:
-        embed_missing(
-            runtime.store,
-            caller.owner.id,
-            runtime.embedder,
-            after_row=after_row,
-            on_progress=lambda done, total: progress("Embedding", done, total),
-        )
 
 
 def reindex(runtime: Runtime, caller: Caller, progress: Progress = lambda *_: None) -> int:
     """Work the ledger out again from the messages, and embed whatever has no vector."""
     done = 0
-    for count in Inbox(runtime.store, caller.owner, runtime.analyser).reread():
-        done += count
-        progress("Reading messages", done, None)
-    finish_indexing(runtime, caller, progress)
+    with closing(Indexing(runtime, caller.owner, progress)) as indexing:
+        for count in indexing.reread():
+            done += count
+            progress("Reading messages", done, None)
+        indexing.finish()
     refresh_documents(runtime, caller, progress)
     return done
 
@@ -157,26 +151,22 @@ def _holds_documents(entry: Entry | HeldFile) -> bool:
     return entry.kind != "file" or is_document(entry.path)
 
 
+def _is_large(source: Source) -> bool:
+    return isinstance(source, Path) and source.is_file() and source.stat().st_size > _LARGE_FILE_BYTES
+
+
 def _import_messages(
-    runtime: Runtime,
-    caller: Caller,
-    path: Source,
-    options: ReadOptions,
-    report: ImportReport,
-    progress: Progress,
+    indexing: Indexing, rows: Iterator[Row], name: str, report: ImportReport, progress: Progress
 ) -> None:
-    source = path.name.encode("utf-8", "replace").decode()
-    if is_contacts_file(path):
-        report.contacts += _import_contacts(runtime, caller, path)
-        report.files.append(TakenFile(source, "contacts"))
-        return
     is_statement = False
-    for rows in batched(read_messages(path, options)):
-        for problem in _problems(source, rows, _add(runtime, caller, rows, source, report)):
-            report.note(problem)
-        is_statement |= any(isinstance(row, IncomingMessage) and row.statement for row in rows)
+    progress("Reading messages", report.added + report.duplicates, None)
+    for batch, verdicts in indexing.add(rows, name):
+        for row, result in zip(batch, _results(batch, verdicts, report), strict=True):
+            if result.reason:
+                report.note(Problem(name, row.place, result.reason))
+        is_statement |= any(isinstance(row, IncomingMessage) and row.statement for row in batch)
         progress("Reading messages", report.added + report.duplicates, None)
-    report.files.append(TakenFile(source, "statement" if is_statement else "messages"))
+    report.files.append(TakenFile(name, "statement" if is_statement else "messages"))
 
 
 def _import_contacts(runtime: Runtime, caller: Caller, path: Source) -> int:
@@ -185,12 +175,10 @@ def _import_contacts(runtime: Runtime, caller: Caller, path: Source) -> int:
         return remember_names(tx, caller.owner.id, names)
 
 
-def _add(
-    runtime: Runtime, caller: Caller, rows: Sequence[Row], source: str, counts: Counts
-) -> list[MessageResult]:
-    messages = [row for row in rows if isinstance(row, IncomingMessage)]
-    verdicts = iter(Inbox(runtime.store, caller.owner, runtime.analyser).add(messages, source))
-    results = [_result(index, row, verdicts) for index, row in enumerate(rows)]
+def _results(rows: Sequence[Row], verdicts: list[Verdict], counts: Counts) -> list[MessageResult]:
+    """Adds them to the counts too."""
+    each_verdict, first = iter(verdicts), counts.added + counts.duplicates + counts.skipped
+    results = [_result(index, row, each_verdict) for index, row in enumerate(rows, first)]
     counts.added += sum(result.status == "added" for result in results)
     counts.duplicates += sum(result.status == "duplicate" for result in results)
     counts.skipped += sum(result.reason is not None for result in results)
@@ -203,7 +191,3 @@ def _result(index: int, row: Row, verdicts: Iterator[Verdict]) -> MessageResult:
     verdict = next(verdicts)
     reason = _CONFLICT if verdict.status == "conflict" else None
     return MessageResult(index, verdict.status, verdict.message.id, reason)
-
-
-def _problems(source: str, rows: Sequence[Row], results: Sequence[MessageResult]) -> list[Problem]:
-    return [Problem(source, rows[r.index].place, r.reason) for r in results if r.reason]

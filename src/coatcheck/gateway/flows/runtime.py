@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from coatcheck.masking.detection.detector import Detector
     from coatcheck.retrieval.analysis import Analyser
     from coatcheck.retrieval.documents.routing import Routing
+    from coatcheck.retrieval.ledger.categories.similarity import SimilarityCategories
     from coatcheck.retrieval.search.embedders import Embedder
     from coatcheck.retrieval.search.hybrid import HybridSearch
 
@@ -166,7 +167,13 @@ class Runtime:
     def analyser(self) -> "Analyser":
         from coatcheck.retrieval.analysis import Analyser
 
-        return Analyser(self.embedder)
+        return Analyser()
+
+    @cached_property
+    def similarity(self) -> "SimilarityCategories | None":
+        from coatcheck.retrieval.ledger.categories.similarity import SimilarityCategories
+
+        return SimilarityCategories(self.embedder.embed) if self.embedder else None
 
     @cached_property
     def encoding(self) -> "Encoding | None":

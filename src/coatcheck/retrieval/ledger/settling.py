@@ -1,62 +1,124 @@
 """Bringing the entries up to date with the readings.
 
-Each step is one short transaction and leaves the rest marked, so an interrupted run is finished by
-the next reader of the ledger.
+Each step is worked out from a snapshot, and written in one short transaction if the snapshot still
+holds. The rest stays marked, so an interrupted run is finished by the next reader of the ledger.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 from coatcheck.retrieval.ledger.drafting import Drafter
-from coatcheck.retrieval.ledger.entry import save_entries
+from coatcheck.retrieval.ledger.entry import Entry, decode_entries, save_entries
 from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.ledger.refunds import link_refunds, relink_after
 from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.queries.entries import EntryRows
-from coatcheck.storage.queries.readings import ReadingRows
+from coatcheck.storage.queries.readings import ReadingRows, SealedReading
 from coatcheck.storage.store import Store, Transaction
 
-_STEP = 500
+# In readings. An amount that has more is a step of its own.
+_STEP = 2000
 _DOMINANT_SHARE = 0.8
 
 
-def settle(store: Store, owner: Owner) -> None:
+def settle(
+    store: Store, owner: Owner, on_progress: Callable[[int, int], None] = lambda done, total: None
+) -> None:
+    """All that waits now. What a running import adds meanwhile is left to it."""
     with store.reading() as tx:
-        has_readings = ReadingRows(tx, owner.id).unsettled_amounts(1)
-        if not (has_readings or EntryRows(tx, owner.id).to_link(1)):
+        readings = ReadingRows(tx, owner.id)
+        if not (readings.has_unsettled() or EntryRows(tx, owner.id).to_link(1)):
             return
-    with store.writing() as tx:
         # The new messages may tell the currency of earlier ones that named none.
-        ReadingRows(tx, owner.id).unsettle_currency(UNKNOWN_CURRENCY)
-    currencies = _UsualCurrencies(store, owner)
-    while True:
+        doubtful = readings.counted_in(UNKNOWN_CURRENCY)
+    if doubtful:
         with store.writing() as tx:
-            # The owner may have changed a rule since `owner` was read.
-            current = Owner.find(tx, owner.name) or owner
-            drafter = Drafter(current.preferences, currencies.of)
-            if not (_settle_some(tx, current, drafter) or link_refunds(tx, owner.id, _STEP)):
+            ReadingRows(tx, owner.id).unsettle(doubtful)
+    _settle_readings(store, owner, on_progress)
+    link_refunds(store, owner.id)
+
+
+def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int], None]) -> None:
+    with store.reading() as tx:
+        total, last = ReadingRows(tx, owner.id).count_unsettled()
+    currencies, first, done = _UsualCurrencies(store, owner), 0, 0
+    while True:
+        on_progress(min(done, total), total)
+        with store.reading() as tx:
+            readings = ReadingRows(tx, owner.id)
+            if not (waiting := readings.unsettled(first, last, _STEP)):
                 return
+            first = waiting[0][0]
+            amounts = _next_amounts(readings, [amount for _, amount in waiting])
+            step = _draft(tx, _as_it_is_now(tx, owner), amounts, currencies)
+        with store.writing() as tx:
+            if step.still_holds(tx):
+                done += step.write(tx)
 
 
-def _settle_some(tx: Transaction, owner: Owner, drafter: Drafter) -> bool:
+def _next_amounts(readings: ReadingRows, waiting: Sequence[int]) -> list[int]:
+    sizes = readings.count_by_amount(set(waiting))
+    amounts, room = [], _STEP
+    for amount in dict.fromkeys(waiting):
+        if sizes[amount] <= room or room == _STEP:
+            amounts.append(amount)
+            room -= sizes[amount]
+    return amounts
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Step:
+    owner: Owner
+    amounts: list[int]
+    readings: list[SealedReading]
+    changes: dict[int, Entry | None]
+    """For each message whose entry is written, or goes."""
+    days: set[date | None]
+    """On which payments may have changed."""
+
+    def still_holds(self, tx: Transaction) -> bool:
+        """Readings that came since do no harm while they are marked: they bring a new step."""
+        newest = self.readings[-1].message_id
+        now = ReadingRows(tx, self.owner.id).with_amounts(self.amounts)
+        now = [row for row in now if row.message_id <= newest or row.is_settled]
+        return now == self.readings and _as_it_is_now(tx, self.owner) == self.owner
+
+    def write(self, tx: Transaction) -> int:
+        entries = {row_id: entry for row_id, entry in self.changes.items() if entry}
+        save_entries(tx, self.owner.id, entries, replacing=self.changes, linked=False)
+        relink_after(tx, self.owner.id, self.days)
+        settled = [row.message_id for row in self.readings if not row.is_settled]
+        ReadingRows(tx, self.owner.id).mark_settled(settled)
+        return len(settled)
+
+
+def _draft(
+    tx: Transaction, owner: Owner, amounts: list[int], currencies: "_UsualCurrencies"
+) -> _Step:
     readings, zone = ReadingRows(tx, owner.id), owner.zone
-    amounts = readings.unsettled_amounts(_STEP)
-    if not amounts:
-        return False
+    rows = readings.with_amounts(amounts)
     by_amount: dict[int, list[Report]] = defaultdict(list)
-    changed_days = set()
-    for row in readings.with_amounts(amounts):
-        report = Report.of(row, zone)
-        by_amount[row.amount].append(report)
-        if not row.is_settled:
-            changed_days.add(report.day)
-    entries = dict(entry for reports in by_amount.values() for entry in drafter.entries(reports))
-    row_ids = [report.row_id for reports in by_amount.values() for report in reports]
-    save_entries(tx, owner.id, entries, replacing=row_ids, linked=False)
-    relink_after(EntryRows(tx, owner.id), changed_days)
-    readings.mark_settled(amounts)
-    return True
+    for row in rows:
+        by_amount[row.amount].append(Report.of(readings.unseal(row), zone))
+    drafter = Drafter(owner.preferences, currencies.of)
+    drafts = dict(entry for reports in by_amount.values() for entry in drafter.entries(reports))
+    stored = decode_entries(EntryRows(tx, owner.id).of_messages([row.message_id for row in rows]))
+    changes = {
+        row_id: drafts.get(row_id)
+        for row_id, _, is_settled, *_ in rows
+        if not is_settled or drafts.get(row_id) != stored.get(row_id)
+    }
+    touched = (entry for row_id in changes for entry in (stored.get(row_id), drafts.get(row_id)))
+    return _Step(owner, amounts, rows, changes, {entry.day for entry in touched if entry})
+
+
+def _as_it_is_now(tx: Transaction, owner: Owner) -> Owner:
+    """The owner may have changed a rule meanwhile."""
+    return Owner.find(tx, owner.name) or owner
 
 
 class _UsualCurrencies:

@@ -1,6 +1,11 @@
-"""Giving vectors to the messages and chunks that have none."""
+"""Giving vectors to the messages and chunks that have none.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+Both commit as they go, so an interrupted run loses little.
+"""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -12,30 +17,76 @@ from coatcheck.retrieval.search.words import wording_of
 from coatcheck.storage.queries import vectors
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.chunks import ChunkRows
-from coatcheck.storage.queries.corpora import CHUNKS, MESSAGES, Corpus
+from coatcheck.storage.queries.corpora import CHUNKS
 from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.sources import Scoping
-from coatcheck.storage.store import Store, Transaction
+from coatcheck.storage.store import Store
 
 OnProgress = Callable[[int, int], None]
 
+_BATCH = 128
+_AHEAD = 1000
 
-def embed_missing(
-    store: Store,
-    owner_id: int,
-    embedder: Embedder,
-    *,
-    after_row: int = 0,
-    on_progress: OnProgress = lambda done, total: None,
-) -> int:
-    """Commits as it goes, so an interrupted run loses little. Returns how many it embedded."""
 
-    def wordings(tx: Transaction, row_ids: Iterable[int]) -> dict[int, str]:
-        return {row: wording_of(m.text) for row, m in load_messages(tx, owner_id, row_ids).items()}
+class MessageEmbedding:
+    """Follows an import on a thread of its own: the model does not hold Python's lock.
 
-    with store.reading() as tx:
-        missing = MessageRows(tx, owner_id).without_vector(embedder.name, after_row)
-    return _embed(store, owner_id, embedder, MESSAGES, missing, wordings, on_progress)
+    Only the caller's thread uses the store.
+    """
+
+    def __init__(self, store: Store, owner_id: int, embedder: Embedder, after_row: int = 0) -> None:
+        self._store = store
+        self._owner_id = owner_id
+        self._embedder = embedder
+        self._seen_row = after_row
+        self._thread = ThreadPoolExecutor(1)
+        self._running: deque[Future[dict[bytes, bytes]]] = deque()
+        self._unsaved: set[bytes] = set()
+
+    def keep_up(self) -> None:
+        """Store what is ready and hand out more, without waiting. A failure waits for `finish`."""
+        ready: dict[bytes, bytes] = {}
+        while self._running and self._running[0].done() and not self._running[0].exception():
+            ready |= self._running.popleft().result()
+        self._save(ready)
+        self._hand_out()
+
+    def finish(self, on_progress: OnProgress) -> None:
+        with self._store.reading() as tx:
+            rows = MessageRows(tx, self._owner_id)
+            unseen = rows.count_wordings_without_vector(self._embedder.name, self._seen_row)
+        done, total = 0, len(self._unsaved) + unseen
+        self._hand_out()
+        while self._running:
+            ready = self._running.popleft().result()
+            self._save(ready)
+            self._hand_out()
+            done += len(ready)
+            on_progress(min(done, total), total)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def _hand_out(self) -> None:
+        has_more = True
+        while has_more and len(self._unsaved) < _AHEAD:
+            with self._store.reading() as tx:
+                rows = MessageRows(tx, self._owner_id)
+                found = rows.without_vector(self._embedder.name, self._seen_row, _AHEAD)
+                has_more = len(found) == _AHEAD
+                self._seen_row = found[-1][0] if has_more else rows.newest_row_id()
+                new = {wording: row for row, wording in found if wording not in self._unsaved}
+                messages = load_messages(tx, self._owner_id, new.values())
+            self._unsaved.update(new)
+            for batch in batched(new.items(), _BATCH):
+                texts = {wording: wording_of(messages[row].text) for wording, row in batch}
+                self._running.append(self._thread.submit(_vectors_for, self._embedder, texts))
+
+    def _save(self, ready: Mapping[bytes, bytes]) -> None:
+        if ready:
+            with self._store.writing() as tx:
+                vectors.add(tx, self._owner_id, self._embedder.name, ready)
+            self._unsaved.difference_update(ready)
 
 
 def embed_missing_chunks(
@@ -49,38 +100,25 @@ def embed_missing_chunks(
     on_progress: OnProgress = lambda done, total: None,
 ) -> int:
     """With `most_outdated`: at most so many, and only those that another model has embedded."""
-
-    def wordings(tx: Transaction, row_ids: Iterable[int]) -> dict[int, str]:
-        return {row: s.passage.wording for row, s in load_passages(tx, owner_id, row_ids).items()}
-
     with store.reading() as tx:
         found = ChunkRows(tx, owner_id).without_vector(
             embedder.name, scoping, source_row=source_row, outdated_only=most_outdated is not None
         )
-    missing = dict(islice(found.items(), most_outdated))
-    return _embed(store, owner_id, embedder, CHUNKS, missing, wordings, on_progress)
-
-
-def _embed(
-    store: Store,
-    owner_id: int,
-    embedder: Embedder,
-    corpus: Corpus,
-    missing: Mapping[bytes, int],
-    wordings: Callable[[Transaction, Iterable[int]], dict[int, str]],
-    on_progress: OnProgress,
-) -> int:
-    done = 0
-    for batch in batched(missing.items(), 128):
+    missing, done = list(islice(found.items(), most_outdated)), 0
+    for batch in batched(missing, _BATCH):
         with store.reading() as tx:
-            by_row = wordings(tx, (row_id for _, row_id in batch))
-        if texts := {wording: by_row[row_id] for wording, row_id in batch if row_id in by_row}:
-            packed = dict(zip(texts, _pack(embed(embedder, list(texts.values()))), strict=True))
+            stored = load_passages(tx, owner_id, (row for _, row in batch))
+        if texts := {key: stored[row].passage.wording for key, row in batch if row in stored}:
+            packed = _vectors_for(embedder, texts)
             with store.writing() as tx:
-                vectors.add(tx, owner_id, embedder.name, packed, corpus)
+                vectors.add(tx, owner_id, embedder.name, packed, CHUNKS)
         done += len(batch)
         on_progress(done, len(missing))
     return done
+
+
+def _vectors_for(embedder: Embedder, texts: Mapping[bytes, str]) -> dict[bytes, bytes]:
+    return dict(zip(texts, _pack(embed(embedder, list(texts.values()))), strict=True))
 
 
 def _pack(unit_vectors: Vectors) -> list[bytes]:

@@ -12,6 +12,13 @@ _TERM = regex.compile(r"[\p{L}\p{M}]+|\d+")
 _GROUP_MARK = regex.compile(r"(?<=\d),(?=\d\d)")
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _NUMBERED_WORD = regex.compile(r"(?<![\w*])[\w*]*?\d[\w*]*+(?:[.,:/-]\d[\w*]*+)*+")
+_MONTH = "|".join(
+    f"{name[:3]}(?:{name[3:]})?"
+    for name in """january february march april may june july august september october november
+    december""".split()
+)
+# Once its day and its year have become 0.
+_DATE = regex.compile(rf"0[-/ ](?i:{_MONTH})(?:[-/ ]|, )0")
 
 # They are in most messages or most questions, so they rank nothing and only cost time.
 _COMMON_WORDS = frozenset(
@@ -45,5 +52,10 @@ def _stemmed(words: list[str]) -> list[str]:
 
 
 def wording_of(text: str) -> str:
-    """The text without its numbers, which mean little to an embedding and make each one unique."""
-    return " ".join(_NUMBERED_WORD.sub("0", strip_noise(text)).split())
+    """What is embedded of a message."""
+    return without_numbers(strip_noise(text))
+
+
+def without_numbers(text: str) -> str:
+    """Numbers and dates mean little to an embedding, and would make each text unique."""
+    return _DATE.sub("0", " ".join(_NUMBERED_WORD.sub("0", text).split()))

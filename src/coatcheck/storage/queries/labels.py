@@ -5,11 +5,13 @@ from typing import Literal
 
 from sqlalchemy import delete, insert, select
 
-from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import entries, labels
 from coatcheck.storage.store import Transaction
 
 LabelType = Literal["party", "bank", "account"]
+
+_IDS = Prepared(select(labels.c.lookup, labels.c.id).where(labels.c.lookup.in_(KEYS)))
 
 
 def ids_for(
@@ -17,12 +19,7 @@ def ids_for(
 ) -> dict[str, int]:
     """The id for each key of `names`. A new label takes the name beside its key."""
     keys = {tx.cipher.lookup("label", owner_id, label_type, key): key for key in names}
-    query = select(labels.c.lookup, labels.c.id)
-    ids = {
-        keys[row.lookup]: row.id
-        for lookups in batched(keys)
-        for row in tx.db.execute(query.where(labels.c.lookup.in_(lookups)))
-    }
+    ids = {keys[lookup]: label_id for lookup, label_id in _IDS.among(tx, keys)}
     new = [
         {
             "owner_id": owner_id,

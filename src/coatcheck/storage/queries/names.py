@@ -3,19 +3,27 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import names
 from coatcheck.storage.store import Transaction
+
+_KNOWN = Prepared(select(names.c.lookup).where(names.c.lookup.in_(KEYS)))
+_ADD = Prepared(insert(names), ["owner_id", "lookup", "sealed"])
+_ADDED_AFTER = Prepared(
+    select(names.c.id, names.c.sealed)
+    .where(names.c.owner_id == bindparam("owner"), names.c.id > bindparam("after"))
+    .order_by(names.c.id)
+)
 
 
 def add(tx: Transaction, owner_id: int, by_key: Mapping[str, tuple[str, str]]) -> int:
     """Add each (name, kind) whose key is new, and say how many that was."""
     new = {tx.cipher.lookup("name", owner_id, key): entry for key, entry in by_key.items()}
-    for lookups in batched(list(new)):
-        for known in tx.db.scalars(select(names.c.lookup).where(names.c.lookup.in_(lookups))):
-            del new[known]
+    for (known,) in _KNOWN.among(tx, list(new)):
+        del new[known]
     rows = [
         {
             "owner_id": owner_id,
@@ -24,17 +32,15 @@ def add(tx: Transaction, owner_id: int, by_key: Mapping[str, tuple[str, str]]) -
         }
         for lookup, entry in new.items()
     ]
-    if rows:
-        tx.db.execute(insert(names), rows)
+    _ADD.run_each(tx, rows)
     return len(rows)
 
 
 def added_after(tx: Transaction, owner_id: int, row_id: int) -> Iterator[tuple[int, str, str]]:
     """Row id, name and kind, oldest first."""
-    query = select(names.c.id, names.c.sealed).order_by(names.c.id)
-    for row in tx.db.execute(query.where(names.c.owner_id == owner_id, names.c.id > row_id)):
-        name, kind = json.loads(tx.cipher.unseal(f"name {owner_id}", row.sealed))
-        yield row.id, name, kind
+    for added_id, sealed in _ADDED_AFTER.rows(tx, owner=owner_id, after=row_id):
+        name, kind = json.loads(tx.cipher.unseal(f"name {owner_id}", sealed))
+        yield added_id, name, kind
 
 
 def remove(tx: Transaction, row_ids: Iterable[int]) -> None:

@@ -1,17 +1,18 @@
 """What each of an owner's messages says by itself, and the owner's corrections."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, false, func, insert, select, true, update
 
+from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import entries, readings
 from coatcheck.storage.store import Transaction
 
 
-@dataclass(frozen=True, slots=True)
-class NewReading:
+class NewReading(NamedTuple):
     message_id: int
     amount: int | None
     currency: str | None
@@ -19,34 +20,62 @@ class NewReading:
     content: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class ReadingRow:
+class SealedReading(NamedTuple):
+    """As it is stored. Sealing never gives the same bytes twice, so any rewrite shows."""
+
     message_id: int
     amount: int
     is_settled: bool
+    sealed: bytes
+    sealed_correction: bytes | None
+
+
+class ReadingRow(NamedTuple):
+    message_id: int
     content: bytes
     correction: bytes | None
+
+
+_MINE = readings.c.owner_id == bindparam("owner")
+_WAITING = _MINE & (readings.c.is_settled == false())
+_OF_MESSAGES = readings.c.message_id.in_(KEYS)
+_OF_AMOUNTS = _MINE & readings.c.amount.in_(KEYS)
+_SEALED = select(*(readings.c[name] for name in SealedReading._fields))
+
+_KNOWN = Prepared(select(readings.c.message_id).where(_OF_MESSAGES))
+_ADD = Prepared(insert(readings), [c.name for c in readings.c if c.name != "sealed_correction"])
+_ANY_WAITING = Prepared(select(readings.c.message_id).where(_WAITING).limit(1))
+_COUNT_WAITING = Prepared(select(func.count(), func.max(readings.c.message_id)).where(_WAITING))
+_NEXT_WAITING = Prepared(
+    select(readings.c.message_id, readings.c.amount)
+    .where(_WAITING, readings.c.message_id.between(bindparam("first"), bindparam("last")))
+    .order_by(readings.c.message_id)
+    .limit(bindparam("limit"))
+)
+_COUNT_BY_AMOUNT = Prepared(
+    select(readings.c.amount, func.count()).where(_OF_AMOUNTS).group_by(readings.c.amount)
+)
+_WITH_AMOUNTS = Prepared(_SEALED.where(_OF_AMOUNTS))
+_SETTLE = Prepared(
+    update(readings).where(readings.c.message_id == bindparam("row_id")).values(is_settled=true())
+)
 
 
 class ReadingRows:
     def __init__(self, tx: Transaction, owner_id: int) -> None:
         self._tx = tx
         self._owner_id = owner_id
-        self._mine = readings.c.owner_id == owner_id
 
     def save(self, new: Sequence[NewReading]) -> None:
         """A message that was read before keeps its correction."""
-        rows = {reading.message_id: self._columns(reading) for reading in new}
-        query = select(readings.c.message_id).where(readings.c.message_id.in_(list(rows)))
-        if known := list(self._tx.db.scalars(query)):
+        origins = {origin: self.origin_lookup(origin) for origin in {r.origin for r in new}}
+        rows = {r.message_id: self._columns(r, origins[r.origin]) for r in new}
+        if known := [message_id for (message_id,) in _KNOWN.among(self._tx, rows)]:
             self.unsettle_around(known)
             this_row = update(readings).where(readings.c.message_id == bindparam("row_id"))
             self._tx.db.execute(this_row, [{"row_id": i, **rows.pop(i)} for i in known])
-        if rows:
-            added = [
-                {"message_id": i, "owner_id": self._owner_id, **row} for i, row in rows.items()
-            ]
-            self._tx.db.execute(insert(readings), added)
+        added = [{"message_id": i, "owner_id": self._owner_id, **row} for i, row in rows.items()]
+        _ADD.run_each(self._tx, added)
 
     def set_correction(self, message_id: int, content: bytes | None) -> None:
         sealed = content and self._tx.cipher.seal(f"correction {message_id}", content)
@@ -55,28 +84,52 @@ class ReadingRows:
 
     def unsettle_around(self, message_ids: Collection[int]) -> None:
         amounts = select(readings.c.amount).where(readings.c.message_id.in_(message_ids))
-        self._mark(self._mine & readings.c.amount.in_(amounts), is_settled=False)
+        self._unsettle(self._mine & readings.c.amount.in_(amounts))
 
     def unsettle_all(self) -> None:
-        self._mark(self._mine, is_settled=False)
+        self._unsettle(self._mine)
 
-    def unsettle_currency(self, currency: str) -> None:
-        in_currency = select(entries.c.message_id).where(
+    def unsettle(self, message_ids: Iterable[int]) -> None:
+        for batch in batched(message_ids):
+            self._unsettle(readings.c.message_id.in_(batch))
+
+    def counted_in(self, currency: str) -> list[int]:
+        """The messages whose entries are in this currency."""
+        query = select(entries.c.message_id).where(
             entries.c.owner_id == self._owner_id,
             entries.c.status == "counted",
             entries.c.currency == currency,
         )
-        self._mark(readings.c.message_id.in_(in_currency), is_settled=False)
+        return list(self._tx.db.scalars(query))
 
-    def mark_settled(self, amounts: Collection[int]) -> None:
-        self._mark(self._mine & readings.c.amount.in_(amounts), is_settled=True)
+    def mark_settled(self, message_ids: Iterable[int]) -> None:
+        _SETTLE.run_each(self._tx, [{"row_id": row_id} for row_id in sorted(message_ids)])
 
-    def unsettled_amounts(self, limit: int) -> set[int]:
-        query = select(readings.c.amount).where(self._mine, readings.c.is_settled == False)  # noqa: E712
-        return set(self._tx.db.scalars(query.limit(limit)))
+    def has_unsettled(self) -> bool:
+        return _ANY_WAITING.first(self._tx, owner=self._owner_id) is not None
 
-    def with_amounts(self, amounts: Collection[int]) -> Iterator[ReadingRow]:
-        return self._rows(self._mine & readings.c.amount.in_(amounts))
+    def count_unsettled(self) -> tuple[int, int]:
+        """How many there are, and the newest one's message."""
+        ((count, newest),) = _COUNT_WAITING.rows(self._tx, owner=self._owner_id)
+        return count, newest or 0
+
+    def unsettled(self, first: int, last: int, limit: int) -> list[tuple[int, int]]:
+        """The message and the amount of the oldest ones in this range of messages."""
+        bounds = {"first": first, "last": last, "limit": limit}
+        return _NEXT_WAITING.rows(self._tx, owner=self._owner_id, **bounds)
+
+    def count_by_amount(self, amounts: Collection[int]) -> dict[int, int]:
+        return dict(_COUNT_BY_AMOUNT.among(self._tx, amounts, owner=self._owner_id))
+
+    def with_amounts(self, amounts: Collection[int]) -> list[SealedReading]:
+        """Oldest first."""
+        rows = _WITH_AMOUNTS.among(self._tx, amounts, owner=self._owner_id)
+        return sorted(map(SealedReading._make, rows))
+
+    def unseal(self, row: SealedReading) -> ReadingRow:
+        unseal, row_id = self._tx.cipher.unseal, row.message_id
+        correction = row.sealed_correction and unseal(f"correction {row_id}", row.sealed_correction)
+        return ReadingRow(row_id, unseal(f"reading {row_id}", row.sealed), correction)
 
     def corrected(self) -> Iterator[ReadingRow]:
         return self._rows(self._mine & readings.c.sealed_correction.is_not(None))
@@ -95,25 +148,24 @@ class ReadingRows:
     def origin_lookup(self, origin: str) -> bytes:
         return self._tx.cipher.lookup("origin", self._owner_id, origin)[:8]
 
-    def _mark(self, which: ColumnElement[bool], *, is_settled: bool) -> None:
-        differs = readings.c.is_settled != is_settled
-        self._tx.db.execute(update(readings).where(which, differs).values(is_settled=is_settled))
+    @property
+    def _mine(self) -> ColumnElement[bool]:
+        return readings.c.owner_id == self._owner_id
 
-    def _columns(self, reading: NewReading) -> dict[str, object]:
+    def _unsettle(self, which: ColumnElement[bool]) -> None:
+        differs = readings.c.is_settled != false()
+        self._tx.db.execute(update(readings).where(which, differs).values(is_settled=False))
+
+    def _columns(self, reading: NewReading, origin: bytes) -> dict[str, object]:
         return {
             # A reading without a payment is in a group of its own.
             "amount": -reading.message_id if reading.amount is None else reading.amount,
             "is_settled": False,
-            "origin": self.origin_lookup(reading.origin),
+            "origin": origin,
             "currency": reading.currency,
             "sealed": self._tx.cipher.seal(f"reading {reading.message_id}", reading.content),
         }
 
     def _rows(self, which: ColumnElement[bool]) -> Iterator[ReadingRow]:
-        unseal = self._tx.cipher.unseal
-        for row in self._tx.db.execute(select(readings).where(which)).all():
-            content = unseal(f"reading {row.message_id}", row.sealed)
-            correction = row.sealed_correction and unseal(
-                f"correction {row.message_id}", row.sealed_correction
-            )
-            yield ReadingRow(row.message_id, row.amount, row.is_settled, content, correction)
+        rows = self._tx.db.execute(_SEALED.where(which).order_by(readings.c.message_id)).all()
+        return (self.unseal(SealedReading._make(row)) for row in rows)

@@ -1,0 +1,72 @@
+"""From rows to messages that are stored, in the ledger, and found by keyword and by meaning."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from coatcheck.gateway.flows.reports import Progress
+from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.retrieval.analysis import Analysis, Job
+from coatcheck.retrieval.duplicates import Verdict
+from coatcheck.retrieval.inbox import Inbox
+from coatcheck.retrieval.ledger.settling import settle
+from coatcheck.retrieval.owner import Owner
+from coatcheck.retrieval.readers.rows import Row
+from coatcheck.retrieval.search.embedding import MessageEmbedding
+from coatcheck.retrieval.workers import Workers, useful_workers
+
+
+class Indexing:
+    """One import. `finish` also completes what an interrupted one left after `after_row`."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        owner: Owner,
+        progress: Progress = lambda stage, done, total: None,
+        after_row: int = 0,
+    ) -> None:
+        self._runtime = runtime
+        self._owner = owner
+        self._progress = progress
+        self._workers = Workers(0, self._analyse)
+        embedder = runtime.embedder
+        self._embedding = embedder and MessageEmbedding(runtime.store, owner.id, embedder, after_row)
+
+    def use_every_core(self) -> None:
+        if not self._workers.count:
+            self._workers = Workers(useful_workers(), self._analyse)
+
+    def add(
+        self, rows: Iterable[Row], source: str
+    ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
+        for stored in self._inbox().add(rows, source):
+            self._keep_up()
+            yield stored
+
+    def reread(self) -> Iterator[int]:
+        return self._inbox().reread()
+
+    def finish(self) -> None:
+        self._workers.close()
+        settle(self._runtime.store, self._owner, self._settled)
+        if self._embedding:
+            self._embedding.finish(partial(self._progress, "Embedding"))
+
+    def close(self) -> None:
+        self._workers.close()
+        if self._embedding:
+            self._embedding.close()
+
+    def _inbox(self) -> Inbox:
+        return Inbox(self._runtime.store, self._owner, self._workers, self._runtime.similarity)
+
+    def _analyse(self, job: Job) -> list[Analysis]:
+        return self._runtime.analyser.analyse(job)
+
+    def _settled(self, done: int, total: int) -> None:
+        self._keep_up()
+        self._progress("Settling the ledger", done, total)
+
+    def _keep_up(self) -> None:
+        if self._embedding:
+            self._embedding.keep_up()
