@@ -85,7 +85,9 @@ class Inbox:
     def _begin(self, rows: Sequence[Row], source: str) -> _Batch:
         with self._store.reading() as tx:
             stored = MessageRows(tx, self._owner.id)
-            arrivals = [arrival_of(r, source, stored) for r in rows if isinstance(r, IncomingMessage)]
+            arrivals = [
+                arrival_of(r, source, stored) for r in rows if isinstance(r, IncomingMessage)
+            ]
             verdicts = judge(arrivals, stored)
         return _Batch(rows, arrivals, verdicts, self._analyse(arrivals, _added(verdicts)))
 

@@ -90,16 +90,11 @@ def import_files(
                 if take_as == "documents" or (take_as is None and _holds_documents(entry)):
                     progress("Reading documents", len(report.files), None)
                     documents.add_entry(entry)
-                    continue
-                source = entry.path if isinstance(entry, Entry) else entry
-                name = source.name.encode("utf-8", "replace").decode()
-                if is_contacts_file(source):
-                    report.contacts += _import_contacts(runtime, caller, source)
-                    report.files.append(TakenFile(name, "contacts"))
-                    continue
-                if every_core and _is_large(source):
-                    indexing.use_every_core()
-                _import_messages(indexing, read_messages(source, options), name, report, progress)
+                else:
+                    source = entry.path if isinstance(entry, Entry) else entry
+                    if every_core and _is_large(source):
+                        indexing.use_every_core()
+                    _import_messages(runtime, caller, source, options, indexing, report)
             except InvalidInput as error:
                 report.refuse(entry.name, error)
         if take_as != "documents":
@@ -130,14 +125,11 @@ def post_messages(runtime: Runtime, caller: Caller, posted: Sequence[object]) ->
 
 def reindex(runtime: Runtime, caller: Caller, progress: Progress = lambda *_: None) -> int:
     """Work the ledger out again from the messages, and embed whatever has no vector."""
-    done = 0
     with closing(Indexing(runtime, caller.owner, progress)) as indexing:
-        for count in indexing.reread():
-            done += count
-            progress("Reading messages", done, None)
+        count = indexing.reread()
         indexing.finish()
     refresh_documents(runtime, caller, progress)
-    return done
+    return count
 
 
 def _entries(paths: Sequence[Source], files_only: bool) -> Iterator[Entry | HeldFile]:
@@ -152,20 +144,30 @@ def _holds_documents(entry: Entry | HeldFile) -> bool:
 
 
 def _is_large(source: Source) -> bool:
-    return isinstance(source, Path) and source.is_file() and source.stat().st_size > _LARGE_FILE_BYTES
+    return (
+        isinstance(source, Path) and source.is_file() and source.stat().st_size > _LARGE_FILE_BYTES
+    )
 
 
 def _import_messages(
-    indexing: Indexing, rows: Iterator[Row], name: str, report: ImportReport, progress: Progress
+    runtime: Runtime,
+    caller: Caller,
+    source: Source,
+    options: ReadOptions,
+    indexing: Indexing,
+    report: ImportReport,
 ) -> None:
+    name = source.name.encode("utf-8", "replace").decode()
+    if is_contacts_file(source):
+        report.contacts += _import_contacts(runtime, caller, source)
+        report.files.append(TakenFile(name, "contacts"))
+        return
     is_statement = False
-    progress("Reading messages", report.added + report.duplicates, None)
-    for batch, verdicts in indexing.add(rows, name):
+    for batch, verdicts in indexing.add(read_messages(source, options), name):
         for row, result in zip(batch, _results(batch, verdicts, report), strict=True):
             if result.reason:
                 report.note(Problem(name, row.place, result.reason))
         is_statement |= any(isinstance(row, IncomingMessage) and row.statement for row in batch)
-        progress("Reading messages", report.added + report.duplicates, None)
     report.files.append(TakenFile(name, "statement" if is_statement else "messages"))
 
 

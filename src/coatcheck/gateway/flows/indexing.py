@@ -28,9 +28,12 @@ class Indexing:
         self._runtime = runtime
         self._owner = owner
         self._progress = progress
+        self._read = 0
         self._workers = Workers(0, self._analyse)
         embedder = runtime.embedder
-        self._embedding = embedder and MessageEmbedding(runtime.store, owner.id, embedder, after_row)
+        self._embedding = embedder and MessageEmbedding(
+            runtime.store, owner.id, embedder, after_row
+        )
 
     def use_every_core(self) -> None:
         if not self._workers.count:
@@ -39,12 +42,16 @@ class Indexing:
     def add(
         self, rows: Iterable[Row], source: str
     ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
-        for stored in self._inbox().add(rows, source):
+        self._count(0)
+        for batch, verdicts in self._inbox().add(rows, source):
             self._keep_up()
-            yield stored
+            self._count(len(verdicts))
+            yield batch, verdicts
 
-    def reread(self) -> Iterator[int]:
-        return self._inbox().reread()
+    def reread(self) -> int:
+        for count in self._inbox().reread():
+            self._count(count)
+        return self._read
 
     def finish(self) -> None:
         self._workers.close()
@@ -62,6 +69,10 @@ class Indexing:
 
     def _analyse(self, job: Job) -> list[Analysis]:
         return self._runtime.analyser.analyse(job)
+
+    def _count(self, more: int) -> None:
+        self._read += more
+        self._progress("Reading messages", self._read, None)
 
     def _settled(self, done: int, total: int) -> None:
         self._keep_up()

@@ -1,14 +1,14 @@
 """Turning reports into entries, with the owner's corrections and rules applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TypeVar
 
-from coatcheck.retrieval.ledger.entry import Entry
+from coatcheck.retrieval.ledger.entry import Entry, Status
 from coatcheck.retrieval.ledger.grouping import group_claims
 from coatcheck.retrieval.ledger.pairing import Claim
 from coatcheck.retrieval.ledger.parties import is_name, party_key
-from coatcheck.retrieval.ledger.reading.facts import Payment, Topic
+from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Topic
 from coatcheck.retrieval.ledger.records import UNCORRECTED, Correction, Report
 from coatcheck.retrieval.ledger.refunds import with_unnamed_refunds
 from coatcheck.retrieval.owner import Preferences
@@ -30,35 +30,38 @@ class Drafter:
             if payment := report.record.reading.payment or _entered_by_hand(report.correction):
                 claims.append(Claim.of(report, payment))
             elif report.record.reading.topic is Topic.UNREAD and not report.correction.excluded:
-                yield report.row_id, self._plain(report, Entry(report.record.id, "unread"))
+                yield report.row_id, self._plain(report, "unread")
             elif report.record.reading.balance:
-                yield report.row_id, self._plain(report, Entry(report.record.id, "balance"))
-        for group in group_claims(list(with_unnamed_refunds(claims))):
+                yield report.row_id, self._plain(report, "balance")
+        if len(claims) == 1:  # Most amounts are paid once.
+            yield claims[0].report.row_id, self._payment(claims[0], ())
+            return
+        for group in group_claims(with_unnamed_refunds(claims)):
             yield from self._group_entries(group)
 
     def _group_entries(self, group: Sequence[Claim]) -> Iterator[tuple[int, Entry]]:
-        main, *others = sorted(group, key=_precedence)
+        main, *others = sorted(group, key=_precedence) if len(group) > 1 else group
         yield main.report.row_id, self._payment(main, others)
         for claim in others:
-            duplicate = Entry(claim.report.record.id, "duplicate")
-            yield claim.report.row_id, self._plain(claim.report, duplicate)
+            yield claim.report.row_id, self._plain(claim.report, "duplicate")
 
-    def _plain(self, report: Report, entry: Entry) -> Entry:
-        reading = report.record.reading
-        balance = reading.balance
-        if balance and not balance.currency:
-            stated = reading.payment and reading.payment.currency
-            balance = replace(
-                balance, currency=stated or self._usual_currency(report.record.origin)
-            )
-        return replace(
-            entry,
+    def _plain(self, report: Report, status: Status) -> Entry:
+        return Entry(
+            report.record.id,
+            status,
             day=report.correction.day or report.day,
             received_at=report.record.received_at,
-            bank=reading.bank or entry.bank,
-            account=reading.account or entry.account,
-            balance=balance,
+            bank=report.record.reading.bank,
+            account=report.record.reading.account,
+            balance=self._balance(report),
         )
+
+    def _balance(self, report: Report) -> Balance | None:
+        reading = report.record.reading
+        if reading.balance is None or reading.balance.currency:
+            return reading.balance
+        stated = reading.payment and reading.payment.currency
+        return Balance(reading.balance.amount, stated or self._usual_currency(report.record.origin))
 
     def _payment(self, main: Claim, others: Sequence[Claim]) -> Entry:
         group, fixed = [main, *others], main.report.correction
@@ -68,9 +71,11 @@ class Drafter:
         currency = fixed.currency or _first(payment.currency for payment in payments)
         party = self._party(fixed, payments)
         is_refund = main.payment.is_refund if fixed.is_refund is None else fixed.is_refund
-        entry = Entry(
+        return Entry(
             id=main.report.record.id,
             status="excluded" if fixed.excluded else "counted",
+            day=fixed.day or main.report.day,
+            received_at=main.report.record.received_at,
             direction=direction,
             amount=main.payment.amount if fixed.amount is None else fixed.amount,
             currency=currency or self._usual_currency(main.report.record.origin),
@@ -79,13 +84,13 @@ class Drafter:
             account=_first(claim.account for claim in group),
             reference=_first(payment.reference for payment in payments),
             fee=_first(payment.fee for payment in payments),
+            balance=self._balance(main.report),
             category=fixed.category or self._category(party, group),
             is_refund=is_refund and direction == "in",
             duplicates=[claim.report.record.id for claim in others],
             assumed_currency=currency is None,
             corrected=_corrected_fields(fixed),
         )
-        return self._plain(main.report, entry)
 
     def _party(self, fixed: Correction, payments: Sequence[Payment]) -> str | None:
         parties = [payment.party for payment in payments if payment.party]
@@ -116,4 +121,4 @@ def _corrected_fields(fixed: Correction) -> list[str]:
 
 
 def _first(values: Iterable[T | None]) -> T | None:
-    return next((value for value in values if value), None)
+    return next(filter(None, values), None)

@@ -65,7 +65,8 @@ def decode_entries(contents: Mapping[int, bytes]) -> dict[int, Entry]:
 
 
 def reference_key(reference: str) -> str:
-    return "".join(filter(str.isalnum, reference)).upper().lstrip("0")
+    bare = reference if reference.isalnum() else "".join(filter(str.isalnum, reference))
+    return bare.upper().lstrip("0")
 
 
 def save_entries(

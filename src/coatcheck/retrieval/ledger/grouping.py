@@ -1,21 +1,22 @@
 """Sorting the reports of one amount into payments."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import product
 
-from coatcheck.retrieval.ledger.pairing import Claim, contradict, evidence
+from coatcheck.retrieval.ledger.pairing import Claim, contradict, evidence, may_pair
 
 # How many reports of one amount, within days of each other, are compared without a reference.
 _MOST_NEIGHBOURS = 60
 
 
-def group_claims(claims: Sequence[Claim]) -> list[list[Claim]]:
+def group_claims(unsorted: Iterable[Claim]) -> list[list[Claim]]:
     """The surest pairs join first, so the result does not depend on the order of import."""
-    claims = sorted(claims, key=_chronology)
+    claims = sorted(unsorted, key=_chronology)
     pairs = [
         (-strength, second - first, first, second)
-        for first, second in set(_candidate_pairs(claims))
+        for first, second in _candidate_pairs(claims)
         if (strength := evidence(claims[first], claims[second]))
     ]
     group_of = [[index] for index in range(len(claims))]
@@ -35,7 +36,9 @@ def _chronology(claim: Claim) -> tuple[date, int, int]:
 
 
 def _candidate_pairs(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
+    """A pair may come twice."""
     joinable = [i for i, c in enumerate(claims) if not c.report.correction.separate]
+    days = [day.toordinal() for index in joinable if (day := claims[index].report.day)]
     by_reference: dict[str, list[int]] = {}
     for position, index in enumerate(joinable):
         claim = claims[index]
@@ -43,8 +46,7 @@ def _candidate_pairs(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
             same = by_reference.setdefault(claim.reference, [])
             yield from ((earlier, index) for earlier in same[-_MOST_NEIGHBOURS:])
             same.append(index)
-        for earlier in reversed(joinable[max(0, position - _MOST_NEIGHBOURS) : position]):
-            day, earlier_day = claim.report.day, claims[earlier].report.day
-            if not (day and earlier_day) or (day - earlier_day).days > claim.most_days_apart:
-                break
-            yield earlier, index
+        if position < len(days):  # Those without a day come last.
+            recent = bisect_left(days, days[position] - claim.most_days_apart)
+            neighbours = joinable[max(recent, position - _MOST_NEIGHBOURS) : position]
+            yield from ((other, index) for other in neighbours if may_pair(claims[other], claim))

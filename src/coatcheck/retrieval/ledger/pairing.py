@@ -39,18 +39,38 @@ class Claim:
     report: Report
     payment: Payment
     reference: str
+    account: str | None
+    plain_at: int | None
+    """The time of a bank's ordinary notice: of its own account, and of no transfer's other end."""
 
     @classmethod
     def of(cls, report: Report, payment: Payment) -> Self:
-        return cls(report, payment, reference_key(payment.reference or ""))
-
-    @property
-    def account(self) -> str | None:
-        return self.report.record.reading.account
+        record, account = report.record, report.record.reading.account
+        is_plain = (
+            account
+            and (payment.direction == "out" or (payment.direction == "in" and payment.party))
+            and not (payment.other_account or record.is_statement)
+        )
+        reference = reference_key(payment.reference or "")
+        return cls(report, payment, reference, account, record.received_at if is_plain else None)
 
     @property
     def most_days_apart(self) -> int:
         return _MOST_DAYS_FOR_A_REFUND if self.payment.is_refund else _MOST_DAYS_APART
+
+
+def may_pair(first: Claim, second: Claim) -> bool:
+    """A quick test that all pairs with `evidence` pass. A round sum has thousands of others."""
+    one, other = first.reference, second.reference
+    if one and other:
+        if one in other or other in one:
+            return True
+        is_same_way = first.payment.direction == second.payment.direction != "own"
+        if is_same_way and _differ_in_reference(first, second):
+            return False
+    if first.plain_at is None or second.plain_at is None:
+        return True
+    return abs(first.plain_at - second.plain_at) <= _MOMENTS
 
 
 def evidence(first: Claim, second: Claim) -> Evidence:
@@ -179,8 +199,8 @@ def _share_reference(first: Claim, second: Claim) -> bool:
 
 def _differ_in_reference(first: Claim, second: Claim) -> bool:
     """A bank, an app and a shop each have numbers of their own, so only like shapes disagree."""
-    shapes = {(len(claim.reference), claim.reference.isdigit()) for claim in (first, second)}
-    return bool(first.reference and second.reference) and len(shapes) == 1
+    one, other = first.reference, second.reference
+    return 0 < len(one) == len(other) and one.isdigit() == other.isdigit()
 
 
 def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:

@@ -17,10 +17,11 @@ from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.units import to_units
 from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.entry_filter import EntryFilter
-from coatcheck.storage.store import Transaction
+from coatcheck.storage.store import Store, Transaction
 
 _LONGEST_WAIT = timedelta(days=120)
 _MOST_CANDIDATES = 20
+_STEP = 200
 _SHOPS = (
     "food",
     "groceries",
@@ -48,17 +49,26 @@ def with_unnamed_refunds(claims: Sequence[Claim]) -> Iterator[Claim]:
         yield replace(claim, payment=replace(payment, is_refund=True)) if is_refund else claim
 
 
-def relink_after(rows: EntryRows, days: set[date | None]) -> None:
+def relink_after(tx: Transaction, owner_id: int, days: set[date | None]) -> None:
     """Payments on these days have changed, so the refunds that may be theirs are matched again."""
+    if not days:
+        return
     known = [day for day in days if day]
     refunds = EntryFilter(flows=["refund"])
-    if len(known) == len(days) and known:
+    if len(known) == len(days):
         refunds = replace(refunds, since=min(known), until=max(known) + _LONGEST_WAIT)
-    rows.relink(refunds)
+    EntryRows(tx, owner_id).relink(refunds)
 
 
-def link_refunds(tx: Transaction, owner_id: int, limit: int) -> int:
-    """Match up to `limit` of the refunds that wait for it, and say how many that was."""
+def link_refunds(store: Store, owner_id: int) -> None:
+    """Match the refunds that wait for it."""
+    while True:
+        with store.writing() as tx:
+            if _link_some(tx, owner_id, _STEP) < _STEP:
+                return
+
+
+def _link_some(tx: Transaction, owner_id: int, limit: int) -> int:
     rows = EntryRows(tx, owner_id)
     refunds = decode_entries(rows.to_link(limit))
     parties = label_ids(tx, owner_id, "party", refunds)

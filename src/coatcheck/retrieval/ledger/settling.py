@@ -4,17 +4,18 @@ Each step is worked out from a snapshot, and written in one short transaction if
 holds. The rest stays marked, so an interrupted run is finished by the next reader of the ledger.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import partial
 
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 from coatcheck.retrieval.ledger.drafting import Drafter
 from coatcheck.retrieval.ledger.entry import Entry, decode_entries, save_entries
 from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.ledger.refunds import link_refunds, relink_after
+from coatcheck.retrieval.ledger.usual_currencies import UsualCurrencies
 from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.readings import ReadingRows, SealedReading
@@ -22,7 +23,6 @@ from coatcheck.storage.store import Store, Transaction
 
 # In readings. An amount that has more is a step of its own.
 _STEP = 2000
-_DOMINANT_SHARE = 0.8
 
 
 def settle(
@@ -45,7 +45,7 @@ def settle(
 def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int], None]) -> None:
     with store.reading() as tx:
         total, last = ReadingRows(tx, owner.id).count_unsettled()
-    currencies, first, done = _UsualCurrencies(store, owner), 0, 0
+    currencies, first, done = UsualCurrencies(owner), 0, 0
     while True:
         on_progress(min(done, total), total)
         with store.reading() as tx:
@@ -96,15 +96,13 @@ class _Step:
         return len(settled)
 
 
-def _draft(
-    tx: Transaction, owner: Owner, amounts: list[int], currencies: "_UsualCurrencies"
-) -> _Step:
+def _draft(tx: Transaction, owner: Owner, amounts: list[int], currencies: UsualCurrencies) -> _Step:
     readings, zone = ReadingRows(tx, owner.id), owner.zone
     rows = readings.with_amounts(amounts)
     by_amount: dict[int, list[Report]] = defaultdict(list)
     for row in rows:
         by_amount[row.amount].append(Report.of(readings.unseal(row), zone))
-    drafter = Drafter(owner.preferences, currencies.of)
+    drafter = Drafter(owner.preferences, partial(currencies.of, tx))
     drafts = dict(entry for reports in by_amount.values() for entry in drafter.entries(reports))
     stored = decode_entries(EntryRows(tx, owner.id).of_messages([row.message_id for row in rows]))
     changes = {
@@ -119,34 +117,3 @@ def _draft(
 def _as_it_is_now(tx: Transaction, owner: Owner) -> Owner:
     """The owner may have changed a rule meanwhile."""
     return Owner.find(tx, owner.name) or owner
-
-
-class _UsualCurrencies:
-    """The currency of an amount that names none: its sender's, the owner's, or the inbox's."""
-
-    def __init__(self, store: Store, owner: Owner) -> None:
-        self._store = store
-        self._owner = owner
-        self._known: dict[str, str] = {}
-
-    def of(self, origin: str) -> str:
-        if origin not in self._known:
-            with self._store.reading() as tx:
-                lookup = ReadingRows(tx, self._owner.id).origin_lookup(origin)
-            self._known[origin] = (
-                _dominant(self._counts.get(lookup, Counter()))
-                or next(iter(self._owner.preferences.currencies), None)
-                or _dominant(sum(self._counts.values(), Counter()))
-                or UNKNOWN_CURRENCY
-            )
-        return self._known[origin]
-
-    @cached_property
-    def _counts(self) -> dict[bytes, Counter[str]]:
-        with self._store.reading() as tx:
-            return ReadingRows(tx, self._owner.id).currencies_by_origin()
-
-
-def _dominant(counts: Counter[str]) -> str | None:
-    most = counts.most_common(1)
-    return most[0][0] if most and most[0][1] >= _DOMINANT_SHARE * counts.total() else None

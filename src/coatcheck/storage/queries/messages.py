@@ -72,7 +72,9 @@ class MessageRows:
         newest = self.newest_row_id()
         _ADD.run_each(self._tx, rows)
         # There is one writer at a time, and ids rise.
-        row_ids = [row_id for (row_id,) in _ADDED.rows(self._tx, owner=self._owner_id, after=newest)]
+        row_ids = [
+            row_id for (row_id,) in _ADDED.rows(self._tx, owner=self._owner_id, after=newest)
+        ]
         terms = {row_id: message.terms for row_id, message in zip(row_ids, new, strict=True)}
         self._tx.keywords(self._owner_id).add(MESSAGES, terms)
         return row_ids

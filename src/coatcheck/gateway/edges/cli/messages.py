@@ -83,7 +83,14 @@ def import_(
     runtime, caller = invocation.runtime, invocation.caller
     with progress_bar() as progress:
         report = import_files(
-            runtime, caller, paths, date_order, progress, details=details, take_as=take_as, every_core=True
+            runtime,
+            caller,
+            paths,
+            date_order,
+            progress,
+            details=details,
+            take_as=take_as,
+            every_core=True,
         )
     _print_report(report, as_json)
     if report.refused_files or (report.skipped and not (report.added or report.duplicates)):

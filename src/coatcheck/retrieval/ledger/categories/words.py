@@ -26,18 +26,27 @@ def category_by_words(payment: Payment, text: str) -> str | None:
     """None if no word tells. A brand outweighs a trade, and the party outweighs the message."""
     if payment.direction == "own":
         return None
-    party = tokenise(payment.party) if payment.party and not is_person(payment.party) else []
     is_income = payment.direction == "in" and not payment.is_refund
-    body = _without_footer(tokenise(text))
-    sources = [("brands", party), ("trades", party), ("wording", body)]
+    by_party = _of_party(payment.party) if payment.party else []
+    by_wording = _of_wording(text)
+    sources = [*by_party, by_wording]
     # A salary from a hospital is no medical bill, nor is cash from a petrol station's ATM fuel.
-    if is_income or _categories("wording", body)[:1] == ["cash"]:
+    if is_income or by_wording[:1] == ["cash"]:
         sources.reverse()
-    for section, tokens in sources:
-        for category in _categories(section, tokens):
-            if _fits(category, payment, is_income=is_income):
-                return category
-    return None
+    found = (category for categories in sources for category in categories)
+    return next((c for c in found if _fits(c, payment, is_income=is_income)), None)
+
+
+def _of_party(party: str) -> list[list[str]]:
+    tokens = tokenise(party)
+    found = [_categories("brands", tokens), _categories("trades", tokens)]
+    return found if any(found) and not is_person(party) else []
+
+
+def _of_wording(text: str) -> list[str]:
+    tokens = tokenise(text)
+    # Most messages hold no such word, in a footer or not.
+    return _categories("wording", tokens) and _categories("wording", _without_footer(tokens))
 
 
 def _fits(category: str, payment: Payment, *, is_income: bool) -> bool:

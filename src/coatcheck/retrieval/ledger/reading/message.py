@@ -40,8 +40,9 @@ class Message:
         footers = footer_sentences(self.tokens, hits)
         self._hits: dict[Cue, list[Hit]] = defaultdict(list)
         for hit in hits:
-            in_aside = hit.first in self.aside and hit.label not in ABOUT_THE_AUTHOR
-            in_footer = hit.label in ABOUT_THE_PAYMENT and self.sentence_of(hit.first) in footers
+            first = hit.first
+            in_aside = first in self.aside and hit.label not in ABOUT_THE_AUTHOR
+            in_footer = hit.label in ABOUT_THE_PAYMENT and self.tokens[first].sentence in footers
             if not in_aside and not in_footer:
                 self._hits[hit.label].append(hit)
 
@@ -69,16 +70,22 @@ class Message:
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""
-        found = [hit for cue in cues for hit in self._hits.get(cue, ())]
-        return sorted(found, key=lambda hit: hit.first) if len(cues) > 1 else found
+        found: list[Hit] = []
+        for cue in cues:
+            found += self._hits.get(cue, ())
+        if len(cues) > 1 and len(found) > 1:
+            found.sort(key=lambda hit: hit.first)
+        return found
 
     def has(self, *cues: Cue) -> bool:
-        return any(cue in self._hits for cue in cues)
+        return not self._hits.keys().isdisjoint(cues)
 
     def places(self, *kinds: str) -> list[int]:
         """The first token of each finding of these kinds, from left to right, asides apart."""
-        found = (place for kind in kinds for place in self._places.get(kind, ()))
-        return sorted(place for place in found if place not in self.aside)
+        found: list[int] = []
+        for kind in kinds:
+            found += self._places.get(kind, ())
+        return sorted(set(found) - self.aside) if found else found
 
     def introduced(self, kind: str) -> list[int]:
         """The parties whose role a word such as "to" gives, as against the masker's guesses."""
@@ -87,7 +94,7 @@ class Message:
 
     def holds(self, *kinds: str) -> bool:
         """Whether there is a finding of one of these kinds, in an aside or not."""
-        return any(kind in self._places for kind in kinds)
+        return not self._places.keys().isdisjoint(kinds)
 
     def value_at(self, place: int) -> str:
         """The whole of the finding that this token belongs to."""
@@ -116,10 +123,11 @@ class Message:
 
 def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
     """Without the cues that a longer phrase overrules, or that are only words of a name."""
-    named = {hit for hit in found if all(tokens[place].is_name for place in hit.places)}
+    in_names = {place for place, token in enumerate(tokens) if token.is_name}
+    named = {hit for hit in found if in_names.issuperset(hit.places)}
     # A name may have swallowed the next word. So some statuses always count, and a movement does
     # if there is no other.
-    named -= {hit for hit in named if _is_no_name(hit, tokens[hit.first].key)}
+    named = named and {hit for hit in named if not _is_no_name(hit, tokens[hit.first].key)}
     statuses = longest(hit for hit in found if hit.label in STATUSES and hit not in named)
     movements = longest(hit for hit in found if hit.label in MOVEMENTS)
     movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
@@ -128,7 +136,7 @@ def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
         for hit in found
         if hit.label not in MOVEMENTS
         and hit.label not in STATUSES
-        and not (hit.label is Cue.PERSONAL and hit in named)
+        and not (hit in named and hit.label is Cue.PERSONAL)
     ]
     return statuses + ([hit for hit in movements if hit not in named] or movements) + others
 

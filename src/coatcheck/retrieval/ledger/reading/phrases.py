@@ -11,7 +11,7 @@ Phrases are separated by commas or line ends, and never reach beyond a sentence.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import count, product
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from coatcheck.retrieval.ledger.reading.tokens import NAME, Token, tokenise
@@ -45,14 +45,38 @@ class _Step(NamedTuple):
 
 
 class _Phrase(NamedTuple, Generic[Label]):
+    number: int
+    """Of two matches that begin with one word, that of the earlier phrase comes first."""
     label: Label
-    rest: tuple[_Step, ...]
     opens_sentence: bool
+
+
+class _Node(Generic[Label]):
+    """Phrases that begin alike share their first nodes, and are followed together."""
+
+    __slots__ = ("by_step", "by_word", "ending", "gap", "reach")
+
+    def __init__(self, gap: int = 0) -> None:
+        self.gap = gap
+        self.ending: list[_Phrase[Label]] = []
+        self.by_step: dict[_Step, _Node[Label]] = {}
+        self.by_word: dict[str, list[_Node[Label]]] = {}
+        self.reach = 0
+        """How many tokens on, at most, the next word stands."""
+
+    def after(self, step: _Step) -> "_Node[Label]":
+        if step not in self.by_step:
+            node = self.by_step[step] = _Node(step.gap)
+            self.reach = max(self.reach, step.gap + 1)
+            for word in step.words:
+                self.by_word.setdefault(word, []).append(node)
+        return self.by_step[step]
 
 
 class PhraseBook(Generic[Label]):
     def __init__(self) -> None:
-        self._by_first_word: dict[str, list[_Phrase[Label]]] = defaultdict(list)
+        self._root: _Node[Label] = _Node()
+        self._numbers = count()
         self._stems: dict[str, set[str]] = defaultdict(set)
 
     def add(self, label: Label, phrases: str, groups: Mapping[str, str] | None = None) -> None:
@@ -60,25 +84,31 @@ class PhraseBook(Generic[Label]):
             parts = phrase.strip().removeprefix("^").split()
             choices = [(part[:-1], "") if part.endswith("?") else (part,) for part in parts]
             for chosen in product(*choices) if parts else ():
-                first, *rest = self._steps(filter(None, chosen), groups or {})
-                for word in first.words:
-                    self._by_first_word[word].append(_Phrase(label, tuple(rest), "^" in phrase))
+                node = self._root
+                for step in self._steps(filter(None, chosen), groups or {}):
+                    node = node.after(step)
+                node.ending.append(_Phrase(next(self._numbers), label, "^" in phrase))
 
     def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
         """Every match, overlapping or not, from left to right."""
-        forms = [self._forms(token) for token in tokens]
-        present = set().union(*forms)
+        stems, openings = self._stems, self._root.by_word
+        forms = [
+            self._forms(token)
+            if token.is_name or token.key[:_SHORTEST_STEM] in stems or not token.key.isascii()
+            else (token.key,)
+            for token in tokens
+        ]
         matches = []
-        for index, token in enumerate(tokens):
-            opens = index == 0 or tokens[index - 1].sentence != token.sentence
-            for form in forms[index]:
-                for label, rest, opens_sentence in self._by_first_word.get(form, ()):
-                    # Most phrases are ruled out at once: their last word is nowhere.
-                    if (rest and present.isdisjoint(rest[-1].words)) or (
-                        opens_sentence and not opens
-                    ):
-                        continue
-                    if places := _follow(rest, (index,), tokens, forms):
+        for index, its_forms in enumerate(forms):
+            for form in its_forms:
+                if form not in openings:
+                    continue
+                reached: dict[_Node[Label], tuple[int, ...]] = {}
+                for node in openings[form]:
+                    _follow(node, (index,), tokens, forms, reached)
+                ended = [(end, places) for node, places in reached.items() for end in node.ending]
+                for (_, label, opens), places in sorted(ended):
+                    if not (opens and index and tokens[index - 1].sentence == tokens[index].sentence):
                         matches.append(Match(label, places))
         return list(dict.fromkeys(matches))
 
@@ -122,30 +152,35 @@ class PhraseBook(Generic[Label]):
 
 def longest(matches: Iterable[Match[Label]]) -> list[Match[Label]]:
     """Where matches share a word, the one that spells out most; from left to right."""
-    taken: dict[int, tuple[int, ...]] = {}
-    kept = []
-    for match in sorted(matches, key=lambda match: -len(match.places)):
-        if all(taken.get(place, match.places) == match.places for place in match.places):
-            taken.update(dict.fromkeys(match.places, match.places))
+    if len(found := list(matches)) < 2:
+        return found
+    taken: set[int] = set()
+    spans, kept = set(), []
+    for match in sorted(found, key=lambda match: -len(match.places)):
+        if match.places in spans or taken.isdisjoint(match.places):
+            taken.update(match.places)
+            spans.add(match.places)
             kept.append(match)
-    return sorted(kept, key=lambda match: match.first)
+    return sorted(kept, key=lambda match: match.places[0])
 
 
 def _follow(
-    steps: Sequence[_Step],
+    node: _Node[Label],
     places: tuple[int, ...],
     tokens: Sequence[Token],
     forms: Sequence[Sequence[str]],
-) -> tuple[int, ...] | None:
-    if not steps:
-        return places
-    words, gap = steps[0]
-    last = places[-1]
-    for index in range(last + 1, min(last + 2 + gap, len(tokens))):
-        if tokens[index].sentence != tokens[last].sentence:
-            break
-        if not words.isdisjoint(forms[index]) and (
-            found := _follow(steps[1:], (*places, index), tokens, forms)
-        ):
-            return found
-    return None
+    reached: dict[_Node[Label], tuple[int, ...]],
+) -> None:
+    """Note the earliest way to each node at which a phrase ends."""
+    if node.ending:
+        reached.setdefault(node, places)
+    if not (by_word := node.by_word):
+        return
+    index = places[-1]
+    sentence = tokens[index].sentence
+    for gap, its_forms in enumerate(forms[index + 1 : index + 1 + node.reach]):
+        for form in its_forms:
+            if form in by_word and tokens[index + 1 + gap].sentence == sentence:
+                for following in by_word[form]:
+                    if gap <= following.gap:
+                        _follow(following, (*places, index + 1 + gap), tokens, forms, reached)

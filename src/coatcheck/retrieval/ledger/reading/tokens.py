@@ -1,5 +1,6 @@
 """A message as a row of words, in which each value that the masker found is one token."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -18,19 +19,27 @@ PARTY_KINDS: Final = frozenset({"receiver", "sender", "person"})
 # Their words stay in the row: what the masker took for a name may be another language's verb.
 _WORDY_KINDS: Final = PARTY_KINDS | {"term", "address"}
 _UNSPACED = r"\p{Thai}\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}"
-_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
-_PIECE = regex.compile(
-    rf"""
+_PIECES = r"""
       (?P<word>
           [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
-        | (?<=\d\ ?)[AP]M  # It is often glued to the next word.
-        | [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
-        | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | ['’](?=\p{{L}}) )*+
+        | (?: (?<=\d) | (?<=\d[ ]) ) [AP]M  # It is often glued to the next word.
+        | {word}
       )
     | (?P<number> \d++ (?: [.,:/-]\d++ )*+ )
-    | (?P<stop> [!?\n।۔።。؟] | \.(?= \s | \p{{Lu}} ) )
-    """,
-    regex.VERBOSE | regex.V1,
+    | (?P<stop> [!?\n।۔።。؟] | \.(?= {space} | {capital} ) )
+"""
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
+_WORD = rf"""
+      [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
+    | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | ['’](?=\p{{L}}) )*+
+"""
+_PIECE = regex.compile(
+    _PIECES.format(word=_WORD, space=r"\s", capital=r"\p{Lu}"), regex.VERBOSE | regex.V1
+)
+# The same for ASCII alone, at a third of the cost.
+_ASCII_PIECE = re.compile(
+    _PIECES.format(word=r"[A-Za-z]++ (?: '[A-Za-z]++ )*+", space=r"\s", capital="[A-Z]"),
+    re.VERBOSE | re.ASCII,
 )
 _ABBREVIATIONS: Final = frozenset(
     {"a/c", "ac", "acc", "acct", "amt", "avl", "bal", "cr", "dr", "ltd", "min", "mr", "mrs", "ms"}
@@ -48,31 +57,32 @@ class Token:
     end: int
     sentence: int = 0
     finding: Finding | None = None
-
-    @property
-    def is_name(self) -> bool:
-        return self.finding is not None and self.finding.kind in PARTY_KINDS
+    is_name: bool = False
 
 
 def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
     """An amount's token takes in its currency. Punctuation only divides the sentences."""
     tokens: list[Token] = []
     sentence = 0
+    pieces = (_ASCII_PIECE if text.isascii() else _PIECE).finditer
     for start, end, finding in _stretches(text, findings):
         # "withdrawn@ PUNE" only looks like a UPI id that was cut short.
         if finding and finding.kind not in _WORDY_KINDS and text[end - 1] != "@":
             slot = AMOUNT if finding.money else f"<{finding.kind}>"
             tokens.append(Token(slot, start, end, sentence, finding))
             continue
+        is_name = finding is not None and finding.kind in PARTY_KINDS
         # One character more, so that a full stop can see what follows it.
-        for piece in _PIECE.finditer(text, start, end + 1):
-            if piece.start() >= end:
-                break
-            if piece.lastgroup != "stop":
-                stop = min(piece.end(), end)
-                key = _key(text[piece.start() : stop]) if piece.lastgroup == "word" else NUMBER
-                tokens.append(Token(key, piece.start(), stop, sentence, finding))
-            elif tokens and not (piece[0] == "." and _is_abbreviated(tokens[-1], piece.start())):
+        for piece in pieces(text, start, end + 1):
+            first, stop = piece.span()
+            if stop > end:
+                if first >= end:
+                    break
+                stop = end
+            if (kind := piece.lastgroup) != "stop":
+                key = _key(text[first:stop]) if kind == "word" else NUMBER
+                tokens.append(Token(key, first, stop, sentence, finding, is_name))
+            elif tokens and not (text[first] == "." and _is_abbreviated(tokens[-1], first)):
                 sentence = tokens[-1].sentence + 1
     return tokens
 
