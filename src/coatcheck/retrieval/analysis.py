@@ -12,6 +12,7 @@ from coatcheck.masking.policy.rules import Policy
 from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.retrieval.ledger.categories.words import category_by_words
 from coatcheck.retrieval.ledger.reading.facts import Reading, Topic
+from coatcheck.retrieval.ledger.reading.layouts import Layouts
 from coatcheck.retrieval.ledger.reading.reader import read_message
 from coatcheck.retrieval.ledger.records import Record, origin_of
 from coatcheck.retrieval.ledger.statements import read_statement_line
@@ -55,12 +56,13 @@ class Analyser:
 
     def analyse(self, job: Job) -> list[Analysis]:
         context = Context(Profile.STRICT, is_question=False, currencies=job.currencies)
-        return [self._analyse(message, job, context) for message in job.messages]
+        layouts = Layouts()
+        return [self._analyse(message, job, context, layouts) for message in job.messages]
 
-    def _analyse(self, message: Message, job: Job, context: Context) -> Analysis:
+    def _analyse(self, message: Message, job: Job, context: Context, layouts: Layouts) -> Analysis:
         text = strip_noise(message.text)
         findings = self._detector.detect(text, context)
-        reading = _read(message, text, findings, job.currencies)
+        reading = _read(message, text, findings, job.currencies, layouts)
         record = Record(
             id=message.id,
             reading=reading,
@@ -78,9 +80,15 @@ class Analyser:
 
 
 def _read(
-    message: Message, text: str, findings: list[Finding], currencies: tuple[str, ...]
+    message: Message,
+    text: str,
+    findings: list[Finding],
+    currencies: tuple[str, ...],
+    layouts: Layouts,
 ) -> Reading:
-    reading = read_message(text, findings, message.sender, outgoing=message.outgoing)
+    reading = read_message(
+        text, findings, message.sender, outgoing=message.outgoing, layouts=layouts
+    )
     if message.statement:
         reading = read_statement_line(message.statement, reading, findings, text, currencies)
     if reading.balance and not fits(reading.balance.amount):

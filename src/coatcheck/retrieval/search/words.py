@@ -1,5 +1,6 @@
 """A text as the two indexes see it."""
 
+import re
 import threading
 import unicodedata
 
@@ -9,16 +10,19 @@ import Stemmer
 from coatcheck.prompts.cleaning import strip_noise
 
 _TERM = regex.compile(r"[\p{L}\p{M}]+|\d+")
-_GROUP_MARK = regex.compile(r"(?<=\d),(?=\d\d)")
+_ASCII_TERM = re.compile(r"[a-z]+|[0-9]+")
+_GROUP_MARK = regex.compile(r",(?<=\d,)(?=\d\d)")
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
-_NUMBERED_WORD = regex.compile(r"(?<![\w*])[\w*]*?\d[\w*]*+(?:[.,:/-]\d[\w*]*+)*+")
+_NUMBERED = r"(?<![\w*])(?:[^\W\d]|\*)*+\d[\w*]*+(?:[.,:/-]\d[\w*]*+)*+"
+_NUMBERED_WORD = regex.compile(_NUMBERED)
+_ASCII_NUMBERED_WORD = re.compile(_NUMBERED, re.ASCII)
 _MONTH = "|".join(
     f"{name[:3]}(?:{name[3:]})?"
     for name in """january february march april may june july august september october november
     december""".split()
 )
 # Once its day and its year have become 0.
-_DATE = regex.compile(rf"0[-/ ](?i:{_MONTH})(?:[-/ ]|, )0")
+_DATE = re.compile(rf"0[-/ ](?i:{_MONTH})(?:[-/ ]|, )0")
 
 # They are in most messages or most questions, so they rank nothing and only cost time.
 _COMMON_WORDS = frozenset(
@@ -41,6 +45,8 @@ def stems_of(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_TERM.findall(_GROUP_MARK.sub("", text.lower()))
     plain = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
     return list(_TERM.findall(_GROUP_MARK.sub("", plain)))
 
@@ -58,4 +64,5 @@ def wording_of(text: str) -> str:
 
 def without_numbers(text: str) -> str:
     """Numbers and dates mean little to an embedding, and would make each text unique."""
-    return _DATE.sub("0", " ".join(_NUMBERED_WORD.sub("0", text).split()))
+    numbered = _ASCII_NUMBERED_WORD if text.isascii() else _NUMBERED_WORD
+    return _DATE.sub("0", " ".join(numbered.sub("0", text).split()))

@@ -1,116 +1,116 @@
 """What the words of a message signal. The words are in `cue_words/`, a file for each language."""
 
-from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
-from typing import Final
+from typing import ClassVar, Final, Self
 
 import yaml
 
+from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.retrieval.ledger.reading.phrases import Match, PhraseBook
 
 
-class Cue(StrEnum):
+class Cue(Constant):
     # Verbs, which say that money has moved.
-    WENT_OUT = auto()
-    CAME_IN = auto()
-    MOVED = auto()
+    WENT_OUT: ClassVar[Self]
+    CAME_IN: ClassVar[Self]
+    MOVED: ClassVar[Self]
     """In no certain direction: "transferred"."""
     # Nouns, which a reminder or an offer uses just as a receipt does.
-    OUTGOING = auto()
-    INCOMING = auto()
-    TRANSFER = auto()
-    NOT_MOVEMENT = auto()
+    OUTGOING: ClassVar[Self]
+    INCOMING: ClassVar[Self]
+    TRANSFER: ClassVar[Self]
+    NOT_MOVEMENT: ClassVar[Self]
     """Only looks like one of the above: "credit card"."""
 
     # How far the payment has come.
-    DONE = auto()
-    FAILED = auto()
-    FUTURE = auto()
-    REQUEST = auto()
-    DUE = auto()
-    OFFER = auto()
-    CODE = auto()
-    HANDOVER = auto()
+    DONE: ClassVar[Self]
+    FAILED: ClassVar[Self]
+    FUTURE: ClassVar[Self]
+    REQUEST: ClassVar[Self]
+    DUE: ClassVar[Self]
+    OFFER: ClassVar[Self]
+    CODE: ClassVar[Self]
+    HANDOVER: ClassVar[Self]
     """What a code on a receipt is for: a delivery or a ride."""
-    ASIDE = auto()
+    ASIDE: ClassVar[Self]
     """Opens a warning or a footer, which runs to the end of its sentence."""
-    NOT_STATUS = auto()
+    NOT_STATUS: ClassVar[Self]
     """Only looks like one of the above: "due to"."""
 
     # What kind of payment it is.
-    REFUND = auto()
-    NOT_REFUND = auto()
+    REFUND: ClassVar[Self]
+    NOT_REFUND: ClassVar[Self]
     """Undoes no spending: "tax refund"."""
-    RECURRING = auto()
+    RECURRING: ClassVar[Self]
     """What is announced as often as it is paid: "instalment"."""
-    PENALTY = auto()
+    PENALTY: ClassVar[Self]
     """A charge for a payment that failed."""
-    OWN = auto()
-    SAVINGS = auto()
+    OWN: ClassVar[Self]
+    SAVINGS: ClassVar[Self]
     """Where the owner puts money by: a pot, a fixed deposit."""
-    TOP_UP = auto()
+    TOP_UP: ClassVar[Self]
     """A wallet is filled, by its owner unless somebody else is named."""
-    CARD_BILL = auto()
-    NOT_OWN = auto()
+    CARD_BILL: ClassVar[Self]
+    NOT_OWN: ClassVar[Self]
     """Only looks like one of these four: "towards card charges"."""
-    EARNINGS = auto()
+    EARNINGS: ClassVar[Self]
     """What is the owner's income wherever it lands: interest, wages."""
-    BILL = auto()
+    BILL: ClassVar[Self]
     """What a biller is paid for: an invoice, a policy, electricity."""
-    ACKNOWLEDGED = auto()
+    ACKNOWLEDGED: ClassVar[Self]
     """The writer has the reader's money: "we received", "thank you for paying"."""
-    YOU_RECEIVED = auto()
-    HANDED = auto()
+    YOU_RECEIVED: ClassVar[Self]
+    HANDED: ClassVar[Self]
     """A verb that is said of either side's payment: "sent", but not "debited"."""
-    BY_CARD = auto()
+    BY_CARD: ClassVar[Self]
     """The card is what paid, and not what was paid."""
-    CREDIT_CARD = auto()
-    CARD = auto()
-    PAYMENT = auto()
-    REWARD = auto()
-    AT_SHOP = auto()
-    ATM = auto()
-    TO_OWNER = auto()
-    FROM_OWNER = auto()
-    TO_OTHER = auto()
+    CREDIT_CARD: ClassVar[Self]
+    CARD: ClassVar[Self]
+    PAYMENT: ClassVar[Self]
+    REWARD: ClassVar[Self]
+    AT_SHOP: ClassVar[Self]
+    ATM: ClassVar[Self]
+    TO_OWNER: ClassVar[Self]
+    FROM_OWNER: ClassVar[Self]
+    TO_OTHER: ClassVar[Self]
 
     # What the next value is.
-    OWED = auto()
+    OWED: ClassVar[Self]
     """A due, a running total or a threshold: neither moved nor held."""
-    ESTIMATE = auto()
+    ESTIMATE: ClassVar[Self]
     """Most often a conversion of another sum: "approx."."""
-    TALLY = auto()
+    TALLY: ClassVar[Self]
     """Makes a sum the total of a period: "spent Rs 900 this month"."""
-    NET = auto()
-    INCLUDED = auto()
-    OWNERS = auto()
-    OTHER_ACCOUNT = auto()
-    SOURCE = auto()
-    DESTINATION = auto()
-    REFERENCE = auto()
-    NOT_REFERENCE = auto()
+    NET: ClassVar[Self]
+    INCLUDED: ClassVar[Self]
+    OWNERS: ClassVar[Self]
+    OTHER_ACCOUNT: ClassVar[Self]
+    SOURCE: ClassVar[Self]
+    DESTINATION: ClassVar[Self]
+    REFERENCE: ClassVar[Self]
+    NOT_REFERENCE: ClassVar[Self]
 
     # Who is writing.
-    FORMAL = auto()
+    FORMAL: ClassVar[Self]
     """What only a business writes."""
-    BUSINESS = auto()
+    BUSINESS: ClassVar[Self]
     """What a business often writes, and a person now and then."""
-    PERSONAL = auto()
-    GREETING = auto()
-    YOU = auto()
-    SOMEBODY = auto()
+    PERSONAL: ClassVar[Self]
+    GREETING: ClassVar[Self]
+    YOU: ClassVar[Self]
+    SOMEBODY: ClassVar[Self]
     """Opens a subject that is not the reader: "we", "the"."""
 
     # How sentences hang together.
-    AND = auto()
-    COPULA = auto()
+    AND: ClassVar[Self]
+    COPULA: ClassVar[Self]
     """Says something of its subject: "is", "has been"."""
-    REMARK = auto()
+    REMARK: ClassVar[Self]
     """Labels the payer's own words, which may be anything."""
-    PARTY = auto()
+    PARTY: ClassVar[Self]
     """Leads to a name, in either direction: "by", "for"."""
-    SAME_SUM = auto()
+    SAME_SUM: ClassVar[Self]
     """Refers back to the payment: "the amount has been reversed"."""
 
 
@@ -143,5 +143,5 @@ def cue_book() -> PhraseBook[Cue]:
         lists = yaml.safe_load(file.read_text(encoding="utf-8"))
         groups = lists.pop("groups", None)
         for cue, phrases in lists.items():
-            book.add(Cue(cue), phrases, groups)
+            book.add(Cue.named(cue), phrases, groups)
     return book

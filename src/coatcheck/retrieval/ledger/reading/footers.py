@@ -31,7 +31,7 @@ def remarks(text: str, tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]
     """The parts of a narration such as "UPI/123/rent", and what follows each "Remarks:"."""
     places = {
         place
-        for place, token in enumerate(tokens if "/" in text else ())
+        for place, token in enumerate(tokens if text.count("/") > 1 else ())
         if text[token.start - 1] == "/" and _IN_NARRATION.match(text, token.start)
     }
     for hit in _labelled(hits, Cue.REMARK):

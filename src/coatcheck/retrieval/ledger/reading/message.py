@@ -2,49 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Final
 
 import regex
 
 from coatcheck.masking.findings import Finding
-from coatcheck.retrieval.ledger.reading.cues import (
-    ABOUT_THE_AUTHOR,
-    ABOUT_THE_PAYMENT,
-    DIRECTED,
-    MOVEMENTS,
-    STATUSES,
-    Cue,
-    Hit,
-    cue_book,
-)
-from coatcheck.retrieval.ledger.reading.footers import asides, footer_sentences, remarks
-from coatcheck.retrieval.ledger.reading.phrases import longest
+from coatcheck.retrieval.ledger.reading.cues import Cue, Hit
+from coatcheck.retrieval.ledger.reading.layouts import Layouts
 from coatcheck.retrieval.ledger.reading.tokens import Token, tokenise
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
 _MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
-_UNLIKE_A_NAME: Final = 7  # Letters.
 
 
 class Message:
-    """Cues within a warning, a footer or a party's name are left out: they tell of no payment."""
-
-    def __init__(self, text: str, findings: Sequence[Finding]) -> None:
+    def __init__(self, text: str, findings: Sequence[Finding], layouts: Layouts) -> None:
         self.text = text
         self.tokens = tokenise(text, findings)
         self._places = _first_places(self.tokens)
-
-        hits = _settle(cue_book().find(self.tokens), self.tokens)
-        hits = _without_remarks(hits, remarks(text, self.tokens, hits))
-        self.aside = asides(self.tokens, hits)
-        footers = footer_sentences(self.tokens, hits)
-        self._hits: dict[Cue, list[Hit]] = defaultdict(list)
-        for hit in hits:
-            first = hit.first
-            in_aside = first in self.aside and hit.label not in ABOUT_THE_AUTHOR
-            in_footer = hit.label in ABOUT_THE_PAYMENT and self.tokens[first].sentence in footers
-            if not in_aside and not in_footer:
-                self._hits[hit.label].append(hit)
+        self._hits, self.aside = layouts.cues_of(text, self.tokens)
 
     @property
     def is_priced(self) -> bool:
@@ -119,44 +94,6 @@ class Message:
             return False
         between = self.text[self.tokens[place - 1].end : self.tokens[place].start]
         return between == " " and not self.follows(place, Cue.GREETING, 4)
-
-
-def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
-    """Without the cues that a longer phrase overrules, or that are only words of a name."""
-    in_names = {place for place, token in enumerate(tokens) if token.is_name}
-    named = {hit for hit in found if in_names.issuperset(hit.places)}
-    # A name may have swallowed the next word. So some statuses always count, and a movement does
-    # if there is no other.
-    named = named and {hit for hit in named if not _is_no_name(hit, tokens[hit.first].key)}
-    statuses = longest(hit for hit in found if hit.label in STATUSES and hit not in named)
-    movements = longest(hit for hit in found if hit.label in MOVEMENTS)
-    movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
-    others = [
-        hit
-        for hit in found
-        if hit.label not in MOVEMENTS
-        and hit.label not in STATUSES
-        and not (hit in named and hit.label is Cue.PERSONAL)
-    ]
-    return statuses + ([hit for hit in movements if hit not in named] or movements) + others
-
-
-def _is_no_name(hit: Hit, word: str) -> bool:
-    """True of "declined" and "is due", not of "Will". Without capitals, a name is a guess."""
-    if hit.label is Cue.FUTURE and len(word) >= _UNLIKE_A_NAME:
-        return True
-    is_phrase = len(hit.places) > 1
-    return hit.label is Cue.FAILED or (hit.label in STATUSES and (is_phrase or not word.islower()))
-
-
-def _without_remarks(hits: list[Hit], remarked: set[int]) -> list[Hit]:
-    """A payer's "rent due" is no reminder. Their words give a direction only if no others do."""
-    if not remarked:
-        return hits
-    muted = {*STATUSES, Cue.PERSONAL, Cue.COPULA} - {Cue.ASIDE}
-    if any(hit.label in DIRECTED and hit.first not in remarked for hit in hits):
-        muted |= MOVEMENTS
-    return [hit for hit in hits if hit.first not in remarked or hit.label not in muted]
 
 
 def _first_places(tokens: Sequence[Token]) -> dict[str, list[int]]:

@@ -77,6 +77,7 @@ class PhraseBook(Generic[Label]):
     def __init__(self) -> None:
         self._root: _Node[Label] = _Node()
         self._numbers = count()
+        self._words: set[str] = set()
         self._stems: dict[str, set[str]] = defaultdict(set)
 
     def add(self, label: Label, phrases: str, groups: Mapping[str, str] | None = None) -> None:
@@ -87,13 +88,14 @@ class PhraseBook(Generic[Label]):
                 node = self._root
                 for step in self._steps(filter(None, chosen), groups or {}):
                     node = node.after(step)
+                    self._words |= step.words
                 node.ending.append(_Phrase(next(self._numbers), label, "^" in phrase))
 
     def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
         """Every match, overlapping or not, from left to right."""
         stems, openings = self._stems, self._root.by_word
         forms = [
-            self._forms(token)
+            self._forms(token.key, is_name=token.is_name)
             if token.is_name or token.key[:_SHORTEST_STEM] in stems or not token.key.isascii()
             else (token.key,)
             for token in tokens
@@ -108,9 +110,15 @@ class PhraseBook(Generic[Label]):
                     _follow(node, (index,), tokens, forms, reached)
                 ended = [(end, places) for node, places in reached.items() for end in node.ending]
                 for (_, label, opens), places in sorted(ended):
-                    if not (opens and index and tokens[index - 1].sentence == tokens[index].sentence):
+                    if not (
+                        opens and index and tokens[index - 1].sentence == tokens[index].sentence
+                    ):
                         matches.append(Match(label, places))
         return list(dict.fromkeys(matches))
+
+    def spells(self, key: str) -> bool:
+        """Whether any phrase has this word."""
+        return not self._words.isdisjoint(self._forms(key))
 
     def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
         gap = 0
@@ -137,13 +145,12 @@ class PhraseBook(Generic[Label]):
             keys[-1] += "*"
         return keys
 
-    def _forms(self, token: Token) -> list[str]:
+    def _forms(self, key: str, *, is_name: bool = False) -> list[str]:
         """Every way in which a phrase may spell this token."""
-        key = token.key
         words = [key]
         if key.startswith(_ARABIC_PREFIXES):
             words += [key.removeprefix(p) for p in _ARABIC_PREFIXES if len(key) > len(p) + 2]
-        forms = [*words, NAME] if token.is_name else words[:]
+        forms = [*words, NAME] if is_name else words[:]
         for word in words:
             if stems := self._stems.get(word[:_SHORTEST_STEM]):
                 forms += [f"{stem}*" for stem in stems if word.startswith(stem)]

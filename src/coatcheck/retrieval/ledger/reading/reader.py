@@ -13,6 +13,7 @@ from coatcheck.retrieval.ledger.reading.cues import NOUNS, Cue, Hit
 from coatcheck.retrieval.ledger.reading.direction import direction_of, is_refund
 from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Reading, Topic
 from coatcheck.retrieval.ledger.reading.identifiers import accounts_of, reference_of
+from coatcheck.retrieval.ledger.reading.layouts import Layouts
 from coatcheck.retrieval.ledger.reading.mentions import is_mere_mention
 from coatcheck.retrieval.ledger.reading.message import Message
 from coatcheck.retrieval.ledger.reading.outcome import (
@@ -35,12 +36,18 @@ MAX_CHARACTERS: Final = 2_000
 
 
 def read_message(
-    text: str, findings: Sequence[Finding], sender: str | None = None, *, outgoing: bool = False
+    text: str,
+    findings: Sequence[Finding],
+    sender: str | None = None,
+    *,
+    outgoing: bool = False,
+    layouts: Layouts | None = None,
 ) -> Reading:
     """`findings` come from the strict profile under the default policy."""
     if outgoing:
         return Reading(Topic.CHAT)
-    message = Message(text[:MAX_CHARACTERS], [f for f in findings if f.end <= MAX_CHARACTERS])
+    within = [finding for finding in findings if finding.end <= MAX_CHARACTERS]
+    message = Message(text[:MAX_CHARACTERS], within, layouts or Layouts())
     bank = bank_of(message.text, message.tokens, sender)
     verbs = accomplished_verbs(message)
     sums = sort_sums(message)
@@ -60,7 +67,9 @@ def read_message(
     account, other = accounts_of(message, reading.payment.direction if reading.payment else None)
     return Reading(
         reading.topic,
-        replace(reading.payment, other_account=other) if reading.payment else None,
+        replace(reading.payment, other_account=other)
+        if reading.payment and other
+        else reading.payment,
         _balance(message, sums, bank),
         bank.name if bank else None,
         account,
