@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
+from coatcheck.storage.queries import refunds
 from coatcheck.storage.queries.batches import batched
-from coatcheck.storage.queries.entries import EntryRows
-from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.queries.messages import MessageRows
 from coatcheck.storage.queries.readings import ReadingRows
 from coatcheck.storage.store import Transaction
@@ -16,4 +15,4 @@ def remove_messages(tx: Transaction, owner_id: int, row_ids: Collection[int]) ->
         ReadingRows(tx, owner_id).unsettle_around(batch)
     for row_id in row_ids:
         rows.remove(row_id)
-    EntryRows(tx, owner_id).relink(EntryFilter(flows=["refund"]))
+    refunds.unlink(tx, owner_id)

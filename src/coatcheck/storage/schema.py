@@ -16,7 +16,9 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TextClause,
     UniqueConstraint,
+    text,
 )
 from sqlalchemy.types import UserDefinedType
 
@@ -53,6 +55,11 @@ def _message() -> Column[int]:
 
 def _bytes(name: str, *, primary_key: bool = False) -> Column[bytes]:
     return Column(name, LargeBinary, nullable=False, primary_key=primary_key)
+
+
+def _index_of_some(name: str, rows: TextClause, *columns: str) -> Index:
+    """Only a query that spells the condition out, with no parameter, can use it."""
+    return Index(name, *columns, sqlite_where=rows, postgresql_where=rows)
 
 
 owners = Table(
@@ -176,6 +183,9 @@ readings = Table(
     Index("readings_to_settle", "owner_id", "is_settled"),
 )
 
+IS_REFUND = text("status = 'counted' AND flow = 'refund'")
+HAS_NO_CURRENCY = text("currency = 'XXX'")  # ISO 4217's code for none.
+
 # Money is in ten-thousandths: SQL adds integers exactly, and text only as floats.
 entries = Table(
     "entries",
@@ -200,14 +210,11 @@ entries = Table(
     # Rises with each write, so that a process can bring its copy in memory up to date.
     Column("version", BigInteger, nullable=False, server_default="1"),
     Index("entries_by_version", "owner_id", "version"),
-    Index(
-        "entries_for_totals",
-        *("owner_id", "status", "flow", "day", "category", "currency", "amount", "fee"),
-    ),
     Index("entries_by_party", "party_id", "status", "flow", "day"),
     Index("entries_by_reference", "reference"),
     Index("entries_by_amount", "owner_id", "amount"),
-    Index("entries_to_link", "owner_id", "needs_link"),
+    _index_of_some("entries_refunds", IS_REFUND, "owner_id", "needs_link", "day"),
+    _index_of_some("entries_without_currency", HAS_NO_CURRENCY, "owner_id", "status"),
 )
 
 # `identity` is what a document's versions share: its project, type and name.

@@ -169,9 +169,12 @@ def test_the_demo_runs_in_a_folder_of_its_own_and_calls_no_provider(
 
 
 def test_help_imports_no_model_or_server_library():
-    script = "import sys, coatcheck.gateway.edges.cli.main; print(*sys.modules)"
+    script = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
+        "from coatcheck.gateway.edges.cli.main import main; main()"
+    )
     loaded = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+        [sys.executable, "-c", script, "--help"], capture_output=True, text=True, check=True
     )
 
     heavy = {
@@ -182,5 +185,10 @@ def test_help_imports_no_model_or_server_library():
         "litestar",
         "sqlalchemy",
         "numpy",
+        "tokenizers",
+        "uvicorn",
+        "aiohttp",
+        "psycopg",
     }
+    assert "Usage:" in loaded.stdout
     assert heavy.isdisjoint(loaded.stdout.split())

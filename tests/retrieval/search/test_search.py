@@ -104,3 +104,7 @@ def test_searching_while_another_thread_adds_and_deletes(runtime, caller, find):
 def test_messages_that_differ_only_in_numbers_share_a_wording():
     first, second = "Rs 1,250.50 from XX4417, ref AB12C", "Rs 7 from XX9000, ref 99ZZ"
     assert wording_of(first) == wording_of(second) == "Rs 0 from 0, ref 0"
+
+
+def test_a_date_with_a_months_name_is_a_number_too():
+    assert wording_of("Due 05-Mar-25, or 7 april 2025. March on!") == "Due 0, or 0. March on!"

@@ -42,7 +42,7 @@ _NO_VECTORS = (
 )
 
 # A smaller file is read before a worker has started.
-_LARGE_FILE_BYTES = 1 << 20
+_LARGE_FILE_BYTES = 2 << 20
 _NO_DETAILS = Details()
 
 TakeAs = Literal["messages", "documents"]

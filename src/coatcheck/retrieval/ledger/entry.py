@@ -78,7 +78,7 @@ def save_entries(
     linked: bool,
 ) -> None:
     """`linked` says that the refunds among them have been matched to their payments."""
-    party, bank, account = (label_ids(tx, owner_id, kind, entries) for kind in LABEL_KEYS)
+    party, bank, account = (_label_ids(tx, owner_id, kind, entries) for kind in LABEL_KEYS)
     new = [
         NewEntry(
             EntryColumns(
@@ -105,7 +105,7 @@ def save_entries(
     EntryRows(tx, owner_id).replace(replacing, new)
 
 
-def label_ids(
+def _label_ids(
     tx: Transaction, owner_id: int, label_type: LabelType, entries: Mapping[int, Entry]
 ) -> dict[int, int]:
     """The label of each entry that has one of this type."""

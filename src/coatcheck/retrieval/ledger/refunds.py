@@ -8,13 +8,13 @@ from datetime import date, timedelta
 from coatcheck.retrieval.ledger.entry import (
     Entry,
     decode_entries,
-    label_ids,
     reference_key,
     save_entries,
 )
 from coatcheck.retrieval.ledger.pairing import Claim
 from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.units import to_units
+from coatcheck.storage.queries import refunds
 from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.store import Store, Transaction
@@ -51,33 +51,32 @@ def with_unnamed_refunds(claims: Sequence[Claim]) -> Iterator[Claim]:
 
 def relink_after(tx: Transaction, owner_id: int, days: set[date | None]) -> None:
     """Payments on these days have changed, so the refunds that may be theirs are matched again."""
-    if not days:
-        return
     known = [day for day in days if day]
-    refunds = EntryFilter(flows=["refund"])
-    if len(known) == len(days):
-        refunds = replace(refunds, since=min(known), until=max(known) + _LONGEST_WAIT)
-    EntryRows(tx, owner_id).relink(refunds)
+    if None in days:
+        refunds.unlink(tx, owner_id)
+    elif known:
+        refunds.unlink(tx, owner_id, (min(known), max(known) + _LONGEST_WAIT))
 
 
 def link_refunds(store: Store, owner_id: int) -> None:
-    """Match the refunds that wait for it."""
+    """Match those that wait for it; within the write lock only if the ledger changed meanwhile."""
     while True:
+        with store.reading() as tx:
+            state, linked = EntryRows(tx, owner_id).state(), _some_linked(tx, owner_id)
+        if not linked:
+            return
         with store.writing() as tx:
-            if _link_some(tx, owner_id, _STEP) < _STEP:
-                return
+            if EntryRows(tx, owner_id).state() != state:
+                linked = _some_linked(tx, owner_id)
+            save_entries(tx, owner_id, linked, replacing=linked, linked=True)
 
 
-def _link_some(tx: Transaction, owner_id: int, limit: int) -> int:
-    rows = EntryRows(tx, owner_id)
-    refunds = decode_entries(rows.to_link(limit))
-    parties = label_ids(tx, owner_id, "party", refunds)
-    linked = {
-        row_id: _linked(refund, _payment_of(refund, parties.get(row_id), rows))
-        for row_id, refund in refunds.items()
+def _some_linked(tx: Transaction, owner_id: int) -> dict[int, Entry]:
+    rows, parties = EntryRows(tx, owner_id), refunds.waiting(tx, owner_id, _STEP)
+    return {
+        row_id: _linked(refund, _payment_of(refund, parties[row_id], rows))
+        for row_id, refund in decode_entries(rows.of_messages(list(parties))).items()
     }
-    save_entries(tx, owner_id, linked, replacing=linked, linked=True)
-    return len(linked)
 
 
 def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry | None:

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 from coatcheck.retrieval.ledger.drafting import Drafter
 from coatcheck.retrieval.ledger.entry import Entry, decode_entries, save_entries
 from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.ledger.refunds import link_refunds, relink_after
 from coatcheck.retrieval.ledger.usual_currencies import UsualCurrencies
 from coatcheck.retrieval.owner import Owner
+from coatcheck.storage.queries import refunds
 from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.readings import ReadingRows, SealedReading
 from coatcheck.storage.store import Store, Transaction
@@ -30,11 +30,10 @@ def settle(
 ) -> None:
     """All that waits now. What a running import adds meanwhile is left to it."""
     with store.reading() as tx:
-        readings = ReadingRows(tx, owner.id)
-        if not (readings.has_unsettled() or EntryRows(tx, owner.id).to_link(1)):
+        if not (ReadingRows(tx, owner.id).has_unsettled() or refunds.waiting(tx, owner.id, 1)):
             return
         # The new messages may tell the currency of earlier ones that named none.
-        doubtful = readings.counted_in(UNKNOWN_CURRENCY)
+        doubtful = EntryRows(tx, owner.id).without_currency()
     if doubtful:
         with store.writing() as tx:
             ReadingRows(tx, owner.id).unsettle(doubtful)

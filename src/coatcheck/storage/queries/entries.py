@@ -1,22 +1,20 @@
 """One owner's ledger entries."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select
 
 from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.queries.prepared import KEYS, Prepared
-from coatcheck.storage.schema import entries, labels
+from coatcheck.storage.schema import HAS_NO_CURRENCY, entries, labels
 from coatcheck.storage.schema import owners as owners_table
 from coatcheck.storage.store import Transaction
 
 
-@dataclass(frozen=True, slots=True)
-class EntryColumns:
+class EntryColumns(NamedTuple):
     """What must be readable of an entry in order to filter and add it."""
 
     message_id: int
@@ -35,8 +33,7 @@ class EntryColumns:
     needs_link: bool
 
 
-@dataclass(frozen=True, slots=True)
-class NewEntry:
+class NewEntry(NamedTuple):
     columns: EntryColumns
     reference: str | None
     content: bytes
@@ -52,7 +49,7 @@ class LedgerState(NamedTuple):
     labels: int
 
 
-_COLUMN_NAMES = [field.name for field in fields(EntryColumns)]
+_COLUMN_NAMES = EntryColumns._fields
 _ROWS_AT_ONCE = 5000
 _OWNER = bindparam("owner", type_=entries.c.owner_id.type)
 _CONTENTS = select(entries.c.message_id, entries.c.sealed)
@@ -72,11 +69,6 @@ _ADD = Prepared(insert(entries))
 # The owner is checked afterwards: in SQL it would lure the planner off the primary key.
 _OF_MESSAGES = Prepared(
     _CONTENTS.add_columns(entries.c.owner_id).where(entries.c.message_id.in_(KEYS))
-)
-_TO_LINK = Prepared(
-    _CONTENTS.where(entries.c.owner_id == _OWNER, entries.c.needs_link == True).limit(  # noqa: E712
-        bindparam("limit")
-    )
 )
 
 
@@ -118,12 +110,10 @@ class EntryRows:
         same = entries.c.reference == self._reference_lookup(reference)
         return self._latest(_CONTENTS.where(same, *which.conditions()).limit(1))
 
-    def relink(self, which: EntryFilter) -> None:
-        chosen = update(entries).where(self._mine, ~entries.c.needs_link, *which.conditions())
-        self._tx.db.execute(chosen.values(needs_link=True))
-
-    def to_link(self, limit: int) -> dict[int, bytes]:
-        return self._unsealed(_TO_LINK.rows(self._tx, owner=self._owner_id, limit=limit))
+    def without_currency(self) -> list[int]:
+        """The messages of the payments whose currency is not known."""
+        query = select(entries.c.message_id).where(self._mine, HAS_NO_CURRENCY)
+        return list(self._tx.db.scalars(query.where(entries.c.status == "counted")))
 
     @property
     def _mine(self) -> ColumnElement[bool]:
@@ -140,7 +130,7 @@ class EntryRows:
 
     def _row(self, entry: NewEntry, version: int) -> dict[str, object]:
         columns = entry.columns
-        return {name: getattr(columns, name) for name in _COLUMN_NAMES} | {
+        return columns._asdict() | {
             "day": columns.day and columns.day.isoformat(),
             "owner_id": self._owner_id,
             "version": version,

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, false, func, insert, select, tr
 
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.prepared import KEYS, Prepared
-from coatcheck.storage.schema import entries, readings
+from coatcheck.storage.schema import readings
 from coatcheck.storage.store import Transaction
 
 
@@ -92,15 +92,6 @@ class ReadingRows:
     def unsettle(self, message_ids: Iterable[int]) -> None:
         for batch in batched(message_ids):
             self._unsettle(readings.c.message_id.in_(batch))
-
-    def counted_in(self, currency: str) -> list[int]:
-        """The messages whose entries are in this currency."""
-        query = select(entries.c.message_id).where(
-            entries.c.owner_id == self._owner_id,
-            entries.c.status == "counted",
-            entries.c.currency == currency,
-        )
-        return list(self._tx.db.scalars(query))
 
     def mark_settled(self, message_ids: Iterable[int]) -> None:
         _SETTLE.run_each(self._tx, [{"row_id": row_id} for row_id in sorted(message_ids)])
