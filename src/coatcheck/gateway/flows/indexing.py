@@ -42,7 +42,6 @@ class Indexing:
     def add(
         self, rows: Iterable[Row], source: str
     ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
-        self._count(0)
         for batch, verdicts in self._inbox().add(rows, source):
             self._keep_up()
             self._count(len(verdicts))
