@@ -9,7 +9,8 @@ from coatcheck.gateway.flows.auditing.proof import verify_log
 from coatcheck.gateway.flows.housekeeping import keep_house
 from coatcheck.storage.embedded.folder import KeyringFile
 from coatcheck.storage.keyring import open_keyring
-from coatcheck.storage.schema import metadata
+from coatcheck.storage.postgres.keywords import INDEXES
+from coatcheck.storage.schema import metadata, owners
 from tests.support.inbox import PAYMENTS, leaked
 
 PAGE, RESERVED = 4096, 80
@@ -27,6 +28,17 @@ def mask(client, text, profile="balanced"):
 
 def unmask(client, text):
     return client.post("/v1/unmask", json={"text": text}).json()["text"]
+
+
+def is_traceable(runtime, word):
+    """On PostgreSQL, only live rows are within reach, and a keyword is a keyed hash there."""
+    if not runtime.settings.database_url:
+        return word.encode() in every_page(runtime)
+    with runtime.store.reading() as tx:
+        rows = repr([tx.db.execute(select(t)).all() for t in (owners, *INDEXES.values())])
+        ids = tx.db.scalars(select(owners.c.id)).all()
+        hashes = [tx.cipher.lookup("term", owner_id, word)[:8].hex() for owner_id in ids]
+    return any(form in rows for form in (word, *hashes))
 
 
 def every_page(runtime):
@@ -47,11 +59,11 @@ def every_page(runtime):
 @pytest.mark.parametrize(("what", "which"), [("message", "dinner"), ("value", "nuala FENN")])
 def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, which):
     placeholder = mask(asked, "Nuala Fenn")
-    assert b"nuala" in every_page(gateway.runtime)
+    assert is_traceable(gateway.runtime, "nuala")
 
     assert forget(asked, what, which)["messages"] == 1
 
-    assert b"nuala" not in every_page(gateway.runtime)
+    assert not is_traceable(gateway.runtime, "nuala")
     assert unmask(asked, placeholder) == placeholder
     assert [
         m["id"] for m in asked.post("/v1/search", json={"query": "Nuala paid"}).json()["matches"]
@@ -142,8 +154,8 @@ def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, r
     assert zoe.get("/v1/ledger").json()["total"] == 1
     run("forget", "owner", "zoe@example.org", "--yes")
 
-    pages = every_page(gateway.runtime)
-    assert (b"nuala" in pages, b"zoe@example" in pages, b"takeda" in pages) == (False, False, True)
+    left = [w for w in ("nuala", "zoe@example", "takeda") if is_traceable(gateway.runtime, w)]
+    assert left == ["takeda"]
     with gateway.runtime.store.reading() as tx:
         tables = [table for table in metadata.sorted_tables if "owner_id" in table.c]
         left = {
