@@ -2,6 +2,7 @@ import base64
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -69,6 +70,29 @@ def test_a_lost_keyring_never_starts_a_new_store(home, key):
     assert contents(home) == before
 
 
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_lost_database_never_starts_a_new_store(home, key, lose):
+    lose(home / "coatcheck.db")
+    before = contents(home)
+
+    with pytest.raises(StoreError, match="missing or empty"):
+        open_embedded(home, key)
+    assert contents(home) == before
+
+
+def test_a_first_start_that_stopped_before_it_had_a_database_is_finished(tmp_path):
+    home, key = tmp_path / "data", tmp_path / "master"
+    (home / "coatcheck.db-wal").mkdir(parents=True)
+    with pytest.raises(StoreError):
+        open_embedded(home, key)
+    (home / "coatcheck.db-wal").rmdir()
+    (home / "coatcheck.db").unlink()
+
+    open_embedded(home, key).close()
+
+    assert set(contents(home)) == {"coatcheck.db", "keyring.json", "opening.lock"}
+
+
 def test_a_master_key_may_be_in_base64_with_windows_line_ends(home, key):
     key.write_bytes(base64.b64encode(bytes.fromhex(key.read_text())) + b"\r\n")
     with closing(open_embedded(home, key)) as store, store.reading() as tx:
@@ -79,6 +103,20 @@ def test_a_damaged_database_is_a_clear_error(home, key):
     (home / "coatcheck.db").write_bytes(b"x" * 8192)
     with pytest.raises(StoreError, match="damaged"):
         open_embedded(home, key)
+
+
+def test_one_damaged_page_does_not_stop_what_has_no_need_of_it(home, key):
+    with closing(open_embedded(home, key)) as store, store.reading() as tx:
+        page = tx.db.scalar(text("SELECT rootpage FROM sqlite_master WHERE name = 'turns'"))
+    with (home / "coatcheck.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"damage")
+
+    with closing(open_embedded(home, key)) as store:
+        with pytest.raises(StoreError, match="damaged"), store.reading() as tx:
+            tx.db.execute(text("SELECT * FROM turns"))
+        with store.writing() as tx:
+            owners.add(tx, "oren", b"{}")
 
 
 def test_a_newer_schema_is_refused(home, key):

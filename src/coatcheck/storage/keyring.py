@@ -13,7 +13,11 @@ from typing import Protocol
 
 from coatcheck.errors import KeyProblem, StoreError
 from coatcheck.storage.cipher import BrokenSeal, Cipher, Sealer
-from coatcheck.storage.private_files import create_private_file, replace_private_file
+from coatcheck.storage.private_files import (
+    create_private_file,
+    discard_drafts,
+    replace_private_file,
+)
 
 _KEY_BYTES = 32
 _FORMAT = 1
@@ -69,6 +73,8 @@ def replace_master_key(place: KeyringPlace, master_key_file: Path, retired_file:
     """After each step, whichever key is in the file opens the store, so a kill loses nothing."""
     keyring = open_keyring(place, master_key_file)
     old, new = _read_master_key(master_key_file), secrets.token_bytes(_KEY_BYTES)
+    discard_drafts(master_key_file)
+    discard_drafts(master_key_file.resolve())
     create_private_file(retired_file, _key_text(old))
     place.write(_wrapped(keyring, old, new))
     replace_private_file(master_key_file.resolve(), _key_text(new))

@@ -1,5 +1,6 @@
 """Files that only their owner may read, written so that a crash never leaves half of one."""
 
+import glob
 import os
 import secrets
 from collections.abc import Callable, Iterator
@@ -51,6 +52,12 @@ def private_draft(path: Path, publish: Callable[[Path, Path], None]) -> Iterator
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)
+
+
+def discard_drafts(path: Path) -> None:
+    """Those that a killed process left, of each file whose name begins as this one's."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.new"):
+        draft.unlink(missing_ok=True)
 
 
 def _sync_folder(path: Path) -> None:

@@ -17,6 +17,7 @@ from coatcheck.masking.policy.loading import load_policy
 from coatcheck.prompts.tokens import read_vocabulary
 from coatcheck.retrieval.search.embedders import fetch_embedder
 from coatcheck.retrieval.search.reranking import fetch_reranker
+from coatcheck.storage.embedded.database import check_every_page
 
 if TYPE_CHECKING:
     from coatcheck.storage.postgres.database import PostgresDatabase
@@ -86,6 +87,8 @@ def examine(settings: Settings) -> Iterator[Check]:
 
 
 def _embedded(runtime: Runtime) -> tuple[State, str]:
+    with runtime.store.reading() as tx:
+        check_every_page(tx.db)
     return "ok", f"Encrypted, in {runtime.settings.home}."
 
 

@@ -15,7 +15,6 @@ from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.private_files import make_private_folder, private_draft
 from coatcheck.storage.store import Store
 
-# Restored in this order: a database without its keyring is refused, but the reverse starts afresh.
 _MEMBERS = (DATABASE_FILE, KEYRING_FILE)
 
 

@@ -1,5 +1,6 @@
 """All that is particular to SQLCipher connections."""
 
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -44,13 +45,17 @@ class EmbeddedDatabase(Database):
     def __init__(self, home: Path, key: bytes) -> None:
         self.home = home
         self._engine = _create_engine(home / DATABASE_FILE, key)
+        self._impatient_until = 0.0
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._connected("BEGIN")
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
         # The write lock is taken first, so what a writer reads is still true when it commits.
-        return self._connected("BEGIN IMMEDIATE")
+        with self._connected() as db:
+            self._take_write_lock(db)
+            yield db
 
     def keyring(self) -> AbstractContextManager[KeyringFile]:
         return locked_keyring(self.home)
@@ -73,10 +78,25 @@ class EmbeddedDatabase(Database):
         with self._connected() as db:
             db.exec_driver_sql("VACUUM INTO ?", (str(path),))
 
+    def _take_write_lock(self, db: Connection) -> None:
+        """Once a wait has been in vain, those who queued behind it only try, and do not wait."""
+        is_impatient = time.monotonic() < self._impatient_until
+        if is_impatient:
+            db.exec_driver_sql("PRAGMA busy_timeout = 0")
+        try:
+            db.exec_driver_sql("BEGIN IMMEDIATE")
+        except DBAPIError:
+            self._impatient_until = time.monotonic() + LOCK_WAIT_SECONDS
+            raise
+        finally:
+            if is_impatient:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+        self._impatient_until = 0.0
+
     @contextmanager
     def _connected(self, begin: str | None = None) -> Iterator[Connection]:
         try:
-            with self._engine.connect() as db:
+            with self._engine.connect() as db, _discarded_at_damage(db):
                 if begin:
                     db.exec_driver_sql(begin)
                 yield db
@@ -84,6 +104,17 @@ class EmbeddedDatabase(Database):
             raise _explain(error.orig or error) from None
         except dbapi2.Error as error:
             raise _explain(error) from None
+
+
+@contextmanager
+def _discarded_at_damage(db: Connection) -> Iterator[None]:
+    """A connection that has met one bad page refuses all others from then on."""
+    try:
+        yield
+    except (DBAPIError, dbapi2.Error) as error:
+        if type(getattr(error, "orig", error)) is dbapi2.DatabaseError:
+            db.invalidate()
+        raise
 
 
 def check_every_page(db: Connection) -> None:

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from coatcheck.storage.private_files import OWNER_ONLY, replace_private_file
+from coatcheck.storage.private_files import OWNER_ONLY, discard_drafts, replace_private_file
 
 DATABASE_FILE = "coatcheck.db"
 KEYRING_FILE = "keyring.json"
+UNFINISHED_FILE = "unfinished"
+"""There while a new store is made. It tells a first start that was killed from a lost database."""
 
 
 class KeyringFile:
@@ -21,6 +23,7 @@ class KeyringFile:
         return self.path.read_bytes()
 
     def write(self, wrapped: bytes) -> None:
+        discard_drafts(self.path)  # They would still open with the master key of their day.
         replace_private_file(self.path, wrapped)
 
 
