@@ -1,5 +1,6 @@
 """Sending a request, and only after its exact bytes are durably in the audit log."""
 
+import asyncio
 import json
 import time
 from collections import Counter
@@ -86,8 +87,9 @@ def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearanc
 
 
 class Reply:
-    def __init__(self, response: aiohttp.ClientResponse, deadline: float) -> None:
+    def __init__(self, response: aiohttp.ClientResponse, timeout: float, deadline: float) -> None:
         self._response = response
+        self._timeout = timeout
         self._deadline = deadline
         self.status = response.status
         self.is_stream = "text/event-stream" in response.headers.get("content-type", "")
@@ -127,7 +129,7 @@ class Reply:
         """A reader that has begun to answer its own client must be able to catch a break."""
         content, tally = self._response.content, current_tally()
         try:
-            while chunk := await tally.waiting(content.readany()):
+            while chunk := await tally.waiting(self._next_chunk()):
                 yield chunk
         except TimeoutError:
             raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
@@ -135,6 +137,11 @@ class Reply:
             content.set_exception(None)  # type: ignore[arg-type]
             yield content.read_nowait()  # What came before the break, which aiohttp would drop.
             raise ProviderError("The connection to the provider broke during its reply.") from None
+
+    async def _next_chunk(self) -> bytes:
+        # After a malformed chunk, aiohttp stops its own clock and never wakes the reader.
+        async with asyncio.timeout(self._timeout):
+            return await self._response.content.readany()
 
 
 class Egress:
@@ -154,7 +161,7 @@ class Egress:
         tally.kinds.update(cleared.kinds)
         response = await tally.waiting(self._request(cleared))
         try:
-            yield Reply(response, deadline)
+            yield Reply(response, self._timeout, deadline)
         finally:
             response.release()  # A connection whose reply was not read to the end is closed.
 
