@@ -1,17 +1,17 @@
 """Opens ZIP archives, which is what SMS Import / Export writes and what an xlsx file is."""
 
-import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.retrieval.readers.limits import MAX_ZIP_EXPANSION, MAX_ZIP_MEMBER_BYTES
 
-_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, UnicodeDecodeError)
+_UNUSUAL = "The ZIP file is packed in an unusual way. Unpack it first."
 _ENCRYPTED = 0x1
 _TOO_SMALL_TO_MATTER = 1024 * 1024
 _OTHER_KINDS = {
@@ -25,6 +25,8 @@ _OTHER_KINDS = {
 @contextmanager
 def open_archive(stream: IO[bytes]) -> Iterator[ZipFile]:
     with refusing_damage(), ZipFile(stream) as archive:
+        if not all(0 <= member.header_offset < archive.start_dir for member in archive.infolist()):
+            raise BadZipFile
         yield archive
 
 
@@ -35,13 +37,15 @@ def refusing_damage() -> Iterator[None]:
     except _DAMAGE:
         raise InvalidInput("The ZIP or xlsx file is damaged or cut short. Copy it again.") from None
     except NotImplementedError:
-        raise InvalidInput("The ZIP file is packed in an unusual way. Unpack it first.") from None
+        raise InvalidInput(_UNUSUAL) from None
 
 
 def check_member(member: ZipInfo) -> None:
     """`zipfile` never gives more than the size that is declared, so that size can be trusted."""
     if member.flag_bits & _ENCRYPTED:
         raise InvalidInput("The ZIP file is encrypted. Unpack it with its password first.")
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise InvalidInput(_UNUSUAL)  # It unpacks the others without bound, and only then cuts.
     allowed = max(member.compress_size * MAX_ZIP_EXPANSION, _TOO_SMALL_TO_MATTER)
     if member.file_size > min(allowed, MAX_ZIP_MEMBER_BYTES):
         raise TooLarge(

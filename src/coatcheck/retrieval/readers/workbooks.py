@@ -1,6 +1,5 @@
 """The visible sheets of an Excel workbook, as tables."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import MAXYEAR, datetime, timedelta
@@ -21,11 +20,8 @@ from python_calamine import (
 from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.retrieval.readers.archives import check_member
 from coatcheck.retrieval.readers.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
-from coatcheck.retrieval.readers.sources import byte_chunks
+from coatcheck.retrieval.readers.sheet_extent import cells_spanned
 from coatcheck.retrieval.readers.tables import Cell, Table, TableRow
-
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]{0,200}(?<!/)>""")
-_LONGEST_CELL_TAG = 256
 
 
 def is_workbook(archive: ZipFile) -> bool:
@@ -39,7 +35,7 @@ def check_workbook_size(archive: ZipFile) -> None:
         check_member(part)
     if (
         sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES
-        or sum(_cells_spanned(archive.open(part)) for part in parts) > MAX_WORKBOOK_CELLS
+        or sum(cells_spanned(archive, part) for part in parts) > MAX_WORKBOOK_CELLS
     ):
         raise TooLarge(
             f"The workbook unpacks to more than {MAX_WORKBOOK_BYTES >> 20} MB, or spans "
@@ -78,25 +74,6 @@ def _refusing_damage() -> Iterator[None]:
             "This Office file is damaged, encrypted or not a workbook. "
             "Open it and save it as xlsx or CSV, without a password."
         ) from None
-
-
-def _cells_spanned(part: IO[bytes]) -> int:
-    height = width = 0
-    tail = b""
-    with part:
-        for chunk in byte_chunks(part):
-            if cells := _FILLED_CELL.findall(tail + chunk):
-                height = max(height, *(int(row) for _, row in cells))
-                width = max(width, *map(_column_number, {column for column, _ in cells}))
-            tail = chunk[-_LONGEST_CELL_TAG:]
-    return height * width
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
 
 
 def _rows(sheet: CalamineSheet, name: str) -> Iterator[TableRow]:

@@ -1,13 +1,14 @@
 """HTML and Markdown as plain text. Nothing that a page refers to is fetched."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from lxml import etree
 from markdown_it import MarkdownIt
 
 from coatcheck.errors import InvalidInput, TooLarge
-from coatcheck.retrieval.documents.limits import MAX_MARKUP_BYTES, check_length
+from coatcheck.retrieval.documents.limits import MAX_MARKUP_BYTES, check_length, check_tags
 from coatcheck.retrieval.documents.prose import Block, section_name, table_text
 
 _HTML = re.compile(
@@ -36,17 +37,18 @@ def has_markdown_title(text: str) -> bool:
     return _MARKDOWN_TITLE.match(text) is not None
 
 
-def markdown_blocks(text: str) -> list[Block]:
+def markdown_blocks(text: str) -> Iterable[Block]:
     check_length(len(text))
     # Without inline HTML, `List<String>` stays as it was written.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable("html_inline")
     return html_blocks(f"<body>{parser.render(text)}")
 
 
-def html_blocks(text: str) -> list[Block]:
+def html_blocks(text: str) -> Iterable[Block]:
     data = text.encode("utf-8", "replace")
     if len(data) > MAX_MARKUP_BYTES:
         raise TooLarge(f"The page is over {MAX_MARKUP_BYTES >> 20} MB. Split it.")
+    check_tags(data)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser) if data.strip() else None
     if root is None:
@@ -54,12 +56,12 @@ def html_blocks(text: str) -> list[Block]:
     if any(problem.level_name == "FATAL" for problem in parser.error_log):
         raise InvalidInput("The page is nested too deeply, or damaged. Save it as plain text.")
     etree.strip_elements(root, *_NOT_SHOWN, with_tail=False)
-    return list(_paragraphs(root))
+    return _paragraphs(root)
 
 
 def _paragraphs(element: Element) -> Iterator[Block]:
     pieces: list[str] = []
-    for piece in (*_contents(element), Block("")):
+    for piece in chain(_contents(element), [Block("")]):
         if isinstance(piece, str):
             pieces.append(piece)
         else:

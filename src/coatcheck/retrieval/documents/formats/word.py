@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from coatcheck.errors import InvalidInput, TooLarge
-from coatcheck.retrieval.documents.limits import MAX_MARKUP_BYTES
+from coatcheck.retrieval.documents.limits import MAX_MARKUP_BYTES, check_tags
 from coatcheck.retrieval.documents.prose import Block, section_name, table_text
 from coatcheck.retrieval.readers.archives import check_member
 
@@ -47,9 +47,10 @@ def _parse(archive: ZipFile, part: str) -> Element:
     check_member(member)
     if member.file_size > MAX_MARKUP_BYTES:
         raise TooLarge(f"The Word document unpacks to over {MAX_MARKUP_BYTES >> 20} MB. Split it.")
+    check_tags(markup := archive.read(member))
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     try:
-        root = etree.fromstring(archive.read(member), parser)
+        root = etree.fromstring(markup, parser)
     except etree.XMLSyntaxError:
         raise InvalidInput("The Word document is damaged. Open it and save it again.") from None
     etree.strip_elements(root, *_NOT_SHOWN)
