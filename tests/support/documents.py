@@ -30,12 +30,17 @@ def pdf(*pages):
     return f"{body}xref\n0 {size}\n{table}{end}".encode()
 
 
-def archive(files):
+def archive(files, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as packed:
+    with zipfile.ZipFile(data, "w", method) as packed:
         for name, content in files.items():
             packed.writestr(name, content)
     return data.getvalue()
+
+
+def unpacked(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
 
 
 def docx(heading, text, rows=()):

@@ -1,0 +1,1 @@
+"""Faults, brought about for real, and checks that Coatcheck keeps its promises under them."""
