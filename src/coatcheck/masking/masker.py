@@ -1,6 +1,6 @@
 """Splicing placeholders into a text whose private values have been found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from coatcheck.errors import Blocked
@@ -48,9 +48,18 @@ class Masker:
         self._operator = PlaceholderOperator()
 
     def mask(self, text: str, findings: Sequence[Finding]) -> MaskedText:
-        findings = sorted([*findings, *self._literals(text, findings)], key=lambda f: f.start)
-        values = [self._value(text, finding) for finding in findings]
-        self._vault.prefetch(values)
+        return self.mask_all([(text, findings)])[0]
+
+    def mask_all(self, texts: Iterable[tuple[str, Sequence[Finding]]]) -> list[MaskedText]:
+        """With one look in the vault for all."""
+        read = []
+        for text, found in texts:
+            findings = sorted([*found, *self._literals(text, found)], key=lambda f: f.start)
+            read.append((text, findings, [self._value(text, finding) for finding in findings]))
+        self._vault.prefetch(value for _, _, values in read for value in values)
+        return [self._spliced(*each) for each in read]
+
+    def _spliced(self, text: str, findings: list[Finding], values: list[Value]) -> MaskedText:
         pieces, spans, cursor = [], [], 0
         for finding, value in zip(findings, values, strict=True):
             stand_in = self._stand_in(value)

@@ -179,6 +179,17 @@ def test_messages_past_the_budget_are_left_out_whole_and_use_no_numbers(app, cou
     assert following == f"Rs #amount_{len(lines) + 1}"
 
 
+def test_a_message_too_long_for_the_prompt_is_passed_over(app):
+    texts = [f"Paid Rs. {n} for lunch. " + "Lunch was paid for. " * 400 for n in range(1, 6)]
+    texts.append("Paid Rs. 70 to Ilse Varga")
+    app.post("/v1/sms", json={"messages": [{"text": text} for text in texts]})
+
+    answer = app.post("/v1/ask", json={"question": "Was lunch paid?", "dry_run": True}).json()
+
+    assert {source["text"] for source in answer["sources"]} & set(texts) == {texts[-1]}
+    assert any("left out" in warning for warning in answer["warnings"])
+
+
 def test_chat_and_codes_stay_home_until_the_owner_opts_in(app):
     private = [
         {"id": "chat", "sender": "+919800012345", "text": "hey, dinner was lovely, see you soon"},

@@ -22,8 +22,6 @@ from coatcheck.storage.store import Transaction
 
 # FTS5's constants.
 _K1, _B, _LEAST_WEIGHT = 1.2, 0.75, 1e-6
-# A shorter list is read again as quickly as it is found, so rare words are not kept.
-_LEAST_KEPT = 200
 _ROWS_AT_ONCE = 5000
 
 _instances = table("message_terms_instances", column("term"), column("doc"))
@@ -109,7 +107,7 @@ class MessagePostings:
         kept = self._mirror.postings.get(term, _UNREAD)
         if kept.among < self._count:
             kept = self._extended(kept, term)
-            if len(kept.positions) >= _LEAST_KEPT:
+            if len(kept.positions):  # So what is kept is never more than the index holds.
                 self._mirror.postings[term] = kept
         seen = np.searchsorted(kept.positions, np.int32(self._count))
         return kept.positions[:seen].astype(np.intp), kept.counts[:seen]

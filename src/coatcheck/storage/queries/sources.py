@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Select, delete, insert, select, update
+from sqlalchemy import Column, ColumnElement, Select, bindparam, delete, insert, select, update
 
 from coatcheck.storage.queries import chunk_citations, owners
 from coatcheck.storage.queries.batches import batched
+from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.schema import sources
 from coatcheck.storage.store import Transaction
+
+_ANY = Prepared(select(sources.c.id).where(sources.c.owner_id == bindparam("owner")).limit(1))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -82,6 +85,8 @@ class SourceRows:
         return sorted(self._tx.db.scalars(self.selecting(scoping)))
 
     def has_any(self, scoping: Scoping) -> bool:
+        if _ANY.first(self._tx, owner=self._owner_id) is None:
+            return False
         return self._tx.db.scalar(self.selecting(scoping).limit(1)) is not None
 
     def by_row_id(self, row_ids: Iterable[int]) -> dict[int, bytes]:

@@ -97,7 +97,7 @@ def _mask(
 ) -> _Parts:
     """Messages come first: they know whether a name is a receiver or a sender."""
     masker = Masker(vault, runtime.policy, draft.spellings.in_message)
-    messages = [masker.mask(draft.messages[i].text, draft.messages[i].findings) for i in chosen]
+    messages = masker.mask_all((draft.messages[i].text, draft.messages[i].findings) for i in chosen)
     draft.spellings.forget_documents()
     blocks = mask_blocks(Masker(vault, runtime.policy, draft.spellings.in_document), excerpts)
     masker = Masker(vault, runtime.policy, draft.spellings.in_question)
