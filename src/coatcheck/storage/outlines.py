@@ -36,8 +36,9 @@ class Outlines:
     """Both only grow, and other threads may be adding to them."""
 
     def in_groups(self, groups: Collection[Hashable]) -> Flags:
-        codes = [self.group_codes[group] for group in groups if group in self.group_codes]
-        return np.isin(self.groups, codes, kind="sort")
+        wanted = set(groups)
+        is_wanted = np.array([group in wanted for group in list(self.group_codes)], dtype=bool)
+        return is_wanted.take(self.groups)
 
     def allowed_by(self, selection: Selection) -> Flags:
         """But for its `mentions`, which only the keyword index can answer."""

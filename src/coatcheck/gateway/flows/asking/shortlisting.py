@@ -1,6 +1,7 @@
 """Scanning retrieved messages, best first, only until the prompt is full: that is the slow part."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from coatcheck.gateway.flows.asking.retrieving import LEAST_TOKENS
 from coatcheck.gateway.flows.runtime import Runtime
@@ -15,6 +16,8 @@ from coatcheck.retrieval.search.hybrid import Found, Hit
 
 # Until the prompt is this full, a message that is too long is passed over for shorter ones.
 _FULL_SHARE = 0.9
+# Any digit takes as many tokens as another, so messages of one wording are counted once.
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def shortlist(
@@ -36,13 +39,14 @@ def shortlist(
                 cursor = max(cursor, finding.end)
         return Masked("".join([*pieces, text[cursor:]]))
 
+    count = cache(runtime.count_tokens)
     budget, hits, scanned = runtime.settings.token_budget, list[Hit](), []
     used = runtime.count_tokens(user_prompt(forecast(question), []))
     for hit in found.hits:
         if budget - used < LEAST_TOKENS:
             break
         message = runtime.detector.recognise(strip_noise(hit.message.text), context)
-        cost = runtime.count_tokens("\n" + entry(len(hits) + 1, forecast(message)))
+        cost = count(f"\n{entry(len(hits) + 1, forecast(message))}".translate(_AS_ZEROS))
         if holds_blocked(runtime, message.findings):
             cost = 0  # It stays on the list, to be counted in a warning.
         if used + cost <= budget:

@@ -1,0 +1,52 @@
+"""A store with the first release's schema opens whole."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, insert, select, text
+
+from coatcheck.gateway.flows.searching import search
+from coatcheck.storage import migrate
+from coatcheck.storage.embedded.database import EmbeddedDatabase
+from coatcheck.storage.embedded.folder import KeyringFile
+from coatcheck.storage.keyring import open_keyring
+from tests.support.ledger import YEAR, Ledger
+
+pytestmark = pytest.mark.embedded
+
+FIRST_RELEASE = "0005"
+
+
+def copy_rows(new, old):
+    """Only the columns that the old schema has."""
+    tables = MetaData()
+    tables.reflect(old, only=["owners", "messages", "labels", "readings", "entries"])
+    for table in tables.sorted_tables:
+        old.execute(insert(table), new.execute(select(table)).mappings().all())
+    terms = new.execute(text("SELECT rowid AS id, terms FROM message_terms")).mappings().all()
+    old.execute(text("INSERT INTO message_terms (rowid, terms) VALUES (:id, :terms)"), terms)
+
+
+def test_its_ledger_and_its_keywords_are_all_there(open_runtime, home, tmp_path):
+    new, old_home = Ledger(open_runtime(embedding_model="none")), tmp_path / "old"
+    new.add(*YEAR)
+    shutil.copytree(home, old_home, ignore=shutil.ignore_patterns("coatcheck.db*"))
+    keyring = open_keyring(KeyringFile(old_home), old_home / "master.key")
+    with closing(EmbeddedDatabase(old_home, keyring.database)) as old, old.writing() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(migrate._MIGRATIONS))
+        command.upgrade(config, FIRST_RELEASE)
+        with new.runtime.store.reading() as tx:
+            copy_rows(tx.db, db)
+        db.commit()
+
+    upgraded = Ledger(open_runtime(home=old_home, embedding_model="none"))
+
+    assert upgraded.entries() == new.entries()
+    assert upgraded.result('total(direction="out", party="swiggy")') == "INR 750.50"
+    assert [m.id for m in search(upgraded.runtime, upgraded.caller, "netflix").matches] == ["film"]
+    upgraded.add(("tea", "HDFCBK", "2025-12-05T09:00", "Paid Rs 20 to SWIGGY from a/c XX4417"))
+    assert upgraded.result('total(direction="out", party="swiggy")') == "INR 770.50"
