@@ -1,6 +1,7 @@
 """The owner's known names, found in any case at a cost that does not grow with their number."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -57,8 +58,7 @@ class KnownNames:
     ) -> None:
         self.forgotten = forgotten
         self._disguise = disguise
-        self._kinds: dict[str, str] = {}
-        self._beginnings: set[str] = set()
+        self._kinds: dict[str, str | None] = {}
 
     def add(self, name: str, kind: str) -> None:
         beginnings = beginnings_of(name)
@@ -68,30 +68,27 @@ class KnownNames:
 
     def add_disguised(self, key: str, kind: str | None) -> None:
         """A whole name has a kind, and a mere beginning has none."""
-        if kind:
-            self._kinds.setdefault(key, kind)
-        self._beginnings.add(key)
+        if not self._kinds.get(key):
+            self._kinds[key] = kind and sys.intern(kind)
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and kind of the longest name at each word of a normalised text."""
-        books = [book for book in (self.forgotten, self) if book and book._beginnings]
+        books = [book for book in (self.forgotten, self) if book and book._kinds]
         if not books:
             return
-        readings = [cut(text, _ASCII_WORD if text.isascii() else _WORD)]
-        if _HUMP.search(text):
-            readings.append(_as_code(text, readings[0]))
+        readings = _readings(text)
         for book in books:
             for words in readings:
                 yield from book._find_among(words)
 
     def _find_among(self, words: Pieces) -> Iterator[tuple[int, int, str]]:
-        starts, ends, _, keys = words
+        starts, ends, keys = words
         disguise = self._disguise or str
         first_keys = map(cache(self._disguise), keys) if self._disguise else keys
-        for first in compress(count(), map(self._beginnings.__contains__, first_keys)):
+        for first in compress(count(), map(self._kinds.__contains__, first_keys)):
             key, last, longest = keys[first], first, None
-            while (disguised := disguise(key)) in self._beginnings:
-                if kind := self._kinds.get(disguised):
+            while (disguised := disguise(key)) in self._kinds:
+                if kind := self._kinds[disguised]:
                     longest = starts[first], ends[last], kind
                 last += 1
                 if last == len(keys) or starts[last] - ends[last - 1] > _WIDEST_GAP:
@@ -101,10 +98,17 @@ class KnownNames:
                 yield longest
 
 
-def _as_code(text: str, words: Pieces) -> Pieces:
-    """The matches of `_WORD_OF_CODE`. Only the few words that it reads otherwise are cut again."""
-    humped = {bisect_right(words.starts, hump.end() - 1) - 1 for hump in _HUMP.finditer(text)}
-    unspaced = (
-        i for i, word in enumerate(words.spellings) if not word.isascii() and len(word) == 1
-    )
-    return cut_again(text, words, sorted(humped.union(unspaced)), _WORD_OF_CODE)
+def _readings(text: str) -> list[Pieces]:
+    """The words of the text, spelt as keys; and again by `_WORD_OF_CODE`, if it may be code."""
+    starts, ends, spellings = cut(text, _WORD, _ASCII_WORD)
+    keys = list(map(str.lower, spellings))
+    others = [] if text.isascii() else [i for i, word in enumerate(spellings) if not word.isascii()]
+    for index in others:
+        keys[index] = word_key(spellings[index])
+    words = Pieces(starts, ends, keys)
+    humped = {bisect_right(starts, hump.end() - 1) - 1 for hump in _HUMP.finditer(text)}
+    if not humped:
+        return [words]
+    # No other word is read differently.
+    unspaced = (index for index in others if len(spellings[index]) == 1)
+    return [words, cut_again(text, words, sorted(humped.union(unspaced)), _WORD_OF_CODE, word_key)]

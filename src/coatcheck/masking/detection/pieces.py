@@ -1,13 +1,11 @@
 """Cutting a text into words without a step of Python for each."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Callable, Iterable
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import regex
-
-from coatcheck.masking.lexicon.spelling import word_key
 
 
 class Pieces(NamedTuple):
@@ -16,30 +14,42 @@ class Pieces(NamedTuple):
     starts: list[int]
     ends: list[int]
     spellings: list[str]
-    keys: list[str]
 
 
-def cut(text: str, word: re.Pattern[str] | regex.Pattern[str]) -> Pieces:
-    """The matches of `word`, which is one group and holds no other."""
-    # `regex` would otherwise let go of the interpreter's lock for each word.
-    parts = word.split(text) if isinstance(word, re.Pattern) else word.split(text, concurrent=False)
-    edges, spellings = list(accumulate(map(len, parts))), parts[1::2]
-    keys = [part.lower() if part.isascii() else word_key(part) for part in spellings]
-    return Pieces(edges[:-1:2], edges[1::2], spellings, keys)
+def cut(text: str, word: regex.Pattern[str], ascii_word: re.Pattern[str]) -> Pieces:
+    """The matches of `word`, which is one group, holds no other and stays within a line.
+
+    `ascii_word` does the same for ASCII, at twice the speed.
+    """
+    if text.isascii():
+        parts = ascii_word.split(text)
+    else:
+        parts = [""]
+        for is_ascii, lines in groupby(text.splitlines(keepends=True), str.isascii):
+            some = "".join(lines)
+            # `regex` would otherwise let go of the interpreter's lock for each word.
+            more = ascii_word.split(some) if is_ascii else word.split(some, concurrent=False)
+            more[0] = parts.pop() + more[0]
+            parts += more
+    edges = list(accumulate(map(len, parts)))
+    return Pieces(edges[:-1:2], edges[1::2], parts[1::2])
 
 
 def cut_again(
-    text: str, pieces: Pieces, indexes: Iterable[int], word: regex.Pattern[str]
+    text: str,
+    pieces: Pieces,
+    indexes: Iterable[int],
+    word: regex.Pattern[str],
+    spell: Callable[[str], str] = str,
 ) -> Pieces:
     """The pieces at these rising indexes give way to the matches of `word` within them."""
-    result, copied = Pieces([], [], [], []), 0
+    result, copied = Pieces([], [], []), 0
     for index in indexes:
         _copy(pieces, slice(copied, index), result)
         for part in word.finditer(text, pieces.starts[index], pieces.ends[index]):
             result.starts.append(part.start())
             result.ends.append(part.end())
-            result.spellings.append(part[0])
-            result.keys.append(word_key(part[0]))
+            result.spellings.append(spell(part[0]))
         copied = index + 1
     _copy(pieces, slice(copied, None), result)
     return result
@@ -49,4 +59,3 @@ def _copy(source: Pieces, stretch: slice, target: Pieces) -> None:
     target.starts.extend(source.starts[stretch])
     target.ends.extend(source.ends[stretch])
     target.spellings.extend(source.spellings[stretch])
-    target.keys.extend(source.keys[stretch])

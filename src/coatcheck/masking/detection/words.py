@@ -11,9 +11,9 @@ from typing import Final
 import regex
 
 from coatcheck.masking.detection.pieces import cut, cut_again
-from coatcheck.masking.lexicon.banks import bank_name_positions
-from coatcheck.masking.lexicon.entries import Tag, Tier
-from coatcheck.masking.lexicon.vocabulary import language, languages_of, look_up_all
+from coatcheck.masking.lexicon.entries import Entry, Tag, Tier, merged
+from coatcheck.masking.lexicon.forms import bank_name_positions, entries_of, forms_of
+from coatcheck.masking.lexicon.vocabulary import language
 
 # A word ends where Latin letters meet another script's.
 _WORD = regex.compile(
@@ -24,12 +24,12 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-# The same for ASCII, at twice the speed.
 _ASCII_WORD = re.compile(
     r"( [A-Za-z] (?: /(?<=[Aa]/)[Cc](?![a-z]) | [A-Za-z]*+ (?:'[A-Za-z]++){0,2}+ ) )", re.VERBOSE
 )
 _THAI = regex.compile(r"\p{Thai}")
 _LONGEST_THAI_PHRASE = 120
+_OF_A_BANK = Entry(Tier.CORE, frozenset({Tag.BANK}))
 
 START: Final = attrgetter("start")
 """The key by which to bisect a list of words."""
@@ -50,22 +50,18 @@ class Word:
 
 def split_words(text: str, offset: int = 0) -> list[Word]:
     """`offset` is where `text` stands in a longer one."""
-    pieces = cut(text, _ASCII_WORD if text.isascii() else _WORD)
+    pieces = cut(text, _WORD, _ASCII_WORD)
     if not text.isascii() and _THAI.search(text):
         phrases = compress(count(), map(_is_thai_phrase, pieces.spellings))
         pieces = cut_again(text, pieces, phrases, _thai_word())
-    keys = pieces.keys
-    distinct = set(keys)
-    entries = look_up_all(distinct, languages_of(distinct))
+    forms = forms_of(pieces.spellings)
+    entries = entries_of(forms, {form.key for form in forms if form.shows_a_language})
     words = [
-        Word(start, end, written, key, tier, tags, written != written.lower())
-        for start, end, written, key, (tier, tags) in zip(
-            *pieces, map(entries.__getitem__, keys), strict=True
-        )
+        Word(start, end, written, form.key, entry.tier, entry.tags, form.is_loud)
+        for start, end, written, form, entry in zip(*pieces, forms, entries, strict=True)
     ]
-    for index in bank_name_positions(keys):
-        words[index].tier = max(words[index].tier, Tier.CORE)
-        words[index].tags |= {Tag.BANK}
+    for index in bank_name_positions(forms):
+        words[index].tier, words[index].tags = merged(entries[index], _OF_A_BANK)
     for word in words if offset else ():
         word.start += offset
         word.end += offset

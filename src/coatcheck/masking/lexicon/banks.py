@@ -1,21 +1,16 @@
 """The names of banks, wallets and card schemes, which stay readable unless they are the party."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import compress, count
 
 from coatcheck.masking.lexicon.spelling import word_key
 
 
-def bank_name_positions(keys: list[str]) -> Iterator[int]:
-    """The index of each word that is part of a bank's name."""
-    names = _names_by_first_word()
-    for start in compress(count(), map(names.__contains__, keys)):
-        for name in names[keys[start]]:
-            if keys[start : start + len(name)] == name:
-                yield from range(start, start + len(name))
+def banks_beginning_with(key: str) -> Sequence[list[str]]:
+    """Each name as the keys of its words, the longest last."""
+    return _names_by_first_word().get(key, ())
 
 
 @cache
@@ -24,6 +19,6 @@ def _names_by_first_word() -> dict[str, list[list[str]]]:
     lines = source.read_text(encoding="utf-8").splitlines()
     listed = ",".join(line for line in lines if not line.startswith("#")).split(",")
     names = defaultdict(list)
-    for name in filter(None, (word_key(name).split() for name in listed)):
+    for name in sorted(filter(None, (word_key(name).split() for name in listed)), key=len):
         names[name[0]].append(name)
     return dict(names)

@@ -44,6 +44,10 @@ class Language:
                     return self._by_stem[stem]
         return UNKNOWN
 
+    def letters(self) -> set[str]:
+        """All with which a word that it knows could begin."""
+        return {*"".join(self.entries), *self._prefixes}
+
     @cached_property
     def _by_stem(self) -> dict[str, Entry]:
         """Where words share a stem, the first tagged one by spelling gives it its tags."""

@@ -1,6 +1,7 @@
 """Which words are people's names. `scripts/build_names.py` makes the lists."""
 
 import gzip
+import re
 from functools import cache
 from importlib.resources import files
 from itertools import repeat
@@ -10,12 +11,13 @@ import regex
 
 from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.entries import Tier
+from coatcheck.masking.lexicon.forms import entries_of, forms_of
 from coatcheck.masking.lexicon.sorted_words import SortedWords
-from coatcheck.masking.lexicon.spelling import word_key, word_set
-from coatcheck.masking.lexicon.vocabulary import languages_of, look_up_all
+from coatcheck.masking.lexicon.spelling import word_set
 
 _LISTS = files("coatcheck.masking.lexicon") / "name_lists"
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
+_ASCII_WORD = re.compile("[A-Za-z]{2,}")
 _SOFTWARE = word_set((_LISTS / "software.txt").read_text(encoding="utf-8"))
 _GRAMMAR = word_set(
     """
@@ -45,12 +47,11 @@ class NameClass(Constant):
 
 def class_of(key: str) -> NameClass | None:
     """None for a word that no list holds. `key` comes from `word_key`."""
-    classes, words, rare_names = _lists()
-    if key in classes:
-        return classes[key]
-    if key in words:
+    if name_class := _short_lists().get(key):
+        return name_class
+    if key in _long_list(NameClass.WORD):
         return NameClass.WORD
-    return NameClass.RARE if key in rare_names else None
+    return NameClass.RARE if key in _long_list(NameClass.RARE) else None
 
 
 def name_odds(key: str) -> float:
@@ -81,38 +82,42 @@ def is_software(key: str) -> bool:
 
 def is_distinctive(phrase: str) -> bool:
     """Whether a phrase that was once taken for a name is unlikely to stand anywhere by chance."""
-    keys = [word_key(word) for word in _WORD.findall(phrase) if len(word) > 1]
-    telling, has_frame = 0, False
-    for key, (tier, _) in look_up_all(keys, languages_of(keys)).items():
+    forms = forms_of((_ASCII_WORD if phrase.isascii() else _WORD).findall(phrase))
+    entries = entries_of(forms, [form.key for form in forms if form.shows_a_language])
+    telling, has_frame = set(), False
+    for form, (tier, _) in zip(forms, entries, strict=True):
+        name_class = _short_lists().get(form.key)
         if tier < Tier.CORE:
-            name_class = class_of(key)
             if name_class is NameClass.NAME:
                 return True
-            if tier is Tier.UNKNOWN and not _is_common(key, name_class):
+            if tier is Tier.UNKNOWN and not _is_common(form.key, name_class):
                 return True
-            telling += 1
-        elif tier is Tier.FRAME and class_of(key) is not NameClass.POSSIBLE:
-            has_frame = True
+            telling.add(form.key)
+        has_frame |= tier is Tier.FRAME and name_class is not NameClass.POSSIBLE
     # Ordinary words name a shop or a person only together, and with capitals: `Green Table`.
-    return not phrase.islower() and telling >= (2 if has_frame or len(keys) < 2 else 1)
+    return not phrase.islower() and len(telling) >= (2 if has_frame or len(forms) < 2 else 1)
 
 
 def _is_common(key: str, name_class: NameClass | None) -> bool:
     """What the dictionary lacks: slang, abbreviations, and words that are names too (`mark`)."""
-    if name_class is NameClass.WORD:
-        return len(key) < 6
-    return name_class in (NameClass.CAPITALISED, NameClass.POSSIBLE)
+    if name_class:
+        return name_class in (NameClass.CAPITALISED, NameClass.POSSIBLE)
+    return len(key) < 6 and key in _long_list(NameClass.WORD)
 
 
 @cache
-def _lists() -> tuple[dict[str, NameClass], SortedWords, SortedWords]:
-    """The short lists as one, and the two that hold nine words in ten."""
+def _short_lists() -> dict[str, NameClass]:
     classes: dict[str, NameClass] = {}
     for name_class in (NameClass.NAME, NameClass.CAPITALISED, NameClass.POSSIBLE, NameClass.THING):
         classes |= dict.fromkeys(_read(name_class.name).splitlines(), name_class)
     things = word_set((_LISTS / "places_and_brands.txt").read_text(encoding="utf-8"))
-    classes |= dict.fromkeys(things, NameClass.THING)
-    return classes, SortedWords(_read("word")), SortedWords(_read("rare"))
+    return classes | dict.fromkeys(things, NameClass.THING)
+
+
+@cache
+def _long_list(name_class: NameClass) -> SortedWords:
+    """Nine words in ten are `WORD` or `RARE`."""
+    return SortedWords(_read(name_class.name))
 
 
 @cache

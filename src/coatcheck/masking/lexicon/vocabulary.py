@@ -4,11 +4,10 @@ One language's ordinary word is another's name, so a language in Latin letters c
 text that shows several of its words. English always counts, and so do the other scripts.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
-from itertools import chain
 from typing import Final
 
 from coatcheck.masking.lexicon.entries import UNKNOWN, Entry, Tag, Tier, entry_of, merged
@@ -26,55 +25,46 @@ _WORDS_TO_SHOW_A_LANGUAGE: Final = 2
 
 def languages_of(keys: Iterable[str]) -> tuple[str, ...]:
     """The languages in Latin letters, beside English, that these distinct words show."""
-    telling = list(filter(None, map(_telling_words().get, keys)))
-    if len(telling) < _WORDS_TO_SHOW_A_LANGUAGE:
+    shown: dict[str, int] = {}
+    for key in keys:
+        for name in _telling_words().get(key, ()):
+            shown[name] = shown.get(name, 0) + 1
+    if not shown:
         return ()
-    shown = Counter(chain.from_iterable(telling))
     # Related languages share words, so one that lags far behind the leader is only an echo.
     needed = max(_WORDS_TO_SHOW_A_LANGUAGE, max(shown.values()) / 2)
-    return tuple(name for name in _LATIN_SCRIPT if shown.get(name, 0) >= needed)
-
-
-def is_english(key: str) -> bool:
-    return key in _english()
+    return tuple(name for name, count in shown.items() if count >= needed)
 
 
 def look_up(key: str, languages: tuple[str, ...] = ()) -> Entry:
-    return look_up_all((key,), languages)[key]
-
-
-def look_up_all(keys: Iterable[str], languages: tuple[str, ...]) -> dict[str, Entry]:
-    english, entries = _english(), {}
-    for key in keys:
-        entry = english.get(key, UNKNOWN)
-        if not key.isascii():
-            entry = _with_languages(entry, key, languages + _OTHER_SCRIPTS)
-        elif languages and entry is UNKNOWN:
-            entry = _with_languages(entry, key, languages)
-        elif languages:
-            for name, other in _also_foreign(key):
-                if name in languages:
-                    entry = merged(entry, other)
-        if "'" in key and entry.tier is Tier.UNKNOWN:
-            # A possessive or an elision is as ordinary as its least ordinary part.
-            parts = look_up_all(key.removesuffix("'s").split("'"), languages)
-            entry = min(parts.values(), key=lambda part: part.tier)
-        entries[key] = entry
-    return entries
-
-
-def _with_languages(entry: Entry, key: str, languages: tuple[str, ...]) -> Entry:
-    for name in languages:
+    entry = _english().get(key, UNKNOWN)
+    scripts = () if key.isascii() else _other_scripts_by_letter().get(key[0], ())
+    for name in languages + scripts:
         if (other := language(name).look_up(key)) is not UNKNOWN:
             entry = merged(entry, other)
+    if "'" in key and entry.tier is Tier.UNKNOWN:
+        # A possessive or an elision is as ordinary as its least ordinary part.
+        parts = key.removesuffix("'s").split("'")
+        return min((look_up(part, languages) for part in parts), key=lambda part: part.tier)
     return entry
 
 
-@lru_cache(maxsize=16384)
-def _also_foreign(english_word: str) -> tuple[tuple[str, Entry], ...]:
-    """Only the dictionary's own words may come here, since all owners share the cache."""
-    entries = ((name, language(name).look_up(english_word)) for name in _LATIN_SCRIPT)
-    return tuple((name, entry) for name, entry in entries if entry is not UNKNOWN)
+def foreign_additions(key: str) -> dict[str, Entry]:
+    """By each language in Latin letters that has more to say about the word than `look_up`."""
+    known = look_up(key)
+    entries = ((name, language(name).look_up(key)) for name in _LATIN_SCRIPT)
+    return {name: entry for name, entry in entries if merged(known, entry) != known}
+
+
+def shows_a_language(key: str) -> bool:
+    return key in _telling_words()
+
+
+def is_listed(key: str) -> bool:
+    """Whether a list has the word itself, and not just another form of it."""
+    if key in _english() or key in _telling_words():
+        return True
+    return not key.isascii() and key in _words_of_other_scripts()
 
 
 @cache
@@ -95,6 +85,22 @@ def _english() -> dict[str, Entry]:
         is_ranked = entry.tier > Tier.UNKNOWN
         entries[key] = entry if is_ranked else merged(entry, entries.get(key, UNKNOWN))
     return entries
+
+
+@cache
+def _other_scripts_by_letter() -> dict[str, tuple[str, ...]]:
+    """A language can know a word only if it has the word's first letter."""
+    scripts: dict[str, tuple[str, ...]] = {}
+    for name in _OTHER_SCRIPTS:
+        for letter in language(name).letters():
+            scripts[letter] = (*scripts.get(letter, ()), name)
+    return scripts
+
+
+@cache
+def _words_of_other_scripts() -> set[str]:
+    entries = (pair for name in _OTHER_SCRIPTS for pair in language(name).entries.items())
+    return {key for key, entry in entries if entry is not UNKNOWN}
 
 
 def _regular_forms(word: str) -> set[str]:

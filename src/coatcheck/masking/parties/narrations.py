@@ -9,6 +9,7 @@ from coatcheck.masking.parties.reading import CLAIMED, Reading
 _AFTER_LABEL = re.compile(r"\.? ?[:=-]")
 _FIELD_SEPARATORS: Final = ("-", "/", "*", "_", ">")
 _END = re.compile(r"\n|[.;!?] |\.$|\||[,)] ")
+_OPENERS: Final = frozenset({Tag.RAIL, Tag.NARRATION})
 _NEXT_FIELD: Final = frozenset({Tag.BALANCE, Tag.LIMIT, Tag.PHONE})
 
 
@@ -17,18 +18,18 @@ def find_narrations(reading: Reading) -> set[int]:
     narrated: set[int] = set()
     is_inside = False
     for index, word in enumerate(reading.words):
-        is_inside = is_inside and not _ends_before(reading, index)
-        if is_inside:
+        if is_inside and not _ends_before(reading, index):
             narrated.add(index)
             reading.joined[index] &= reading.gaps[index] not in _FIELD_SEPARATORS
-        elif reading.gaps[index + 1] != " " and (word.tags or word.key == "for"):
-            is_inside = _opens(reading, index)
+        else:
+            may_open = word.key == "for" or not _OPENERS.isdisjoint(word.tags)
+            is_inside = may_open and _opens(reading, index)
     return narrated
 
 
 def _opens(reading: Reading, index: int) -> bool:
     word, gap = reading.words[index], reading.gaps[index + 1]
-    if not word.is_loud and word.key.isascii() and ":" not in gap:
+    if gap == " " or (not word.is_loud and word.key.isascii() and ":" not in gap):
         return False
     if Tag.RAIL in word.tags and gap.startswith(_FIELD_SEPARATORS):
         return True

@@ -40,11 +40,12 @@ class Reading:
         self.is_question = not passage.is_bank_message and scan.is_question
         self.text = scan.text
         self.words, self.gaps = _free_words_and_gaps(scan.words, free, passage)
-        self.joined = [False] * len(self.gaps)
+        inner = [
+            gap == " " or (CLAIMED not in gap and self._is_joined(index))
+            for index, gap in enumerate(self.gaps[1:-1], start=1)
+        ]
+        self.joined = [False, *inner, False]
         """Whether each word could be in one name with the word before it."""
-        for index in range(1, len(self.words)):
-            gap = self.gaps[index]
-            self.joined[index] = gap == " " or (CLAIMED not in gap and self._is_joined(index))
         self._is_understood: bool | None = None
         self._is_shouted: bool | None = None
 

@@ -18,15 +18,20 @@ _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.F
 def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
     suspects: set[int] = set()
     gaps = reading.gaps
+    has_stars = "**" in "".join(gaps)
     for index, word in enumerate(reading.words):
         if gaps[index] == "." and reading.is_domain_ending(index):
             suspects |= {index - 1, index}
         elif word.tier is not Tier.FRAME and _is_doubtful(reading, index, index in narrated):
             suspects.add(index)
-        elif gaps[index + 1][:2] == "**":
+        elif has_stars and gaps[index + 1].startswith("**"):
             if len(word.key) <= 4 and _is_partly_hidden(reading, index):
                 suspects.add(index)
-        elif word.text.isupper() and _is_fragment(reading, index, index - 1 in suspects):
+        elif (
+            len(word.key) <= 2
+            and word.text.isupper()
+            and _is_fragment(reading, index, index - 1 in suspects)
+        ):
             suspects.add(index)
     if reading.is_bank_message:
         suspects.update(*name_fields(reading))
@@ -45,7 +50,7 @@ def _is_doubtful(reading: Reading, index: int, is_narrated: bool) -> bool:
 def _is_fragment(reading: Reading, index: int, follows_name: bool) -> bool:
     """Whether a capital or two only happen to spell a word."""
     word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
-    if len(word.key) > 2 or reading.is_shouted:
+    if reading.is_shouted:
         return False
     if before == ", " and follows_name:  # A state or a country: Salem, OR.
         return len(word.key) == 2 and not reading.joins_loudly(index + 1)

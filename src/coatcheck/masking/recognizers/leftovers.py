@@ -1,5 +1,6 @@
 """Denying by default: what no recogniser explained, and is not known to be ordinary, is masked."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -16,6 +17,7 @@ _NUMBER = regex.compile(
     r"(?<![A-Za-z]) [A-Za-z]*+ \p{N} (?: [\p{N}A-Za-z] | [-/.,:']\p{N} )*+ | \p{N}++",
     regex.VERBOSE,
 )
+_MAY_BE_A_DIGIT = re.compile(r"[0-9\x80-\U0010ffff]")  # Most are claimed by now.
 _RAIL_WITH_A_DIGIT = regex.compile(r"\bP2[AMP]\b")
 
 
@@ -23,9 +25,10 @@ class LeftoverRecognizer(Recognizer):
     kinds = ("number", "term")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for rail in _RAIL_WITH_A_DIGIT.finditer(scan.text):
+        for rail in _RAIL_WITH_A_DIGIT.finditer(scan.text) if "P2" in scan.text else ():
             scan.keep(*rail.span())
-        for match in _NUMBER.finditer(scan.free_text()):
+        free = scan.free_text()
+        for match in _NUMBER.finditer(free) if _MAY_BE_A_DIGIT.search(free) else ():
             yield Finding(*match.span(), "number", "default.number")
         for figure in figures_in_words(scan, scan.free_text()):
             # "One" and "ten" are grammar more than figures, and a question's counts are small.

@@ -12,11 +12,7 @@ from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_software
 from coatcheck.masking.recognizers.addresses.extent import end_of_address, start_of_address
 from coatcheck.masking.recognizers.addresses.parts import EDGE, LETTERED_POSTCODE, NAME, NUMBER
-from coatcheck.masking.recognizers.addresses.streets import (
-    SHORTEST_JOINED_STREET,
-    STREET_WORDS,
-    street_at,
-)
+from coatcheck.masking.recognizers.addresses.streets import street_at, street_words
 from coatcheck.masking.recognizers.base import Recognizer
 
 _POSTCODE = re.compile(
@@ -31,6 +27,8 @@ _POSTCODE = re.compile(
 _PART_OF_POSTCODE = re.compile(r" \d(?:[A-Z]|(?<=[,O] [A-Z]{2} \d))")
 _TOWN_BEFORE = regex.compile(rf"(?r){EDGE}{NAME},\ ")
 _NAME_BEFORE = regex.compile(rf"(?r){EDGE}{NAME}")
+# Normalising leaves the digits that are newer than Python, all of them beyond U+FFFF.
+_SPACE_BEFORE_NUMBER = re.compile(r" [\d\U00010000-\U0010ffff]")
 _NUMBER_ENDING_A_LINE = regex.compile(rf"\ {NUMBER}(?=\.?(?:,|\r?\n|\\n))")
 _EAST_ASIAN_STREET = re.compile("[路街道巷町区市]")
 _EAST_ASIAN = regex.compile(
@@ -52,17 +50,18 @@ class AddressRecognizer(Recognizer):
 
 
 def _streets(scan: Scan, text: str) -> Iterator[tuple[int, int, str]]:
-    for word in scan.words:
-        may_be_name = word.is_loud and word.tier < Tier.CORE
-        may_be_street = word.key in STREET_WORDS or len(word.key) >= SHORTEST_JOINED_STREET
-        if not (may_be_name or may_be_street) or text[word.start] == "\0":
-            continue
+    taken = set()
+    for word in street_words(scan.words):
         # The whole text is read here, since the `5th` of `5th Avenue` has been taken for a date.
-        span = street_at(scan.text, word) if may_be_street else None
+        span = street_at(scan.text, word) if text[word.start] != "\0" else None
         if span and "\0" not in (text[span[0]], text[span[1] - 1]):
+            taken.add(word.start)
             yield *span, "street"
-        elif may_be_name and (span := _name_above_postcode(text, word)):
-            yield *span, "layout"
+    for space in _SPACE_BEFORE_NUMBER.finditer(text):
+        for word in scan.words_before(space.start(), 1):
+            is_open = word.end == space.start() and word.start not in taken
+            if is_open and (span := _name_above_postcode(text, word)):
+                yield *span, "layout"
     if not text.isascii() and _EAST_ASIAN_STREET.search(text):
         for match in _EAST_ASIAN.finditer(text):
             yield *match.span(), "street"
@@ -70,7 +69,7 @@ def _streets(scan: Scan, text: str) -> Iterator[tuple[int, int, str]]:
 
 def _name_above_postcode(text: str, word: Word) -> tuple[int, int] | None:
     """Many countries have no word for a street: `Kaevu 9, 10115 Tartu`."""
-    if text[word.end + 1 : word.end + 2].isalpha():  # Most often, another word follows.
+    if not word.is_loud or word.tier >= Tier.CORE or text[word.start] == "\0":
         return None
     number = _NUMBER_ENDING_A_LINE.match(text, word.end)
     if not number or class_of(word.key) in (NameClass.WORD, NameClass.THING):

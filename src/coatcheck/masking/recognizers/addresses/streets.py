@@ -19,8 +19,6 @@ from coatcheck.masking.recognizers.addresses.parts import (
 
 Span = tuple[int, int]
 
-SHORTEST_JOINED_STREET = 7
-
 
 def _before(pattern: str) -> regex.Pattern[str]:
     """A pattern that is matched backwards from the end of what it is given."""
@@ -61,6 +59,16 @@ _AFTER_CUE = regex.compile(
 )
 _ENGLISH_TOO = ("via", "place", "route", "avenue", "plaza")
 _ENDINGS = tuple(parts.JOINED_TYPES)
+_SHORTEST_JOINED = 7
+
+
+def street_words(words: list[Word]) -> list[Word]:
+    """The few from which a rule starts."""
+    return [
+        word
+        for word in words
+        if (key := word.key) in _RULES or (len(key) >= _SHORTEST_JOINED and key.endswith(_ENDINGS))
+    ]
 
 
 def street_at(text: str, word: Word) -> Span | None:
@@ -105,9 +113,10 @@ def _trailing_type(text: str, word: Word) -> Span | None:
 
 
 def _joined_type(text: str, word: Word) -> Span | None:
-    after = _NUMBER_AFTER.match(text, word.end) if len(word.key) >= SHORTEST_JOINED_STREET else None
-    is_street = after and class_of(word.key) in (None, NameClass.RARE)
-    return (word.start, after.end()) if after and is_street else None
+    after = _NUMBER_AFTER.match(text, word.end)
+    if after and len(word.key) >= _SHORTEST_JOINED and class_of(word.key) in (None, NameClass.RARE):
+        return word.start, after.end()
+    return None
 
 
 def _box(text: str, word: Word) -> Span | None:
@@ -148,4 +157,3 @@ for _keys, _rule in (
 ):
     for _key in _keys:
         _RULES.setdefault(_key, []).append(_rule)
-STREET_WORDS = frozenset(_RULES)

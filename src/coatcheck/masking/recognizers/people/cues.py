@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.spelling import word_set
-from coatcheck.masking.recognizers.nearby import stands_after, stands_before
+from coatcheck.masking.recognizers.nearby import stands_after
 
 
 class Cue(Constant):
@@ -78,6 +78,7 @@ _LAST_WORDS_OF_HINTS = word_set(
 )
 # The patterns run only after one of these, so most words cost one look-up.
 _LAST_WORDS = TITLES | _HINTS | _LAST_WORDS_OF_INTRODUCTIONS | _LAST_WORDS_OF_HINTS
+_REACH = 64
 _VERB_AFTER = re.compile(
     r" ?' ?s\b|,| (?:is|was|has|had|will|would|can|does|did|should|and|[a-z]{3,}(?:ed|ing))\b"
 )
@@ -108,9 +109,21 @@ def cue_before(text: str, words: Sequence[Word], index: int) -> Cue:
         return Cue.CERTAIN
     if key in _HINTS and _AFTER_HINT.fullmatch(text, *gap):
         return Cue.HINT
-    if stands_before(_INTRODUCTION, text, gap[1]):
+    is_label = key.endswith("name")
+    if (is_label or key in _LAST_WORDS_OF_INTRODUCTIONS) and _ends_at(_INTRODUCTION, text, *gap):
         return Cue.CERTAIN
-    return Cue.HINT if stands_before(_LONGER_HINT, text, gap[1]) else Cue.NONE
+    if (is_label or key in _LAST_WORDS_OF_HINTS) and _ends_at(_LONGER_HINT, text, *gap):
+        return Cue.HINT
+    return Cue.NONE
+
+
+def _ends_at(cue: re.Pattern[str], text: str, last_word_end: int, end: int) -> bool:
+    """No cue has more than two spaces before its last word, so it is sought no further back."""
+    start = max(end - _REACH, 0)
+    further_back, *last_three = text[start:last_word_end].rsplit(" ", 3)
+    if len(last_three) == 3:
+        start += len(further_back)
+    return cue.search(text, start, end) is not None
 
 
 def has_verb_after(text: str, position: int) -> bool:

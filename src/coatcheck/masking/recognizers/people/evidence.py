@@ -56,22 +56,25 @@ class Evidence:
         self.words = scan.words
         if "\\" in scan.text:
             self.words = [_without_escape(scan.text, word) for word in scan.words]
-        self._bare = [_without_possessive(w) if "'" in w.key else w for w in self.words]
+        self._bare = self.words
+        if "'" in scan.text:
+            self._bare = [_without_possessive(w) if "'" in w.key else w for w in self.words]
         self.looks = _Looks(self._bare)
 
     def candidates(self) -> Iterator[int]:
         """The few words at which a name could start."""
-        free, previous = self._scan.free_text(), ""
-        for index, word in enumerate(self._bare):
-            if free[word.start] != "\0":
-                look = look_at(word)
-                may_start = look.may_start_name or (
-                    may_end_cue(previous) and not is_grammar(word.key)
-                )
-                if may_start and self.is_free(index):
-                    self.looks[index] = look
-                    yield index
-            previous = word.key
+        free, words = self._scan.free_text(), self._bare
+        for index in [index for index, word in enumerate(words) if free[word.start] != "\0"]:
+            word = words[index]
+            if Tag.BANK in word.tags:
+                continue
+            look = look_at(word)
+            may_start = look.may_start_name or (
+                look.may_follow_cue and index and may_end_cue(words[index - 1].key)
+            )
+            if may_start and self.is_free(index):
+                self.looks[index] = look
+                yield index
 
     def look_after(self, index: int) -> Look | None:
         return self.looks[index + 1] if index + 1 < len(self.words) else None

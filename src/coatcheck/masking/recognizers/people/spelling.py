@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import ClassVar, Self
 
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.entries import Tier
+from coatcheck.masking.lexicon.memo import Memo
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software, name_odds
-from coatcheck.masking.lexicon.vocabulary import is_english
+from coatcheck.masking.lexicon.vocabulary import is_listed
 from coatcheck.masking.recognizers.people.cues import TITLES
 
 ENOUGH = 3
@@ -59,13 +59,19 @@ class Look:
     name_class: NameClass | None
     points: int
     may_start_name: bool
+    may_follow_cue: bool
+
+
+_LOOKS = {tier: Memo[Look]() for tier in (Tier.UNKNOWN, Tier.EVERYDAY, Tier.CORE, Tier.FRAME)}
 
 
 def look_at(word: Word) -> Look:
     """`word` comes without its possessive ending."""
-    if word.tier >= Tier.CORE or is_english(word.key):
-        return _look_at_listed_word(word.text, word.key, word.tier)
-    return _look_at(word.text, word.key, word.tier)
+    if (look := _LOOKS[word.tier].get(word.text)) is None:
+        look = _look_at(word.text, word.key, word.tier)
+        if is_listed(word.key):
+            _LOOKS[word.tier].remember(word.text, look)
+    return look
 
 
 def _look_at(text: str, key: str, tier: Tier) -> Look:
@@ -79,11 +85,9 @@ def _look_at(text: str, key: str, tier: Tier) -> Look:
         points = 0 if name_class else _points_by_letters(key, shape)
     points = points and min(points, _most_points(key, shape, name_class, tier))
     may_start_name = points > 0 or len(text) == 1 or (shape is Shape.TITLE and tier < Tier.CORE)
-    return Look(len(text), key, tier, shape, name_class, points, may_start_name)
-
-
-# All owners share this cache, so it must never see a word that could be private.
-_look_at_listed_word = lru_cache(maxsize=16384)(_look_at)
+    return Look(
+        len(text), key, tier, shape, name_class, points, may_start_name, not is_grammar(key)
+    )
 
 
 def _shape_of(text: str) -> Shape:
