@@ -30,9 +30,10 @@ def copy_rows(new, old):
     old.execute(text("INSERT INTO message_terms (rowid, terms) VALUES (:id, :terms)"), terms)
 
 
-def test_its_ledger_and_its_keywords_are_all_there(open_runtime, home, tmp_path):
+def test_its_ledger_and_its_keywords_are_all_there(open_runtime, tmp_path):
     new, old_home = Ledger(open_runtime(embedding_model="none")), tmp_path / "old"
     new.add(*YEAR)
+    home = new.runtime.settings.home
     shutil.copytree(home, old_home, ignore=shutil.ignore_patterns("coatcheck.db*"))
     keyring = open_keyring(KeyringFile(old_home), old_home / "master.key")
     with closing(EmbeddedDatabase(old_home, keyring.database)) as old, old.writing() as db:

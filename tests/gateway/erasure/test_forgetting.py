@@ -195,14 +195,14 @@ def test_a_message_forgotten_while_a_prompt_is_drafted_is_not_sent(
     asked, gateway, provider, monkeypatch
 ):
     detector, pending = gateway.runtime.detector, ["dinner"]
-    detect_together = detector.detect_together
+    conclude = detector.conclude
 
     def forget_meanwhile(texts, *earlier):
         if len(texts) > 1 and pending:
             forget(asked, "message", pending.pop())
-        return detect_together(texts, *earlier)
+        return conclude(texts, *earlier)
 
-    monkeypatch.setattr(detector, "detect_together", forget_meanwhile)
+    monkeypatch.setattr(detector, "conclude", forget_meanwhile)
     answer = asked.post("/v1/ask", json={"question": "What did I pay?"}).json()
 
     assert [source["id"] for source in answer["sources"]] == ["taxi"]
