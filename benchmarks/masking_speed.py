@@ -34,6 +34,7 @@ HOSTILE = [
     *("=", " ", "\n", "a", "A", "1", "1 ", "1,", "1.", "1-", "a.", "a@", "a:", "\u200b", "王"),
     *("Rs 1 ", "to A ", "UPI/", "XX1 ", "one ", "#amount_1", "http://", "+1 ", "Kevin ", "A. "),
     *("12 Oak St ", "Zorb 1,", "password=", 'token:"\\', "sk-", "-----BEGIN PRIVATE KEY-----"),
+    *("* a ", ".aa/ ", "_.aa/", "a:1", "fee=", "é\u00a0", "ref 5550134 call ", "1:00 "),
 ]
 SMALL, LARGE = 5_000, 40_000
 ROUNDS, REPEATS = 7, 20

@@ -21,6 +21,8 @@ _PART: Final = 1 << 15
 _OUTLINES: Final = bytes.maketrans(
     (string.digits + string.ascii_letters).encode(), b"0" * 10 + b"a" * 52
 )
+# It is small enough to stay in the processor's cache, which a DFA is not.
+_AUTOMATON: Final = Implementation.ContiguousNFA
 _START = itemgetter(1)
 
 
@@ -54,7 +56,7 @@ class _Search:
         for number, own in enumerate(openings):
             for opening in own:
                 opened[opening].append(number)
-        self._automaton = AhoCorasick(list(opened), implementation=Implementation.DFA)
+        self._automaton = AhoCorasick(list(opened), implementation=_AUTOMATON)
         self._opened = list(opened.values())
 
     def starts_in(self, folded: str) -> Sequence[Sequence[int]]:

@@ -5,7 +5,7 @@ import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from re import Match
-from typing import Generic, TypeVar
+from typing import Final, Generic, TypeVar
 
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.index import CUES, Index, IndexedPattern, matches_at
@@ -14,6 +14,9 @@ from coatcheck.masking.detection.words import Word, split_words
 from coatcheck.masking.findings import Finding
 
 T = TypeVar("T")
+
+_FIXED_WIDTH: Final = ("utf-32-le", "surrogatepass")
+_WIDTH: Final = 4
 
 
 class _OnFirstUse(Generic[T]):
@@ -39,8 +42,8 @@ class Scan:
         self.findings: list[Finding] = []
         self._deadline = deadline
         self._claimed = bytearray(len(text))
-        self._free_text = text
-        self._claims_since_free_text: list[tuple[int, int]] = []
+        self._free_characters = bytearray(text, *_FIXED_WIDTH)
+        self._free_text: str | None = text
         self._starts: dict[Index, Sequence[Sequence[int]]] = {}
 
     def add(self, finding: Finding) -> None:
@@ -56,24 +59,17 @@ class Scan:
 
     def keep(self, start: int, end: int) -> None:
         """Mark text as understood, so that denying by default leaves it readable."""
-        if self._claimed.find(0, start, end) >= 0:
-            self._claimed[start:end] = b"\x01" * (end - start)
-            self._claims_since_free_text.append((start, end))
+        self._claimed[start:end] = b"\x01" * (end - start)
+        self._free_characters[_WIDTH * start : _WIDTH * end] = b"\0" * (_WIDTH * (end - start))
+        self._free_text = None
 
     def is_free(self, start: int, end: int) -> bool:
         return self._claimed.find(1, start, end) < 0
 
     def free_text(self) -> str:
         """The text with a NUL in place of each claimed character, so that patterns stop there."""
-        if self._claims_since_free_text:
-            pieces: list[str] = []
-            text, position = self._free_text, 0
-            for start, end in sorted(self._claims_since_free_text):
-                if end > position:
-                    pieces += text[position:start], "\0" * (end - max(start, position))
-                    position = end
-            self._free_text = "".join(pieces) + text[position:]
-            self._claims_since_free_text.clear()
+        if self._free_text is None:
+            self._free_text = self._free_characters.decode(*_FIXED_WIDTH)
         return self._free_text
 
     def starts_of(self, pattern: IndexedPattern) -> Sequence[int]:
