@@ -2,6 +2,9 @@
 
 import random
 import re
+import string
+import sys
+import unicodedata
 
 import pytest
 
@@ -16,7 +19,7 @@ from coatcheck.masking.recognizers import codes, links, money_fields, phones
 from tests.masking.marks import BALANCED, default_detector
 
 ATOMS = [
-    *"aAbi1:é. ",
+    *"aAbiı1:é. ",
     *("о", "Σ", r"\d", r"\w", r"\s", "[a-c]", "[^a]", "[1:]", "[A-z]", r"[\d.]", r"\b", "$"),
 ]
 GROUPS = ["(?:", "(?:", "(", "(?i:", "(?>", "(?=", "(?!"]
@@ -71,6 +74,13 @@ def test_every_match_of_any_pattern_begins_with_one_of_its_openings(fold):
 def test_openings_go_through_choices_and_stop_at_what_is_too_wide():
     pattern = re.compile(r"(?<!x)c[eé]dula|d\.?ob\w+|Passport number")
     assert openings_of(pattern, lowered) == {"cedula", "cédula", "dob", "d.ob", "passport"}
+
+
+def test_normalised_text_has_no_digit_or_letter_case_that_openings_overlook():
+    everything = "".join(map(chr, range(sys.maxunicode + 1)))
+    unusual = (c for c in everything if c.isdecimal() or unicodedata.decomposition(c))
+    plain = normalise("".join(unusual)).text
+    assert set(re.findall(r"(?i)[\da-z]", plain)) <= {*string.ascii_letters, *string.digits, *"İı"}
 
 
 def test_a_pattern_that_may_begin_with_anything_is_refused():

@@ -82,6 +82,7 @@ class _Walk:
 
     def _grow(self, growing: set[str], characters: str) -> set[str]:
         if self._ignores_case:
+            characters += characters.upper() + characters.lower()
             characters += "".join(re.findall(f"(?i)[{re.escape(characters)}]", _ODD_CASES))
         grown = {one + last for last in set(self._fold(characters)) for one in growing}
         is_crowded = len(grown) > _MOST_GROWING
