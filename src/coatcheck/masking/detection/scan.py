@@ -76,9 +76,8 @@ class Scan:
         """Where the pattern could match, in order. It matches nowhere else."""
         _, index, number = pattern
         if index not in self._starts:
-            self._starts[index] = index.starts_in(
-                self.lowered if index is CUES else index.fold(self.text)
-            )
+            folded = self.lowered if index is CUES else index.fold(self.text)
+            self._starts[index] = index.starts_in(folded)
         return self._starts[index][number]
 
     def matches(self, pattern: IndexedPattern) -> Iterable[Match[str]]:

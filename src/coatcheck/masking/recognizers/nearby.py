@@ -34,9 +34,8 @@ def cues_in(cue: IndexedPattern, scan: Scan) -> Iterator[re.Match[str]]:
         text = scan.text
         for match in matches_at(starts, cue.regex, scan.lowered):
             before, first = text[match.start() - 1 : match.start()], text[match.start()]
-            if not (before.isascii() and before.isalpha()) or (
-                before.islower() and first.isupper()
-            ):
+            is_inside_a_word = before.isascii() and before.isalpha()
+            if not is_inside_a_word or (before.islower() and first.isupper()):
                 yield match
 
 
