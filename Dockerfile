@@ -16,7 +16,8 @@ RUN coatcheck setup
 
 VOLUME /data
 EXPOSE 8700
-HEALTHCHECK --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8700/readyz', timeout=5)"]
+# A certificate is for the server's public name, so it is not checked on loopback.
+HEALTHCHECK --start-period=60s \
+    CMD python -c "import ssl, urllib.request as u; u.urlopen('http${COATCHECK_TLS_CERT:+s}://127.0.0.1:8700/readyz', timeout=5, context=ssl._create_unverified_context())"
 ENTRYPOINT ["coatcheck"]
 CMD ["serve", "--host", "0.0.0.0"]
