@@ -37,7 +37,7 @@ def certify(tmp_path):
 
 def cautions(server):
     assert server.stop() == 0
-    return [line["message"] for line in server.lines if line["level"] == "warning"]
+    return [line["message"] for line in server.lines if line["level"] != "info"]
 
 
 @pytest.mark.embedded
@@ -56,11 +56,11 @@ def test_with_tls_there_is_no_warning_and_the_cookie_is_secure(serve, key, certi
     server = serve("--host", "0.0.0.0", "--tls-cert", cert_file, tls_key=key_file)
     url = server.url.replace("0.0.0.0", "127.0.0.1") + "/console/login"
 
-    login = httpx.post(url, json={"key": key}, verify=ssl.create_default_context(cafile=cert_file))
-    assert "; secure" in login.headers["set-cookie"].lower()
     with pytest.raises(httpx.TransportError):
         httpx.post(url.replace("https:", "http:"), json={"key": key})
-    assert cautions(server) == []
+    with httpx.Client(verify=ssl.create_default_context(cafile=cert_file)) as client:
+        assert "; secure" in client.post(url, json={"key": key}).headers["set-cookie"].lower()
+        assert cautions(server) == []  # Nor does the idle connection make the shutdown time out.
 
 
 def test_each_fault_of_a_certificate_or_its_key_is_named(run, certify, tmp_path):

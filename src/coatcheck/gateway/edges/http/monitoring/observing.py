@@ -14,7 +14,7 @@ from coatcheck.gateway.edges.http.monitoring.summary import Summary
 from coatcheck.gateway.tally import CURRENT, Tally
 
 _METHODS = frozenset(HTTPMethod.__members__)
-# As in nginx: the client left before any answer.
+# As in nginx: it ended before any answer.
 _NO_ANSWER = 499
 
 _log = logging.getLogger("coatcheck.requests")

@@ -19,6 +19,7 @@ from coatcheck.gateway.flows.runtime import Runtime
 
 # For streams that were cut off to record their outcomes.
 _RECORDING_SECONDS = 5
+_GOODBYE_SECONDS = 3
 _TICKS_A_SECOND = 10
 
 _log = logging.getLogger("coatcheck")
@@ -86,9 +87,21 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._readiness.is_draining = True
         _log.info("Shutting down, with %d requests to finish.", len(self.server_state.tasks))
+        hanging_up = asyncio.create_task(self._hang_up_on_idle_clients())
         await super().shutdown(sockets)
+        hanging_up.cancel()
         if cut_off := set(self.server_state.tasks):
             await asyncio.wait(cut_off, timeout=_RECORDING_SECONDS)
+
+    async def _hang_up_on_idle_clients(self) -> None:
+        """Closing TLS waits for the client's goodbye, and an idle client is not listening."""
+        await asyncio.sleep(self.config.timeout_lame_duck)
+        while running := set(self.server_state.tasks):
+            await asyncio.wait(running)
+        await asyncio.sleep(_GOODBYE_SECONDS)
+        for connection in list(self.server_state.connections):
+            if self.config.is_ssl and connection.transport.is_closing():
+                connection.transport.abort()
 
     def _is_orphan(self) -> bool:
         supervisor = multiprocessing.parent_process()
