@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import anyio
@@ -130,8 +131,9 @@ def test_a_request_whose_record_was_not_committed_is_not_sent(open_runtime, prov
     runtime = open_runtime(openai_base_url=provider.url)
     who = runtime.caller("me", "test").attribution("ask")
     outgoing = Outgoing(upstream_for_asking(runtime.settings), "/", fields(), "default", Counter())
-    with runtime.store.reading() as tx:
+    with suppress(InterruptedError), runtime.store.writing() as tx:
         cleared = clear(tx, who, outgoing)
+        raise InterruptedError
 
     with pytest.raises(StoreError, match="not on disk"):
         anyio.run(runtime.egress.send(cleared).__aenter__)

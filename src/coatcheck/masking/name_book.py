@@ -21,6 +21,7 @@ _REMEMBERED_KINDS = frozenset({"receiver", "sender", "person"})
 
 @dataclass
 class _Mirror:
+    lineage: object
     revision: int
     known: KnownNames
     forgotten: KnownNames
@@ -46,9 +47,9 @@ class NameBook:
         revision = owners.revision(tx, owner_id)
         with self._lock:
             mirror = self._mirrors.get(owner_id)
-            if mirror is None or mirror.revision < revision:
+            if mirror is None or mirror.revision < revision or mirror.lineage != tx.lineage:
                 forgotten = KnownNames(partial(tombstones.disguise, tx.cipher, owner_id))
-                mirror = _Mirror(revision, KnownNames(forgotten=forgotten), forgotten)
+                mirror = _Mirror(tx.lineage, revision, KnownNames(forgotten=forgotten), forgotten)
                 self._mirrors[owner_id] = mirror
             if mirror.revision == revision:  # An older transaction may still see erased names.
                 mirror.catch_up(tx, owner_id)
@@ -57,7 +58,9 @@ class NameBook:
     def drop_outdated(self, tx: Transaction) -> None:
         """They may hold names that were erased."""
         for owner_id, mirror in self._mirrors.copy().items():
-            if mirror.revision < owners.revision(tx, owner_id):
+            if mirror.lineage != tx.lineage:
+                self._mirrors.pop(owner_id, None)
+            elif mirror.revision < owners.revision(tx, owner_id):
                 self.names_of(tx, owner_id)
 
 

@@ -36,6 +36,10 @@ class Database(ABC):
         """Raises `StoreError` if it is no longer fit for this process to use."""
         is_current(db)
 
+    def lineage(self, db: Connection) -> object:
+        """It changes when committed rows may have been lost, so that no copy of them may stay."""
+        return None
+
     @abstractmethod
     def scrub(self) -> None:
         """Drop as much as can be of what deleted rows have left behind."""

@@ -33,6 +33,10 @@ class Transaction:
     """Shared between readers only: what a writer sees may yet be rolled back."""
     committed: bool = False
 
+    @property
+    def lineage(self) -> object:
+        return self.database.lineage(self.db)
+
     def keywords(self, owner_id: int) -> "KeywordIndex":
         return self.database.keywords(self, owner_id)
 
@@ -45,7 +49,7 @@ class Store:
     def __init__(self, database: Database, cipher: Cipher) -> None:
         self.database = database
         self.cipher = cipher
-        self._mirrors = Mirrors()
+        self._mirrors: dict[object, Mirrors] = {}
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
         self._together = GroupCommit(self.writing)
@@ -58,7 +62,7 @@ class Store:
     def scrub(self) -> None:
         """After an erasure."""
         with self.reading() as tx:
-            self._mirrors.drop_outdated(tx.db)
+            tx.mirrors.drop_outdated(tx.db)
         with self._turn():
             self.database.scrub()
 
@@ -69,7 +73,7 @@ class Store:
     def reading(self) -> Iterator[Transaction]:
         """A consistent view that commits nothing."""
         with self.database.reading() as db:
-            yield Transaction(db, self.cipher, self.database, self._mirrors)
+            yield Transaction(db, self.cipher, self.database, self._mirrors_for(db))
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
@@ -83,6 +87,13 @@ class Store:
     def write_together(self, work: Callable[[Transaction], T]) -> T:
         """As `writing`, for short work, which may share its commit with other threads'."""
         return self._together.write(work)
+
+    def _mirrors_for(self, db: Connection) -> Mirrors:
+        lineage = self.database.lineage(db)
+        if (mirrors := self._mirrors.get(lineage)) is None:
+            mirrors = Mirrors()
+            self._mirrors = {lineage: mirrors}
+        return mirrors
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

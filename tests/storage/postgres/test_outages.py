@@ -5,6 +5,7 @@ import pytest
 
 from coatcheck.gateway.flows.auditing.proof import verify_log
 from tests.support.gateway import wait_until
+from tests.support.inbox import PAYMENTS
 from tests.support.proxy import user
 
 
@@ -52,3 +53,32 @@ def test_while_the_database_is_away_nothing_is_sent_and_then_all_is_well(
     with stopped(own_postgres, "fast"):
         pass
     assert chat().is_success, "a restart between two requests should cost none"
+
+
+def test_after_a_restore_a_running_gateway_forgets_what_was_lost(
+    start_gateway, postgres, database_url
+):
+    app = start_gateway(embedding_model="none", openai_base_url=None, openai_api_key=None).client()
+    name = database_url.rpartition("/")[2]
+
+    def total():
+        return app.post("/v1/ask", json={"question": "How much did I spend?"}).json()["answer"]
+
+    def mask(text):
+        return app.post("/v1/mask", json={"text": text, "profile": "balanced"}).json()["text"]
+
+    app.get("/v1/ledger")
+    postgres.admin(
+        f"SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+    backup = postgres.empty_database(template=name).rpartition("/")[2]
+    app.post("/v1/sms", json={"messages": PAYMENTS[:1]})
+    assert "1,250.50" in total()
+    assert "fenn" not in mask("ask nuala fenn")
+
+    postgres.drop(database_url)
+    postgres.admin(f"ALTER DATABASE {backup} RENAME TO {name}")
+    app.post("/v1/sms", json={"messages": PAYMENTS[1:]})
+
+    assert "500" in total()
+    assert "takeda" not in mask("ask oren takeda")

@@ -40,6 +40,10 @@ _SESSION = f"""
     SET tcp_user_timeout = '60s';
     SET jit = off
 """
+# A failover or a restore brings a server that started at another time, or another database.
+_LINEAGE = """
+    SELECT pg_postmaster_start_time()::text, oid FROM pg_database WHERE datname = current_database()
+"""
 
 
 class Server:
@@ -51,6 +55,7 @@ class Server:
         connection = self._connect()
         connection.adapters.register_dumper(str, _TextWithoutNul)
         try:
+            connection.lineage = connection.execute(_LINEAGE).fetchone()
             connection.execute(_SESSION, prepare=False)
         except BaseException:
             connection.close()
@@ -85,6 +90,7 @@ class WatchedConnection(psycopg.Connection[Any]):
     """The server's own time limits are of no use when it is the server that hangs."""
 
     server: Server
+    lineage: object
     longest_wait: float = _STATEMENT_SECONDS + 10
 
     def wait(self, gen: Any, *args: Any, **kwargs: Any) -> Any:

@@ -117,6 +117,9 @@ class PostgresDatabase(Database):
         if is_read_only:
             raise read_only()
 
+    def lineage(self, db: Connection) -> object:
+        return _driver(db).lineage
+
     def examine(self) -> Examined:
         with self.reading() as db:
             self.check(db)
