@@ -123,6 +123,8 @@ def _exchanges(chance: random.Random) -> Iterator[tuple[str, object, object]]:
 
 
 def _reply(request: Received) -> Raw:
+    if request.path.endswith("/embeddings"):
+        return whole({"data": [{"index": 0, "embedding": [0.5]}], "usage": {"prompt_tokens": 7}})
     thinking = [Thinking("Hm, #email_1")] if request.path.endswith("/messages") else []
     call = Call("f", '{"to": "#email_1", "sum": "#amount_1"}')
     return says(*thinking, "Paid #email_1 {{ #amount_1 }}", call, step=20)(request)

@@ -139,3 +139,15 @@ def test_a_providers_error_in_mid_stream_raises(tool, dialect):
     with pytest.raises((openai.APIError, anthropic.APIError), match="Overloaded"):
         tool.streamed(dialect, "Hi")
     assert outcome(tool) == "provider_error"
+
+
+def test_a_delta_that_is_no_text_ends_the_stream_in_an_error(tool):
+    delta = {
+        "type": "content_block_delta",
+        "index": 0,
+        "delta": {"type": "text_delta", "text": [1]},
+    }
+    tool.provider.reply = lambda r: Raw([*says("Hi")(r).chunks[:2], sse(delta, delta["type"])])
+    with pytest.raises(anthropic.APIError, match="not in its protocol"):
+        tool.streamed("messages", "Hi")
+    assert outcome(tool) == "provider_error"

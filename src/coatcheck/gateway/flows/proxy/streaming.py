@@ -75,8 +75,8 @@ class StreamRestorer:
             self._open[delta.channel] = self._texts[delta.channel] = _Text(writer, delta.carrier)
         text, piece = self._open[delta.channel], delta.holder[delta.field]
         delta.holder[delta.field] = ""
+        text.restored.append(text.writer.feed(piece))  # First, since it refuses what is no text.
         text.masked.append(piece)
-        text.restored.append(text.writer.feed(piece))
         self.is_answered &= not piece
         first, before = taken.get(delta.channel, (delta, ""))
         return first, before + text.restored[-1]
