@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from coatcheck.masking.detection.known_names import (
@@ -27,6 +27,8 @@ class _Mirror:
     forgotten: KnownNames
     last_name: int = 0
     last_tombstone: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Its own, so that reading one owner's many names keeps no other owner waiting."""
 
     def catch_up(self, tx: Transaction, owner_id: int) -> None:
         for row_id, name, kind in names.added_after(tx, owner_id, self.last_name):
@@ -51,9 +53,10 @@ class NameBook:
                 forgotten = KnownNames(partial(tombstones.disguise, tx.cipher, owner_id))
                 mirror = _Mirror(tx.lineage, revision, KnownNames(forgotten=forgotten), forgotten)
                 self._mirrors[owner_id] = mirror
+        with mirror.lock:
             if mirror.revision == revision:  # An older transaction may still see erased names.
                 mirror.catch_up(tx, owner_id)
-            return mirror.known
+        return mirror.known
 
     def drop_outdated(self, tx: Transaction) -> None:
         """They may hold names that were erased."""
@@ -81,10 +84,19 @@ def names_in(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, str]
             yield text[finding.start : finding.end], finding.kind
 
 
-def remember_names(tx: Transaction, owner_id: int, found: Iterable[tuple[str, str]]) -> int:
-    """Store each (name, kind) that is new and safe to mask everywhere, and say how many."""
+def remember_names(
+    tx: Transaction,
+    owner_id: int,
+    found: Iterable[tuple[str, str]],
+    known: KnownNames | None = None,
+) -> int:
+    """Store each (name, kind) that is new and safe to mask everywhere, and say how many.
+
+    `known`, if nothing was erased since it was read, spares the store most of the look-ups.
+    """
     by_key: dict[str, tuple[str, str]] = {}
     for name, kind in found:
-        if is_worth_knowing(name):
-            by_key.setdefault(name_key(name), (name, kind))
+        key = name_key(name)
+        if key not in by_key and not (known and known.has(key)) and is_worth_knowing(name):
+            by_key[key] = name, kind
     return names.add(tx, owner_id, by_key)

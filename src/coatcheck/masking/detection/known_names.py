@@ -71,6 +71,10 @@ class KnownNames:
         if not self._kinds.get(key):
             self._kinds[key] = kind and sys.intern(kind)
 
+    def has(self, key: str) -> bool:
+        """Whether a whole name has this key, among those that are not disguised."""
+        return bool(self._kinds.get(key))
+
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and kind of the longest name at each word of a normalised text."""
         books = [book for book in (self.forgotten, self) if book and book._kinds]

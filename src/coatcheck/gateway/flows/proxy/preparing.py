@@ -132,7 +132,7 @@ class _Preparation:
                 return b"".join(serialise(body))
             caller.limits.count_request(tx, caller.actor)
             vault.save()
-            remember_names(tx, owner.id, draft.names)
+            remember_names(tx, owner.id, draft.names, names)
             ready = self._clear(tx, upstream, body, outline, recalled, masked)
             if blocks:
                 blocks.record(tx, owner.id, ready.clearance.audit_id)

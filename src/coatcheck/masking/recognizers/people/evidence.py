@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from coatcheck.masking.detection.scan import Scan
@@ -12,6 +11,7 @@ from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software
 from coatcheck.masking.lexicon.spelling import word_set
 from coatcheck.masking.recognizers.people.cues import TITLES, may_end_cue
 from coatcheck.masking.recognizers.people.spelling import ENOUGH, Look, Shape, look_at
+from coatcheck.masking.recognizers.people.trimming import without_escapes, without_possessives
 
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n|>•]|\\n|(?<!\w)[-*#"'(\[])[\s"'*_(\[]*\Z""")
 _CODE_BEFORE = re.compile(r"(?:[_\d$<`]|\w\.|::|->|--)\Z")
@@ -53,12 +53,8 @@ class Evidence:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
         self.text = scan.text
-        self.words = scan.words
-        if "\\" in scan.text:
-            self.words = [_without_escape(scan.text, word) for word in scan.words]
-        self._bare = self.words
-        if "'" in scan.text:
-            self._bare = [_without_possessive(w) if "'" in w.key else w for w in self.words]
+        self.words = without_escapes(scan.text, scan.words)
+        self._bare = without_possessives(scan.text, self.words)
         self.looks = _Looks(self._bare)
 
     def candidates(self) -> Iterator[int]:
@@ -200,16 +196,3 @@ def _points_among_foreign_words(look: Look) -> int:
     if look.name_class is NameClass.NAME:
         return min(look.points, ENOUGH if look.length > 4 else 2)
     return 1 if look.name_class and look.tier is Tier.UNKNOWN and look.length > 4 else 0
-
-
-def _without_possessive(word: Word) -> Word:
-    if word.key.endswith("'s") and not is_grammar(word.key[:-2]):
-        return replace(word, end=word.end - 2, text=word.text[:-2], key=word.key[:-2])
-    return word
-
-
-def _without_escape(text: str, word: Word) -> Word:
-    """In JSON, the `n` of an escaped line break runs into the next word."""
-    if word.text[0] in "nrt" and word.text[1:2].isupper() and text.endswith("\\", 0, word.start):
-        return replace(word, start=word.start + 1, text=word.text[1:], key=word.key[1:])
-    return word
