@@ -4,13 +4,12 @@ Guesses by position are right in a bank's template and wrong anywhere else.
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 import regex
 
-from coatcheck.masking.detection.words import START, Word, tags_among
+from coatcheck.masking.detection.words import Word, tags_among, words_between
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import is_currency
 
@@ -40,7 +39,7 @@ def split_passages(text: str, words: Sequence[Word], *, leniently: bool) -> list
     judge = _may_be_a_message if leniently else _is_surely_a_message
     passages, position = [], 0
     for start, end in _candidates(text):
-        inside = words[bisect_left(words, start, key=START) : bisect_left(words, end, key=START)]
+        inside = words_between(words, start, end)
         if _DIGIT.search(text, start, end) and judge(text, start, end, inside):
             passages += [Passage(position, start, False), Passage(start, end, True)]
             position = end

@@ -21,18 +21,23 @@ def cut(text: str, word: regex.Pattern[str], ascii_word: re.Pattern[str]) -> Pie
 
     `ascii_word` does the same for ASCII, at twice the speed.
     """
-    if text.isascii():
-        parts = ascii_word.split(text)
-    else:
-        parts = [""]
-        for is_ascii, lines in groupby(text.splitlines(keepends=True), str.isascii):
-            some = "".join(lines)
-            # `regex` would otherwise let go of the interpreter's lock for each word.
-            more = ascii_word.split(some) if is_ascii else word.split(some, concurrent=False)
-            more[0] = parts.pop() + more[0]
-            parts += more
-    edges = list(accumulate(map(len, parts)))
-    return Pieces(edges[:-1:2], edges[1::2], parts[1::2])
+    pieces, position = Pieces([], [], []), 0
+    for stretch in (text,) if text.isascii() else _stretches(text):
+        if stretch.isascii():
+            parts = ascii_word.split(stretch)
+        else:  # `regex` would otherwise let go of the interpreter's lock for each word.
+            parts = word.split(stretch, concurrent=False)
+        edges = list(accumulate(map(len, parts), initial=position))
+        pieces.starts.extend(edges[1:-1:2])
+        pieces.ends.extend(edges[2::2])
+        pieces.spellings.extend(parts[1::2])
+        position = edges[-1]
+    return pieces
+
+
+def _stretches(text: str) -> list[str]:
+    """Lines of ASCII, and lines with other characters, by turns."""
+    return ["".join(lines) for _, lines in groupby(text.splitlines(keepends=True), str.isascii)]
 
 
 def cut_again(

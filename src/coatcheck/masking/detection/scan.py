@@ -3,32 +3,19 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from re import Match
-from typing import Final, Generic, TypeVar
+from typing import Final
 
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.index import CUES, Index, IndexedPattern, matches_at
+from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.detection.passages import Passage, reads_as_question, split_passages
 from coatcheck.masking.detection.words import Word, split_words
 from coatcheck.masking.findings import Finding
 
-T = TypeVar("T")
-
 _FIXED_WIDTH: Final = ("utf-32-le", "surrogatepass")
 _WIDTH: Final = 4
-
-
-class _OnFirstUse(Generic[T]):
-    """Python 3.11's `cached_property` has one lock for all scans: a long text would stall them."""
-
-    def __init__(self, compute: Callable[["Scan"], T]) -> None:
-        self._compute = compute
-
-    def __get__(self, scan: "Scan", _: type) -> T:
-        value = self._compute(scan)
-        setattr(scan, self._compute.__name__, value)
-        return value
 
 
 class Scan:
@@ -85,34 +72,34 @@ class Scan:
         starts = self.starts_of(pattern)
         return matches_at(starts, pattern.regex, self.text) if starts else ()
 
-    @_OnFirstUse
+    @OnFirstUse
     def lowered(self) -> str:
         return CUES.fold(self.text)
 
-    @_OnFirstUse
+    @OnFirstUse
     def is_question(self) -> bool:
         if self.context.is_question is None:
             return reads_as_question(self.text, self.words)
         return self.context.is_question
 
-    @_OnFirstUse
+    @OnFirstUse
     def passages(self) -> list[Passage]:
         if self.is_strict and self.is_question:
             return [Passage(0, len(self.text), is_bank_message=False)]
         return split_passages(self.text, self.words, leniently=self.is_strict)
 
-    @_OnFirstUse
+    @OnFirstUse
     def _passage_starts(self) -> list[int]:
         return [passage.start for passage in self.passages]
 
     def in_bank_message(self, position: int) -> bool:
         return self.passages[bisect_right(self._passage_starts, position) - 1].is_bank_message
 
-    @_OnFirstUse
+    @OnFirstUse
     def words(self) -> list[Word]:
         return split_words(self.text)
 
-    @_OnFirstUse
+    @OnFirstUse
     def _word_starts(self) -> list[int]:
         return [word.start for word in self.words]
 

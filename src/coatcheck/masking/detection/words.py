@@ -1,12 +1,12 @@
 """The words of a text, and what the lexicon knows about each."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress, count
 from operator import attrgetter
-from typing import Final
 
 import regex
 
@@ -30,9 +30,7 @@ _ASCII_WORD = re.compile(
 _THAI = regex.compile(r"\p{Thai}")
 _LONGEST_THAI_PHRASE = 120
 _OF_A_BANK = Entry(Tier.CORE, frozenset({Tag.BANK}))
-
-START: Final = attrgetter("start")
-"""The key by which to bisect a list of words."""
+_START = attrgetter("start")
 
 
 @dataclass(slots=True)
@@ -66,6 +64,10 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
         word.start += offset
         word.end += offset
     return words
+
+
+def words_between(words: Sequence[Word], start: int, end: int) -> Sequence[Word]:
+    return words[bisect_left(words, start, key=_START) : bisect_left(words, end, key=_START)]
 
 
 def tags_among(words: Iterable[Word]) -> set[Tag]:

@@ -21,8 +21,8 @@ _THE_READER: Final = frozenset({"you", "вам", "vous", "te"})
 
 def direction_of(reading: Reading, names: Sequence[range]) -> Direction | None:
     """By the first word that says, since a second tends to speak of the other side."""
-    verbs = [i for i, word in enumerate(reading.words) if not MONEY_VERBS.isdisjoint(word.tags)]
-    verbs = sorted(set(verbs).difference(*names))
+    said = {i for i, word in enumerate(reading.words) if not MONEY_VERBS.isdisjoint(word.tags)}
+    verbs = sorted(said.difference(*names))
     opening = _in_first_sentence(reading, verbs)
     for index in opening:
         if reading.words[index].key.startswith(_REFUNDS):

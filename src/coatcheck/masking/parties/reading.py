@@ -1,12 +1,12 @@
 """The unclaimed words of one passage, and what stands between them."""
 
 import re
-from bisect import bisect_left
 from typing import Final
 
+from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.detection.passages import Passage
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.detection.words import START, Word, split_words
+from coatcheck.masking.detection.words import Word, split_words, words_between
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
 
 # Stands in the gaps for a value that an earlier recogniser claimed.
@@ -46,8 +46,6 @@ class Reading:
         ]
         self.joined = [False, *inner, False]
         """Whether each word could be in one name with the word before it."""
-        self._is_understood: bool | None = None
-        self._is_shouted: bool | None = None
 
     def has(self, index: int, tag: Tag) -> bool:
         """Whether there is a word at `index`, with that tag."""
@@ -91,20 +89,16 @@ class Reading:
         is_name = previous.tier < Tier.FRAME or len(previous.key) == 1 or previous.key == "co"
         return word.key == "com" or (is_one_case and is_name)
 
-    @property
+    @OnFirstUse
     def is_understood(self) -> bool:
         """Whether the language is known, so that an unknown small word is likely a name."""
-        if self._is_understood is None:
-            quiet = [word.tier for word in self.words if not word.is_loud]
-            self._is_understood = quiet.count(Tier.UNKNOWN) <= max(len(quiet) / 2, 2)
-        return self._is_understood
+        quiet = [word.tier for word in self.words if not word.is_loud]
+        return quiet.count(Tier.UNKNOWN) <= max(len(quiet) / 2, 2)
 
-    @property
+    @OnFirstUse
     def is_shouted(self) -> bool:
         """Whether everything is in capitals, so that capitals say nothing."""
-        if self._is_shouted is None:
-            self._is_shouted = all(word.text.isupper() for word in self.words)
-        return self._is_shouted
+        return all(word.text.isupper() for word in self.words)
 
     def _is_joined(self, index: int) -> bool:
         """Across a gap that is more than a space."""
@@ -126,12 +120,8 @@ def _free_words_and_gaps(
 ) -> tuple[list[Word], list[str]]:
     """The unclaimed words, with the unclaimed parts of the others."""
     position, end, _ = passage
-    first, stop = (
-        bisect_left(all_words, position, key=START),
-        bisect_left(all_words, end, key=START),
-    )
     words, gaps = [], []
-    for word in all_words[first:stop]:
+    for word in words_between(all_words, position, end):
         rest = free[word.start : word.end]
         if CLAIMED not in rest:
             words.append(word)

@@ -80,7 +80,7 @@ class _Grower:
         """The last word that the name reaches, going left (-1) or right (+1)."""
         joined, index = self._reading.joined, edge + step
         # Up to two small words may be crossed, as in "of the" and "van der".
-        while index in room and joined[index + (step < 0)] and abs(index - edge) <= 3:
+        while index in room and joined[index if step > 0 else index + 1] and abs(index - edge) <= 3:
             if self._belongs(index, edge):
                 edge = index
             elif not self._can_be_crossed(index, edge):

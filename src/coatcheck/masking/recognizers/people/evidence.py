@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
+from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.entries import Tag, Tier
@@ -184,7 +184,7 @@ class Evidence:
         reach = max(start - _NEAR_CHARACTERS, 0), end + _NEAR_CHARACTERS
         return _SIGN_OF_CODE.search(self.text, *reach) is not None
 
-    @cached_property
+    @OnFirstUse
     def _is_english(self) -> bool:
         if not any(word.key.isascii() for word in self._bare):
             return False
