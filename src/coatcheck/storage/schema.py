@@ -212,7 +212,7 @@ entries = Table(
     Index("entries_by_version", "owner_id", "version"),
     Index("entries_by_party", "party_id", "status", "flow", "day"),
     Index("entries_by_reference", "reference"),
-    Index("entries_by_amount", "owner_id", "amount"),
+    Index("entries_by_amount", "owner_id", "amount", "day"),
     _index_of_some("entries_refunds", IS_REFUND, "owner_id", "needs_link", "day"),
     _index_of_some("entries_without_currency", HAS_NO_CURRENCY, "owner_id", "status"),
 )

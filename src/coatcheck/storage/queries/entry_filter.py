@@ -51,6 +51,9 @@ class EntryFilter:
         for name, choices in self.choices():
             yield entries.c[name].in_(list(choices))
         for name, low, high in self.ranges():
+            if low == high:  # An index can then go on to its next column.
+                yield entries.c[name] == low
+                continue
             if low is not None:
                 yield entries.c[name] >= low
             if high is not None:
