@@ -2,6 +2,7 @@
 
 python -m benchmarks.inbox_import 100000 1000000
 python -m benchmarks.inbox_import 100000 --keep FOLDER    # FOLDER/100000 is then its data folder
+python -m benchmarks.inbox_import 100000 --serving        # how long a server's writes wait
 """
 
 import argparse
@@ -9,19 +10,22 @@ import json
 import os
 import pty
 import re
+import statistics
 import subprocess
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import httpx
 import numpy as np
 
 from benchmarks.inbox import Inbox
-from benchmarks.servers import COATCHECK
+from benchmarks.servers import COATCHECK, gateway
 from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
 
 ZONE = "Asia/Kolkata"
@@ -114,14 +118,40 @@ def measure(size: int, folder: Path, keep: Path | None) -> Run:
     return run
 
 
+def measure_serving(size: int, folder: Path) -> None:
+    """Each request stores a new placeholder, so it needs the write lock."""
+    export, home, waits = folder / "inbox.jsonl", folder / "home", []
+    write_inbox(size, export)
+    with (
+        gateway(home, "http://127.0.0.1", timezone=ZONE) as server,
+        httpx.Client(headers={"x-api-key": server.key}, timeout=60, trust_env=False) as client,
+        ThreadPoolExecutor(1) as background,
+    ):
+        importing = background.submit(run_import, export, home)
+        while not importing.done():
+            body, began = {"text": f"Paid Rs {1000 + len(waits)}"}, time.perf_counter()
+            client.post(f"{server.url}/v1/mask", json=body).raise_for_status()
+            waits.append((time.perf_counter() - began) * 1000)
+            time.sleep(0.2)
+    print(
+        f"{size:,} messages in {importing.result().seconds:.1f} s, beside {len(waits):,} requests: "
+        f"median {statistics.median(waits):.0f} ms, 95% within "
+        f"{statistics.quantiles(waits, n=20)[-1]:.0f} ms, longest {max(waits):.0f} ms"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="+")
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
+    parser.add_argument("--serving", action="store_true")
     given = parser.parse_args()
     seconds = {}
     for size in given.sizes:
         with tempfile.TemporaryDirectory() as folder:
+            if given.serving:
+                measure_serving(size, Path(folder))
+                continue
             seconds[size] = measure(size, Path(folder), given.keep).seconds
         if tenth := seconds.get(size // 10):
             print(f"  {seconds[size] / tenth:.1f}x the time of {size // 10:,}")

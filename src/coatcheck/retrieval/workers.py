@@ -4,11 +4,12 @@ A worker reads jobs from a pipe, and writes analyses to another. It holds no key
 store, and it ends when its pipe closes, however the importer ended.
 """
 
+import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
 
@@ -27,6 +28,17 @@ _ANALYSES = msgspec.json.Decoder(list[Analysis])
 def useful_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(cores, _MOST_WORKERS) if cores > 1 else 0
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """An import makes millions of objects and few cycles, and each search for those is long."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Workers:
@@ -106,4 +118,5 @@ def _work() -> None:
 
 
 if __name__ == "__main__":
-    _work()
+    with collecting_rarely():
+        _work()

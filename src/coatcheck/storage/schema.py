@@ -210,9 +210,9 @@ entries = Table(
     # Rises with each write, so that a process can bring its copy in memory up to date.
     Column("version", BigInteger, nullable=False, server_default="1"),
     Index("entries_by_version", "owner_id", "version"),
-    Index("entries_by_party", "party_id", "status", "flow", "day"),
+    Index("entries_by_party", "party_id", "day"),
     Index("entries_by_reference", "reference"),
-    Index("entries_by_amount", "owner_id", "amount", "day"),
+    Index("entries_by_amount", "owner_id", "amount", "party_id", "day"),
     _index_of_some("entries_refunds", IS_REFUND, "owner_id", "needs_link", "day"),
     _index_of_some("entries_without_currency", HAS_NO_CURRENCY, "owner_id", "status"),
 )

@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.inbox import Inbox
 from coatcheck.errors import InvalidInput
+from coatcheck.gateway.edges.cli import terminal
 from coatcheck.gateway.flows import importing, indexing
 from coatcheck.gateway.flows.importing import import_files
 from coatcheck.gateway.flows.runtime import Runtime
@@ -157,3 +158,12 @@ def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch):
     monkeypatch.setattr(workers.sys, "executable", "false")
     report, (messages, *_) = importer.run(importer.new_store(), every_core=True)
     assert (report.added, len(messages), report.refused_files) == (40, 40, 1)
+
+
+def test_without_a_terminal_progress_is_a_line_now_and_then(run, tmp_path, monkeypatch):
+    export = tmp_path / "two.txt"
+    export.write_text("Paid Rs 20 to Chai Point\nPaid Rs 30 to Chai Point\n")
+    monkeypatch.setenv("COATCHECK_EMBEDDING_MODEL", "none")
+    monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", 0)
+    lines = run("import", export).stderr.splitlines()
+    assert {"Reading messages: 2", "Settling the ledger: 2 of 2"} <= set(lines)

@@ -16,7 +16,6 @@ from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.units import to_units
 from coatcheck.storage.queries import refunds
 from coatcheck.storage.queries.entries import EntryRows
-from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.store import Store, Transaction
 
 _LONGEST_WAIT = timedelta(days=120)
@@ -74,27 +73,24 @@ def link_refunds(store: Store, owner_id: int) -> None:
 def _some_linked(tx: Transaction, owner_id: int) -> dict[int, Entry]:
     rows, parties = EntryRows(tx, owner_id), refunds.waiting(tx, owner_id, _STEP)
     return {
-        row_id: _linked(refund, _payment_of(refund, parties[row_id], rows))
+        row_id: _linked(refund, _payment_of(tx, owner_id, refund, parties[row_id]))
         for row_id, refund in decode_entries(rows.of_messages(list(parties))).items()
     }
 
 
-def _payment_of(refund: Entry, party_id: int | None, rows: EntryRows) -> Entry | None:
+def _payment_of(
+    tx: Transaction, owner_id: int, refund: Entry, party_id: int | None
+) -> Entry | None:
     """By reference; else by party, of that amount or larger; else the only one that fits."""
     units = to_units(refund.amount) if refund.amount else 0
-    before = EntryFilter(flows=["out"], currency=refund.currency, least=units)
-    if refund.day:
-        before = replace(before, since=refund.day - _LONGEST_WAIT, until=refund.day)
-    if reference := reference_key(refund.reference or ""):
-        for payment in decode_entries(rows.latest_with_reference(reference, before)).values():
-            return payment
-    if party_id is not None:
-        to_party = replace(before, party_ids=[party_id])
-        for which in (replace(to_party, most=units), to_party):
-            for payment in decode_entries(rows.latest(which, 1)).values():
-                return payment
-    same_amount = rows.latest(replace(before, most=units), _MOST_CANDIDATES)
-    fitting = [p for p in decode_entries(same_amount).values() if _fits(refund, p)]
+    days = (refund.day - _LONGEST_WAIT, refund.day) if refund.day else None
+    before = refunds.Purchases(tx, owner_id, refund.currency, units, days)
+    reference = reference_key(refund.reference or "")
+    sure = before.with_reference(reference) if reference else []
+    if not sure and party_id is not None:
+        sure = before.to_party(party_id)
+    found = EntryRows(tx, owner_id).of_messages(sure or before.of_same_amount(_MOST_CANDIDATES))
+    fitting = [paid for paid in decode_entries(found).values() if sure or _fits(refund, paid)]
     return fitting[0] if len(fitting) == 1 else None
 
 

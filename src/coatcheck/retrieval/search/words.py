@@ -53,7 +53,9 @@ def _words(text: str) -> list[str]:
 
 def _stemmed(words: list[str]) -> list[str]:
     if not hasattr(_thread, "stemmer"):
-        _thread.stemmer = Stemmer.Stemmer("english")
+        _thread.stemmer = Stemmer.Stemmer(
+            "english", 0
+        )  # Its cache is slower, and would keep words.
     return list(_thread.stemmer.stemWords(words))
 
 

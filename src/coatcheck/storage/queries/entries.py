@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 
 from coatcheck.storage.queries import owners
-from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.queries.prepared import KEYS, Prepared
 from coatcheck.storage.schema import HAS_NO_CURRENCY, entries, labels
 from coatcheck.storage.schema import owners as owners_table
@@ -103,13 +102,6 @@ class EntryRows:
         sealed = {row_id: content for row_id, content, owner in rows if owner == self._owner_id}
         return self._unsealed([(i, sealed[i]) for i in message_ids if i in sealed])
 
-    def latest(self, which: EntryFilter, limit: int) -> dict[int, bytes]:
-        return self._latest(_CONTENTS.where(self._mine, *which.conditions()).limit(limit))
-
-    def latest_with_reference(self, reference: str, which: EntryFilter) -> dict[int, bytes]:
-        same = entries.c.reference == self._reference_lookup(reference)
-        return self._latest(_CONTENTS.where(same, *which.conditions()).limit(1))
-
     def without_currency(self) -> list[int]:
         """The messages of the payments whose currency is not known."""
         query = select(entries.c.message_id).where(self._mine, HAS_NO_CURRENCY)
@@ -118,11 +110,6 @@ class EntryRows:
     @property
     def _mine(self) -> ColumnElement[bool]:
         return entries.c.owner_id == self._owner_id
-
-    def _latest(self, query: Select[int, bytes]) -> dict[int, bytes]:
-        times = (entries.c.day.desc().nulls_last(), entries.c.received_at.desc().nulls_last())
-        rows = self._tx.db.execute(query.order_by(*times, entries.c.message_id.desc()))
-        return self._unsealed(rows.all())
 
     def _unsealed(self, rows: Sequence[Sequence[Any]]) -> dict[int, bytes]:
         unseal = self._tx.cipher.unseal
@@ -134,9 +121,11 @@ class EntryRows:
             "day": columns.day and columns.day.isoformat(),
             "owner_id": self._owner_id,
             "version": version,
-            "reference": entry.reference and self._reference_lookup(entry.reference),
+            "reference": entry.reference
+            and reference_lookup(self._tx, self._owner_id, entry.reference),
             "sealed": self._tx.cipher.seal(f"entry {columns.message_id}", entry.content),
         }
 
-    def _reference_lookup(self, reference: str) -> bytes:
-        return self._tx.cipher.lookup("reference", self._owner_id, reference)[:16]
+
+def reference_lookup(tx: Transaction, owner_id: int, reference: str) -> bytes:
+    return tx.cipher.lookup("reference", owner_id, reference)[:16]

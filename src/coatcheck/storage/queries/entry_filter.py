@@ -5,10 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement
-
-from coatcheck.storage.schema import entries
-
 
 @dataclass(frozen=True, slots=True)
 class EntryFilter:
@@ -46,17 +42,3 @@ class EntryFilter:
         for name, low, high in (("day", self.since, self.until), ("amount", self.least, self.most)):
             if (low, high) != (None, None):
                 yield name, low, high
-
-    def conditions(self) -> Iterator[ColumnElement[bool]]:
-        for name, choices in self.choices():
-            yield entries.c[name].in_(list(choices))
-        for name, low, high in self.ranges():
-            if low == high:  # An index can then go on to its next column.
-                yield entries.c[name] == low
-                continue
-            if low is not None:
-                yield entries.c[name] >= low
-            if high is not None:
-                yield entries.c[name] <= high
-        if self.only_undated:
-            yield entries.c.day.is_(None)

@@ -71,6 +71,7 @@ def import_(
     from coatcheck.gateway.flows.importing import import_files
     from coatcheck.retrieval.documents.details import read_time
     from coatcheck.retrieval.documents.model import Details
+    from coatcheck.retrieval.workers import collecting_rarely
 
     details = Details(
         *(invocation.project, invocation.doc_type, invocation.audience, version),
@@ -81,7 +82,7 @@ def import_(
         priority=priority,
     )
     runtime, caller = invocation.runtime, invocation.caller
-    with progress_bar() as progress:
+    with progress_bar() as progress, collecting_rarely():
         report = import_files(
             runtime,
             caller,

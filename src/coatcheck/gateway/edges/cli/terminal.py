@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from coatcheck.masking.placeholders import PLACEHOLDER
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = ("cyan", "magenta", "blue", "yellow", "red", "bright_cyan", "bright_magenta")
 _WIDTH_WHEN_PIPED = 120
+_SECONDS_BETWEEN_LINES = 10
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -95,8 +97,24 @@ def _cell(value: object) -> Text:
 def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
     columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn())
     errors = console(stderr=True)
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    if not errors.is_terminal:
+        yield _progress_lines()
+        return
+    with Progress(*columns, console=errors, transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("Starting", total=None)
         yield lambda stage, done, total: bar.update(
             task, description=stage, completed=done, total=total
         )
+
+
+def _progress_lines() -> Callable[[str, int, int | None], None]:
+    """For a log: a line now and then, and none for a short run."""
+    last = time.monotonic()
+
+    def show(stage: str, done: int, total: int | None) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            click.echo(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""), err=True)
+
+    return show

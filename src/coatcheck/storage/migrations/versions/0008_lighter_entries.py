@@ -8,10 +8,10 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
-    op.drop_index("entries_for_totals", "entries")
-    op.drop_index("entries_to_link", "entries")
-    op.drop_index("entries_by_amount", "entries")
-    op.create_index("entries_by_amount", "entries", ["owner_id", "amount", "day"])
+    for name in ("entries_for_totals", "entries_to_link", "entries_by_party", "entries_by_amount"):
+        op.drop_index(name, "entries")
+    op.create_index("entries_by_party", "entries", ["party_id", "day"])
+    op.create_index("entries_by_amount", "entries", ["owner_id", "amount", "party_id", "day"])
     for name, columns, condition in (
         ("entries_refunds", ["needs_link", "day"], "status = 'counted' AND flow = 'refund'"),
         ("entries_without_currency", ["status"], "currency = 'XXX'"),
