@@ -3,7 +3,8 @@
     python -m benchmarks.inbox_asking 100000 [--home FOLDER]
 
 A folder that exists must hold the generated inbox of that size. The memory is read from Linux's
-/proc, after the questions, as many searches, and proxied requests from sixteen clients at once.
+/proc, after the questions, and after more of them, searches and proxied requests from sixteen
+clients at once.
 """
 
 import argparse
@@ -125,6 +126,8 @@ def use_otherwise(server: Server, questions: Sequence[Asked]) -> None:
         work.append(("/v1/chat/completions", {"model": "gpt-4o-mini", "messages": [said]}))
         work.append(("/v1/search", {"query": asked.question}))
         work.append(("/v1/ask", {"question": asked.question}))
+    # With no write between them, these fill the page cache of each connection.
+    work += [("/v1/search", {"query": asked.question, "limit": 1000}) for asked in questions]
     with ThreadPoolExecutor(AT_ONCE) as clients:
         list(clients.map(lambda request: call(server, *request), work))
 
