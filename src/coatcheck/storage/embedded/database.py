@@ -24,8 +24,10 @@ _PRAGMAS = (
     "secure_delete = ON",
     "temp_store = MEMORY",  # Temporary files would not be encrypted.
     "foreign_keys = ON",
-    "cache_size = -32000",
 )
+# Each connection has a page cache of its own. Only the first two, which are all that a command
+# or a quiet server opens, get a large one.
+_LARGE_CACHES_KB, _SMALL_CACHE_KB = (32_000, 32_000), 4_000
 
 _DAMAGED = "it is damaged, or belongs to another keyring. Restore it from a backup"
 _CAUSES = {
@@ -126,13 +128,15 @@ def _create_engine(path: Path, key: bytes) -> Engine:
     if not path.exists():
         path.touch(mode=OWNER_ONLY)
 
+    large_caches = iter(_LARGE_CACHES_KB)
+
     def connect() -> Any:
         connection = dbapi2.connect(
             str(path), timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA cipher_log_level = NONE")
         connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")
-        for pragma in _PRAGMAS:
+        for pragma in (*_PRAGMAS, f"cache_size = -{next(large_caches, _SMALL_CACHE_KB)}"):
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
