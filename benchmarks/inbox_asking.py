@@ -12,7 +12,6 @@ import json
 import os
 import re
 import statistics
-import subprocess
 import tempfile
 import threading
 import time
@@ -29,9 +28,10 @@ import faiss
 import numpy as np
 
 from benchmarks.inbox import Inbox
+from benchmarks.inbox_import import run_import
 from benchmarks.inbox_questions import Asked, varied_questions
 from benchmarks.proxy.texts import Texts
-from benchmarks.servers import COATCHECK, Server, gateway
+from benchmarks.servers import Server, gateway
 from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
 
 WARM_UP = 10
@@ -173,8 +173,7 @@ def main() -> None:
             file.writelines(json.dumps(message) + "\n" for message in inbox.messages())
         home = given.home or Path(folder, "home")
         if not home.exists():
-            variables = os.environ | {"COATCHECK_HOME": str(home)}
-            subprocess.run([*COATCHECK, "import", str(export)], env=variables, check=True)
+            run_import(export, home)
         measure(given.size, home, varied_questions(inbox, WARM_UP + given.questions))
 
 
