@@ -59,7 +59,7 @@ def test_keyword_scores_are_those_of_the_embedded_store(store, tmp_path):
 
 def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monkeypatch):
     monkeypatch.setattr(vectors, "LARGE", 10)
-    monkeypatch.setattr(vectors, "_LEAST_BREADTH", 100)
+    monkeypatch.setattr(vectors, "_BREADTH", 100)
     random = np.random.default_rng(0)
 
     def some(count, dimensions=16):
@@ -67,7 +67,7 @@ def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monke
 
     with store.writing() as tx:
         ilse, oren = (owners.add(tx, name, b"{}").id for name in ("ilse", "oren"))
-        wide, narrow = add_vectors(tx, ilse, "p", some(1200)), add_vectors(tx, ilse, "q", some(30))
+        wide, narrow = add_vectors(tx, ilse, "p", some(800)), add_vectors(tx, ilse, "q", some(30))
         strangers = add_vectors(tx, oren, "p", some(40))
         add_vectors(tx, oren, "other", some(20, dimensions=8), model="smaller")
 

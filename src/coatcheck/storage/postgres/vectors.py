@@ -1,7 +1,10 @@
-"""Vector search by pgvector: exact, or by HNSW for a wide search of a large set.
+"""Vector search by pgvector: exact, or by HNSW for a wide search of many chunks.
 
 All owners share one graph for each size of vector. A walk through it knows no filter, so its
 result counts only if enough of it is allowed. Otherwise the search is exact.
+
+Messages are always searched exactly. They share their vectors, so there are few, and those of one
+bank's template lie so close together that a graph falls into islands.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,12 +35,13 @@ from coatcheck.storage.schema import HalfVector, chunks, messages
 from coatcheck.storage.search import VectorSearch
 from coatcheck.storage.store import Transaction
 
-LARGE = 10_000
+LARGE = 20_000
 """With fewer allowed rows than this, an exact search is about as quick as the graph."""
 
-_LEAST_BREADTH = 400
+# With pgvector's defaults, a walk misses whole groups of near duplicates.
+_GRAPH = "m = 32, ef_construction = 100"
 # pgvector's limits for HNSW.
-_MOST_BREADTH = 1000
+_BREADTH = 1000
 _MOST_DIMENSIONS = 4000
 
 
@@ -46,7 +50,8 @@ class PgVectorSearch(VectorSearch):
         packed = np.frombuffer(b"".join(by_wording.values()), np.int8).reshape(len(by_wording), -1)
         block = _unit(packed)
         rotated = _rotation(self._tx, self._owner_id, block.shape[1]).apply(block)
-        self._ensure_graph(corpus, block.shape[1])
+        if _has_graph(corpus, block.shape[1]):
+            self._ensure_graph(corpus, block.shape[1])
         rows = [
             {"owner_id": self._owner_id, "model": self._model, "wording": w, "vector": _text(v)}
             for w, v in zip(by_wording, rotated, strict=True)
@@ -67,13 +72,11 @@ class PgVectorSearch(VectorSearch):
     def _ensure_graph(self, corpus: Corpus, dimensions: int) -> None:
         """Not in a migration, because the model decides the size."""
         table, name = corpus.vectors.name, f"{corpus.vectors.name}_hnsw_{dimensions}"
-        if dimensions <= _MOST_DIMENSIONS and not self._tx.db.scalar(
-            select(func.to_regclass(name))
-        ):
+        if not self._tx.db.scalar(select(func.to_regclass(name))):
             self._tx.db.exec_driver_sql(
                 f"CREATE INDEX {name} ON {table} "
                 f"USING hnsw ((vector::halfvec({dimensions})) halfvec_cosine_ops) "
-                f"WHERE vector_dims(vector) = {dimensions}"
+                f"WITH ({_GRAPH}) WHERE vector_dims(vector) = {dimensions}"
             )
 
 
@@ -128,8 +131,8 @@ class _Candidates:
 
     def _walk(self, target: ColumnElement[Any], dimensions: int, limit: int) -> Sequence[Any]:
         """Nothing if the query's neighbourhood is mostly filtered out: it would miss some."""
-        breadth = max(_LEAST_BREADTH, 4 * limit)
-        if self._embedded < LARGE or breadth > _MOST_BREADTH or dimensions > _MOST_DIMENSIONS:
+        is_worth_it = self._embedded >= LARGE and 4 * limit <= _BREADTH
+        if not (is_worth_it and _has_graph(self._corpus, dimensions)):
             return []
         vectors = self._vectors
         # Both expressions must be those of the index, to the letter.
@@ -138,13 +141,13 @@ class _Candidates:
             select(vectors.c.wording, distance, self._mine.label("is_mine"))
             .where(func.vector_dims(vectors.c.vector) == literal_column(str(dimensions)))
             .order_by(distance)
-            .limit(breadth)
+            .limit(_BREADTH)
             .subquery()
         )
         query = select(walked.c.wording, walked.c.distance).order_by(walked.c.distance)
-        self._tx.db.execute(select(func.set_config("hnsw.ef_search", str(breadth), True)))
+        self._tx.db.execute(select(func.set_config("hnsw.ef_search", str(_BREADTH), True)))
         found = self._tx.db.execute(query.where(walked.c.is_mine, self._is_used(walked))).all()
-        return found if len(found) * 4 >= breadth else []
+        return found if len(found) * 4 >= _BREADTH else []
 
     def _is_used(self, vectors: Any) -> ColumnElement[bool]:
         return exists().where(self._items.c.wording == vectors.c.wording, *self._allowed)
@@ -165,6 +168,10 @@ class _Candidates:
         if self._corpus is MESSAGES:  # Thousands of them may share a vector.
             query = query.order_by(items.c.received_at.desc().nulls_last()).limit(limit)
         return list(self._tx.db.scalars(query.order_by(items.c.id)))
+
+
+def _has_graph(corpus: Corpus, dimensions: int) -> bool:
+    return corpus is CHUNKS and dimensions <= _MOST_DIMENSIONS
 
 
 def _rotation(tx: Transaction, owner_id: int, dimensions: int) -> Rotation:
