@@ -89,9 +89,10 @@ class _Worker:
     def analyse(self, job: Job) -> list[Analysis]:
         if self._process is None and not self._is_killed:
             # -P keeps the current folder out of its imports. A traceback might quote a message.
+            # In a group of its own it gets no Ctrl-C, which is the importer's to answer.
             command = [sys.executable, "-P", "-m", __name__]
             self._process = Popen(  # noqa: S603
-                command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
+                command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0
             )
         if self._is_killed or not (self._process and self._process.stdin and self._process.stdout):
             raise BrokenPipeError
