@@ -12,7 +12,8 @@ from coatcheck.gateway.flows.ledger import correct_entry
 from coatcheck.gateway.flows.preferences import set_category_rule
 from coatcheck.gateway.flows.searching import delete_message
 from coatcheck.retrieval.ledger import refunds, settling
-from coatcheck.retrieval.ledger.pairing import Claim, evidence, may_pair
+from coatcheck.retrieval.ledger.claims import Claim
+from coatcheck.retrieval.ledger.pairing import evidence, may_pair
 from coatcheck.retrieval.ledger.reading.facts import Payment, Reading, Topic
 from coatcheck.retrieval.ledger.records import UNCORRECTED, Correction, Record, Report
 from coatcheck.storage.queries.readings import ReadingRows

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TypeVar
 
+from coatcheck.retrieval.ledger.claims import Claim
 from coatcheck.retrieval.ledger.entry import Entry, Status
 from coatcheck.retrieval.ledger.grouping import group_claims
-from coatcheck.retrieval.ledger.pairing import Claim
 from coatcheck.retrieval.ledger.parties import is_name, party_key
 from coatcheck.retrieval.ledger.reading.facts import Balance, Payment, Topic
 from coatcheck.retrieval.ledger.records import UNCORRECTED, Correction, Report

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import product
 
-from coatcheck.retrieval.ledger.pairing import Claim, contradict, evidence, may_pair
+from coatcheck.retrieval.ledger.claims import Claim
+from coatcheck.retrieval.ledger.pairing import contradict, evidence, may_pair
 
 # How many reports of one amount, within days of each other, are compared without a reference.
 _MOST_NEIGHBOURS = 60

@@ -4,23 +4,25 @@ Merging two real payments and counting one twice are both wrong totals, so a pai
 on evidence, and never against a reference, an account or a balance that differs.
 """
 
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Self
 
-from coatcheck.retrieval.ledger.entry import reference_key
+from coatcheck.retrieval.ledger.claims import (
+    Claim,
+    days_apart,
+    differ_in_account,
+    differ_in_balance,
+    differ_in_reference,
+    names_account_of,
+    same_origin,
+    seconds_apart,
+    share_balance,
+    share_reference,
+)
 from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
-from coatcheck.retrieval.ledger.reading.facts import Payment
-from coatcheck.retrieval.ledger.records import Report
 
-# A statement may book a payment some days after its message.
-_MOST_DAYS_APART = 4
-# A shop announces a refund, and the bank pays it in up to ten days later.
-_MOST_DAYS_FOR_A_REFUND = 10
 _MOMENTS = 10 * 60
 # One sender can repeat a mandate's number as the reference of each day's instalment.
 _SAME_SENDER_SECONDS = 20 * 60 * 60
-_LEAST_SHARED_REFERENCE = 8
 _LEAST_SENDER_LETTERS = 4
 
 
@@ -32,33 +34,6 @@ class Evidence(IntEnum):
     REFERENCE = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """A report that holds a payment."""
-
-    report: Report
-    payment: Payment
-    reference: str
-    account: str | None
-    plain_at: int | None
-    """The time of a bank's ordinary notice: of its own account, and of no transfer's other end."""
-
-    @classmethod
-    def of(cls, report: Report, payment: Payment) -> Self:
-        record, account = report.record, report.record.reading.account
-        is_plain = (
-            account
-            and (payment.direction == "out" or (payment.direction == "in" and payment.party))
-            and not (payment.other_account or record.is_statement)
-        )
-        reference = reference_key(payment.reference or "")
-        return cls(report, payment, reference, account, record.received_at if is_plain else None)
-
-    @property
-    def most_days_apart(self) -> int:
-        return _MOST_DAYS_FOR_A_REFUND if self.payment.is_refund else _MOST_DAYS_APART
-
-
 def may_pair(first: Claim, second: Claim) -> bool:
     """A quick test that all pairs with `evidence` pass. A round sum has thousands of others."""
     one, other = first.reference, second.reference
@@ -66,7 +41,7 @@ def may_pair(first: Claim, second: Claim) -> bool:
         if one in other or other in one:
             return True
         is_same_way = first.payment.direction == second.payment.direction != "own"
-        if is_same_way and _differ_in_reference(first, second):
+        if is_same_way and differ_in_reference(first, second):
             return False
     if first.plain_at is None or second.plain_at is None:
         return True
@@ -74,7 +49,7 @@ def may_pair(first: Claim, second: Claim) -> bool:
 
 
 def evidence(first: Claim, second: Claim) -> Evidence:
-    days = _days_apart(first, second)
+    days = days_apart(first, second)
     if (
         (days is not None and days > first.most_days_apart)
         or first.payment.is_refund != second.payment.is_refund
@@ -90,22 +65,22 @@ def contradict(first: Claim, second: Claim) -> bool:
     """Whether two reports in one direction cannot be the same movement on one account."""
     if first.payment.direction != second.payment.direction or _are_both_ends(first, second):
         return False
-    if _share_reference(first, second):
-        return _same_origin(first, second) and _differ_in_balance(first, second)
-    return _differ_in_reference(first, second) or (
-        _same_origin(first, second) and not _repeats(first, second)
+    if share_reference(first, second):
+        return same_origin(first, second) and differ_in_balance(first, second)
+    return differ_in_reference(first, second) or (
+        same_origin(first, second) and not _repeats(first, second)
     )
 
 
 def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
-    seconds = _seconds_apart(first, second)
+    seconds = seconds_apart(first, second)
     has_statement = first.report.record.is_statement or second.report.record.is_statement
     alike = may_be_one_party(first.payment.party, second.payment.party)
-    if _share_reference(first, second):
-        is_instalment = _same_origin(first, second) and (seconds or 0) > _SAME_SENDER_SECONDS
-        agree = days is not None or (alike and not _differ_in_account(first, second))
+    if share_reference(first, second):
+        is_instalment = same_origin(first, second) and (seconds or 0) > _SAME_SENDER_SECONDS
+        agree = days is not None or (alike and not differ_in_account(first, second))
         return Evidence.REFERENCE if agree and not is_instalment else Evidence.NONE
-    if days is None or _differ_in_account(first, second):
+    if days is None or differ_in_account(first, second):
         return Evidence.NONE
     if _is_partys_receipt(first, second) or _is_partys_receipt(second, first):
         is_soon = first.payment.is_refund or days <= 1
@@ -113,7 +88,7 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
     if has_statement:
         return _as_statement_line(first, second, days, alike=alike)
     close = seconds is not None and seconds <= _MOMENTS
-    fits = close and alike and not _differ_in_balance(first, second)
+    fits = close and alike and not differ_in_balance(first, second)
     return Evidence.SAME_MOMENT if fits else Evidence.NONE
 
 
@@ -124,30 +99,30 @@ def _by_nearness(seconds: int | None, days: int) -> Evidence:
 
 
 def _as_statement_line(first: Claim, second: Claim, days: int, *, alike: bool) -> Evidence:
-    if _share_balance(first, second):
+    if share_balance(first, second):
         return Evidence.SAME_MOMENT
     both_statements = first.report.record.is_statement and second.report.record.is_statement
-    if not alike or (both_statements and (days or _differ_in_balance(first, second))):
+    if not alike or (both_statements and (days or differ_in_balance(first, second))):
         return Evidence.NONE
     return Evidence.NEARBY_DAY if days else Evidence.SAME_DAY
 
 
 def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
     """Money left one of the owner's accounts and reached another."""
-    if first.account and second.account and not _differ_in_account(first, second):
+    if first.account and second.account and not differ_in_account(first, second):
         is_own = "own" in (first.payment.direction, second.payment.direction)
         has_statement = first.report.record.is_statement != second.report.record.is_statement
-        same = _share_reference(first, second) or (has_statement and days is not None)
+        same = share_reference(first, second) or (has_statement and days is not None)
         return Evidence.SAME_DAY if is_own and same else Evidence.NONE
-    if _share_reference(first, second):
+    if share_reference(first, second):
         plausible = days is not None or bool(first.account and second.account)
         return Evidence.REFERENCE if plausible else Evidence.NONE
-    if days is None or _differ_in_reference(first, second):
+    if days is None or differ_in_reference(first, second):
         return Evidence.NONE
-    if days <= 1 and (_names_account_of(first, second) or _names_account_of(second, first)):
+    if days <= 1 and (names_account_of(first, second) or names_account_of(second, first)):
         return Evidence.SAME_MOMENT
     if days <= 1 and (_tops_up(first, second) or _tops_up(second, first)):
-        return _by_nearness(_seconds_apart(first, second), days)
+        return _by_nearness(seconds_apart(first, second), days)
     return _as_card_bill(first, second)
 
 
@@ -167,7 +142,7 @@ def _as_card_bill(first: Claim, second: Claim) -> Evidence:
         ["own", "own"],
     ):
         return Evidence.NONE
-    seconds = _seconds_apart(first, second)
+    seconds = seconds_apart(first, second)
     if seconds is not None and seconds <= _MOMENTS:
         return Evidence.SAME_MOMENT
     # Round sums recur by chance; Rs 18,420.60 does not.
@@ -176,31 +151,14 @@ def _as_card_bill(first: Claim, second: Claim) -> Evidence:
 
 def _are_both_ends(first: Claim, second: Claim) -> bool:
     both_own = first.payment.direction == second.payment.direction == "own"
-    return both_own and _differ_in_account(first, second)
+    return both_own and differ_in_account(first, second)
 
 
 def _repeats(first: Claim, second: Claim) -> bool:
     """One sender's message, delivered twice: a second payment would have moved the balance."""
     if first.report.record.is_statement:
         return False
-    return _share_balance(first, second) and first.payment == second.payment
-
-
-def _same_origin(first: Claim, second: Claim) -> bool:
-    return first.report.record.origin == second.report.record.origin
-
-
-def _share_reference(first: Claim, second: Claim) -> bool:
-    shorter, longer = sorted((first.reference, second.reference), key=len)
-    return bool(shorter) and (
-        shorter == longer or (len(shorter) >= _LEAST_SHARED_REFERENCE and shorter in longer)
-    )
-
-
-def _differ_in_reference(first: Claim, second: Claim) -> bool:
-    """A bank, an app and a shop each have numbers of their own, so only like shapes disagree."""
-    one, other = first.reference, second.reference
-    return 0 < len(one) == len(other) and one.isdigit() == other.isdigit()
+    return share_balance(first, second) and first.payment == second.payment
 
 
 def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:
@@ -213,44 +171,5 @@ def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:
     )
 
 
-def _names_account_of(first: Claim, second: Claim) -> bool:
-    named = first.payment.other_account
-    return bool(named and second.account) and not _differ_in_digits(named, second.account)
-
-
-def _differ_in_account(first: Claim, second: Claim) -> bool:
-    return _differ_in_digits(first.account, second.account)
-
-
-def _differ_in_digits(first: str | None, second: str | None) -> bool:
-    """Banks show three digits or four."""
-    return bool(first and second and not (first.endswith(second) or second.endswith(first)))
-
-
-def _share_balance(first: Claim, second: Claim) -> bool:
-    balances = first.report.record.reading.balance, second.report.record.reading.balance
-    return bool(balances[0] and balances[1] and balances[0].amount == balances[1].amount)
-
-
-def _differ_in_balance(first: Claim, second: Claim) -> bool:
-    both = first.report.record.reading.balance and second.report.record.reading.balance
-    return bool(both) and not _share_balance(first, second)
-
-
 def _differ(first: str | None, second: str | None) -> bool:
     return bool(first and second) and first != second
-
-
-def _days_apart(first: Claim, second: Claim) -> int | None:
-    days = first.report.day, second.report.day
-    return abs((days[0] - days[1]).days) if days[0] and days[1] else None
-
-
-def _seconds_apart(first: Claim, second: Claim) -> int | None:
-    """None for a statement too, whose time of day means nothing."""
-    one, other = first.report.record, second.report.record
-    if one.received_at is None or other.received_at is None:
-        return None
-    return (
-        None if one.is_statement or other.is_statement else abs(one.received_at - other.received_at)
-    )

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from coatcheck.retrieval.ledger.claims import Claim
 from coatcheck.retrieval.ledger.entry import (
     Entry,
     decode_entries,
     reference_key,
     save_entries,
 )
-from coatcheck.retrieval.ledger.pairing import Claim
 from coatcheck.retrieval.ledger.parties import may_be_one_party, party_key
 from coatcheck.retrieval.ledger.units import to_units
 from coatcheck.storage.queries import refunds

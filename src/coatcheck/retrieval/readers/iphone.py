@@ -37,7 +37,7 @@ def read_iphone_database(path: Source, options: ReadOptions) -> Iterator[Row]:
             database.text_factory = lambda data: data.decode("utf-8", "replace")
             for row in database.execute(_query(database)):
                 last_row = row["number"]
-                if row["associated_message_type"] not in _REACTIONS and not row["item_type"]:
+                if (row["associated_message_type"] or 0) not in _REACTIONS and not row["item_type"]:
                     yield read_record(_record(row), f"message {last_row}", options)
     except (sqlite3.Error, UnicodeDecodeError):
         if last_row is None:
