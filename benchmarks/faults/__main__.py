@@ -20,11 +20,13 @@ from tests.support.postgres import PostgresServer, find_programs
 
 Section = Callable[[Site], str]
 
+_LARGE = 12_000
+"""Enough messages for an import to start worker processes."""
 _ABOUT_FILES = ("full-disk", "failing-writes", "locked", "damaged")
 
 
 def sections(kill_count: int, seed: int) -> dict[str, Section]:
-    third = kill_count // 3
+    third, few = kill_count // 3, max(1, kill_count // 40)
 
     def chance() -> random.Random:
         return random.Random(seed)
@@ -33,7 +35,8 @@ def sections(kill_count: int, seed: int) -> dict[str, Section]:
         "kill-proxying": lambda site: kills.kill_proxying(
             site, Traffic(site, seed), kill_count - 2 * third, chance()
         ),
-        "kill-importing": lambda site: kills.kill_importing(site, third, chance()),
+        "kill-importing": lambda site: kills.kill_importing(site, third - few, chance()),
+        "kill-importing-large": lambda site: kills.kill_importing(site, few, chance(), _LARGE),
         "kill-rotating": lambda site: kills.kill_rotating(site, Traffic(site), third, chance()),
         "full-disk": storage.full_disk,
         "failing-writes": storage.failing_writes,

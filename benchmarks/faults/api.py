@@ -21,8 +21,13 @@ def generated_requests(site: Site, examples: int, first_seed: int = 1) -> str:
         schema = schemathesis.openapi.from_dict(server.client.get("/schema/openapi.json").json())
         operations = [result.ok() for result in schema.get_all_operations()]
         for operation in operations:
+            known = _real_ids(server.client)
             for mode in GenerationMode:
-                for case in _cases(operation, mode, examples, first_seed):
+                for number, case in enumerate(_cases(operation, mode, examples, first_seed)):
+                    if number % 2:  # An id that is made up gets no further than 404.
+                        case.path_parameters |= {
+                            name: known[name] for name in known.keys() & case.path_parameters.keys()
+                        }
                     response = _send(server.client, case)
                     told = f"{operation.label}: {response.text[:300]} for {case!r:.1000}"
                     assert not response.is_server_error, told
@@ -30,6 +35,17 @@ def generated_requests(site: Site, examples: int, first_seed: int = 1) -> str:
         site.run("audit", "verify")
     counted = ", ".join(f"{count:,} × {status}" for status, count in sorted(statuses.items()))
     return f"{statuses.total():,} requests to {len(operations)} routes gave {counted}"
+
+
+def _real_ids(client: httpx.Client) -> dict[str, str]:
+    """Made anew for each route, since the one before may have deleted them."""
+    client.post("/v1/sms", json={"messages": [{"id": "m", "text": "Paid Rs 5 to Nuala Fenn"}]})
+    added = client.post("/api/rag/ingest", json={"title": "Leave", "text": "Ask Oren Takeda."})
+    return {
+        "message_id": "m",
+        "source_id": added.json()["files"][0]["source_id"],
+        "audit_id": client.get("/v1/audit").json()[0]["id"],
+    }
 
 
 def _cases(operation: APIOperation, mode: GenerationMode, count: int, first: int) -> list[Case]:

@@ -49,6 +49,7 @@ def kill_importing(site: Site, kills: int, chance: random.Random, messages: int 
     site.run("--owner", "spared", "import", earlier)
     seconds = _seconds_of_work(site, ("--owner", "spared", "import", later), later.name)
     expected = _imported(site, "spared")
+    assert all(expected.values())
     stored_at_kills: list[int] = []
     owners = (f"owner-{number}" for number in itertools.count())
     while len(stored_at_kills) < kills:
@@ -125,15 +126,14 @@ def _kill(
 
 
 def _imported(site: Site, owner: str) -> dict[str, object]:
-    def printed(*arguments: object) -> list[dict]:
-        return json.loads(site.run("--owner", owner, *arguments, "--json"))
-
-    # No message has these words, so only those with a vector are found.
-    by_meaning = printed("search", "eating outdoors", "--limit", 1000, "--since", "2026-09-01")
+    search = site.start("--owner", owner, "search", "refund", "--limit", 1000, "--json")
+    # It warns of any message that has no vector.
+    assert (search.wait(), search.stderr) == (0, ""), search.stderr
+    entries = json.loads(site.run("--owner", owner, "ledger", "list", "--json"))
     return {
         "messages": message_ids(site, owner),
-        "ledger": sorted(printed("ledger", "list"), key=lambda entry: entry["id"]),
-        "search": {hit["id"] for hit in by_meaning},
+        "ledger": sorted(entries, key=lambda entry: entry["id"]),
+        "search": {hit["id"] for hit in json.loads(search.stdout) if "Refund" in hit["text"]},
     }
 
 
