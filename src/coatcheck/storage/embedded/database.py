@@ -37,7 +37,7 @@ _CAUSES = {
     "unable to open": "its file cannot be opened",
     "not a database": _DAMAGED,
     "malformed": _DAMAGED,
-    "disk i/o": "the disk reported an error",
+    "disk i/o": "the disk is full, or reported an error",  # A full one says this at opening.
 }
 
 
