@@ -48,6 +48,14 @@ def test_a_backup_made_while_serving_restores_whole(asked, run, home, tmp_path, 
     assert "Verified" in run("audit", "verify").stdout
 
 
+@pytest.mark.embedded
+def test_an_erasure_removes_the_copy_that_a_killed_backup_left(run, home, asked):
+    (home / ".backup").mkdir()
+    shutil.copy(home / "coatcheck.db", home / ".backup")
+    run("forget", "message", "dinner", "--yes")
+    assert not (home / ".backup").exists()
+
+
 @pytest.mark.parametrize(
     "damage",
     [

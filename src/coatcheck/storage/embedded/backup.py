@@ -10,7 +10,12 @@ from pathlib import Path
 
 from coatcheck.errors import InvalidInput, StoreError
 from coatcheck.storage.embedded.database import EmbeddedDatabase, check_every_page
-from coatcheck.storage.embedded.folder import DATABASE_FILE, KEYRING_FILE, locked_keyring
+from coatcheck.storage.embedded.folder import (
+    DATABASE_FILE,
+    KEYRING_FILE,
+    backup_folder,
+    locked_keyring,
+)
 from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.private_files import make_private_folder, private_draft
 from coatcheck.storage.store import Store
@@ -19,8 +24,8 @@ _MEMBERS = (DATABASE_FILE, KEYRING_FILE)
 
 
 def back_up(database: EmbeddedDatabase, target: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=database.home, prefix=".backup-") as folder:
-        copy = Path(folder, DATABASE_FILE)
+    with backup_folder(database.home) as folder:
+        copy = folder / DATABASE_FILE
         database.copy_to(copy)
         with private_draft(target, os.link) as file, tarfile.open(fileobj=file, mode="w") as tar:
             tar.add(copy, DATABASE_FILE)

@@ -12,7 +12,12 @@ from sqlcipher3 import dbapi2
 
 from coatcheck.errors import StoreError
 from coatcheck.storage.database import Database
-from coatcheck.storage.embedded.folder import DATABASE_FILE, KeyringFile, locked_keyring
+from coatcheck.storage.embedded.folder import (
+    DATABASE_FILE,
+    KeyringFile,
+    discard_unfinished_backup,
+    locked_keyring,
+)
 from coatcheck.storage.embedded.keywords import Fts5Index
 from coatcheck.storage.private_files import OWNER_ONLY
 
@@ -64,6 +69,7 @@ class EmbeddedDatabase(Database):
 
     def scrub(self) -> None:
         """The write-ahead log still holds the pages as they were before."""
+        discard_unfinished_backup(self.home)
         with self._connected() as db:
             is_busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
         if is_busy:
