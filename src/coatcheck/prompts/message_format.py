@@ -12,10 +12,14 @@ _HEADING = re.compile(r"USER QUERY(?= ?:)|RETRIEVED MESSAGES(?= ?:)")
 def user_prompt(
     question: Masked, messages: Sequence[Masked], blocks: Sequence[Masked] = ()
 ) -> Masked:
+    return Masked(laid_out(question, messages, blocks))
+
+
+def laid_out(question: str, messages: Sequence[str], blocks: Sequence[str] = ()) -> str:
     """DATA BLOCKs come last. A prompt that has only those has no heading for messages."""
     listed = "\n".join(["RETRIEVED MESSAGES:", *numbered(messages)])
     parts = [f"USER QUERY:\n{quoted(question)}", *([listed] if messages or not blocks else [])]
-    return Masked("\n\n".join([*parts, *blocks]))
+    return "\n\n".join([*parts, *blocks])
 
 
 def numbered(messages: Sequence[str]) -> list[str]:

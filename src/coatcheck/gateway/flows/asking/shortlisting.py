@@ -8,10 +8,10 @@ from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.detection.detector import Recognised
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.placeholders import Masked, placeholder_for
+from coatcheck.masking.placeholders import placeholder_for
 from coatcheck.masking.policy.rules import Action
 from coatcheck.prompts.cleaning import strip_noise
-from coatcheck.prompts.message_format import entry, user_prompt
+from coatcheck.prompts.message_format import entry, laid_out
 from coatcheck.retrieval.search.hybrid import Found, Hit
 
 # Until the prompt is this full, a message that is too long is passed over for shorter ones.
@@ -29,7 +29,7 @@ def shortlist(
 ) -> tuple[Found[Hit], list[Recognised]]:
     """Sizes are forecast from the scope's `counters`. The real prompt is counted again."""
 
-    def forecast(recognised: Recognised) -> Masked:
+    def forecast(recognised: Recognised) -> str:
         text, pieces, cursor = recognised.text, [], 0
         for finding in sorted(recognised.findings, key=lambda f: (f.start, -f.end)):
             if runtime.policy.action_for(finding.kind) is not Action.KEEP:
@@ -37,11 +37,11 @@ def shortlist(
                     number = counters.get(finding.kind, 0) + len(found.hits)
                     pieces += [text[cursor : finding.start], placeholder_for(finding.kind, number)]
                 cursor = max(cursor, finding.end)
-        return Masked("".join([*pieces, text[cursor:]]))
+        return "".join([*pieces, text[cursor:]])
 
     count = cache(runtime.count_tokens)
     budget, hits, scanned = runtime.settings.token_budget, list[Hit](), []
-    used = runtime.count_tokens(user_prompt(forecast(question), []))
+    used = runtime.count_tokens(laid_out(forecast(question), []))
     for hit in found.hits:
         if budget - used < LEAST_TOKENS:
             break
