@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.provider import RecordingProvider
 
-pytest_plugins = ["tests.support.stores"]
+pytest_plugins = ["tests.support.certificates", "tests.support.stores"]
 
 settings.register_profile(
     "seeded",

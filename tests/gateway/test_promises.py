@@ -15,8 +15,8 @@ from sqlalchemy import select, text
 
 import coatcheck
 from coatcheck.errors import MaskingFailed, StoreError
+from coatcheck.gateway.egress.clearing import Outgoing, clear
 from coatcheck.gateway.egress.outbound import fields, serialise
-from coatcheck.gateway.egress.sending import Outgoing, clear
 from coatcheck.gateway.egress.upstreams import upstream_for_asking
 from coatcheck.masking.placeholders import Masked
 from coatcheck.storage.schema import metadata

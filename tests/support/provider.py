@@ -60,13 +60,15 @@ def anthropic_stream(pieces):
 class RecordingProvider:
     """`reply` is a text, a list of its pieces, a `Raw`, or a function from the request to one."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []
         self.reply = "Done."
         self._server = _Server(("127.0.0.1", 0), _Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self._server.provider = self
         self.port = self._server.server_port
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     @property

@@ -1,3 +1,4 @@
+import ssl
 from contextlib import closing
 
 import pytest
@@ -29,3 +30,18 @@ def test_a_listing_is_not_sent_again_when_its_connection_breaks(gateway, provide
     provider.reply = hang_up
     assert client.get("/v1/models").status_code == 502
     assert len(provider.requests) == 2
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_a_provider_gets_nothing_unless_its_certificate_is_trusted(
+    start_gateway, certify, monkeypatch, is_trusted
+):
+    cert_file, key_file = certify("provider")
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(cert_file, key_file)
+    monkeypatch.setenv("SSL_CERT_FILE", str(cert_file if is_trusted else certify("other")[0]))
+    with closing(RecordingProvider(tls)) as provider:
+        client = start_gateway(openai_base_url=f"{provider.url}/v1").client()
+        reply = client.post("/v1/chat/completions", json=CHAT | {"stream": True})
+    assert (reply.status_code, len(provider.requests)) == ((200, 1) if is_trusted else (502, 0))
+    assert is_trusted or "its certificate is not trusted" in reply.text

@@ -8,7 +8,7 @@ from typing import Any
 from coatcheck.errors import ProviderError
 from coatcheck.gateway.dialects.failures import expecting_protocol
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
-from coatcheck.gateway.egress.sending import Reply
+from coatcheck.gateway.egress.replies import Reply
 from coatcheck.gateway.settings import Protocol
 from coatcheck.masking.placeholders import Masked
 from coatcheck.prompts.instructions import Constant

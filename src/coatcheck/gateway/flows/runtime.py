@@ -77,9 +77,12 @@ class Runtime:
 
     def warm_up(self) -> None:
         """Build everything now, so that a fault stops the start and no request pays for it."""
+        from coatcheck.masking.detection.detector import load_word_lists
+
         _ = self.routing, self.detector, self.analyser, self.search, self.count_tokens, self.egress
         for name in self._named_policies:
             _ = self.under(name).detector
+        load_word_lists()
 
     def under(self, policy_name: str | None) -> "Runtime":
         """The same store and parts, with one of the named policies in place of the general one."""

@@ -116,3 +116,8 @@ class Detector:
         if placeholders := [found.span() for found in self._placeholder.finditer(text)]:
             hidden = spare_placeholders(hidden, placeholders)
         return merge(text, hidden, self.policy)
+
+
+def load_word_lists() -> None:
+    """And the index of patterns. Otherwise the first text that needs them waits for that."""
+    Detector(Policy()).detect("Rs 250.00 paid to Ravi Kumar from A/c XX1234", Context())

@@ -12,7 +12,7 @@ from anyio.to_thread import run_sync
 from coatcheck.errors import CoatcheckError, ProviderError
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.dialects.asking import ASK_DIALECTS, Piece
-from coatcheck.gateway.egress.sending import refusal_of
+from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.flows.asking.preparing import Ready, prepare
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
 from coatcheck.gateway.flows.runtime import Caller, Runtime

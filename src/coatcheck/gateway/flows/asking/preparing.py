@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.asking import ASK_DIALECTS
-from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
+from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for_asking
 from coatcheck.gateway.flows.asking.drafting import Draft, draft
 from coatcheck.gateway.flows.asking.history import Conversation, History

@@ -10,8 +10,9 @@ from anyio import from_thread
 
 from coatcheck.errors import InvalidInput, ProviderError
 from coatcheck.gateway.audit import log
+from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.outbound import Structure, fields
-from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear, refusal_of
+from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.egress.upstreams import Upstream
 from coatcheck.gateway.flows.asking.drafting import Draft
 from coatcheck.gateway.flows.asking.grounding import WebPage

@@ -11,7 +11,7 @@ from coatcheck.errors import CoatcheckError, ProviderError
 from coatcheck.gateway.dialects.dialect import Streaming
 from coatcheck.gateway.dialects.failures import error_body, expecting_protocol
 from coatcheck.gateway.egress.outbound import write_json
-from coatcheck.gateway.egress.sending import Reply
+from coatcheck.gateway.egress.replies import Reply
 from coatcheck.gateway.egress.sse import Event
 from coatcheck.gateway.flows.proxy.memory import Memory
 from coatcheck.gateway.flows.proxy.preparing import Ready

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 from coatcheck.errors import InvalidInput
+from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.outbound import write_json
-from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.upstreams import named_upstreams, upstream_for, upstream_for_listing
-from coatcheck.gateway.flows.proxy.preparing import checked_model, forwarded_headers
+from coatcheck.gateway.flows.proxy.admitting import checked_model, forwarded_headers
 from coatcheck.gateway.flows.proxy.relaying import Relay
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.gateway.settings import Protocol

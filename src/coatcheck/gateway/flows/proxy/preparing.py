@@ -1,6 +1,5 @@
 """All that happens before anything is sent. It blocks, so it runs off the event loop."""
 
-import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -10,10 +9,11 @@ from typing import Any
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.dialect import Dialect
 from coatcheck.gateway.dialects.shapes import Json
-from coatcheck.gateway.egress.outbound import Opaque, Structure, serialise
-from coatcheck.gateway.egress.sending import Clearance, Outgoing, clear
+from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
+from coatcheck.gateway.egress.outbound import Opaque, serialise
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
 from coatcheck.gateway.flows.events import recording_refusals
+from coatcheck.gateway.flows.proxy.admitting import checked_model, forwarded_headers
 from coatcheck.gateway.flows.proxy.grounding import (
     Grounding,
     afresh,
@@ -30,7 +30,6 @@ from coatcheck.gateway.flows.proxy.sent import Sent
 from coatcheck.gateway.flows.proxy.walking import RequestWalk
 from coatcheck.gateway.flows.proxy.wire import read_request
 from coatcheck.gateway.flows.runtime import Caller, Runtime
-from coatcheck.gateway.settings import Protocol
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.name_book import remember_names
 from coatcheck.masking.vault import Vault
@@ -38,12 +37,6 @@ from coatcheck.prompts.instructions import PROXY_INSTRUCTION
 from coatcheck.storage.queries import owners
 from coatcheck.storage.store import Transaction
 
-_MODEL = re.compile(r"@?[A-Za-z0-9_.:/+-]{1,200}(?:@[A-Za-z0-9-]{1,40})?")
-_FORWARDED: dict[Protocol, tuple[str, ...]] = {
-    "openai": ("openai-beta",),
-    "anthropic": ("anthropic-version", "anthropic-beta"),
-}
-_FEATURES = re.compile(r"[a-z0-9_.=-]{1,80}(?:, ?[a-z0-9_.=-]{1,80}){0,40}")
 _DROPPED_THINKING = "Earlier thinking was left out: the policy changed, or a value was erased."
 
 
@@ -73,21 +66,6 @@ def prepare(runtime: Runtime, caller: Caller, request: ProxyRequest) -> Ready | 
         while (prepared := preparation.attempt()) is None:
             pass
     return prepared
-
-
-def checked_model(caller: Caller, model: object) -> str:
-    if not isinstance(model, str) or not _MODEL.fullmatch(model) or ".." in model:
-        raise InvalidInput("`model` must be the name of a model.")
-    caller.limits.check_model(model)
-    return model
-
-
-def forwarded_headers(protocol: Protocol, headers: Mapping[str, str]) -> dict[str, Structure]:
-    given = {name: headers[name] for name in _FORWARDED[protocol] if headers.get(name)}
-    for name, value in given.items():
-        if not _FEATURES.fullmatch(value):
-            raise InvalidInput(f"The {name} header must be a version, or a list of features.")
-    return {name: Structure(value) for name, value in given.items()}
 
 
 class _Preparation:

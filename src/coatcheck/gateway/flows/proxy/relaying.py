@@ -11,8 +11,9 @@ from anyio.to_thread import run_sync
 from coatcheck.errors import CoatcheckError, ProviderError
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.dialects.failures import error_body, expecting_protocol
+from coatcheck.gateway.egress.clearing import Clearance
 from coatcheck.gateway.egress.outbound import write_json
-from coatcheck.gateway.egress.sending import Clearance, Reply, refusal_of
+from coatcheck.gateway.egress.replies import Reply, refusal_of
 from coatcheck.gateway.flows.proxy.wire import read_json
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.tally import current_tally

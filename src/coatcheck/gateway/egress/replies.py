@@ -1,0 +1,100 @@
+"""Reading a provider's reply, within limits of size and time."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+
+import aiohttp
+
+from coatcheck.errors import ProviderError, ProviderTimeout
+from coatcheck.gateway.egress.sse import Event, EventDecoder
+from coatcheck.gateway.egress.upstreams import Upstream
+from coatcheck.gateway.tally import current_tally
+
+MOST_REPLY_BYTES = 64 * 1024 * 1024
+BREAKS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
+
+_HINTS = {
+    401: "Check the provider's API key.",
+    403: "Check the provider's API key.",
+    404: "Check the base URL and the model's name.",
+    429: "Wait, then try again.",
+}
+_RELAYED_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry", "x-request-id", "request-id")
+_RELAYED_FAMILIES = ("x-ratelimit-", "anthropic-ratelimit-")
+
+
+class Reply:
+    def __init__(self, response: aiohttp.ClientResponse, timeout: float, deadline: float) -> None:
+        self._response = response
+        self._timeout = timeout
+        self._deadline = deadline
+        self.status = response.status
+        self.is_stream = "text/event-stream" in response.headers.get("content-type", "")
+
+    @property
+    def relayed_headers(self) -> dict[str, str]:
+        """Those that help a client to wait, or to report a fault."""
+        return {
+            name: value
+            for written, value in self._response.headers.items()
+            if (name := written.lower()) in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
+            if value.isascii() and value.isprintable()
+        }
+
+    async def events(self) -> AsyncIterator[Event]:
+        decoder = EventDecoder()
+        async for chunk in self._chunks():
+            for event in decoder.feed(chunk):
+                yield event
+        for event in decoder.feed(b"\n\n"):  # Some servers leave out the last blank line.
+            yield event
+
+    async def read(self) -> bytes:
+        return b"".join([chunk async for chunk in self._chunks()])
+
+    async def _chunks(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._received():
+            size += len(chunk)
+            if size > MOST_REPLY_BYTES:
+                raise ProviderError(f"The provider's reply is over {MOST_REPLY_BYTES >> 20} MB.")
+            if time.monotonic() > self._deadline:
+                raise ProviderTimeout("The provider's reply went on for too long.")
+            yield chunk
+
+    async def _received(self) -> AsyncIterator[bytes]:
+        """A reader that has begun to answer its own client must be able to catch a break."""
+        content, tally = self._response.content, current_tally()
+        try:
+            while chunk := await tally.waiting(self._next_chunk()):
+                yield chunk
+        except TimeoutError:
+            raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
+        except BREAKS:
+            content.set_exception(None)  # type: ignore[arg-type]
+            yield content.read_nowait()  # What came before the break, which aiohttp would drop.
+            raise ProviderError("The connection to the provider broke during its reply.") from None
+
+    async def _next_chunk(self) -> bytes:
+        # After a malformed chunk, aiohttp stops its own clock and never wakes the reader.
+        async with asyncio.timeout(self._timeout):
+            return await self._response.content.readany()
+
+
+async def refusal_of(reply: Reply, upstream: Upstream) -> ProviderError:
+    """The provider only ever saw masked text, so its reason can be shown."""
+    if 300 <= reply.status < 400:
+        return ProviderError("The provider answered with a redirect, which is never followed.")
+    try:
+        said = str(json.loads(await reply.read())["error"]["message"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        said = ""
+    said = "".join(filter(str.isprintable, upstream.without_key(said)[:300]))
+    parts = (
+        f"The provider answered {reply.status}.",
+        said and f"It said: {said}",
+        _HINTS.get(reply.status),
+    )
+    return ProviderError(" ".join(filter(None, parts)))
