@@ -50,6 +50,15 @@ def test_two_messages_are_one_payment_only_on_evidence(ledger, second, direction
     assert sorted(entry.direction for entry in ledger.entries().values()) == directions
 
 
+def test_an_apps_receipt_does_not_join_the_payments_of_two_accounts(ledger):
+    ledger.add(
+        BANK,
+        ("app", "PHONPE", NOON, "Paid Rs 640 to Chai Point. UTR 700155500021"),
+        ("card", "AXISBK", SOON, "Spent Rs 640 on Card XX7315 at Chai Point"),
+    )
+    assert {i: e.duplicates for i, e in ledger.entries().items()} == {"bank": ["app"], "card": []}
+
+
 def test_the_order_of_import_does_not_matter(runtime):
     rows = [
         BANK,

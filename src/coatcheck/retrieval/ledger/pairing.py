@@ -67,8 +67,10 @@ def contradict(first: Claim, second: Claim) -> bool:
         return False
     if share_reference(first, second):
         return same_origin(first, second) and differ_in_balance(first, second)
-    return differ_in_reference(first, second) or (
-        same_origin(first, second) and not _repeats(first, second)
+    return (
+        differ_in_reference(first, second)
+        or differ_in_account(first, second)
+        or (same_origin(first, second) and not _repeats(first, second))
     )
 
 
@@ -80,7 +82,7 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
         is_instalment = same_origin(first, second) and (seconds or 0) > _SAME_SENDER_SECONDS
         agree = days is not None or (alike and not differ_in_account(first, second))
         return Evidence.REFERENCE if agree and not is_instalment else Evidence.NONE
-    if days is None or differ_in_account(first, second):
+    if days is None:
         return Evidence.NONE
     if _is_partys_receipt(first, second) or _is_partys_receipt(second, first):
         is_soon = first.payment.is_refund or days <= 1
