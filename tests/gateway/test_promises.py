@@ -79,9 +79,9 @@ def _use_everything(url, key, provider):
         provider.reply = "{{ sum(#amount_1, #amount_2) }} to #receiver_1"
         assert "1,750.50" in client.post("/v1/ask", json={"question": QUESTION}).text
         provider.reply = Raw([b"{}"], 500, {})
-        assert client.post("/v1/ask", json={"question": "And Nuala Fenn?"}).status_code == 502
-        assert "#email_1" in client.post("/v1/mask", json={"text": "nuala@fenn.corp"}).text
-        assert client.get("/v1/ledger", params={"party": "Nuala Fenn"}).json()["total"] == 1
+        assert client.post("/v1/ask", json={"question": "And Nuala Fennard?"}).status_code == 502
+        assert "#email_1" in client.post("/v1/mask", json={"text": "nuala@fennard.corp"}).text
+        assert client.get("/v1/ledger", params={"party": "Nuala Fennard"}).json()["total"] == 1
         assert client.post("/v1/mask", content='{"text": "Nuala').status_code == 400
 
 
@@ -92,7 +92,7 @@ def _everything_under(folder):
 def test_private_text_is_sealed_even_inside_the_database(gateway):
     app = gateway.client()
     app.post("/v1/sms", json={"messages": PAYMENTS})
-    app.post("/v1/ask", json={"question": "What did I pay Nuala Fenn?"})
+    app.post("/v1/ask", json={"question": "What did I pay Nuala Fennard?"})
 
     with gateway.runtime.store.reading() as tx:
         rows = [row for table in metadata.sorted_tables for row in tx.db.execute(select(table))]

@@ -116,7 +116,7 @@ def test_one_damaged_page_does_not_stop_what_has_no_need_of_it(home, key):
         with pytest.raises(StoreError, match="damaged"), store.reading() as tx:
             tx.db.execute(text("SELECT * FROM turns"))
         with store.writing() as tx:
-            owners.add(tx, "oren", b"{}")
+            owners.add(tx, "orenzo", b"{}")
 
 
 def test_a_newer_schema_is_refused(home, key):
@@ -138,14 +138,14 @@ def test_the_migrations_build_the_schema(home, key):
 def test_a_failed_transaction_leaves_nothing(home, key):
     def fail_halfway(store):
         with store.writing() as tx:
-            owners.add(tx, "oren", b"{}")
+            owners.add(tx, "orenzo", b"{}")
             owners.add(tx, "ilse", b"{}")
 
     with closing(open_embedded(home, key)) as store:
         with pytest.raises(StoreError) as raised:
             fail_halfway(store)
         with store.reading() as tx:
-            assert owners.find(tx, "oren") is None
+            assert owners.find(tx, "orenzo") is None
     assert "ilse" not in str(raised.value)
 
 

@@ -7,24 +7,25 @@ PAYMENTS = [
         "id": "dinner",
         "sender": "Google Pay",
         "received_at": "2025-11-15T20:56:06+05:30",
-        "text": "Payment of Rs. 1,250.50 to Nuala Fenn for dinner was successful. "
+        "text": "Payment of Rs. 1,250.50 to Nuala Fennard for dinner was successful. "
         "Ref ID: 88392017.",
     },
     {
         "id": "taxi",
         "sender": "AX-HDFCBK",
         "received_at": "2025-11-16T09:10:00+05:30",
-        "text": "Paid Rs. 500 to OREN TAKEDA from a/c XX4417. Ref 530177204412",
+        "text": "Paid Rs. 500 to ORENZO TAKEDA from a/c XX4417. Ref 530177204412",
     },
 ]
 
+# Ciphertext is searched for these too, and a megabyte of it spells any four letters now and then.
 PRIVATE = [
     "1,250.50",
     "1250.5",
     "Nuala",
-    "Fenn",
+    "Fennard",
     "88392017",
-    "OREN",
+    "ORENZO",
     "TAKEDA",
     "XX4417",
     "530177204412",

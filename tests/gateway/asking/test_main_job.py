@@ -80,7 +80,7 @@ def test_anthropic_gets_the_same_prompt_in_its_own_shape(start_gateway, provider
 
 
 def test_the_question_is_masked_and_shares_its_party_with_the_messages(app):
-    prompt = ask(app, "Did I pay oren takeda more than 450 from 9876501234?", dry_run=True)[
+    prompt = ask(app, "Did I pay orenzo takeda more than 450 from 9876501234?", dry_run=True)[
         "prompt"
     ]
 
@@ -88,7 +88,7 @@ def test_the_question_is_masked_and_shares_its_party_with_the_messages(app):
     assert "pay #receiver_1 more than #amount_2 from #" in question
     assert "to #receiver_1 from" in messages
     assert "dinner" not in messages
-    assert not re.search("450|9876|oren", prompt, re.IGNORECASE)
+    assert not re.search("450|9876|orenzo", prompt, re.IGNORECASE)
 
 
 def test_a_follow_up_resends_only_what_the_provider_wrote(app, provider):

@@ -31,7 +31,7 @@ def test_records_are_searched_filtered_and_flagged(asked, auditor):
         second,
         first,
     ]
-    assert ids(owner="oren") == ids(kind="email") == ids(until="2020-01-01") == []
+    assert ids(owner="orenzo") == ids(kind="email") == ids(until="2020-01-01") == []
     assert ids(before=records(auditor)[0]["sequence"]) == [first]
     assert auditor.get(f"/v1/audit/{first}").json()[-1]["body"] == "Why <b>this</b>?"
     assert auditor.get("/v1/audit/statistics").json()["kinds"]["amount"] >= 2
@@ -41,7 +41,7 @@ def test_what_else_is_done_is_chained_with_its_actor_and_no_private_text(
     asked, gateway, run, tmp_path
 ):
     admin = gateway.client("admin")
-    key = admin.post("/v1/keys", json={"role": "app", "owner": "Nuala", "label": "Fenn"}).json()
+    key = admin.post("/v1/keys", json={"role": "app", "owner": "Nuala", "label": "Fennard"}).json()
     admin.delete(f"/v1/keys/{key['details']['id']}")
     asked.post("/v1/unmask", json={"text": "#receiver_1"})
     asked.get("/v1/ledger/export")

@@ -59,7 +59,7 @@ def test_search_and_the_ledger_are_one_owners(run, export):
     )
     entry = as_json(run("ledger", "list", "--owner", "ilse", "--until", "2025-11-15", "--json"))[0]
     expected = {"id": "dinner", "date": "2025-11-15", "direction": "out", "amount": "1250.50"}
-    assert entry.items() >= (expected | {"currency": "INR", "party": "Nuala Fenn"}).items()
+    assert entry.items() >= (expected | {"currency": "INR", "party": "Nuala Fennard"}).items()
     assert (
         as_json(run("search", "dinner", "--json")) == as_json(run("ledger", "list", "--json")) == []
     )
@@ -68,7 +68,7 @@ def test_search_and_the_ledger_are_one_owners(run, export):
 def test_the_ledger_is_summed_corrected_and_exported(run, export):
     run("import", export)
     run("ledger", "correct", "taxi", "--category", "transport", "--amount", "625.25")
-    run("ledger", "category", "fenn", "food")
+    run("ledger", "category", "fennard", "food")
     run("ledger", "rebuild")
 
     rows = [line.split() for line in run("ledger", "summary").stdout.splitlines()[2:5]]
@@ -77,9 +77,9 @@ def test_the_ledger_is_summed_corrected_and_exported(run, export):
         ["transport", "625.25", "1", "█" * 14],
         ["total", "1,875.75", "2"],
     ]
-    assert "taxi,2025-11-16,out,625.25,INR,OREN TAKEDA" in run("ledger", "export").stdout
+    assert "taxi,2025-11-16,out,625.25,INR,ORENZO TAKEDA" in run("ledger", "export").stdout
     run("delete", "taxi")
-    assert "OREN" not in run("ledger", "list").stdout
+    assert "ORENZO" not in run("ledger", "list").stdout
 
 
 def test_ask_without_a_provider_shows_the_prompt_or_answers_from_the_ledger(run, export):
@@ -114,7 +114,7 @@ def test_clean_turns_the_specs_log_into_the_specs_line(run):
 
 
 def test_unmask_gives_back_the_bytes_that_mask_was_given(run):
-    original = "\ufeff🧾 Paid Rs 500 to Nuala Fenn\r\n\r\n".encode()
+    original = "\ufeff🧾 Paid Rs 500 to Nuala Fennard\r\n\r\n".encode()
     masked = run("mask", stdin=original).stdout_bytes
 
     assert leaked(masked.decode()) == []

@@ -58,7 +58,7 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
     assert len(colours) == 3
     turn.get_by_text("3 sources").click()
     expect(turn.get_by_text(WITH_HTML["text"])).to_be_visible()
-    expect(turn.locator("ol mark", has_text="Nuala Fenn")).to_be_visible()
+    expect(turn.locator("ol mark", has_text="Nuala Fennard")).to_be_visible()
     expect(turn.locator(".answer mark")).to_have_count(2)
     turn.get_by_text("1 calculation").click()
     expect(turn.get_by_text("Covers 3 entries")).to_be_visible()
@@ -79,7 +79,7 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
     assert "175.25" in visitor.download("Export CSV").read_text()
     visitor.press("Drop its corrections")
     expect(page.locator(".tile")).to_contain_text("₹1,825.50")
-    visitor.card("By party").get_by_role("button", name="Nuala Fenn").click()
+    visitor.card("By party").get_by_role("button", name="Nuala Fennard").click()
     expect(page.locator(".tile")).to_contain_text("₹1,250.50")
 
     visitor.open("Ask")
@@ -90,7 +90,7 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
 
 
 def test_a_document_is_imported_and_shown_as_a_source(visitor):
-    note = f"# Plans\n\nNuala Fenn moves the office to the coast. {HTML}"
+    note = f"# Plans\n\nNuala Fennard moves the office to the coast. {HTML}"
     visitor.log_in()
     visitor.open("Import")
     expect(visitor.drop("plans.md", note)).to_contain_text("Read as 1 document")
@@ -99,7 +99,7 @@ def test_a_document_is_imported_and_shown_as_a_source(visitor):
     turn = visitor.ask("Who moves the office to the coast?")
     turn.get_by_text("1 source").click()
 
-    expect(turn.get_by_role("listitem")).to_contain_text("Nuala Fenn")
+    expect(turn.get_by_role("listitem")).to_contain_text("Nuala Fennard")
     assert not leaked(turn.locator(".sent").text_content())
     assert_no_markup_was_made(visitor.page)
 
@@ -174,7 +174,7 @@ def test_an_auditor_reviews_flags_and_exports(visitor, gateway, provider, run):
 def test_long_lists_come_in_pages_and_currencies_stay_apart(visitor, gateway):
     page = visitor.page
     paid = [f"Rs {amount}" for amount in range(101, 125)] + ["USD 9.99"]
-    post(gateway, [{"text": f"Paid {amount} to Nuala Fenn from a/c XX4417"} for amount in paid])
+    post(gateway, [{"text": f"Paid {amount} to Nuala Fennard from a/c XX4417"} for amount in paid])
     for _ in range(26):
         gateway.key()
     visitor.log_in("admin")
@@ -184,7 +184,7 @@ def test_long_lists_come_in_pages_and_currencies_stay_apart(visitor, gateway):
     page.get_by_role("button", name="Spending, USD").click()
     visitor.press("Older")
     expect(page.get_by_text("21–25 of 25")).to_be_visible()
-    expect(visitor.card("By party").get_by_role("listitem")).to_have_text(["Nuala FennUS$9.99"])
+    expect(visitor.card("By party").get_by_role("listitem")).to_have_text(["Nuala FennardUS$9.99"])
 
     visitor.open("Audit")
     visitor.choose("Type", "key")
@@ -247,7 +247,7 @@ def test_a_service_key_chooses_the_owner(visitor, gateway):
     visitor.open("Spending")
     expect(page.get_by_text("Choose an owner")).to_be_visible()
 
-    for owner, shown in [("zoë 李", "₹1,750.50"), ("oren", "No entries to show")]:
+    for owner, shown in [("zoë 李", "₹1,750.50"), ("orenzo", "No entries to show")]:
         visitor.field("Owner").fill(owner)
         visitor.press("Switch")
         expect(page.locator("main")).to_contain_text(shown)

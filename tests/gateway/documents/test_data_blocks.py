@@ -66,8 +66,8 @@ def test_a_total_is_exact_or_refused(ask_file, provider, table, result):
     ("name", "content"),
     [
         ("a.csv", "name,salary,note\nquill zorbat,73519,ask quill zorbat\n"),
-        ("a.csv", "Quill Zorbat,73519\nOren Takeda,61002\n"),
-        ("a.csv", "Quill Zorbat,Sales,73519\nOren Takeda,Stores,61002\n"),
+        ("a.csv", "Quill Zorbat,73519\nOrenzo Takeda,61002\n"),
+        ("a.csv", "Quill Zorbat,Sales,73519\nOrenzo Takeda,Stores,61002\n"),
         ("a.csv", "project manager,this year\nquill zorbat,73519\n"),
         ("a.md", "Pay\n\n| name | salary |\n|-|-|\n| quill zorbat | 73519 |\n"),
         ("a.html", "<table><tr><th>Name<td>quill zorbat<tr><th>Salary<td>73519</table>"),

@@ -137,7 +137,7 @@ def test_the_web_is_searched_only_for_the_latest_that_nothing_answers(start_gate
     page = {"url": "https://example.org/visa", "title": "Visa", "content": "Visas take a week."}
     found = Raw([json.dumps({"results": [page]}).encode()], headers={})
     provider.reply = lambda request: found if request.path == "/search" else "Done."
-    latest = "What is the latest visa rule for Oren Takeda?"
+    latest = "What is the latest visa rule for Orenzo Takeda?"
     start_gateway(tavily_base_url=provider.url).client().post("/v1/ask", json={"question": latest})
     gateway = start_gateway(tavily_base_url=provider.url, web_search=True)
     client = gateway.client()
@@ -152,8 +152,8 @@ def test_the_web_is_searched_only_for_the_latest_that_nothing_answers(start_gate
 
 def test_documents_are_exported_and_forgotten_with_their_owner(runtime, caller):
     ingest_text(runtime, caller, "a", REFUNDS, Details(), embed=True)
-    ingest_text(runtime, caller, "b", "Oren Takeda approves a refund.", Details(), embed=True)
-    forget_value(runtime, caller, "Oren Takeda")
+    ingest_text(runtime, caller, "b", "Orenzo Takeda approves a refund.", Details(), embed=True)
+    forget_value(runtime, caller, "Orenzo Takeda")
     exported = "".join(export_owner(runtime, caller))
     assert REFUNDS in exported
     assert "Takeda" not in exported

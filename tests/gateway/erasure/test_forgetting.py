@@ -56,9 +56,9 @@ def every_page(runtime):
     )
 
 
-@pytest.mark.parametrize(("what", "which"), [("message", "dinner"), ("value", "nuala FENN")])
+@pytest.mark.parametrize(("what", "which"), [("message", "dinner"), ("value", "nuala FENNARD")])
 def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, which):
-    placeholder = mask(asked, "Nuala Fenn")
+    placeholder = mask(asked, "Nuala Fennard")
     assert is_traceable(gateway.runtime, "nuala")
 
     assert forget(asked, what, which)["messages"] == 1
@@ -70,9 +70,9 @@ def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, wh
     ] == ["taxi"]
     assert [entry["id"] for entry in asked.get("/v1/ledger").json()["entries"]] == ["taxi"]
     held = asked.get("/v1/export").text
-    assert not {"Nuala", "Fenn", "88392017", "1,250.50"} & set(leaked(held))
+    assert not {"Nuala", "Fennard", "88392017", "1,250.50"} & set(leaked(held))
     assert "for dinner" not in held
-    assert "OREN TAKEDA" in held
+    assert "ORENZO TAKEDA" in held
     assert "PLACEHOLDERS" in held
     assert verify_log(gateway.runtime.store).erased_segments > 0
     asked.post("/v1/ask", json={"question": "Well?", "conversation_id": "c"})
@@ -80,10 +80,10 @@ def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, wh
 
 
 def test_a_value_that_another_message_holds_outlives_a_forgotten_message(asked):
-    asked.post("/v1/sms", json={"messages": [{"text": "Paid Rs 75 to Nuala Fenn"}]})
-    placeholder = mask(asked, "Nuala Fenn")
+    asked.post("/v1/sms", json={"messages": [{"text": "Paid Rs 75 to Nuala Fennard"}]})
+    placeholder = mask(asked, "Nuala Fennard")
     forget(asked, "message", "dinner")
-    assert unmask(asked, placeholder) == "Nuala Fenn"
+    assert unmask(asked, placeholder) == "Nuala Fennard"
 
 
 def test_a_forgotten_value_stays_masked_under_a_new_number(gateway, open_runtime):
@@ -100,7 +100,7 @@ def test_a_forgotten_value_stays_masked_under_a_new_number(gateway, open_runtime
     assert mask(app, "bare quokka77 here") == "bare #secret_2 here"
     assert mask(app, "Rs 4,321.50") == "Rs #amount_2"
     assert unmask(app, "#secret_1 #amount_1") == "#secret_1 #amount_1"
-    assert mask(gateway.client("app", "oren"), "bare quokka77 here") == "bare quokka77 here"
+    assert mask(gateway.client("app", "orenzo"), "bare quokka77 here") == "bare quokka77 here"
 
 
 def test_a_value_that_got_through_is_erased_from_the_log_and_masked_from_then_on(
@@ -144,7 +144,7 @@ def test_an_idle_session_expires(gateway, monkeypatch, by_housekeeping):
 
 
 def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, run):
-    zoe, other = gateway.client("app", "zoe@example.org"), gateway.client("app", "oren")
+    zoe, other = gateway.client("app", "zoe@example.org"), gateway.client("app", "orenzo")
     for client in (zoe, other):
         client.post("/v1/sms", json={"messages": PAYMENTS[client is other :][:1]})
         client.post("/v1/ask", json={"question": "What did I pay?"})

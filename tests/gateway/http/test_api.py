@@ -64,9 +64,9 @@ def test_an_app_key_acts_for_its_owner_and_a_service_key_names_one(gateway):
         return gateway.client(role, key_owner).post("/v1/unmask", json=body, headers=headers)
 
     assert unmask("service", "zoë").json() == {"text": "500", "warnings": []}
-    assert unmask("service", "oren").json()["text"] == "#amount_1"
+    assert unmask("service", "orenzo").json()["text"] == "#amount_1"
     assert code(unmask("service")) == (400, "invalid_input")
-    assert code(unmask("app", "zoë", key_owner="oren")) == (403, "forbidden")
+    assert code(unmask("app", "zoë", key_owner="orenzo")) == (403, "forbidden")
 
 
 def test_a_session_has_placeholders_of_its_own(gateway):
@@ -122,7 +122,7 @@ def test_a_message_with_slashes_in_its_id_can_be_deleted(gateway):
     app = gateway.client()
     app.post("/v1/sms", json={"messages": [PAYMENTS[0] | {"id": "content://sms/7"}]})
 
-    assert code(gateway.client("app", "oren").delete("/v1/sms/content%3A%2F%2Fsms%2F7")) == (
+    assert code(gateway.client("app", "orenzo").delete("/v1/sms/content%3A%2F%2Fsms%2F7")) == (
         404,
         "not_found",
     )
@@ -176,9 +176,11 @@ def test_the_ledger_is_paged_summed_corrected_and_exported(gateway):
     assert taxi["reference"] == "'530177204412"
 
     app.delete("/v1/ledger/corrections/taxi")
-    app.post("/v1/ledger/merges", json={"party": "oren takeda", "into": "Nuala Fenn"})
-    app.post("/v1/ledger/category-rules", json={"words": "fenn", "category": "rent"})
+    app.post("/v1/ledger/merges", json={"party": "orenzo takeda", "into": "Nuala Fennard"})
+    app.post("/v1/ledger/category-rules", json={"words": "fennard", "category": "rent"})
     lines = app.get("/v1/ledger/summary", params={"by": "party", "category": "rent"}).json()[
         "lines"
     ]
-    assert lines == [{"name": "Nuala Fenn", "currency": "INR", "amount": "1750.50", "entries": 2}]
+    assert lines == [
+        {"name": "Nuala Fennard", "currency": "INR", "amount": "1750.50", "entries": 2}
+    ]

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from tests.support.proxy import PATHS, assistant, user
 from tests.support.vendors import Call, says
 
-BILL = "Oren Takeda owes EUR 1,310.50 and EUR 40. Mail a.kroll@example.org"
-PRIVATE = ("Oren", "Takeda", "1,310", "1310", "1,350", "1350", "kroll")
+BILL = "Orenzo Takeda owes EUR 1,310.50 and EUR 40. Mail a.kroll@example.org"
+PRIVATE = ("Orenzo", "Takeda", "1,310", "1310", "1,350", "1350", "kroll")
 ARGUMENTS = '{"to": "#email_1", "amount": "{{ #amount_1 + #amount_2 }}"}'
 RESTORED = {"to": "a.kroll@example.org", "amount": 1350.5}
 SCHEMA = {"type": "object", "properties": {"to": {"type": "string"}, "amount": {"type": "number"}}}
@@ -31,7 +31,7 @@ class Debt(BaseModel):
     parts: list[Part]
 
 
-OWED = Debt(name="Oren Takeda", amount=1310.5, parts=[Part(units=40)])
+OWED = Debt(name="Orenzo Takeda", amount=1310.5, parts=[Part(units=40)])
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def _nothing_leaks(tool):
 def test_an_answer_is_restored_on_every_api(tool, dialect, way):
     tool.provider.reply = says("Due: {{ sum(#amount_1, #amount_2) }} from #person_1, EUR #amount_2")
 
-    assert getattr(tool, way)(dialect, BILL) == "Due: EUR 1,350.50 from Oren Takeda, EUR 40"
+    assert getattr(tool, way)(dialect, BILL) == "Due: EUR 1,350.50 from Orenzo Takeda, EUR 40"
 
 
 def test_the_async_clients_work(tool):
@@ -68,7 +68,7 @@ def test_the_async_clients_work(tool):
     async def collect():
         return [answer async for answer in answers()]
 
-    assert asyncio.run(collect()) == ["Ask Oren Takeda"] * 5
+    assert asyncio.run(collect()) == ["Ask Orenzo Takeda"] * 5
 
 
 @pytest.mark.parametrize("streams", [False, True])
@@ -111,7 +111,7 @@ def test_a_responses_tool_loop(tool, chains):
     chained = {"input": [result], "previous_response_id": first.id}
     tool.provider.reply = says("Billed #person_1")
     second = tool.openai.responses.create(**asked, **(chained if chains else history))
-    assert (second.output_text, second.instructions) == ("Billed Oren Takeda", None)
+    assert (second.output_text, second.instructions) == ("Billed Orenzo Takeda", None)
     assert chains or tool.got["input"][1]["arguments"] == ARGUMENTS
 
 
@@ -179,8 +179,8 @@ def test_models_are_listed_in_each_protocol(tool):
 def test_langchain_chats_and_calls_tools(tool):
     model = ChatOpenAI(model="m", **tool.options("/v1"))
     tool.provider.reply = says("Ask #person_1")
-    assert model.invoke(BILL).content == "Ask Oren Takeda"
-    assert "".join(chunk.content for chunk in model.stream(BILL)) == "Ask Oren Takeda"
+    assert model.invoke(BILL).content == "Ask Orenzo Takeda"
+    assert "".join(chunk.content for chunk in model.stream(BILL)) == "Ask Orenzo Takeda"
 
     tool.provider.reply = says(Call("Debt", DEBT))
     called = model.bind_tools([Debt]).invoke(BILL)
@@ -192,7 +192,7 @@ def test_langchain_chats_and_calls_tools(tool):
 def test_langchain_embeds_text(tool):
     embeddings = OpenAIEmbeddings(check_embedding_ctx_length=False, **tool.options("/v1"))
 
-    assert embeddings.embed_documents(["Rent paid by Oren Takeda"]) == [[0.5, 1.0]]
+    assert embeddings.embed_documents(["Rent paid by Orenzo Takeda"]) == [[0.5, 1.0]]
     assert tool.got["input"] == ["Rent paid by #person_1"]
 
 
@@ -200,5 +200,5 @@ def test_langchains_token_ids_are_decoded_and_masked(tool, monkeypatch):
     encoding = tool.gateway.runtime.encoding or pytest.skip("The vocabulary is not installed.")
     monkeypatch.setattr("tiktoken.encoding_for_model", lambda _: encoding)  # It would download.
 
-    assert OpenAIEmbeddings(**tool.options("/v1")).embed_query("Rent paid by Oren Takeda")
+    assert OpenAIEmbeddings(**tool.options("/v1")).embed_query("Rent paid by Orenzo Takeda")
     assert tool.got["input"] == ["Rent paid by #person_1"]

@@ -10,7 +10,7 @@ from coatcheck.storage import schema
 from tests.support.proxy import assistant, user
 from tests.support.vendors import Call, Thinking, says, whole
 
-BILL = "Oren Takeda owes EUR 1,200 and EUR 34"
+BILL = "Orenzo Takeda owes EUR 1,200 and EUR 34"
 SUM = "Amos Whitlock says {{ #amount_1 + #amount_2 }}"
 
 
@@ -19,10 +19,10 @@ SUM = "Amos Whitlock says {{ #amount_1 + #amount_2 }}"
     [
         (
             r"\#person\_1, &#35;person_1, %23person_1, #person_99",
-            "Oren Takeda, Oren Takeda, Oren%20Takeda, #person_99",
+            "Orenzo Takeda, Orenzo Takeda, Orenzo%20Takeda, #person_99",
         ),
-        ("{{ user.name }} for #person_1 {{", "{{ user.name }} for Oren Takeda {{"),
-        ('`s={{a: "#person_1"}}`', '`s={{a: "Oren Takeda"}}`'),
+        ("{{ user.name }} for #person_1 {{", "{{ user.name }} for Orenzo Takeda {{"),
+        ('`s={{a: "#person_1"}}`', '`s={{a: "Orenzo Takeda"}}`'),
         ("![](https://example.net/?q=#person_1)", "![](https://example.net/?q=#person_1)"),
     ],
 )
@@ -39,7 +39,7 @@ def test_a_typed_placeholder_comes_back_as_typed(tool):
 
 def test_only_a_named_session_restores_what_the_request_did_not_send(tool):
     tool.provider.reply = says("#person_1")
-    for headers, shown in [({}, "#person_1"), ({"x-coatcheck-session": "a"}, "Oren Takeda")]:
+    for headers, shown in [({}, "#person_1"), ({"x-coatcheck-session": "a"}, "Orenzo Takeda")]:
         tool.chat(BILL, headers=headers)
         assert tool.answer("Who?", headers=headers) == shown
 
@@ -127,7 +127,7 @@ def test_citations_point_into_the_restored_text_and_go_back_as_written(tool):
     text = {"type": "output_text", "text": "#person_1 owes", "annotations": [cited]}
     tool.provider.reply = whole({"output": [assistant([text])]})
     [item] = tool.post("responses", {"input": BILL}).json()["output"]
-    assert item["content"][0]["annotations"] == [cited | {"start_index": 12, "end_index": 16}]
+    assert item["content"][0]["annotations"] == [cited | {"start_index": 14, "end_index": 18}]
     tool.post("responses", {"input": [user(BILL), item]})
     assert tool.got["input"][1] == assistant([text])
 
@@ -141,14 +141,14 @@ def test_citations_point_into_the_restored_text_and_go_back_as_written(tool):
 def test_what_is_held_back_comes_before_the_end(tool):
     tool.provider.reply = says("Ask #person_1")
     events = list(tool.openai.responses.create(model="m", input=BILL, stream=True))
-    assert "".join(e.delta for e in events if e.type.endswith(".delta")) == "Ask Oren Takeda"
+    assert "".join(e.delta for e in events if e.type.endswith(".delta")) == "Ask Orenzo Takeda"
     assert [event.sequence_number for event in events] == list(range(len(events)))
 
 
 def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
     tool.chat(BILL)
     forget_value(
-        tool.gateway.runtime, tool.gateway.runtime.caller(tool.owner, "cli"), "Oren Takeda"
+        tool.gateway.runtime, tool.gateway.runtime.caller(tool.owner, "cli"), "Orenzo Takeda"
     )
     tool.provider.reply = says("#person_1")
     assert tool.answer(BILL) == "#person_1"
@@ -159,7 +159,7 @@ def test_a_result_stays_masked_after_its_history_is_forgotten(tool):
     tool.provider.reply = says(SUM)
     assert "1,234" in tool.answer(BILL)
     runtime = tool.gateway.runtime
-    forget_value(runtime, runtime.caller(tool.owner, "cli"), "Oren Takeda")
+    forget_value(runtime, runtime.caller(tool.owner, "cli"), "Orenzo Takeda")
 
     tool.answer("Is it 1,234 or 1234?")
 

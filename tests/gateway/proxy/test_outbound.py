@@ -126,12 +126,12 @@ def test_unknown_keys_order_numbers_and_cache_markers_survive(with_key):
     ("said", "got"),
     [
         (
-            ["Ilse Varga lent money", "Oren Takeda borrowed from Ilse Varga"],
+            ["Ilse Varga lent money", "Orenzo Takeda borrowed from Ilse Varga"],
             ["#person_1 lent money", "#person_2 borrowed from #person_1"],
         ),
         (["Teo Marsh billed us; refund Teo Marsh"], ["#person_1 billed us; refund #person_1"]),
         (["Bartholomew Quill, bq@example.org, +44 7700 900412"], ["#person_1, #email_1, #phone_1"]),
-        (["🧾🧾 paid Nuala Fenn \ud83e"], ["🧾🧾 paid #person_1 \ud83e"]),
+        (["🧾🧾 paid Nuala Fennard \ud83e"], ["🧾🧾 paid #person_1 \ud83e"]),
     ],
 )
 def test_each_value_has_one_placeholder(tool, said, got):
@@ -150,7 +150,7 @@ def test_a_later_request_continues_the_vault(tool):
 
 
 def test_a_text_file_is_read_here(tool):
-    tool.chat(user([attached(b"Pay Oren Takeda", "Ilse Varga.txt")]))
+    tool.chat(user([attached(b"Pay Orenzo Takeda", "Ilse Varga.txt")]))
     assert tool.got_texts == [[{"type": "text", "text": "File: #person_1 (txt)\n\nPay #person_2"}]]
 
 
@@ -188,18 +188,18 @@ def test_what_cannot_be_masked_is_refused(tool, route, body, status, says):
 
 def test_a_failing_detector_sends_nothing(tool, monkeypatch):
     monkeypatch.setattr("coatcheck.masking.recognizers.emails.EmailRecognizer.find", None)
-    assert tool.chat("Oren Takeda owes EUR 310").json()["error"]["code"] == "masking_failed"
+    assert tool.chat("Orenzo Takeda owes EUR 310").json()["error"]["code"] == "masking_failed"
     assert tool.provider.requests == []
 
 
 def test_a_slow_detector_sends_nothing(start_tool, provider):
-    assert start_tool(masking_timeout=1e-9).chat("Pay Nuala Fenn").status_code == 422
+    assert start_tool(masking_timeout=1e-9).chat("Pay Nuala Fennard").status_code == 422
     assert provider.requests == []
 
 
 @pytest.mark.parametrize("filler", ["=" * 1_000_000, "and so on " * 60_000], ids=["run", "prose"])
 def test_a_huge_text_is_masked_to_its_end(tool, filler):
-    tool.chat(f"{filler} Oren Takeda {filler} Teo Marsh")
+    tool.chat(f"{filler} Orenzo Takeda {filler} Teo Marsh")
     assert tool.got_texts == [f"{filler} #person_1 {filler} #person_2"]
 
 
@@ -207,7 +207,7 @@ def test_a_dry_run_sends_and_stores_nothing(tool):
     reply = tool.chat("Pay Teo Marsh", headers={"x-coatcheck-dry-run": "true"})
     assert (reply.json()["messages"][1], tool.provider.requests) == (user("Pay #person_1"), [])
 
-    tool.chat("Pay Nuala Fenn")
+    tool.chat("Pay Nuala Fennard")
     assert tool.got_texts == ["Pay #person_1"]
 
 
@@ -231,7 +231,9 @@ def test_with_empty_caches_only_the_provider_is_called(start_tool, provider, mon
         return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port))]
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
-    start_tool().post("/v1/messages/count_tokens", {"messages": [user("Bill to oren@example.net")]})
+    start_tool().post(
+        "/v1/messages/count_tokens", {"messages": [user("Bill to orenzo@example.net")]}
+    )
 
     assert "Bill to #email_1" in provider.sent
     assert hosts == {"127.0.0.1"}

@@ -37,22 +37,22 @@ text.unmask_text = unmask_text
 @pytest.mark.embedded
 def test_the_log_is_json_with_a_line_a_request_and_nothing_private(serve, key, provider):
     server = serve(prelude=CARELESS)
-    planted = {"x-request-id": CARD_AS_UUID, "user-agent": "Nuala", "x-coatcheck-owner": "Fenn"}
+    planted = {"x-request-id": CARD_AS_UUID, "user-agent": "Nuala", "x-coatcheck-owner": "Fennard"}
     client = server.client(key, **planted, **{"x-coatcheck-session": "TAKEDA"})
     chat = {"model": "Nuala", "messages": [user(PAYMENTS[0]["text"])]}
     provider.reply = says("#amount_1 and #amount_88392017")
     proxied = client.post("/v1/chat/completions", json=chat)
-    crashed = client.post("/v1/unmask", json={"text": "Nuala Fenn"})
+    crashed = client.post("/v1/unmask", json={"text": "Nuala Fennard"})
     provider.reply = whole({"error": {"message": "No Nuala"}}, 500)
     others = [
         client.post("/v1/chat/completions", json=chat),
         client.post("/v1/sms", json={"messages": PAYMENTS}),
-        client.post("/v1/ask", json={"question": "What did I pay Nuala Fenn?"}),
-        client.post("/v1/mask", content='{"Nuala": "Fenn'),
-        client.get("/v1/ledger", params={"party": "Nuala Fenn", "since": "XX4417"}),
+        client.post("/v1/ask", json={"question": "What did I pay Nuala Fennard?"}),
+        client.post("/v1/mask", content='{"Nuala": "Fennard'),
+        client.get("/v1/ledger", params={"party": "Nuala Fennard", "since": "XX4417"}),
         client.delete("/v1/sms/88392017"),
         client.get("/v1/models/Nuala"),
-        client.get("/Nuala/Fenn"),
+        client.get("/Nuala/Fennard"),
         client.put("/v1/sms/88392017"),
         client.get("/v1/ledger", headers={"x-api-key": "Nuala"}),
         client.get("/healthz", headers={"host": "nuala.example"}),
@@ -60,7 +60,7 @@ def test_the_log_is_json_with_a_line_a_request_and_nothing_private(serve, key, p
         client.request("PROPFIND", "/healthz"),
     ]
     with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as raw:
-        raw.sendall(b"Nuala Fenn\r\n\r\n")
+        raw.sendall(b"Nuala Fennard\r\n\r\n")
         assert b" 400 " in raw.recv(1000)
     scrape = client.get("/metrics")
     assert server.stop() == 0

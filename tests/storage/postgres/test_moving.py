@@ -54,14 +54,14 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_runtime, ru
             (owner, query): [
                 m.id for m in search(runtime, runtime.caller(owner, "t"), query).matches
             ]
-            for owner in ("me", "oren")
+            for owner in ("me", "orenzo")
             for query in ("88392017", "evening meal", "money back", "ten days")
         }
 
     with closing(open_runtime()) as before:
         me = before.caller("me", "test")
         post_messages(before, me, PAYMENTS)
-        post_messages(before, before.caller("oren", "test"), PAYMENTS[1:])
+        post_messages(before, before.caller("orenzo", "test"), PAYMENTS[1:])
         ingest_text(before, me, "Refunds", "Refunds are paid in ten days.", Details(), embed=True)
         secret = create_key(before, Role.APP).key
         masked = run("mask", stdin="a@example.org, b@example.org").stdout
@@ -170,7 +170,7 @@ def test_a_store_of_an_older_release_moves_and_stays_as_old(target, run, home):
     assert (home / "coatcheck.db").read_bytes() == before
     with closing(open_postgres(url, key)) as store, store.writing() as tx:
         assert owners.ids_by_alias(tx) == {"own_1": 4}
-        assert owners.add(tx, "oren", b"{}").id == 10
+        assert owners.add(tx, "orenzo", b"{}").id == 10
 
 
 def test_it_needs_a_source_and_a_target(target, run, home):

@@ -74,11 +74,11 @@ def test_after_a_restore_a_running_gateway_forgets_what_was_lost(
     backup = postgres.empty_database(template=name).rpartition("/")[2]
     app.post("/v1/sms", json={"messages": PAYMENTS[:1]})
     assert "1,250.50" in total()
-    assert "fenn" not in mask("ask nuala fenn")
+    assert "fennard" not in mask("ask nuala fennard")
 
     postgres.drop(database_url)
     postgres.admin(f"ALTER DATABASE {backup} RENAME TO {name}")
     app.post("/v1/sms", json={"messages": PAYMENTS[1:]})
 
     assert "500" in total()
-    assert "takeda" not in mask("ask oren takeda")
+    assert "takeda" not in mask("ask orenzo takeda")

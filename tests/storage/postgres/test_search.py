@@ -66,10 +66,10 @@ def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monke
         return random.integers(-127, 128, (count, dimensions), dtype=np.int8)
 
     with store.writing() as tx:
-        ilse, oren = (owners.add(tx, name, b"{}").id for name in ("ilse", "oren"))
+        ilse, orenzo = (owners.add(tx, name, b"{}").id for name in ("ilse", "orenzo"))
         wide, narrow = add_vectors(tx, ilse, "p", some(800)), add_vectors(tx, ilse, "q", some(30))
-        strangers = add_vectors(tx, oren, "p", some(40))
-        add_vectors(tx, oren, "other", some(20, dimensions=8), model="smaller")
+        strangers = add_vectors(tx, orenzo, "p", some(40))
+        add_vectors(tx, orenzo, "other", some(20, dimensions=8), model="smaller")
 
     def is_exact(owner_id, scoping, by_row):
         """Checks ten searches, and says which of them compared every allowed vector."""
@@ -89,7 +89,7 @@ def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monke
 
     assert not is_exact(ilse, Scoping(), wide | narrow)
     assert is_exact(ilse, Scoping("q"), narrow)
-    assert is_exact(oren, Scoping(), strangers)
+    assert is_exact(orenzo, Scoping(), strangers)
 
 
 def test_a_rotation_never_changes():

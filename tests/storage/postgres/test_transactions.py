@@ -56,8 +56,8 @@ def test_a_commit_that_is_cut_off_counts_as_failed(store, postgres):
 
     assert not tx.committed
     with store.writing() as tx:
-        owners.add(tx, "oren", b"{}")
-    assert names(store) == ["oren"]
+        owners.add(tx, "orenzo", b"{}")
+    assert names(store) == ["orenzo"]
 
 
 def test_commits_are_synchronous_whatever_the_default(postgres, database_url, key):
@@ -72,8 +72,8 @@ def test_a_frozen_gateway_loses_the_write_lock(store, database_url, key, monkeyp
         with pytest.raises(StoreError), frozen.writing() as held:  # noqa: PT012
             owners.add(held, "ilse", b"{}")
             with store.writing() as tx:
-                owners.add(tx, "oren", b"{}")
-        assert names(frozen) == ["oren"]
+                owners.add(tx, "orenzo", b"{}")
+        assert names(frozen) == ["orenzo"]
 
 
 def test_a_slow_statement_is_not_taken_for_a_hanging_server(store, monkeypatch):
