@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Many tests wait on a server, so four workers pay even on two cores.
+PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 
 .PHONY: demo test check setup lock
 
@@ -7,8 +9,8 @@ demo: setup  ## Run the whole job on invented messages
 	$(BIN)/coatcheck demo
 
 test: .venv/.dev setup  ## Run the tests; then again on PostgreSQL, if it is installed with pgvector
-	$(BIN)/pytest -n auto --maxprocesses 4
-	$(BIN)/pytest -n auto --maxprocesses 4 --postgres
+	$(PYTEST)
+	$(PYTEST) --postgres
 
 check: .venv/.dev  ## Style, types and layers
 	$(BIN)/ruff check .
