@@ -65,6 +65,7 @@ def _cases(operation: APIOperation, mode: GenerationMode, count: int, first: int
 
     with suppress(Unsatisfiable):  # A route that takes nothing has no wrong request.
         collect()
+    assert cases or mode is GenerationMode.NEGATIVE, f"No request fits {operation.label}."
     return cases
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
 from coatcheck.gateway.edges.http.routes.downloads import as_download
-from coatcheck.gateway.edges.http.routes.message_ids import id_after
+from coatcheck.gateway.edges.http.routes.message_ids import RoutedId, id_after
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
 from coatcheck.gateway.flows import ledger, preferences
 from coatcheck.gateway.flows.spreadsheet import as_csv
@@ -114,6 +114,7 @@ def unread(
 
 @patch("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
 def correct(
+    message_id: RoutedId,
     scope: Scope,
     data: JSONBody[CorrectionRequest],
     runtime: TheRuntime,
@@ -125,7 +126,9 @@ def correct(
 
 
 @delete("/ledger/corrections/{message_id:path}", responses=documented(404), sync_to_thread=True)
-def undo_correction(scope: Scope, runtime: TheRuntime, caller: TheCaller) -> None:
+def undo_correction(
+    message_id: RoutedId, scope: Scope, runtime: TheRuntime, caller: TheCaller
+) -> None:
     """Drop a message's corrections."""
     ledger.correct_entry(runtime, caller, id_after("/corrections/", scope), None)
 

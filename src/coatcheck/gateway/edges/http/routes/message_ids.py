@@ -2,7 +2,11 @@
 
 from urllib.parse import unquote
 
+from litestar.params import FromPath
 from litestar.types import Scope
+
+# Only for the schema, which would call the id a URI. Read it with `id_after`.
+RoutedId = FromPath[str]
 
 
 def id_after(prefix: str, scope: Scope) -> str:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from coatcheck.gateway.edges.http.access import TheCaller, TheRuntime
 from coatcheck.gateway.edges.http.failures import documented
-from coatcheck.gateway.edges.http.routes.message_ids import id_after
+from coatcheck.gateway.edges.http.routes.message_ids import RoutedId, id_after
 from coatcheck.gateway.flows import searching
 from coatcheck.gateway.flows.importing import PostReport, post_messages
 from coatcheck.storage.queries.sources import Scoping
@@ -49,7 +49,7 @@ def post_sms(data: JSONBody[PostedMessages], runtime: TheRuntime, caller: TheCal
 
 
 @delete("/sms/{message_id:path}", tags=["messages"], responses=documented(404), sync_to_thread=True)
-def delete_sms(scope: Scope, runtime: TheRuntime, caller: TheCaller) -> None:
+def delete_sms(message_id: RoutedId, scope: Scope, runtime: TheRuntime, caller: TheCaller) -> None:
     """Delete a message from the store, the indexes and the ledger."""
     searching.delete_message(runtime, caller, id_after("/sms/", scope))
 
