@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Many tests wait on a server, so four workers pay even on two cores.
-PYTEST := $(BIN)/pytest -n 4 --dist worksteal
+# Many tests wait on a server, so three workers pay even on two cores.
+PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 
 .PHONY: demo test check setup lock
 

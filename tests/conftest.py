@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack, closing
 
@@ -17,6 +18,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+gc.set_threshold(20_000)  # As in a server. At the default, collecting takes a sixth of the time.
 
 
 @pytest.fixture(autouse=True)
