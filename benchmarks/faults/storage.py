@@ -89,6 +89,7 @@ def _refuses_and_recovers(
                 break
         assert all(error and error.startswith(_UNAVAILABLE) for error in errors), errors
         assert server.client.get("/healthz").is_success
+        assert "disk" in server.client.get("/readyz").text, "It says that it is ready."
         assert server.client.get("/v1/ledger").is_success, "What only reads should go on."
     traffic.send_each(server.client)
     assert server.client.get("/readyz").is_success

@@ -71,6 +71,10 @@ class StoreError(CoatcheckError):
     code = "store_unavailable"
 
 
+class DiskFault(StoreError):
+    """The database's disk is full, or failing."""
+
+
 class KeyProblem(StoreError):
     code = "bad_master_key"
 

@@ -1,6 +1,7 @@
 """The store's transactions."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
-from coatcheck.errors import StoreError
+from coatcheck.errors import DiskFault, StoreError
 from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
 from coatcheck.storage.group_commit import GroupCommit
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from coatcheck.storage.search import KeywordIndex, VectorSearch
 
 T = TypeVar("T")
+
+# A server that is not ready gets no requests, so no write would show that the disk has recovered.
+# A trial write would not tell either: a small one often fits where a request's does not.
+DISK_FAULT_SECONDS = 10
 
 _QUEUE_SECONDS = 30
 
@@ -53,9 +58,13 @@ class Store:
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
         self._together = GroupCommit(self.writing)
+        self._disk_fault = ""
+        self._disk_fault_until = 0.0
 
     def check(self) -> None:
         """Raises `StoreError` unless the database can be used."""
+        if time.monotonic() < self._disk_fault_until:
+            raise DiskFault(self._disk_fault)
         with self.reading() as tx:
             self.database.check(tx.db)
 
@@ -78,7 +87,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """One writer at a time, across processes. An exception rolls everything back."""
-        with self._turn(), self.database.writing() as db:
+        with self._turn(), self._noting_disk_faults(), self.database.writing() as db:
             tx = Transaction(db, self.cipher, self.database)
             yield tx
             db.commit()
@@ -94,6 +103,16 @@ class Store:
             mirrors = Mirrors()
             self._mirrors = {lineage: mirrors}
         return mirrors
+
+    @contextmanager
+    def _noting_disk_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except DiskFault as fault:
+            self._disk_fault = str(fault)
+            self._disk_fault_until = time.monotonic() + DISK_FAULT_SECONDS
+            raise
+        self._disk_fault_until = 0.0
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

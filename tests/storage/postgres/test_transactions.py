@@ -60,6 +60,23 @@ def test_a_commit_that_is_cut_off_counts_as_failed(store, postgres):
     assert names(store) == ["orenzo"]
 
 
+def test_a_full_disk_fails_the_check_until_a_write_succeeds_or_time_passes(store, monkeypatch):
+    def fill_the_disk():
+        with pytest.raises(StoreError, match="disk is full"), store.writing() as tx:
+            tx.db.exec_driver_sql("DO 'BEGIN RAISE disk_full; END'")
+
+    fill_the_disk()
+    with pytest.raises(StoreError, match="disk is full"):
+        store.check()
+    with store.writing() as tx:
+        owners.add(tx, "ilse", b"{}")
+    store.check()
+
+    monkeypatch.setattr("coatcheck.storage.store.DISK_FAULT_SECONDS", 0)
+    fill_the_disk()
+    store.check()
+
+
 def test_commits_are_synchronous_whatever_the_default(postgres, database_url, key):
     postgres.admin(f"ALTER DATABASE {database_url.rpartition('/')[2]} SET synchronous_commit = off")
     with closing(open_postgres(database_url, key)) as store, store.writing() as tx:

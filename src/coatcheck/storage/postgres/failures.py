@@ -2,11 +2,12 @@
 
 import psycopg
 
-from coatcheck.errors import StoreError
+from coatcheck.errors import DiskFault, StoreError
 
 _UNREACHABLE = "PostgreSQL cannot be reached"
 _READ_ONLY = "the server is a standby, or read-only"
 _FULL = "the server has no connection to spare"
+_DISK_FULL, _DISK_ERROR = "the disk is full", "the disk reported an error"
 
 # By SQLSTATE, or by its first two characters.
 _BY_STATE = {
@@ -16,13 +17,13 @@ _BY_STATE = {
     "3F000": "the search path names no schema that this role can use",
     "42501": "this role lacks a privilege. It must own Coatcheck's tables, and may create more",
     "42P07": "it holds another program's tables. Give Coatcheck a database of its own",
-    "53100": "the disk is full",
+    "53100": _DISK_FULL,
     "53200": "the server is out of memory",
     "53300": _FULL,
     "55P03": "another program has kept it locked for too long",
     "57014": "a statement took too long, or was cancelled",
     "57": "the server is stopping or starting",
-    "58": "the disk reported an error",
+    "58": _DISK_ERROR,
     "XX": "the server reports damage or an internal error",
 }
 # A failure to connect has no SQLSTATE.
@@ -46,7 +47,8 @@ class Silent(psycopg.OperationalError):
 
 
 def unusable(cause: str) -> StoreError:
-    return StoreError(f"The database cannot be used: {cause}.")
+    kind = DiskFault if cause in (_DISK_FULL, _DISK_ERROR) else StoreError
+    return kind(f"The database cannot be used: {cause}.")
 
 
 def read_only() -> StoreError:
