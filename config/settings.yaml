@@ -7,7 +7,7 @@
 # home: ~/.coatcheck
 
 # Keeps everything in PostgreSQL instead, for several machines. See docs/postgresql.md.
-# database_url: postgresql://coatcheck:PASSWORD@db.internal/coatcheck?sslmode=verify-full
+# database_url: postgresql://coatcheck:PASSWORD@db.internal/coatcheck?sslmode=verify-full&sslrootcert=/etc/db-ca.crt
 
 # 32 bytes in hex or base64, made on first use. By default it is master.key in the data folder;
 # elsewhere, a copy of that folder is unreadable. Without it, the store is lost.
@@ -25,14 +25,14 @@
 
 # A key alone selects the vendor's own address. A base URL alone suits a local server.
 # Keys are safer in COATCHECK_OPENAI_API_KEY and COATCHECK_ANTHROPIC_API_KEY than in a file.
-openai_base_url: http://127.0.0.1:8080/v1
+# openai_base_url: http://127.0.0.1:8080/v1
 # openai_api_key: sk-...
 # anthropic_base_url: https://api.anthropic.com
 # anthropic_api_key: sk-ant-...
 
 # With both set, a model named claude... goes to Anthropic and any other to OpenAI,
 # unless `provider` says otherwise. The defaults are gpt-5.4-mini and claude-sonnet-5-5.
-model: local-model
+# model: local-model
 # provider: openai
 
 # Further providers. The first whose `models` match takes the request; the two above take the rest.

@@ -9,8 +9,8 @@ from coatcheck.gateway.settings import Settings, load_settings
 EXAMPLE = Path(__file__).parents[2] / "config/settings.yaml"
 
 
-def test_the_example_loads_and_explains_every_setting():
-    assert load_settings({"config": EXAMPLE}).model == "local-model"
+def test_the_example_changes_no_default_and_explains_every_setting():
+    assert load_settings({"config": EXAMPLE}).model_dump() == load_settings().model_dump()
     unexplained = {name for name in Settings.model_fields if f"{name}:" not in EXAMPLE.read_text()}
     assert unexplained == set()
 
