@@ -12,7 +12,7 @@ from coatcheck.gateway.flows.limits import Limits
 from tests.support.gateway import wait_until
 from tests.support.provider import Raw, openai_delta, sse
 from tests.support.proxy import PATHS, Tool, user
-from tests.support.vendors import says, whole
+from tests.support.vendors import Thinking, says, whole
 
 
 def outcome(tool):
@@ -141,13 +141,15 @@ def test_a_providers_error_in_mid_stream_raises(tool, dialect):
     assert outcome(tool) == "provider_error"
 
 
-def test_a_delta_that_is_no_text_ends_the_stream_in_an_error(tool):
+@pytest.mark.parametrize("kind", ["text", "thinking"])
+def test_a_delta_that_is_no_text_ends_the_stream_in_an_error(tool, kind):
     delta = {
         "type": "content_block_delta",
         "index": 0,
-        "delta": {"type": "text_delta", "text": [1]},
+        "delta": {"type": f"{kind}_delta", kind: [1]},
     }
-    tool.provider.reply = lambda r: Raw([*says("Hi")(r).chunks[:2], sse(delta, delta["type"])])
+    block = Thinking("Hm") if kind == "thinking" else "Hi"
+    tool.provider.reply = lambda r: Raw([*says(block)(r).chunks[:2], sse(delta, delta["type"])])
     with pytest.raises(anthropic.APIError, match="not in its protocol"):
         tool.streamed("messages", "Hi")
     assert outcome(tool) == "provider_error"

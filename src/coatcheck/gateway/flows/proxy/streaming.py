@@ -74,8 +74,10 @@ class StreamRestorer:
             writer = self._transcript.writer(delta.leaf, self._tools.get(delta.channel, ""))
             self._open[delta.channel] = self._texts[delta.channel] = _Text(writer, delta.carrier)
         text, piece = self._open[delta.channel], delta.holder[delta.field]
+        if not isinstance(piece, str):
+            raise TypeError("A delta is no text.")
         delta.holder[delta.field] = ""
-        text.restored.append(text.writer.feed(piece))  # First, since it refuses what is no text.
+        text.restored.append(text.writer.feed(piece))
         text.masked.append(piece)
         self.is_answered &= not piece
         first, before = taken.get(delta.channel, (delta, ""))
