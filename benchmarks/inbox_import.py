@@ -101,9 +101,11 @@ def measure(size: int, folder: Path, keep: Path | None) -> Run:
     if home.exists():
         raise SystemExit(f"{home} exists already.")
     write_inbox(size, export)
+    # The faster of two samples, lest a slow minute of the machine flatter the import.
+    bare_before = bare_rate(size)
     run = run_import(export, home)
+    added, bare = run.counts["added"], max(bare_before, bare_rate(size))
     again = run_import(export, home)
-    added, bare = run.counts["added"], bare_rate(size)
     if added < size or again.counts["duplicates"] != added:
         raise SystemExit(f"It added {added:,} of {size:,}, and then {again.counts['added']:,}.")
     stages = ", ".join(f"{name} {spent / run.seconds:.0%}" for name, spent in run.stages.items())
