@@ -35,16 +35,15 @@ _PRAGMAS = (
 _LARGE_CACHES_KB, _SMALL_CACHE_KB = (32_000, 32_000), 4_000
 
 _DAMAGED = "it is damaged, or belongs to another keyring. Restore it from a backup"
+_DISK_FULL, _DISK_ERROR = "the disk is full", "the disk is full, or reported an error"
 _CAUSES = {
     "locked": f"another program has kept it locked for {LOCK_WAIT_SECONDS} seconds",
+    "full": _DISK_FULL,
     "readonly": "it is read-only",
     "unable to open": "its file cannot be opened",
     "not a database": _DAMAGED,
     "malformed": _DAMAGED,
-}
-_DISK_FAULTS = {
-    "full": "the disk is full",
-    "disk i/o": "the disk is full, or reported an error",  # A full one says this at opening.
+    "disk i/o": _DISK_ERROR,  # A full one says this at opening.
 }
 
 
@@ -163,8 +162,6 @@ def _create_engine(path: Path, key: bytes) -> Engine:
 def _explain(error: BaseException) -> StoreError:
     """The driver's own message can quote a query, so only its cause is passed on."""
     said = str(error).lower()
-    for causes, kind in ((_DISK_FAULTS, DiskFault), (_CAUSES, StoreError)):
-        for sign, cause in causes.items():
-            if sign in said:
-                return kind(f"The database cannot be used: {cause}.")
-    return StoreError(f"The database cannot be used: {type(error).__name__}.")
+    cause = next((cause for sign, cause in _CAUSES.items() if sign in said), type(error).__name__)
+    kind = DiskFault if cause in (_DISK_FULL, _DISK_ERROR) else StoreError
+    return kind(f"The database cannot be used: {cause}.")
