@@ -14,11 +14,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from coatcheck.ledger.reading.facts import Payment, Topic
+from coatcheck.ledger.reading.reader import read_message
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.policy.rules import Policy
-from coatcheck.retrieval.ledger.reading.facts import Payment, Topic
-from coatcheck.retrieval.ledger.reading.reader import read_message
 
 ENTRY = "amount and direction"
 DETAILS = ("currency", "party", "reference")

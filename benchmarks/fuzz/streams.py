@@ -16,6 +16,7 @@ from coatcheck.gateway.egress.sse import EventDecoder
 from coatcheck.gateway.flows.importing import post_messages
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Settings
+from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.masking.findings import Money
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.restoring.reply import ReplyRestorer
@@ -25,7 +26,6 @@ from coatcheck.prompts.cleaning import split_log, strip_noise
 from coatcheck.prompts.formulas.lookups import LookupFunction
 from coatcheck.prompts.json_writer import JsonWriter
 from coatcheck.prompts.message_format import quoted
-from coatcheck.retrieval.ledger.formulas.functions import ledger_functions
 
 VALUES = {
     "#amount_1": Value("amount", "1,250.50", Money(Decimal("1250.50"), "INR", "Rs.")),

@@ -12,9 +12,9 @@ from benchmarks.inbox import Inbox
 from coatcheck.gateway.flows.importing import post_messages
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Settings
+from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.masking.values import Value
 from coatcheck.prompts.answer_writer import AnswerWriter
-from coatcheck.retrieval.ledger.formulas.functions import ledger_functions
 from coatcheck.storage.queries.batches import batched
 
 REPLIES = Path(__file__).with_name("data") / "model_written_replies.jsonl"

@@ -3,8 +3,8 @@
 
 from coatcheck.gateway.flows.importing import post_messages
 from coatcheck.gateway.flows.ledger import Filters, list_entries
+from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.prompts.formulas.calculation import work_out
-from coatcheck.retrieval.ledger.formulas.functions import ledger_functions
 
 
 class Ledger:

@@ -3,7 +3,7 @@ import weakref
 
 from coatcheck.gateway.edges.http import chores
 from coatcheck.gateway.flows.erasure.forgetting import forget_owner
-from coatcheck.retrieval.ledger.parties import party_key
+from coatcheck.ledger.parties import party_key
 from coatcheck.storage.queries import owners
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS

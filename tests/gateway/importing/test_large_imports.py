@@ -16,14 +16,14 @@ from coatcheck.gateway.flows import importing, indexing
 from coatcheck.gateway.flows.importing import import_files
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Settings
-from coatcheck.retrieval import inbox, workers
-from coatcheck.retrieval.ledger import settling
+from coatcheck.ingest import inbox, workers
+from coatcheck.ledger import settling
+from coatcheck.ledger.queries.entries import EntryRows
+from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.retrieval.message import each_message
 from coatcheck.retrieval.search import embedding
 from coatcheck.storage.queries import names
-from coatcheck.storage.queries.entries import EntryRows
 from coatcheck.storage.queries.messages import MessageRows
-from coatcheck.storage.queries.readings import ReadingRows
 
 SIZE = 120
 STAGES = ["Reading messages", "Settling the ledger", "Embedding"]

@@ -15,11 +15,11 @@ from coatcheck.gateway.flows.documents.ingesting import (
 from coatcheck.gateway.flows.indexing import Indexing
 from coatcheck.gateway.flows.reports import Counts, ImportReport, Problem, Progress, TakenFile
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.ingest.duplicates import Verdict
 from coatcheck.masking.name_book import remember_names
 from coatcheck.retrieval.documents.model import Details
 from coatcheck.retrieval.documents.paths import Entry, entries_of
 from coatcheck.retrieval.documents.sorting import is_document
-from coatcheck.retrieval.duplicates import Verdict
 from coatcheck.retrieval.readers.contacts import is_contacts_file, read_contacts
 from coatcheck.retrieval.readers.files import read_messages
 from coatcheck.retrieval.readers.records import read_record

@@ -5,14 +5,14 @@ from functools import partial
 
 from coatcheck.gateway.flows.reports import Progress
 from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.retrieval.analysis import Analysis, Job
-from coatcheck.retrieval.duplicates import Verdict
-from coatcheck.retrieval.inbox import Inbox
-from coatcheck.retrieval.ledger.settling import settle
+from coatcheck.ingest.analysis import Analysis, Job
+from coatcheck.ingest.duplicates import Verdict
+from coatcheck.ingest.inbox import Inbox
+from coatcheck.ingest.workers import Workers, useful_workers
+from coatcheck.ledger.settling import settle
 from coatcheck.retrieval.owner import Owner
 from coatcheck.retrieval.readers.rows import Row
 from coatcheck.retrieval.search.embedding import MessageEmbedding
-from coatcheck.retrieval.workers import Workers, useful_workers
 
 
 class Indexing:

@@ -10,22 +10,22 @@ from typing import Self
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.flows.events import record_now
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.corrections import correct
+from coatcheck.ledger.entry import Entry, Flow, decode_entries
+from coatcheck.ledger.entry_filter import EntryFilter
+from coatcheck.ledger.formulas.query import Query
+from coatcheck.ledger.queries import labels
+from coatcheck.ledger.reading.facts import Direction
+from coatcheck.ledger.records import Correction
+from coatcheck.ledger.settling import settle
+from coatcheck.ledger.totals import By, Tally, net_of_refunds, tally, tally_by
+from coatcheck.ledger.units import as_quantity
+from coatcheck.prompts.formulas.arguments import Arguments
 from coatcheck.prompts.formulas.display import shown_value
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 from coatcheck.prompts.formulas.syntax import FormulaError
-from coatcheck.retrieval.ledger.book import Book
-from coatcheck.retrieval.ledger.corrections import correct
-from coatcheck.retrieval.ledger.entry import Entry, Flow, decode_entries
-from coatcheck.retrieval.ledger.formulas.arguments import Arguments
-from coatcheck.retrieval.ledger.formulas.query import Query
-from coatcheck.retrieval.ledger.reading.facts import Direction
-from coatcheck.retrieval.ledger.records import Correction
-from coatcheck.retrieval.ledger.settling import settle
-from coatcheck.retrieval.ledger.totals import By, Tally, net_of_refunds, tally, tally_by
-from coatcheck.retrieval.ledger.units import as_quantity
 from coatcheck.retrieval.message import load_messages
-from coatcheck.storage.queries import labels
-from coatcheck.storage.queries.entry_filter import EntryFilter
 from coatcheck.storage.store import Transaction
 
 

@@ -9,15 +9,15 @@ from coatcheck.gateway.audit.reading import header_of, record_of
 from coatcheck.gateway.flows.events import record_now
 from coatcheck.gateway.flows.ledger import LedgerEntry
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.entry_filter import EntryFilter
+from coatcheck.ledger.queries.readings import ReadingRows
+from coatcheck.ledger.records import Report
+from coatcheck.ledger.settling import settle
 from coatcheck.retrieval.documents.ownership import export_documents
-from coatcheck.retrieval.ledger.book import Book
-from coatcheck.retrieval.ledger.records import Report
-from coatcheck.retrieval.ledger.settling import settle
 from coatcheck.retrieval.message import each_message
 from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.queries import audit, names, turns, vault
-from coatcheck.storage.queries.entry_filter import EntryFilter
-from coatcheck.storage.queries.readings import ReadingRows
 from coatcheck.storage.store import Transaction
 
 

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime
-from coatcheck.retrieval.ledger.book import Book
-from coatcheck.retrieval.ledger.corrections import check_category, check_currency, check_name
-from coatcheck.retrieval.ledger.parties import party_key
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.corrections import check_category, check_currency, check_name
+from coatcheck.ledger.parties import party_key
+from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.retrieval.owner import Owner, Preferences, zone_named
 from coatcheck.retrieval.readers.rows import DateOrder
-from coatcheck.storage.queries.readings import ReadingRows
 from coatcheck.storage.store import Transaction
 
 _MOST_RULES = 5000

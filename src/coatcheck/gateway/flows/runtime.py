@@ -30,10 +30,10 @@ if TYPE_CHECKING:
     from tiktoken import Encoding
 
     from coatcheck.gateway.egress.sending import Egress
+    from coatcheck.ingest.analysis import Analyser
+    from coatcheck.ledger.categories.similarity import SimilarityCategories
     from coatcheck.masking.detection.detector import Detector
-    from coatcheck.retrieval.analysis import Analyser
     from coatcheck.retrieval.documents.routing import Routing
-    from coatcheck.retrieval.ledger.categories.similarity import SimilarityCategories
     from coatcheck.retrieval.search.embedders import Embedder
     from coatcheck.retrieval.search.hybrid import HybridSearch
 
@@ -168,13 +168,13 @@ class Runtime:
 
     @cached_property
     def analyser(self) -> "Analyser":
-        from coatcheck.retrieval.analysis import Analyser
+        from coatcheck.ingest.analysis import Analyser
 
         return Analyser()
 
     @cached_property
     def similarity(self) -> "SimilarityCategories | None":
-        from coatcheck.retrieval.ledger.categories.similarity import SimilarityCategories
+        from coatcheck.ledger.categories.similarity import SimilarityCategories
 
         return SimilarityCategories(self.embedder.embed) if self.embedder else None
 

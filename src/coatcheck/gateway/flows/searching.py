@@ -10,8 +10,8 @@ from coatcheck.gateway.flows.days import check_days
 from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.ingest.removal import remove_messages
 from coatcheck.retrieval.message import message_with_id
-from coatcheck.retrieval.removal import remove_messages
 from coatcheck.retrieval.search.hybrid import Hit
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.queries.sources import Scoping

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from coatcheck.masking.detection.known_names import name_key
+from coatcheck.prompts.formulas.arguments import Arguments
 from coatcheck.prompts.formulas.functions import FUNCTIONS
 from coatcheck.prompts.formulas.lookups import Coverage, Lookup, LookupFunction, Result
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY, Amount, Quantity, amount_of
@@ -15,7 +16,6 @@ from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.documents.columns import Figure, read_numbers
 from coatcheck.retrieval.documents.grid import Grid
 from coatcheck.retrieval.documents.model import Document, TableFacts
-from coatcheck.retrieval.ledger.formulas.arguments import Arguments
 
 _TOTAL = re.compile(
     r"(?:grand |sub[- ]?)?(?:totals?|sum|summe|gesamt|suma|totale|итого|всего|average|mean)"

@@ -27,7 +27,7 @@ from coatcheck.gateway.edges.cli.terminal import (
 
 if TYPE_CHECKING:
     from coatcheck.gateway.flows.ledger import LedgerEntry, Summary
-    from coatcheck.retrieval.ledger.totals import By
+    from coatcheck.ledger.totals import By
 
 _BAR_WIDTH = 28
 _USUAL_ROWS = 50
@@ -150,7 +150,7 @@ def _amount(context: click.Context, option: click.Parameter, value: str | None) 
 def correct(invocation: Invocation, /, message_id: str, undo: bool, **fields: Any) -> None:
     """Correct an entry, or enter a message that was not read."""
     from coatcheck.gateway.flows.ledger import correct_entry
-    from coatcheck.retrieval.ledger.records import Correction
+    from coatcheck.ledger.records import Correction
 
     change = None if undo else Correction(**fields)
     if entry := correct_entry(invocation.runtime, invocation.caller, message_id, change):

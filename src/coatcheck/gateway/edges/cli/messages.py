@@ -69,9 +69,9 @@ def import_(
 ) -> None:
     """Import messages, bank statements, contacts or documents."""
     from coatcheck.gateway.flows.importing import import_files
+    from coatcheck.ingest.workers import collecting_rarely
     from coatcheck.retrieval.documents.details import read_time
     from coatcheck.retrieval.documents.model import Details
-    from coatcheck.retrieval.workers import collecting_rarely
 
     details = Details(
         *(invocation.project, invocation.doc_type, invocation.audience, version),

@@ -17,13 +17,13 @@ from coatcheck.gateway.flows.asking.preparing import Ready, prepare
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.gateway.tally import current_tally, placeholders_in
+from coatcheck.ledger.formulas.functions import ledger_functions, message_functions
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.splitting import FormulaSplitter
 from coatcheck.prompts.instructions import Constant
 from coatcheck.prompts.tokens import CountTokens
 from coatcheck.retrieval.documents.column_formulas import column_functions
-from coatcheck.retrieval.ledger.formulas.functions import ledger_functions, message_functions
 from coatcheck.storage.store import Transaction
 
 _CUT_SHORT = "The provider cut its answer short."

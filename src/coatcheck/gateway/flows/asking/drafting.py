@@ -12,13 +12,13 @@ from coatcheck.gateway.flows.asking.shortlisting import shortlist
 from coatcheck.gateway.flows.documents.blocks import SecondLook
 from coatcheck.gateway.flows.masking import context_for
 from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.parties import party_key
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.kinds import LITERAL, NAME_KINDS
 from coatcheck.masking.vault import Vault
-from coatcheck.retrieval.ledger.book import Book
-from coatcheck.retrieval.ledger.parties import party_key
 from coatcheck.retrieval.search.hybrid import Found, Hit
 from coatcheck.storage.queries import owners
 

@@ -15,6 +15,9 @@ from coatcheck.gateway.flows.asking.web_search import search_the_web, wants_the_
 from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
+from coatcheck.ledger.categories.catalogue import CATEGORIES
+from coatcheck.ledger.questions.answers import answer_locally
+from coatcheck.ledger.settling import settle
 from coatcheck.prompts.data_block import holds_blocks
 from coatcheck.prompts.instructions import (
     ASK_INSTRUCTION,
@@ -22,9 +25,6 @@ from coatcheck.prompts.instructions import (
     Constant,
     todays_facts,
 )
-from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
-from coatcheck.retrieval.ledger.questions.answers import answer_locally
-from coatcheck.retrieval.ledger.settling import settle
 from coatcheck.storage.queries import citations, owners
 
 _DRY_RUN = "Dry run: no model was called, and nothing was sent or stored."

@@ -6,10 +6,10 @@ from datetime import date
 
 from coatcheck.gateway.flows.asking.results import Question
 from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.retrieval.ledger.book import Book
-from coatcheck.retrieval.ledger.questions.periods import find_periods
-from coatcheck.retrieval.ledger.questions.words import plain
-from coatcheck.retrieval.ledger.reading.facts import Topic
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.questions.periods import find_periods
+from coatcheck.ledger.questions.words import plain
+from coatcheck.ledger.reading.facts import Topic
 from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.owner import Owner
 from coatcheck.retrieval.search.hybrid import Found, Hit

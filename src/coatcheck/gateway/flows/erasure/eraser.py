@@ -11,13 +11,13 @@ from coatcheck.gateway.audit import log
 from coatcheck.gateway.audit.chain import Segment
 from coatcheck.gateway.audit.reading import header_of, record_of
 from coatcheck.gateway.flows.proxy.memory import Entry
+from coatcheck.ingest.removal import remove_messages
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.kinds import DATE, LITERAL, NAME_KINDS
 from coatcheck.masking.name_book import keep_masked
 from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.values import Value
 from coatcheck.prompts.instructions import without_constants
-from coatcheck.retrieval.removal import remove_messages
 from coatcheck.storage.queries import (
     audit,
     audit_bodies,

@@ -11,15 +11,15 @@ from coatcheck.gateway.flows.auditing.retention import segments_only_in
 from coatcheck.gateway.flows.erasure.eraser import Eraser, Forgotten, holds
 from coatcheck.gateway.flows.ledger import tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.ledger.queries.readings import ReadingRows
+from coatcheck.ledger.records import Report
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.name_book import keep_masked
 from coatcheck.retrieval.documents.ownership import remove_documents, remove_documents_holding
-from coatcheck.retrieval.ledger.records import Report
 from coatcheck.retrieval.message import Message, each_message, message_with_id
 from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.queries import api_keys, audit_bodies, owners, vault, wiping
 from coatcheck.storage.queries.messages import MessageRows
-from coatcheck.storage.queries.readings import ReadingRows
 
 _SHORTEST_VALUE, _LONGEST_VALUE = 3, 1000
 

@@ -5,7 +5,7 @@ until that owner's next request, and a forgotten owner makes none.
 """
 
 from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.retrieval.ledger.parties import party_key
+from coatcheck.ledger.parties import party_key
 from coatcheck.storage.queries import audit
 
 

@@ -14,7 +14,7 @@ from coatcheck.gateway.edges.http.access import LOGIN_COOKIE, TheRuntime, requir
 from coatcheck.gateway.edges.http.routes.uploads import MOST_FILE_BYTES
 from coatcheck.gateway.flows.keys import Key, Role
 from coatcheck.gateway.flows.logins import LOGIN_SECONDS, log_in, owner_names
-from coatcheck.retrieval.ledger.categories.catalogue import CATEGORIES
+from coatcheck.ledger.categories.catalogue import CATEGORIES
 
 _FOLDER = Path(__file__).parents[2] / "console"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

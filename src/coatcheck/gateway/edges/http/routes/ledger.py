@@ -17,10 +17,10 @@ from coatcheck.gateway.edges.http.routes.message_ids import RoutedId, id_after
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
 from coatcheck.gateway.flows import ledger, preferences
 from coatcheck.gateway.flows.spreadsheet import as_csv
-from coatcheck.retrieval.ledger.entry import Flow
-from coatcheck.retrieval.ledger.reading.facts import Direction
-from coatcheck.retrieval.ledger.records import Correction
-from coatcheck.retrieval.ledger.totals import By
+from coatcheck.ledger.entry import Flow
+from coatcheck.ledger.reading.facts import Direction
+from coatcheck.ledger.records import Correction
+from coatcheck.ledger.totals import By
 from coatcheck.retrieval.owner import Preferences
 from coatcheck.retrieval.readers.rows import DateOrder
 

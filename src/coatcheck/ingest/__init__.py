@@ -1,0 +1,1 @@
+"""Imports: which messages are new, and all that is derived from them."""

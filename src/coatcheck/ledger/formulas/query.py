@@ -1,0 +1,165 @@
+"""The filters of a call: what they select, and how to say so."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from coatcheck.ledger.book import Book, Gaps
+from coatcheck.ledger.categories.catalogue import CATEGORIES
+from coatcheck.ledger.entry import Flow
+from coatcheck.ledger.entry_filter import EntryFilter
+from coatcheck.ledger.queries.labels import LabelType
+from coatcheck.ledger.units import LARGEST, PER_UNIT
+from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.prompts.formulas.arguments import Arguments
+from coatcheck.prompts.formulas.display import show
+from coatcheck.prompts.formulas.lookups import Coverage, Lookup, Result
+from coatcheck.prompts.formulas.quantities import Quantity
+from coatcheck.prompts.formulas.syntax import FormulaError
+from coatcheck.prompts.plurals import counted
+
+MOST_IDS = 100
+
+FLOW_WORDS: dict[Flow, str] = {
+    "out": "payments made",
+    "in": "income (no refunds)",
+    "own": "transfers between own accounts and card-bill payments",
+    "refund": "refunds and reversals",
+}
+_MOST_NAMED = 5
+
+
+@dataclass
+class Query:
+    book: Book
+    which: EntryFilter = field(default_factory=EntryFilter)
+    flow: Flow | None = None
+    phrases: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def read(self, arguments: Arguments) -> "Query":
+        """Takes the filters, so the function must have taken its own arguments before."""
+        if flow := arguments.choice("direction", FLOW_WORDS):
+            self.choose_flow(flow)
+        self._read_labels(arguments)
+        self._read_kind(arguments)
+        self._read_size(arguments)
+        self._read_period(arguments)
+        arguments.finish()
+        return self
+
+    def choose_flow(self, flow: Flow) -> None:
+        self.flow, self.which = flow, replace(self.which, flows=[flow])
+
+    def lookup(
+        self,
+        result: Result,
+        entries: int,
+        *,
+        ids: list[str] | None = None,
+        wording: str | None = None,
+        subject: str | None = None,
+    ) -> Lookup:
+        gaps = self.book.gaps(self.which)
+        if ids is None:
+            ids = [entry.id for entry in self.book.entries(self.which, limit=MOST_IDS)]
+        subject = subject or (FLOW_WORDS[self.flow] if self.flow else "all entries")
+        coverage = Coverage(", ".join([subject, *self.phrases]), entries, ids, gaps.unread)
+        return Lookup(result, coverage, wording, self.doubts(gaps))
+
+    def doubts(self, gaps: Gaps) -> list[str]:
+        doubts = list(self.warnings)
+        if gaps.unread:
+            doubts.append(
+                f"{counted(gaps.unread, 'message')} that may be about a payment could not be "
+                "read, and could change a result. See `coatcheck ledger unread`."
+            )
+        if gaps.undated:
+            doubts.append(
+                f"No period counts {counted(gaps.undated, 'matching entry')} without a date."
+            )
+        return doubts
+
+    def _read_labels(self, arguments: Arguments) -> None:
+        self.which = replace(
+            self.which,
+            party_ids=self._label_ids("party", arguments),
+            bank_ids=self._label_ids("bank", arguments),
+            account_ids=self._label_ids("account", arguments),
+        )
+
+    def _label_ids(self, label_type: LabelType, arguments: Arguments) -> list[int] | None:
+        wanted = arguments.text(label_type)
+        if wanted is None:
+            return None
+        match = self.book.match(label_type, wanted)
+        if not match.found:
+            similar = self.book.suggestions(label_type, wanted)
+            near = f"near matches: {_some(similar)}" if similar else ""
+            raise FormulaError(f"no such {label_type} in the ledger", private_hint=near)
+        found = _some(list(match.found.values()))
+        self.phrases.append(f"{label_type} {found}")
+        if len(match.found) > 1:
+            self.warnings.append(f"The {label_type} matched more than one, and all count: {found}.")
+        if match.near:
+            self.warnings.append(f"Only {found} counts, and not: {_some(match.near)}.")
+        return list(match.found)
+
+    def _read_kind(self, arguments: Arguments) -> None:
+        if category := arguments.choice("category", CATEGORIES):
+            self.which = replace(self.which, category=category)
+            self.phrases.append(f"category {category}")
+        if written := arguments.text("currency"):
+            currency = resolve_currency(written, self.book.owner.currencies)
+            if currency is None:
+                raise FormulaError("currency must be an ISO code, such as USD")
+            self._keep_currency(currency)
+
+    def _keep_currency(self, currency: str) -> None:
+        if self.which.currency not in (None, currency):
+            raise FormulaError("its filters name two currencies")
+        if self.which.currency is None:
+            self.which = replace(self.which, currency=currency)
+            self.phrases.append(f"in {currency}")
+
+    def _read_size(self, arguments: Arguments) -> None:
+        lows, highs = [], []
+        if bound := self._bound("min", "at least", arguments):
+            lows.append(math.ceil(bound.value))
+        if bound := self._bound("over", "over", arguments):
+            lows.append(math.floor(bound.value) + 1)
+        if bound := self._bound("max", "at most", arguments):
+            highs.append(math.floor(bound.value))
+        if bound := self._bound("under", "under", arguments):
+            highs.append(math.ceil(bound.value) - 1)
+        self.which = replace(
+            self.which, least=max(lows, default=None), most=min(highs, default=None)
+        )
+
+    def _bound(
+        self, name: Literal["min", "over", "max", "under"], phrase: str, arguments: Arguments
+    ) -> Quantity | None:
+        """In the store's units."""
+        bound = arguments.quantity(name)
+        if bound is None:
+            return None
+        if abs(bound.value) > LARGEST:
+            raise FormulaError(f"{name} is larger than any entry can be")
+        if bound.currency:
+            self._keep_currency(bound.currency)
+        self.phrases.append(f"{phrase} {show(bound)}")
+        return Quantity(bound.value * PER_UNIT)
+
+    def _read_period(self, arguments: Arguments) -> None:
+        since, until = arguments.day("since"), arguments.day("until")
+        if since and until and since > until:
+            raise FormulaError("since is after until")
+        self.which = replace(self.which, since=since, until=until)
+        bounds = [f"from {since}"] if since else []
+        bounds += [f"{'to' if since else 'until'} {until}"] if until else []
+        self.phrases.append(" ".join(bounds) or "all dates")
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

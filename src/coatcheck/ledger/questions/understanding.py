@@ -1,0 +1,202 @@
+"""From a question to one call of a ledger function, if every word of it is accounted for."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.parties import party_key
+from coatcheck.ledger.questions import vocabulary
+from coatcheck.ledger.questions.periods import COUNT, count_of, find_periods
+from coatcheck.ledger.questions.words import Remaining, plain
+from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.masking.money.currencies import resolve_currency
+
+_LONGEST_NAME_WORDS = 8
+_NUMBER = r"\d{1,12}(?:,\d\d)*(?:,\d{3})*(?:\.\d\d?)?"
+_SIGN = r"[^\s\d\0]{1,7}"
+_ACCOUNT = r"(?:account|a/c|card)(?: ending)?(?: in| with)? [x*]*(?P<digits>\d{3,4})"
+_PICKS = ("largest", "smallest", "latest", "earliest")
+
+
+class _NotUnderstood(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    function: str
+    arguments: dict[str, str]
+
+
+def understand(question: str, book: Book, today: date) -> Request | None:
+    try:
+        return _Reader(plain(question), book).read(today)
+    except _NotUnderstood:
+        return None
+
+
+@dataclass
+class _Reader:
+    question: str
+    book: Book
+    arguments: dict[str, str] = field(default_factory=dict)
+    party_at: int | None = None
+    says_payment: bool = False
+
+    def __post_init__(self) -> None:
+        self.rest = Remaining(self.question)
+
+    def read(self, today: date) -> Request:
+        if re.search(vocabulary.NOT_YET, self.question):
+            raise _NotUnderstood
+        self._read_period(today)
+        self._read_known_party()
+        self._read_filters()
+        function = self._read_function()
+        verbs = self._read_direction()
+        self._read_last_name(function)
+        self._settle_direction(function, verbs)
+        return Request(function, self.arguments)
+
+    def _set(self, name: str, value: object) -> None:
+        if self.arguments.setdefault(name, str(value)) != str(value):
+            raise _NotUnderstood
+
+    def _read_period(self, today: date) -> None:
+        periods = find_periods(self.question, today)
+        if len(periods) > 1:
+            raise _NotUnderstood
+        for period in periods:
+            self.rest.cross_out(period.start, period.end)
+            bounds = {"since": period.since, "until": period.until}
+            self.arguments |= {name: str(day) for name, day in bounds.items() if day}
+
+    def _read_known_party(self) -> None:
+        """First, since a name may hold any word: "Food Bazaar", "Paper and Pine"."""
+        known = self.book.names("party").by_key
+        words = self.rest.words()
+        for length in range(min(_LONGEST_NAME_WORDS, len(words)), 0, -1):
+            for first, last in zip(words, words[length - 1 :], strict=False):
+                name = self.rest.text[first.start() : last.end()]
+                if _may_be_name(name) and party_key(name) in known:
+                    self._take_party(first.start(), last.end())
+                    return
+
+    def _take_party(self, start: int, end: int) -> None:
+        self._set("party", self.question[start:end])
+        self.rest.cross_out(start, end)
+        self.party_at = start
+
+    def _read_filters(self) -> None:
+        for match in self.rest.take(_ACCOUNT):
+            self._set("account", match["digits"])
+        for name, words in vocabulary.SIZES.items():
+            amount = rf"(?P<sign>{_SIGN})? ?(?P<number>{_NUMBER})(?P<thousand>k)?"
+            for match in self.rest.take(rf"(?:{words}) {amount}(?![.,]\d)"):
+                size = Decimal(match["number"].replace(",", ""))
+                self._set(name, size * 1000 if match["thousand"] else size)
+                if match["sign"]:
+                    self._set("currency", self._currency(match["sign"]))
+        for words in sorted(vocabulary.CATEGORY_WORDS, key=len, reverse=True):
+            if self.rest.take(words):
+                self._set("category", vocabulary.CATEGORY_WORDS[words])
+
+    def _currency(self, sign: str) -> str:
+        if currency := resolve_currency(sign, self.book.owner.currencies):
+            return currency
+        raise _NotUnderstood
+
+    def _read_function(self) -> str:
+        asked = self._read_lists()
+        asks_total = self.rest.take(vocabulary.TOTAL)
+        asks_list = self.rest.take(vocabulary.LIST)
+        for function, words in reversed(vocabulary.MEASURES.items()):
+            if self.rest.take(words):
+                asked.append(function)
+        says_total = any("how much" not in match[0] for match in asks_total)
+        if len(asked) > 1 or (says_total and asked and asked[0] in (*_PICKS, "list", "average")):
+            raise _NotUnderstood
+        if asked or asks_total or asks_list:
+            return asked[0] if asked else "total" if asks_total else "list"
+        if re.match(r"what(?: did| have| was| is|'s)", self.question):
+            return "total"
+        raise _NotUnderstood
+
+    def _read_lists(self) -> list[str]:
+        asked = []
+        for by, words in vocabulary.GROUPINGS.items():
+            if self.rest.take(words):
+                self._set("by", by)
+                asked.append("breakdown")
+        orders = rf"(?P<order>last|latest|top|biggest|largest) (?P<count>{COUNT})"
+        for match in self.rest.take(orders):
+            self._set("order", "latest" if match["order"] in ("last", "latest") else "largest")
+            self._set("limit", count_of(match["count"]))
+            asked.append("list")
+        return asked
+
+    def _read_direction(self) -> list[re.Match[str]]:
+        verbs = []
+        for direction, words in vocabulary.DIRECTIONS:
+            for match in self.rest.take(words):
+                self._set("direction", direction)
+                verbs.append(match)
+        return verbs
+
+    def _read_last_name(self, function: str) -> None:
+        """The words that are left must be one name: a bank's, a currency's or a party's."""
+        self.says_payment = bool(self.rest.take(vocabulary.PAYMENTS))
+        holder = self.rest.take(r"(?:bank )?accounts?|bank")
+        allowed = vocabulary.FILLER | (vocabulary.PICKING_WORDS if function in _PICKS else set())
+        left = [word for word in self.rest.words() if word[0] not in allowed]
+        if not left:
+            return
+        start, end = left[0].start(), left[-1].end()
+        name, before = self.rest.text[start:end], self.question[:start]
+        if "\0" in name or len(left) > _LONGEST_NAME_WORDS:
+            raise _NotUnderstood
+        if (holder or function == "balance") and self.book.match("bank", name).found:
+            self._set("bank", name)
+        elif before.endswith(" in ") or before.rstrip()[-1:].isdigit():
+            self._set("currency", self._currency(name))
+        elif not holder and re.search(r"\b(?:at|to|from|on|pay|paid|send|sent) $", before):
+            self._read_unknown_party(start, end, [word[0] for word in left])
+        else:
+            raise _NotUnderstood
+
+    def _read_unknown_party(self, start: int, end: int, words: list[str]) -> None:
+        # "on coffee" names a thing, even if some party has that word in its name.
+        if any(is_ordinary(word) or not word[0].isalpha() for word in words):
+            raise _NotUnderstood
+        self._take_party(start, end)
+
+    def _settle_direction(self, function: str, verbs: list[re.Match[str]]) -> None:
+        before_party = self.question[: self.party_at or 0]
+        is_from_party = before_party.endswith("from ")
+        for verb in verbs:
+            # "How much did Ravi pay?" and "did Ravi get?" are not about the owner's verb.
+            is_subject = self.party_at is not None and self.party_at < verb.start()
+            if is_subject and not (verb[0].endswith(" me") or "refund" in verb[0]):
+                raise _NotUnderstood
+        if self.arguments.get("direction") == "out" and is_from_party:
+            raise _NotUnderstood
+        if self.arguments.get("category") in ("salary", "interest") and not verbs:
+            self._set("direction", "in")
+        if self.says_payment:
+            self.arguments.setdefault("direction", "in" if is_from_party else "out")
+        if function == "balance":
+            if set(self.arguments) - {"bank", "account", "currency", "until"}:
+                raise _NotUnderstood
+        elif "direction" not in self.arguments and "transaction" not in self.question:
+            raise _NotUnderstood
+
+
+def _may_be_name(words: str) -> bool:
+    """A misread party such as "payment" must not swallow the question's own words."""
+    if "\0" in words or words.split()[-1] in vocabulary.FILLER:
+        return False
+    own = [*vocabulary.MEASURES.values(), *(pattern for _, pattern in vocabulary.DIRECTIONS)]
+    own += [vocabulary.PAYMENTS, vocabulary.TOTAL, *vocabulary.CATEGORY_WORDS]
+    return not any(re.fullmatch(pattern, words) for pattern in own)

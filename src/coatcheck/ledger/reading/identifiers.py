@@ -1,0 +1,64 @@
+"""The reference and the accounts that a message names."""
+
+from typing import Final
+
+import regex
+
+from coatcheck.ledger.reading.facts import Direction
+from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.lexicon.cues import Cue
+
+_LAST_DIGITS = regex.compile(r"(?r)\d(?:[ -]?\d){0,3}")
+_BRANCH_CODE = regex.compile(r"[A-Z]{4}0\w{6}")
+# Without a label, a shorter code is as likely a till's or a terminal's.
+_SHORTEST_UNLABELLED: Final = 9
+_FAR_SIDES: Final = {"out": Cue.DESTINATION, "own": Cue.DESTINATION, "in": Cue.SOURCE}
+
+
+def reference_of(message: CuedText) -> str | None:
+    """What names this one payment. A mandate's or a meter's number would join several."""
+    places = [
+        place
+        for place in message.places("refid")
+        if not message.follows(place, Cue.NOT_REFERENCE, 2)
+        and not _BRANCH_CODE.fullmatch(message.value_at(place))
+    ]
+    labelled = (p for p in places if p == 0 or message.follows(p, Cue.REFERENCE, 3))
+    unlabelled = (p for p in places if len(message.value_at(p)) >= _SHORTEST_UNLABELLED)
+    return next((message.value_at(place) for place in (*labelled, *unlabelled)), None)
+
+
+def accounts_of(message: CuedText, direction: Direction | None) -> tuple[str | None, str | None]:
+    """The last digits of the owner's account or card, and of the one at the other end."""
+    named = {
+        place: digits
+        for place in message.places("account", "card")
+        if (digits := _last_digits(message.value_at(place)))
+    }
+    far = [place for place in named if _is_far(message, place, direction)]
+    near = [place for place in named if place not in far]
+    if direction == "own" and not near:
+        near, far = far, []
+    if not near:
+        return None, named[far[0]] if far else None
+    # A card and the account behind it are both the owner's; a second account is not.
+    kind = message.tokens[near[0]].key
+    far += [place for place in near if direction == "own" or message.tokens[place].key == kind]
+    own = named[near[0]]
+    return own, next((named[place] for place in far if direction and named[place] != own), None)
+
+
+def _is_far(message: CuedText, place: int, direction: Direction | None) -> bool:
+    if direction is None or (direction != "own" and message.follows(place, Cue.OWNERS, 4)):
+        return False
+    if message.follows(place, Cue.OTHER_ACCOUNT, 4):
+        return True
+    # A purchase is charged "to" the owner's card.
+    is_charged = direction != "own" and message.tokens[place].key == "<card>"
+    return not is_charged and message.follows(place, _FAR_SIDES[direction], 5)
+
+
+def _last_digits(number: str) -> str | None:
+    digits = _LAST_DIGITS.search(normalise(number).text)
+    return "".join(filter(str.isdigit, digits[0])) if digits else None

@@ -1,0 +1,148 @@
+"""Whether money moved. A message leads with its news, so earlier words outweigh later ones."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from coatcheck.ledger.reading.sums import Sum
+from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, Hit
+
+_NOT_YET: Final = (Cue.FUTURE, Cue.REQUEST, Cue.OFFER)
+# How many words after "will" or "get" a verb is still under its sway.
+_REACH: Final = 5
+_SHORTEST_LIST: Final = 3
+
+
+def accomplished_verbs(message: CuedText) -> list[Hit]:
+    """The verbs of movement, but for those of "will be debited" or "get Rs 50 credited"."""
+    hedges = message.hits(*_NOT_YET)
+    return [
+        verb
+        for verb in message.hits(*VERBS)
+        if not any(_governs(message, hedge, verb) for hedge in hedges)
+    ]
+
+
+def is_anchored(message: CuedText) -> bool:
+    """Whether it names an account, a reference, a balance or a time, as a bank's record does."""
+    return message.has_clock_time or message.holds("account", "card", "refid", "balance")
+
+
+def nothing_moved(message: CuedText, verbs: Sequence[Hit], amounts: Sequence[Sum]) -> bool:
+    """Whether it tells of a payment that failed, is still to come, or is only on offer."""
+    if message.has(Cue.FAILED):
+        return not _moved_despite_failure(message, verbs)
+    if _is_bait(message, verbs) or _is_mini_statement(amounts):
+        return True
+    priced = {message.sentence_of(amount.place) for amount in amounts}
+    if told := priced & {message.sentence_of(verb.first) for verb in verbs}:
+        # A bill may go on to recall the last payment.
+        billed = priced & {message.sentence_of(due.first) for due in message.hits(Cue.DUE)}
+        return bool(billed) and min(billed) < min(told)
+    doubts = message.hits(*_NOT_YET, Cue.DUE)
+    if not doubts or _is_confirmed(message, doubts):
+        return False
+    # With nothing to confirm it, only a record that a mere footer follows still counts.
+    if message.sentence_of(doubts[0].first) <= min(priced, default=0) or not is_anchored(message):
+        return True
+    return not all(_is_footer(message, doubt, verbs) for doubt in doubts)
+
+
+def is_contradicted(message: CuedText, verbs: Sequence[Hit]) -> bool:
+    """Whether a message that seems to move no money bears the marks of a payment all the same."""
+    failures = message.hits(Cue.FAILED)
+    if not failures:
+        is_booked = message.holds("balance") and message.holds("refid") and message.holds("amount")
+        is_settled = message.has(Cue.DONE) and message.has(Cue.CARD_BILL)
+        return (is_booked or is_settled) and not message.has(Cue.FUTURE)
+    # Money is said to have moved, and the failure is only told of afterwards.
+    if not (verbs and is_anchored(message)):
+        return False
+    if message.holds("balance") and verbs[0].last < failures[0].first:
+        return True
+    return message.sentence_of(verbs[0].first) < message.sentence_of(failures[0].first)
+
+
+def _has_amount(message: CuedText, sentence: int) -> bool:
+    return any(message.sentence_of(place) == sentence for place in message.places("amount"))
+
+
+def _governs(message: CuedText, hedge: Hit, verb: Hit) -> bool:
+    if message.sentence_of(hedge.first) != message.sentence_of(verb.first):
+        return False
+    return hedge.first <= verb.last and verb.first - hedge.last <= _REACH
+
+
+def _is_confirmed(message: CuedText, doubts: Sequence[Hit]) -> bool:
+    """Whether "successful" is said of a payment, and not of a plan for one."""
+    if not message.has(Cue.DONE):
+        return False
+    done = message.hits(Cue.DONE)[0]
+    sentence = message.sentence_of(done.first)
+    for doubt in doubts:
+        if doubt.label is Cue.OFFER and message.has_clock_time and message.has(Cue.CARD):
+            continue  # Cards have names such as "Bonus" and "Save".
+        is_along = message.sentence_of(doubt.first) == sentence
+        if doubt.first < done.first or (is_along and not _is_sequel(message, doubt)):
+            return False
+    return any(message.sentence_of(hit.first) <= sentence for hit in message.hits(*NOUNS, *VERBS))
+
+
+def _is_sequel(message: CuedText, doubt: Hit) -> bool:
+    """As in "the refund is processed and will show in two days"."""
+    return doubt.label is Cue.OFFER or message.follows(doubt.first, Cue.AND, 2)
+
+
+def _is_footer(message: CuedText, doubt: Hit, verbs: Sequence[Hit]) -> bool:
+    """Whether a doubt in a later sentence is about something other than the first amount."""
+    if doubt.label is Cue.REQUEST:
+        return bool(verbs)
+    if doubt.label is Cue.OFFER or verbs:
+        return True
+    is_purchase = any(hit.first < doubt.first for hit in message.hits(Cue.AT_SHOP))
+    if doubt.label is Cue.DUE:
+        has_own_sum = _has_amount(message, message.sentence_of(doubt.first))
+        return is_purchase or (has_own_sum and message.holds("balance"))
+    return message.holds("balance") or not any(
+        _governs(message, doubt, verb) for verb in message.hits(*VERBS)
+    )
+
+
+def _moved_despite_failure(message: CuedText, verbs: Sequence[Hit]) -> bool:
+    """The money of a failed payment came back, or the bank charged for the failure."""
+    failures = message.hits(Cue.FAILED)
+    denied = {place for failure in failures for place in failure.places}
+    standing = [verb for verb in verbs if denied.isdisjoint(verb.places)]
+    if not standing:
+        return False
+    if message.has(Cue.REFUND) and any(verb.label is Cue.CAME_IN for verb in standing):
+        return True
+    sentence = message.sentence_of(standing[0].first)
+    return _has_amount(message, sentence) and any(
+        message.sentence_of(hit.first) == sentence for hit in message.hits(Cue.PENALTY)
+    )
+
+
+def _is_bait(message: CuedText, verbs: Sequence[Hit]) -> bool:
+    """An advertisement that poses as a payment, but can name no account and no payer."""
+    offers = message.hits(Cue.OFFER)
+    if not offers:
+        return False
+    is_receipt = verbs and verbs[0].label is Cue.WENT_OUT and verbs[0].first < offers[0].first
+    return (
+        not is_receipt
+        and not is_anchored(message)
+        and not message.has(Cue.DONE, Cue.REFUND)
+        and not (verbs and message.places("sender") and not _is_lure(message, offers[0], verbs[0]))
+    )
+
+
+def _is_lure(message: CuedText, offer: Hit, verb: Hit) -> bool:
+    """Whether the news itself sends the reader to a link for the money."""
+    is_along = message.sentence_of(offer.first) == message.sentence_of(verb.first)
+    return is_along and message.holds("url")
+
+
+def _is_mini_statement(amounts: Sequence[Sum]) -> bool:
+    """A list of earlier payments, each of which had a message of its own."""
+    return len({amount.money.value for amount in amounts if amount.sign}) >= _SHORTEST_LIST

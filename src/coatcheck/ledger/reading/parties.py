@@ -1,0 +1,75 @@
+"""Who was at the other end of a payment."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import regex
+
+from coatcheck.ledger.reading.banks import is_bank
+from coatcheck.ledger.reading.facts import Direction
+from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.lexicon.cues import Cue
+
+# In tokens from the amount. Further off, a name is a signature and a phone number a helpline.
+_NAME_REACH: Final = 16
+_NUMBER_REACH: Final = 6
+_JOINT = regex.compile(r" |\.(?=\p{Ll})")
+_PADDING = regex.compile(r" {3,}")
+
+
+def party_of(message: CuedText, direction: Direction, amount_place: int) -> str | None:
+    """A name if there is one, or else a UPI id or a phone number. An ATM is only a place."""
+    if direction == "own" or message.has(Cue.ATM):
+        return None
+    for place in _candidates(message, direction, amount_place):
+        name = _whole_name(message, place)
+        if not _is_addressee(message, place, amount_place) and not is_bank(name):
+            return name
+    return None
+
+
+def _candidates(message: CuedText, direction: Direction, amount_place: int) -> Iterator[int]:
+    """The likeliest first."""
+    expected, opposite = ("receiver", "sender") if direction == "out" else ("sender", "receiver")
+    # Whom to give a code to is not whom the money went to.
+    code = min((p for p in message.places("otp") if p > amount_place), default=len(message.tokens))
+    yield from (place for place in message.introduced(expected) if place < code)
+    yield from (p for p in _near(message.places(expected), amount_place, _NAME_REACH) if p < code)
+    # Whom a credit went to is the owner, unless it is a shop that pays back.
+    is_owner = direction == "in" and not message.has(Cue.REFUND, Cue.REWARD)
+    for place in _near(message.places(opposite), amount_place, _NAME_REACH):
+        if not (is_owner and message.follows(place, Cue.DESTINATION, 1)):
+            yield place
+    yield from _near(message.places("person"), amount_place, _NUMBER_REACH)
+    yield from (p for p in message.places("upi") if not message.follows(p, Cue.NOT_REFERENCE, 2))
+    yield from _near(message.places("phone"), amount_place, _NUMBER_REACH)
+    terms = _near(message.places("term"), amount_place, _NAME_REACH)
+    yield from (place for place in terms if message.follows(place, Cue.PARTY, 1))
+    yield from (place for place in terms if place == amount_place + 1)
+
+
+def _whole_name(message: CuedText, place: int) -> str:
+    """With the unknown words that carry it on, but without the town that padding sets apart."""
+    first = message.tokens[place].finding or message.tokens[place]
+    end = first.end
+    for token in message.tokens[place + 1 :]:
+        if token.start < end:
+            continue
+        rest = token.finding
+        joint = _JOINT.match(message.text, end)
+        if not (rest and rest.kind == "term" and joint and joint.end() == rest.start):
+            break
+        end = rest.end
+    return _PADDING.split(message.text[first.start : end])[0]
+
+
+def _near(places: list[int], amount_place: int, reach: int) -> list[int]:
+    return [place for place in places if abs(place - amount_place) <= reach]
+
+
+def _is_addressee(message: CuedText, place: int, amount_place: int) -> bool:
+    """As in "Dear Asha" or "Asha, you paid"."""
+    finding = message.tokens[place].finding
+    is_called = finding is not None and message.text.startswith((",", "،", "!"), finding.end)
+    is_opening = place == 0 < amount_place and not message.holds("upi", "phone")
+    return message.follows(place, Cue.GREETING, 2) or (is_opening and is_called)

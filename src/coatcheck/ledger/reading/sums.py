@@ -1,0 +1,149 @@
+"""The amounts of a message: which one moved, what it cost, and what is left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate
+from typing import Final
+
+import regex
+
+from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.findings import Money
+from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, Hit
+
+# A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
+_SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
+_SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
+_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \r\u200e\u200f\u202c]*(?:\n|$)")
+_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    place: int
+    money: Money
+    sign: int
+    """-1 or 1 if it is written with a minus or a plus, or with Dr or Cr; otherwise 0."""
+    is_bracketed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    moved: list[Sum]
+    fees: list[Sum]
+    balances: list[Sum]
+
+
+def sort_sums(message: CuedText) -> Sums:
+    """Limits, dues, and amounts that a footer quotes are left out."""
+    sums = Sums([], [], [])
+    by_role = {"moved": sums.moved, "fee": sums.fees, "balance": sums.balances}
+    unmoved = message.aside.union(*(hit.places for hit in message.hits(Cue.TALLY)))
+    for place, token in enumerate(message.tokens):
+        money = token.finding.money if token.finding else None
+        if money is None or money.role not in by_role or message.follows(place, Cue.OWED, 2):
+            continue
+        if money.role == "balance" or (money.value and place not in unmoved):
+            before = message.text[max(token.start - 30, 0) : token.start]
+            is_bracketed = before.rfind("(") > before.rfind(")")
+            by_role[money.role].append(Sum(place, money, _sign(message, place), is_bracketed))
+    return sums
+
+
+def candidates_of(message: CuedText, sums: Sums) -> list[Sum]:
+    """The amounts that may have moved. A fee is one only if the news itself is about it."""
+    if sums.moved:
+        return sums.moved if message.holds("account", "card") else _without_counts(message, sums)
+    news = {message.sentence_of(hit.first) for hit in message.hits(*VERBS)[:1]}
+    if sums.balances and not news:
+        news = {message.sentence_of(hit.first) for hit in message.hits(*NOUNS)[:1]} or {0}
+    return [fee for fee in sums.fees if fee.sign or message.sentence_of(fee.place) in news]
+
+
+def _without_counts(message: CuedText, sums: Sums) -> list[Sum]:
+    """Where other sums have a currency, the bare 12 of "paid 12 instalments" is a count."""
+    if not any(moved.money.sign for moved in sums.moved):
+        return sums.moved
+    return [m for m in sums.moved if m.money.sign or not message.value_at(m.place).isdigit()]
+
+
+def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[Hit]) -> Sum:
+    """The amount that the news is about. One in brackets is a conversion or a part of another."""
+    priced = {message.sentence_of(candidate.place) for candidate in candidates}
+    # "Payment of Rs 500 successful" leads, though "Rs 20 cashback credited" follows.
+    leads = sorted([*verbs, *message.hits(Cue.DONE)], key=lambda hit: hit.first)
+    sentence = next((s for hit in leads if (s := message.sentence_of(hit.first)) in priced), None)
+    verb = next((verb for verb in verbs if message.sentence_of(verb.first) == sentence), None)
+
+    def rank(candidate: Sum) -> tuple[bool, ...]:
+        return (
+            not candidate.is_bracketed,
+            not message.follows(candidate.place, Cue.ESTIMATE, 2),
+            message.follows(candidate.place, Cue.NET, 1),
+            message.sentence_of(candidate.place) == sentence,
+            # Bare digits may be a number of some other kind, and "21.06" a date.
+            bool(candidate.money.sign) or not message.value_at(candidate.place).isdigit(),
+            verb is not None and verb.first - 1 <= candidate.place <= verb.last + 2,
+            bool(candidate.money.sign or candidate.sign),
+        )
+
+    return max(candidates, key=rank)
+
+
+def verbs_about(
+    message: CuedText, moved: Sum, candidates: Sequence[Sum], verbs: Sequence[Hit]
+) -> list[Hit]:
+    """Without those whose sentence is about another sum."""
+    others = {message.sentence_of(c.place) for c in candidates}
+    others -= {
+        message.sentence_of(c.place) for c in candidates if c.money.value == moved.money.value
+    }
+    return [verb for verb in verbs if message.sentence_of(verb.first) not in others]
+
+
+def fee_on(message: CuedText, moved: Sum, fees: Sequence[Sum]) -> Decimal | None:
+    """The charges on top of an amount, leaving out those that only break a figure down."""
+    values = [
+        fee.money.value
+        for fee in fees
+        if fee is not moved
+        and fee.money.currency in (None, moved.money.currency)
+        and not message.follows(fee.place, Cue.INCLUDED, 4)
+        and not (
+            fee.is_bracketed and 0 < fee.place - moved.place <= 8 and _is_split(message, moved)
+        )
+    ]
+    if not values or sum(values) == moved.money.value:
+        return None
+    if len(values) > 2 and values[0] in accumulate(values[1:]):
+        return values[0]
+    if len(values) > 2 and values[-1] == sum(values[:-1]):
+        return values[-1]
+    return sum(values, Decimal(0))
+
+
+def _is_split(message: CuedText, moved: Sum) -> bool:
+    """Whether the next amounts add up to this one: "Rs 103 (fare Rs 100, tax Rs 3)"."""
+    following = message.tokens[moved.place + 1 : moved.place + 14]
+    parts = (t.finding.money.value for t in following if t.finding and t.finding.money)
+    return moved.money.value in accumulate(parts)
+
+
+def _sign(message: CuedText, place: int) -> int:
+    text, token = message.text, message.tokens[place]
+    if text.endswith(":-", 0, token.start) and not text[token.start].isdigit():
+        return 0  # "Bal:-Rs 900" is punctuation.
+    written = (
+        _SIGN_BEFORE.search(text, max(token.start - 4, 0), token.start)
+        or _SIGN_WITHIN.match(text, token.start, token.end)
+        or _SIGN_AFTER.match(text, token.end)
+    )
+    if written:
+        return 1 if written["sign"] == "+" else -1
+    # "500 Dr", or "Dr 500" and "Dr Amt: 500".
+    before = [t for t in message.tokens[max(place - 2, 0) : place] if t.key != "amt"][-1:]
+    for beside in (*message.tokens[place + 1 : place + 2], *before):
+        if beside.key in _LEDGER_SIDES and beside.sentence == token.sentence and not beside.is_name:
+            return _LEDGER_SIDES[beside.key]
+    return 0

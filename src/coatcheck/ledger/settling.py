@@ -1,0 +1,118 @@
+"""Bringing the entries up to date with the readings.
+
+Each step is worked out from a snapshot, and written in one short transaction if the snapshot still
+holds. The rest stays marked, so an interrupted run is finished by the next reader of the ledger.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+from coatcheck.ledger.drafting import Drafter
+from coatcheck.ledger.entry import Entry, decode_entries, save_entries
+from coatcheck.ledger.queries import refunds
+from coatcheck.ledger.queries.entries import EntryRows
+from coatcheck.ledger.queries.readings import ReadingRows, SealedReading
+from coatcheck.ledger.records import Report
+from coatcheck.ledger.refunds import link_refunds, relink_after
+from coatcheck.ledger.usual_currencies import UsualCurrencies
+from coatcheck.retrieval.owner import Owner
+from coatcheck.storage.store import Store, Transaction
+
+# In readings. An amount that has more is a step of its own.
+_STEP = 2000
+
+
+def settle(
+    store: Store, owner: Owner, on_progress: Callable[[int, int], None] = lambda done, total: None
+) -> None:
+    """All that waits now. What a running import adds meanwhile is left to it."""
+    with store.reading() as tx:
+        if not (ReadingRows(tx, owner.id).has_unsettled() or refunds.waiting(tx, owner.id, 1)):
+            return
+        # The new messages may tell the currency of earlier ones that named none.
+        doubtful = EntryRows(tx, owner.id).without_currency()
+    if doubtful:
+        with store.writing() as tx:
+            ReadingRows(tx, owner.id).unsettle(doubtful)
+    _settle_readings(store, owner, on_progress)
+    link_refunds(store, owner.id)
+
+
+def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int], None]) -> None:
+    with store.reading() as tx:
+        total, last = ReadingRows(tx, owner.id).count_unsettled()
+    currencies, first, done = UsualCurrencies(owner), 0, 0
+    while True:
+        on_progress(min(done, total), total)
+        with store.reading() as tx:
+            readings = ReadingRows(tx, owner.id)
+            if not (waiting := readings.unsettled(first, last, _STEP)):
+                return
+            first = waiting[0][0]
+            amounts = _next_amounts(readings, [amount for _, amount in waiting])
+            step = _draft(tx, _as_it_is_now(tx, owner), amounts, currencies)
+        with store.writing() as tx:
+            if step.still_holds(tx):
+                done += step.write(tx)
+
+
+def _next_amounts(readings: ReadingRows, waiting: Sequence[int]) -> list[int]:
+    sizes = readings.count_by_amount(set(waiting))
+    amounts, room = [], _STEP
+    for amount in dict.fromkeys(waiting):
+        if sizes[amount] <= room or room == _STEP:
+            amounts.append(amount)
+            room -= sizes[amount]
+    return amounts
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Step:
+    owner: Owner
+    amounts: list[int]
+    readings: list[SealedReading]
+    changes: dict[int, Entry | None]
+    """For each message whose entry is written, or goes."""
+    days: set[date | None]
+    """On which payments may have changed."""
+
+    def still_holds(self, tx: Transaction) -> bool:
+        """Readings that came since do no harm while they are marked: they bring a new step."""
+        newest = self.readings[-1].message_id
+        now = ReadingRows(tx, self.owner.id).with_amounts(self.amounts)
+        now = [row for row in now if row.message_id <= newest or row.is_settled]
+        return now == self.readings and _as_it_is_now(tx, self.owner) == self.owner
+
+    def write(self, tx: Transaction) -> int:
+        entries = {row_id: entry for row_id, entry in self.changes.items() if entry}
+        save_entries(tx, self.owner.id, entries, replacing=self.changes, linked=False)
+        relink_after(tx, self.owner.id, self.days)
+        settled = [row.message_id for row in self.readings if not row.is_settled]
+        ReadingRows(tx, self.owner.id).mark_settled(settled)
+        return len(settled)
+
+
+def _draft(tx: Transaction, owner: Owner, amounts: list[int], currencies: UsualCurrencies) -> _Step:
+    readings, zone = ReadingRows(tx, owner.id), owner.zone
+    rows = readings.with_amounts(amounts)
+    by_amount: dict[int, list[Report]] = defaultdict(list)
+    for row in rows:
+        by_amount[row.amount].append(Report.of(readings.unseal(row), zone))
+    drafter = Drafter(owner.preferences, partial(currencies.of, tx))
+    drafts = dict(entry for reports in by_amount.values() for entry in drafter.entries(reports))
+    stored = decode_entries(EntryRows(tx, owner.id).of_messages([row.message_id for row in rows]))
+    changes = {
+        row_id: drafts.get(row_id)
+        for row_id, _, is_settled, *_ in rows
+        if not is_settled or drafts.get(row_id) != stored.get(row_id)
+    }
+    touched = (entry for row_id in changes for entry in (stored.get(row_id), drafts.get(row_id)))
+    return _Step(owner, amounts, rows, changes, {entry.day for entry in touched if entry})
+
+
+def _as_it_is_now(tx: Transaction, owner: Owner) -> Owner:
+    """The owner may have changed a rule meanwhile."""
+    return Owner.find(tx, owner.name) or owner

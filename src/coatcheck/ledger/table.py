@@ -1,0 +1,146 @@
+"""An owner's entries as columns in memory.
+
+SQL takes tens of milliseconds to add 100,000 entries up, even from a covering index.
+"""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coatcheck.ledger.entry_filter import EntryFilter
+from coatcheck.storage.ordering import NULL, first_in_order
+
+Order = Literal["latest", "earliest", "largest", "smallest"]
+Grouping = Literal["party_id", "bank_id", "account_id", "category", "month"]
+Integers = NDArray[np.int64]
+
+# These columns hold a small number for each of their values.
+_CODED = ("status", "flow", "currency", "category", "party_id", "bank_id", "account_id", "month")
+_NUMERIC = ("message_id", "day", "received_at", "amount", "fee", "balance")
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    group: Any
+    flow: str
+    currency: str
+    amount: int
+    fee: int
+    count: int
+
+
+def _no_rows() -> dict[str, NDArray[Any]]:
+    coded: dict[str, NDArray[Any]] = {name: np.empty(0, np.int32) for name in _CODED}
+    return coded | {name: np.empty(0, np.int64) for name in _NUMERIC}
+
+
+@dataclass(frozen=True, slots=True)
+class EntryTable:
+    """It never changes, so threads may share it. Entries are named by their messages' row ids."""
+
+    columns: Mapping[str, NDArray[Any]] = field(default_factory=_no_rows)
+    codes: Mapping[str, Mapping[Hashable, int]] = field(default_factory=dict)
+
+    def updated(self, blocks: Iterable[Mapping[str, Sequence[Any]]]) -> "EntryTable":
+        """With these entries added, or in place of those of the same messages."""
+        codes = {name: dict(self.codes.get(name, {})) for name in _CODED}
+        new = [_encoded(block, codes) for block in blocks]
+        if not new:
+            return self
+        written = np.concatenate([block["message_id"] for block in new])
+        stays = ~np.isin(self.columns["message_id"], written)
+        columns = {
+            name: np.concatenate([old[stays], *(block.pop(name) for block in new)])
+            for name, old in self.columns.items()
+        }
+        return EntryTable(columns, codes)
+
+    def count(self, which: EntryFilter) -> int:
+        return len(self._rows(which))
+
+    def sums(self, which: EntryFilter, by: Grouping | None = None) -> list[Sum]:
+        rows, names = self._rows(which), ["flow", "currency", *([by] if by else [])]
+        if not len(rows):
+            return []
+        values = [list(self.codes[name]) for name in names]
+        shape = [len(its) for its in values]
+        cells = np.ravel_multi_index([self.columns[name][rows] for name in names], shape)
+        counts = np.bincount(cells)
+        used = np.flatnonzero(counts)
+        amounts, fees = (_added(self.columns[n][rows], cells, used) for n in ("amount", "fee"))
+        flows, currencies, *groups = (
+            [its[code] for code in codes.tolist()]
+            for its, codes in zip(values, np.unravel_index(used, shape), strict=True)
+        )
+        group = groups[0] if groups else [None] * len(used)
+        return list(map(Sum, group, flows, currencies, amounts, fees, counts[used].tolist()))
+
+    def first(self, which: EntryFilter, order: Order, limit: int | None = None) -> list[int]:
+        return self._in_order(self._rows(which), order, limit)
+
+    def last_balances(self, which: EntryFilter) -> list[int]:
+        """For each account, the entries of the last day on which its balance was given."""
+        rows = self._rows(which)
+        rows = rows[self.columns["balance"][rows] != NULL]
+        banks, accounts, days = (self.columns[n][rows] for n in ("bank_id", "account_id", "day"))
+        held, holders = np.unique(banks.astype(np.int64) << 32 | accounts, return_inverse=True)
+        last_days = np.full(len(held), NULL)
+        np.maximum.at(last_days, holders, days)
+        return self._in_order(rows[days == last_days[holders]], "latest")
+
+    def _rows(self, which: EntryFilter) -> Integers:
+        chosen = np.ones(len(self.columns["message_id"]), dtype=bool)
+        for name, choices in which.choices():
+            chosen &= self._is_among(name, choices)
+        for name, low, high in which.ranges():
+            if name == "day":
+                low, high = low and low.toordinal(), high and high.toordinal()
+            chosen &= self.columns[name] >= (NULL + 1 if low is None else low)
+            if high is not None:
+                chosen &= self.columns[name] <= high
+        if which.only_undated:
+            chosen &= self.columns["day"] == NULL
+        return np.flatnonzero(chosen)
+
+    def _is_among(self, name: str, choices: Collection[Hashable]) -> NDArray[np.bool_]:
+        codes = self.codes.get(name, {})
+        return np.isin(self.columns[name], [codes[c] for c in choices if c in codes], kind="sort")
+
+    def _in_order(self, rows: Integers, order: Order, limit: int | None = None) -> list[int]:
+        """Entries without a day come last. Of equal amounts, the latest comes first."""
+        days, times, ids = (self.columns[n][rows] for n in ("day", "received_at", "message_id"))
+        if order == "earliest":
+            keys = [np.where(days == NULL, -NULL, days), times, ids]
+        else:
+            keys = [-days, -times, -ids]
+        if order in ("largest", "smallest"):
+            keys.insert(0, self.columns["amount"][rows] * (-1 if order == "largest" else 1))
+        return list(ids[first_in_order(keys, limit)].tolist())
+
+
+def _encoded(
+    block: Mapping[str, Sequence[Any]], codes: Mapping[str, dict[Hashable, int]]
+) -> dict[str, NDArray[Any]]:
+    months = {day: day and f"{day:%Y-%m}" for day in set(block["day"])}
+    values = dict(block) | {
+        "month": [months[day] for day in block["day"]],
+        "day": [day and day.toordinal() for day in block["day"]],
+    }
+    columns: dict[str, NDArray[Any]] = {}
+    for name, its in codes.items():
+        columns[name] = np.array([its.setdefault(v, len(its)) for v in values[name]], np.int32)
+    for name in _NUMERIC:
+        columns[name] = np.array([NULL if v is None else v for v in values[name]], np.int64)
+    return columns
+
+
+def _added(values: Integers, cells: Integers, used: Integers) -> list[int]:
+    """The sum in each used cell. Halves are added apart, since 64 bits would overflow unnoticed."""
+    highs, lows = np.zeros((2, used[-1] + 1), np.int64)
+    np.add.at(highs, cells, values >> 32)
+    np.add.at(lows, cells, values & 0xFFFFFFFF)
+    halves = zip(highs[used].tolist(), lows[used].tolist(), strict=True)
+    return [(high << 32) + low for high, low in halves]

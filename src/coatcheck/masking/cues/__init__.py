@@ -1,0 +1,1 @@
+"""What the words of a bank message say happened, for the masker and the ledger alike."""

@@ -1,0 +1,109 @@
+"""The cues of a row of words. Messages from one template have one row, so it is searched once."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, NamedTuple
+
+from coatcheck.masking.cues.footers import asides, footer_sentences, remarks
+from coatcheck.masking.lexicon.cues import (
+    ABOUT_THE_AUTHOR,
+    ABOUT_THE_PAYMENT,
+    DIRECTED,
+    MOVEMENTS,
+    STATUSES,
+    Cue,
+    Hit,
+    cue_book,
+)
+from coatcheck.masking.lexicon.phrases import longest
+from coatcheck.masking.lexicon.tokens import Token
+
+_UNLIKE_A_NAME: Final = 7  # Letters.
+# Stands for each word of a name that no phrase spells.
+_ANY_NAME: Final = "someone's name"
+
+_Outline = tuple[tuple[str, int, bool], ...]
+"""Each token's key and sentence, and whether it is in a name."""
+
+
+class Cues(NamedTuple):
+    """Those within a warning, a footer or a party's name are left out: they tell of no payment."""
+
+    hits: Mapping[Cue, Sequence[Hit]]
+    aside: frozenset[int]
+
+
+class Layouts:
+    """It remembers wording, so one serves some messages of one owner and is then dropped."""
+
+    def __init__(self) -> None:
+        self._known: dict[_Outline, _Layout] = {}
+
+    def cues_of(self, text: str, tokens: Sequence[Token]) -> Cues:
+        spells = cue_book().spells
+        keys = [_ANY_NAME if t.is_name and not spells(t.key) else t.key for t in tokens]
+        outline = tuple([(k, t.sentence, t.is_name) for k, t in zip(keys, tokens, strict=True)])
+        if (layout := self._known.get(outline)) is None:
+            layout = self._known[outline] = _Layout(outline)
+        return layout.cues(frozenset(remarks(text, tokens, layout.hits)))
+
+
+class _Layout:
+    """It sees nothing but the outline, so it is true of each message that has it."""
+
+    def __init__(self, outline: _Outline) -> None:
+        self._tokens = [Token(key, 0, 0, sentence, None, named) for key, sentence, named in outline]
+        self.hits = _settle(cue_book().find(self._tokens), self._tokens)
+        self._by_remarks: dict[frozenset[int], Cues] = {}
+
+    def cues(self, remarked: frozenset[int]) -> Cues:
+        if remarked not in self._by_remarks:
+            self._by_remarks[remarked] = self._telling(_without_remarks(self.hits, remarked))
+        return self._by_remarks[remarked]
+
+    def _telling(self, hits: Sequence[Hit]) -> Cues:
+        aside, footers = asides(self._tokens, hits), footer_sentences(self._tokens, hits)
+        by_cue: dict[Cue, list[Hit]] = {}
+        for hit in hits:
+            in_aside = hit.first in aside and hit.label not in ABOUT_THE_AUTHOR
+            in_footer = self._tokens[hit.first].sentence in footers
+            if not in_aside and not (in_footer and hit.label in ABOUT_THE_PAYMENT):
+                by_cue.setdefault(hit.label, []).append(hit)
+        return Cues(by_cue, frozenset(aside))
+
+
+def _settle(found: Sequence[Hit], tokens: Sequence[Token]) -> list[Hit]:
+    """Without the cues that a longer phrase overrules, or that are only words of a name."""
+    in_names = {place for place, token in enumerate(tokens) if token.is_name}
+    named = {hit for hit in found if in_names.issuperset(hit.places)}
+    # A name may have swallowed the next word. So some statuses always count, and a movement does
+    # if there is no other.
+    named = {hit for hit in named if not _is_no_name(hit, tokens[hit.first].key)}
+    statuses = longest(hit for hit in found if hit.label in STATUSES and hit not in named)
+    movements = longest(hit for hit in found if hit.label in MOVEMENTS)
+    movements = [hit for hit in movements if hit.label is not Cue.NOT_MOVEMENT]
+    others = [
+        hit
+        for hit in found
+        if hit.label not in MOVEMENTS
+        and hit.label not in STATUSES
+        and not (hit in named and hit.label is Cue.PERSONAL)
+    ]
+    return statuses + ([hit for hit in movements if hit not in named] or movements) + others
+
+
+def _is_no_name(hit: Hit, word: str) -> bool:
+    """True of "declined" and "is due", not of "Will". Without capitals, a name is a guess."""
+    if hit.label is Cue.FUTURE and len(word) >= _UNLIKE_A_NAME:
+        return True
+    is_phrase = len(hit.places) > 1
+    return hit.label is Cue.FAILED or (hit.label in STATUSES and (is_phrase or not word.islower()))
+
+
+def _without_remarks(hits: list[Hit], remarked: frozenset[int]) -> list[Hit]:
+    """A payer's "rent due" is no reminder. Their words give a direction only if no others do."""
+    if not remarked:
+        return hits
+    muted = {*STATUSES, Cue.PERSONAL, Cue.COPULA} - {Cue.ASIDE}
+    if any(hit.label in DIRECTED and hit.first not in remarked for hit in hits):
+        muted |= MOVEMENTS
+    return [hit for hit in hits if hit.first not in remarked or hit.label not in muted]

@@ -1,0 +1,193 @@
+"""Finding phrases, written as data, in a row of tokens.
+
+Phrases are separated by commas or line ends, and never reach beyond a sentence. In a phrase:
+
+    paid|sent    either word              been?     a word that may be missing
+    списан*      any ending               ..        up to six other words
+    <amount>     a value of that kind     <name>    a word of a name
+    $account     any word of that group   ~         up to two other words
+    ^            the start of a sentence
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, product
+from typing import Final, Generic, NamedTuple, TypeVar
+
+from coatcheck.masking.lexicon.tokens import NAME, Token, tokenise
+
+Label = TypeVar("Label")
+
+_GAPS: Final = {"~": 2, "..": 6}
+_SHORTEST_STEM: Final = 3
+# Arabic joins "and", "by", "for" and "the" to the next word.
+_ARABIC_PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل")
+
+
+class Match(NamedTuple, Generic[Label]):
+    label: Label
+    places: tuple[int, ...]
+    """The index of each token that the phrase spells out."""
+
+    @property
+    def first(self) -> int:
+        return self.places[0]
+
+    @property
+    def last(self) -> int:
+        return self.places[-1]
+
+
+class _Step(NamedTuple):
+    words: frozenset[str]
+    gap: int
+    """How many other tokens may come first."""
+
+
+class _Phrase(NamedTuple, Generic[Label]):
+    number: int
+    """Of two matches that begin with one word, that of the earlier phrase comes first."""
+    label: Label
+    opens_sentence: bool
+
+
+class _Node(Generic[Label]):
+    """Phrases that begin alike share their first nodes, and are followed together."""
+
+    __slots__ = ("by_step", "by_word", "ending", "gap", "reach")
+
+    def __init__(self, gap: int = 0) -> None:
+        self.gap = gap
+        self.ending: list[_Phrase[Label]] = []
+        self.by_step: dict[_Step, _Node[Label]] = {}
+        self.by_word: dict[str, list[_Node[Label]]] = {}
+        self.reach = 0
+        """How many tokens on, at most, the next word stands."""
+
+    def after(self, step: _Step) -> "_Node[Label]":
+        if step not in self.by_step:
+            node = self.by_step[step] = _Node(step.gap)
+            self.reach = max(self.reach, step.gap + 1)
+            for word in step.words:
+                self.by_word.setdefault(word, []).append(node)
+        return self.by_step[step]
+
+
+class PhraseBook(Generic[Label]):
+    def __init__(self) -> None:
+        self._root: _Node[Label] = _Node()
+        self._numbers = count()
+        self._words: set[str] = set()
+        self._stems: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, label: Label, phrases: str, groups: Mapping[str, str] | None = None) -> None:
+        for phrase in phrases.replace("\n", ",").split(","):
+            parts = phrase.strip().removeprefix("^").split()
+            choices = [(part[:-1], "") if part.endswith("?") else (part,) for part in parts]
+            for chosen in product(*choices) if parts else ():
+                node = self._root
+                for step in self._steps(filter(None, chosen), groups or {}):
+                    node = node.after(step)
+                    self._words |= step.words
+                node.ending.append(_Phrase(next(self._numbers), label, "^" in phrase))
+
+    def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
+        """Every match, overlapping or not, from left to right."""
+        stems, openings = self._stems, self._root.by_word
+        forms = [
+            self._forms(token.key, is_name=token.is_name)
+            if token.is_name or token.key[:_SHORTEST_STEM] in stems or not token.key.isascii()
+            else (token.key,)
+            for token in tokens
+        ]
+        matches = []
+        for index, its_forms in enumerate(forms):
+            for form in its_forms:
+                if form not in openings:
+                    continue
+                reached: dict[_Node[Label], tuple[int, ...]] = {}
+                for node in openings[form]:
+                    _follow(node, (index,), tokens, forms, reached)
+                ended = [(end, places) for node, places in reached.items() for end in node.ending]
+                for (_, label, opens), places in sorted(ended):
+                    if not (
+                        opens and index and tokens[index - 1].sentence == tokens[index].sentence
+                    ):
+                        matches.append(Match(label, places))
+        return list(dict.fromkeys(matches))
+
+    def spells(self, key: str) -> bool:
+        """Whether any phrase has this word."""
+        return not self._words.isdisjoint(self._forms(key))
+
+    def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
+        gap = 0
+        for part in parts:
+            if part in _GAPS:
+                gap += _GAPS[part]
+                continue
+            options = [
+                self._spell(word)
+                for option in part.split("|")
+                for word in (groups[option[1:]].split() if option[0] == "$" else [option])
+            ]
+            # Alternatives are single tokens: `zip` refuses a list that breaks this rule.
+            for words in zip(*options, strict=True):
+                yield _Step(frozenset(words), gap)
+                gap = 0
+
+    def _spell(self, word: str) -> list[str]:
+        if word.startswith("<"):
+            return [word]
+        keys = [token.key for token in tokenise(word)]
+        if word.endswith("*"):
+            self._stems[keys[-1][:_SHORTEST_STEM]].add(keys[-1])
+            keys[-1] += "*"
+        return keys
+
+    def _forms(self, key: str, *, is_name: bool = False) -> list[str]:
+        """Every way in which a phrase may spell this token."""
+        words = [key]
+        if key.startswith(_ARABIC_PREFIXES):
+            words += [key.removeprefix(p) for p in _ARABIC_PREFIXES if len(key) > len(p) + 2]
+        forms = [*words, NAME] if is_name else words[:]
+        for word in words:
+            if stems := self._stems.get(word[:_SHORTEST_STEM]):
+                forms += [f"{stem}*" for stem in stems if word.startswith(stem)]
+        return forms
+
+
+def longest(matches: Iterable[Match[Label]]) -> list[Match[Label]]:
+    """Where matches share a word, the one that spells out most; from left to right."""
+    if len(found := list(matches)) < 2:
+        return found
+    taken: set[int] = set()
+    spans, kept = set(), []
+    for match in sorted(found, key=lambda match: -len(match.places)):
+        if match.places in spans or taken.isdisjoint(match.places):
+            taken.update(match.places)
+            spans.add(match.places)
+            kept.append(match)
+    return sorted(kept, key=lambda match: match.places[0])
+
+
+def _follow(
+    node: _Node[Label],
+    places: tuple[int, ...],
+    tokens: Sequence[Token],
+    forms: Sequence[Sequence[str]],
+    reached: dict[_Node[Label], tuple[int, ...]],
+) -> None:
+    """Note the earliest way to each node at which a phrase ends."""
+    if node.ending:
+        reached.setdefault(node, places)
+    if not (by_word := node.by_word):
+        return
+    index = places[-1]
+    sentence = tokens[index].sentence
+    for gap, its_forms in enumerate(forms[index + 1 : index + 1 + node.reach]):
+        for form in its_forms:
+            if form in by_word and tokens[index + 1 + gap].sentence == sentence:
+                for following in by_word[form]:
+                    if gap <= following.gap:
+                        _follow(following, (*places, index + 1 + gap), tokens, forms, reached)
