@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Self
 
 from coatcheck.ledger.categories.words import category_by_words
-from coatcheck.ledger.reading.facts import Reading, Topic
-from coatcheck.ledger.reading.reader import read_message
+from coatcheck.ledger.learning import is_learnable
+from coatcheck.ledger.reading.facts import Doubt, Reading, Topic
+from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.ledger.records import Record, origin_of
 from coatcheck.ledger.statements import read_statement_line
 from coatcheck.ledger.units import fits
-from coatcheck.ledger.written_dates import written_day
-from coatcheck.masking.cues.layouts import Layouts
+from coatcheck.ledger.wordings import Outline, outline_of
+from coatcheck.ledger.written_dates import written_days
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.findings import Finding
@@ -56,21 +58,20 @@ class Analyser:
 
     def analyse(self, job: Job) -> list[Analysis]:
         context = Context(Profile.STRICT, is_question=False, currencies=job.currencies)
-        layouts = Layouts()
-        return [self._analyse(message, job, context, layouts) for message in job.messages]
+        return [self._analyse(message, job, context) for message in job.messages]
 
-    def _analyse(self, message: Message, job: Job, context: Context, layouts: Layouts) -> Analysis:
+    def _analyse(self, message: Message, job: Job, context: Context) -> Analysis:
         text = strip_noise(message.text)
         findings = self._detector.detect(text, context)
-        reading = _read(message, text, findings, job.currencies, layouts)
+        reading = _read(message, text, findings, job.currencies)
         record = Record(
             id=message.id,
             reading=reading,
             origin=origin_of(message, reading),
             received_at=message.seconds,
-            written_day=None if message.received_at else written_day(text, job.date_order),
-            category=category_by_words(reading.payment, text) if reading.payment else None,
+            written_days=_written_days(message, text, reading, job.date_order),
             is_statement=message.statement is not None,
+            outline=_outline(message, text, findings, reading),
         )
         names = list(names_in(text, findings))
         if message.contact_name:
@@ -80,19 +81,35 @@ class Analyser:
 
 
 def _read(
-    message: Message,
-    text: str,
-    findings: list[Finding],
-    currencies: tuple[str, ...],
-    layouts: Layouts,
+    message: Message, text: str, findings: list[Finding], currencies: tuple[str, ...]
 ) -> Reading:
-    reading = read_message(
-        text, findings, message.sender, outgoing=message.outgoing, layouts=layouts
-    )
+    reading = read_message(text, findings, message.sender, outgoing=message.outgoing)
     if message.statement:
         reading = read_statement_line(message.statement, reading, findings, text, currencies)
     if reading.balance and not fits(reading.balance.amount):
         reading = replace(reading, balance=None)
-    if (payment := reading.payment) and not (fits(payment.amount) and fits(payment.fee)):
-        return replace(reading, topic=Topic.UNREAD, payment=None)
+    if (stated := reading.stated) and not (fits(stated.amount) and fits(stated.fee)):
+        doubt = Doubt.AMOUNT if reading.payment else reading.doubt
+        return replace(reading, payment=None, mention=None, doubt=doubt)
+    if payment := reading.payment:
+        return replace(reading, payment=replace(payment, category=category_by_words(payment, text)))
     return reading
+
+
+def _written_days(
+    message: Message, text: str, reading: Reading, order: DateOrder | None
+) -> tuple[date, ...]:
+    """A refund and a payee's receipt give the date of the purchase, or of the bill."""
+    payment = reading.payment
+    is_its_own = payment and not (payment.is_refund or payment.kind or message.statement)
+    return written_days(text, order) if is_its_own or not message.received_at else ()
+
+
+def _outline(
+    message: Message, text: str, findings: list[Finding], reading: Reading
+) -> Outline | None:
+    if message.statement or message.outgoing or reading.topic is Topic.OTP:
+        return None
+    within = [finding for finding in findings if finding.end <= MAX_CHARACTERS]
+    outline = outline_of(text[:MAX_CHARACTERS], within)
+    return outline if is_learnable(reading, outline) else None

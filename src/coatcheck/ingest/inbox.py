@@ -10,6 +10,7 @@ from coatcheck.ingest.analysis import Analysis, Job
 from coatcheck.ingest.duplicates import Arrival, Verdict, arrival_of, judge
 from coatcheck.ingest.workers import Workers
 from coatcheck.ledger.categories.similarity import SimilarityCategories
+from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
 from coatcheck.ledger.records import save_readings
 from coatcheck.masking.name_book import remember_names
 from coatcheck.retrieval.message import load_messages
@@ -81,6 +82,8 @@ class Inbox:
                 self._derive(tx, present)
                 owners.start_revision(tx, self._owner.id)
             yield len(batch)
+        with self._store.writing() as tx:
+            ReadingRows(tx, self._owner.id).mark_learnt(EVERY_ORIGIN)
 
     def _begin(self, rows: Sequence[Row], source: str) -> _Batch:
         with self._store.reading() as tx:
@@ -118,16 +121,19 @@ class Inbox:
         if len(self._categories) > _MOST_REMEMBERED_PARTIES:
             self._categories.clear()
         untold = [
-            (analysis, payment.party)
+            (analysis, payment, payment.party)
             for analysis in analyses
             if (payment := analysis.record.reading.payment)
-            and (payment.party and payment.direction == "out" and not analysis.record.category)
+            and (payment.party and payment.direction == "out" and not payment.category)
         ]
-        new = list({party for _, party in untold if party not in self._categories})
+        new = list({party for _, _, party in untold if party not in self._categories})
         self._categories.update(zip(new, self._similarity.categories_of(new), strict=True))
-        for analysis, party in untold:
+        for analysis, payment, party in untold:
             if category := self._categories[party]:
-                analysis.record = replace(analysis.record, category=category)
+                reading = replace(
+                    analysis.record.reading, payment=replace(payment, category=category)
+                )
+                analysis.record = replace(analysis.record, reading=reading)
         return analyses
 
     def _save(self, tx: Transaction, new: Sequence[tuple[Arrival, Analysis]]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from coatcheck.ledger.queries import refunds
+from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.messages import MessageRows
@@ -13,6 +13,7 @@ def remove_messages(tx: Transaction, owner_id: int, row_ids: Collection[int]) ->
     rows = MessageRows(tx, owner_id)
     for batch in batched(row_ids):
         ReadingRows(tx, owner_id).unsettle_around(batch)
+        ReadingRows(tx, owner_id).relearn_around(batch)
     for row_id in row_ids:
         rows.remove(row_id)
-    refunds.unlink(tx, owner_id)
+    links.unlink(tx, owner_id)

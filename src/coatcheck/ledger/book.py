@@ -1,28 +1,31 @@
 """One owner's ledger, as one transaction sees it."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 
-from coatcheck.ledger.entry import Entry, decode_entries
+from coatcheck.ledger.accounts import Account, Accounts, Gap
+from coatcheck.ledger.entry import LABEL_KEYS, Entry, decode_entries
 from coatcheck.ledger.entry_filter import EntryFilter
-from coatcheck.ledger.mirror import LedgerMirror
 from coatcheck.ledger.parties import Match, Names, party_key
-from coatcheck.ledger.queries.entries import EntryRows
+from coatcheck.ledger.queries import labels
+from coatcheck.ledger.queries.entries import EntryRows, LedgerState
 from coatcheck.ledger.queries.labels import LabelType
 from coatcheck.ledger.table import EntryTable, Order
-from coatcheck.retrieval.owner import Owner
+from coatcheck.retrieval.owner import AccountChoice, Owner
 from coatcheck.storage.store import Transaction
+
+_MOST_SUGGESTIONS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Gaps:
+class Omissions:
     """What a query could not count."""
 
     unread: int
     undated: int
+    gaps: list[tuple[Account, Gap]]
 
 
 class Book:
@@ -36,6 +39,11 @@ class Book:
     @cached_property
     def table(self) -> EntryTable:
         return self._mirror.table(self.rows, self._state.version)
+
+    @cached_property
+    def accounts(self) -> Accounts:
+        spellings = self.names("account").by_id
+        return self._mirror.accounts(self.table, spellings, self.owner.preferences.accounts)
 
     def names(self, label_type: LabelType) -> Names:
         return self._mirror.names(self._tx, self.owner.id, label_type, self._state)
@@ -53,60 +61,87 @@ class Book:
         return list(self.page(which, order, limit, offset).values())
 
     def match(self, label_type: LabelType, wanted: str) -> Match:
-        names = self.names(label_type)
-        if label_type != "account":
-            return names.match(self._merged(wanted) if label_type == "party" else wanted)
-        digits = "".join(filter(str.isdigit, wanted))[-4:]
-        accounts = names.by_id.items() if len(digits) > 2 else ()
-        return Match({i: name for i, name in accounts if _same_tail(name, digits)}, [])
+        if label_type == "account":
+            accounts = self.accounts.matching(wanted)
+            return Match({label: a.name for a in accounts for label in a.spellings}, [])
+        return self.names(label_type).match(self._merged(label_type, wanted))
 
     def suggestions(self, label_type: LabelType, wanted: str) -> list[str]:
         """For a name that matches nothing."""
-        names = self.names(label_type)
         if label_type == "account":
-            return list(names.by_id.values())[:5]
-        return names.resembling(self._merged(wanted) if label_type == "party" else wanted)
+            return [account.id for account in self.accounts.all[:_MOST_SUGGESTIONS]]
+        return self.names(label_type).resembling(self._merged(label_type, wanted))
 
-    def gaps(self, which: EntryFilter) -> Gaps:
-        """An unread message could be about any party or amount, so only its day rules it out."""
-        unread = EntryFilter(["unread"], since=which.since, until=which.until)
-        if not (which.since or which.until):
-            return Gaps(self.table.count(unread), 0)
-        undated_unread = EntryFilter(["unread"], only_undated=True)
+    def accounts_in(self, which: EntryFilter) -> list[Account]:
+        """Those that its bank and its account allow."""
+        names = self.names("bank").by_id
+        banks = None if which.bank_ids is None else {names[label] for label in which.bank_ids}
+        return [
+            account
+            for account in self.accounts.all
+            if (banks is None or account.bank in banks)
+            and (
+                which.account_ids is None
+                or not account.spellings.keys().isdisjoint(which.account_ids)
+            )
+        ]
+
+    def omissions(self, which: EntryFilter) -> Omissions:
+        """A doubt or a gap could be about any party or amount, so mostly its day rules it out."""
+        since, until = which.since, which.until
+        gaps = [
+            (account, gap)
+            for account in self.accounts_in(which)
+            if which.currency in (None, account.currency)
+            for gap in account.gaps
+            if not (since and gap.until and gap.until < since)
+            and not (until and gap.since and gap.since > until)
+        ]
+        unread = self.table.count(EntryFilter(["unread"], since=since, until=until))
+        if not (since or until):
+            return Omissions(unread, 0, gaps)
+        unread += self.table.count(EntryFilter(["unread"], only_undated=True))
         undated = replace(which, since=None, until=None, only_undated=True)
-        return Gaps(
-            self.table.count(unread) + self.table.count(undated_unread), self.table.count(undated)
-        )
+        return Omissions(unread, self.table.count(undated), gaps)
 
-    def balances(self, which: EntryFilter) -> list[Entry]:
-        """For each account, the entry that gave its balance last. The most recent comes first."""
-        latest_first = decode_entries(
-            self.rows.of_messages(self.table.last_balances(which))
-        ).values()
-        banks = {e.account: e.bank for e in reversed(latest_first) if e.account and e.bank}
-        by_account: dict[tuple[str | None, str | None], list[Entry]] = defaultdict(list)
-        for entry in latest_first:
-            by_account[entry.bank or banks.get(entry.account or ""), entry.account].append(entry)
-        return [_closing(entries) for entries in by_account.values()]
-
-    def _merged(self, party: str) -> str:
-        merged = self.owner.preferences.merged_parties.items()
-        return next((new for old, new in merged if party_key(old) == party_key(party)), party)
+    def _merged(self, label_type: LabelType, name: str) -> str:
+        merged = self.owner.preferences.merged_parties.items() if label_type == "party" else ()
+        return next((new for old, new in merged if party_key(old) == party_key(name)), name)
 
 
-def _same_tail(first: str, second: str) -> bool:
-    return first.endswith(second) or second.endswith(first)
+class LedgerMirror:
+    """It gives each transaction exactly what that one sees, whichever process wrote it."""
 
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._table = EntryTable()
+        self._version = 0
+        self._names: dict[LabelType, tuple[LedgerState, Names]] = {}
+        self._accounts: tuple[EntryTable, Mapping[str, AccountChoice], Accounts] | None = None
 
-def _closing(latest_first: Sequence[Entry]) -> Entry:
-    """A statement's rows share a time and may run either way: the last is one that none follows."""
-    newest = latest_first[0]
-    tied = [e for e in latest_first if (e.day, e.received_at) == (newest.day, newest.received_at)]
-    openings = {_opening(entry) for entry in tied}
-    return next((e for e in tied if e.balance and e.balance.amount not in openings), newest)
+    def table(self, rows: EntryRows, version: int) -> EntryTable:
+        with self._lock:
+            if version > self._version:
+                self._table = self._table.updated(rows.written_after(self._version))
+                self._version = version
+            if version == self._version:
+                return self._table
+        # The transaction began before the last one that came here.
+        return EntryTable().updated(rows.written_after(0))
 
+    def accounts(
+        self, table: EntryTable, spellings: Mapping[int, str], choices: Mapping[str, AccountChoice]
+    ) -> Accounts:
+        kept = self._accounts
+        if kept is None or kept[0] is not table or kept[1] != choices:
+            kept = self._accounts = table, choices, Accounts(table, spellings, choices)
+        return kept[2]
 
-def _opening(entry: Entry) -> Decimal | None:
-    if not (entry.balance and entry.amount):
-        return None
-    return entry.balance.amount + (-entry.amount if entry.direction == "in" else entry.amount)
+    def names(
+        self, tx: Transaction, owner_id: int, label_type: LabelType, state: LedgerState
+    ) -> Names:
+        kept = self._names.get(label_type)
+        if kept is None or kept[0] != state:
+            names = Names(labels.every(tx, owner_id, label_type), LABEL_KEYS[label_type])
+            kept = self._names[label_type] = state, names
+        return kept[1]

@@ -6,6 +6,7 @@ from typing import Self
 from coatcheck.ledger.entry import reference_key
 from coatcheck.ledger.reading.facts import Payment
 from coatcheck.ledger.records import Report
+from coatcheck.masking.lexicon.banks import wallet_names
 
 # A statement may book a payment some days after its message.
 _MOST_DAYS_APART = 4
@@ -27,7 +28,7 @@ class Claim:
 
     @classmethod
     def of(cls, report: Report, payment: Payment) -> Self:
-        record, account = report.record, report.record.reading.account
+        record, account = report.record, report.reading.account
         is_plain = (
             account
             and (payment.direction == "out" or (payment.direction == "in" and payment.party))
@@ -67,13 +68,20 @@ def differ_in_account(first: Claim, second: Claim) -> bool:
     return _differ_in_digits(first.account, second.account)
 
 
+def differ_in_bank(first: Claim, second: Claim) -> bool:
+    """An app or a wallet reports what a bank reports too."""
+    return (
+        len({first.report.reading.bank, second.report.reading.bank} - {None} - wallet_names()) > 1
+    )
+
+
 def share_balance(first: Claim, second: Claim) -> bool:
-    balances = first.report.record.reading.balance, second.report.record.reading.balance
+    balances = first.report.reading.balance, second.report.reading.balance
     return bool(balances[0] and balances[1] and balances[0].amount == balances[1].amount)
 
 
 def differ_in_balance(first: Claim, second: Claim) -> bool:
-    both = first.report.record.reading.balance and second.report.record.reading.balance
+    both = first.report.reading.balance and second.report.reading.balance
     return bool(both) and not share_balance(first, second)
 
 

@@ -1,19 +1,25 @@
 """Turning reports into entries, with the owner's corrections and rules applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from decimal import Decimal
 from typing import TypeVar
 
-from coatcheck.ledger.claims import Claim
-from coatcheck.ledger.entry import Entry, Status
+from coatcheck.ledger.accounts import Spelling
+from coatcheck.ledger.claims import Claim, differ_in_account
+from coatcheck.ledger.entry import Entry, Link, Status
+from coatcheck.ledger.failures import undone_by
 from coatcheck.ledger.grouping import group_claims
+from coatcheck.ledger.links import with_unnamed_refunds
 from coatcheck.ledger.parties import is_name, party_key
-from coatcheck.ledger.reading.facts import Balance, Payment, Topic
-from coatcheck.ledger.records import UNCORRECTED, Correction, Report
-from coatcheck.ledger.refunds import with_unnamed_refunds
+from coatcheck.ledger.reading.facts import Balance, Doubt, NonPayment, Payment
+from coatcheck.ledger.records import FAILURES, UNCORRECTED, Correction, Report
 from coatcheck.retrieval.owner import Preferences
 
 T = TypeVar("T")
+
+# These say something of an account even without a balance.
+_ABOUT_AN_ACCOUNT = (NonPayment.CLOSURE, NonPayment.CONVERSION)
 
 
 class Drafter:
@@ -25,45 +31,87 @@ class Drafter:
 
     def entries(self, reports: Iterable[Report]) -> Iterator[tuple[int, Entry]]:
         """The entries that the reports of one amount give, under their messages' row ids."""
-        claims = []
+        claims, failures = [], []
         for report in reports:
-            if payment := report.record.reading.payment or _entered_by_hand(report.correction):
+            reading = report.reading
+            if payment := report.payment:
                 claims.append(Claim.of(report, payment))
-            elif report.record.reading.topic is Topic.UNREAD and not report.correction.excluded:
-                yield report.row_id, self._plain(report, "unread")
-            elif report.record.reading.balance:
-                yield report.row_id, self._plain(report, "balance")
-        if len(claims) == 1:  # Most amounts are paid once.
-            yield claims[0].report.row_id, self._payment(claims[0], ())
-            return
-        for group in group_claims(with_unnamed_refunds(claims)):
-            yield from self._group_entries(group)
+            elif reading.non_payment in FAILURES and not report.correction.excluded:
+                failures.append(report)
+            elif reading.doubt or reading.non_payment or reading.balance:
+                yield report.row_id, self._unpaid(report, reading.doubt)
+        # Most amounts are paid once.
+        groups = (
+            group_claims(with_unnamed_refunds(claims))
+            if len(claims) > 1
+            else [claims] * len(claims)
+        )
+        undone, doubtful = undone_by(failures, groups)
+        for failure in failures:
+            yield (
+                failure.row_id,
+                self._unpaid(failure, Doubt.FAILURE if failure in doubtful else None),
+            )
+        for index, group in enumerate(groups):
+            yield from self._group_entries(group, "cancelled" if index in undone else "counted")
 
-    def _group_entries(self, group: Sequence[Claim]) -> Iterator[tuple[int, Entry]]:
+    def _group_entries(self, group: Sequence[Claim], status: Status) -> Iterator[tuple[int, Entry]]:
+        """A payment moves each of its accounts once, however many messages tell of it."""
         main, *others = sorted(group, key=_precedence) if len(group) > 1 else group
-        yield main.report.row_id, self._payment(main, others)
+        far_end = [claim for claim in others if _is_other_end(claim, main)]
+        entry = self._payment(main, others, status)
+        near_end = [main, *(claim for claim in others if claim not in far_end)]
+        yield main.report.row_id, self._booked(entry, near_end)
         for claim in others:
-            yield claim.report.row_id, self._plain(claim.report, "duplicate")
+            duplicate = _bare(claim.report, "duplicate")
+            if far_end and claim is far_end[0]:
+                paid = replace(duplicate, amount=entry.amount, currency=entry.currency)
+                duplicate = self._booked(replace(paid, fee=claim.payment.fee), far_end)
+            yield claim.report.row_id, duplicate
 
-    def _plain(self, report: Report, status: Status) -> Entry:
-        return Entry(
-            report.record.id,
-            status,
-            day=report.correction.day or report.day,
-            received_at=report.record.received_at,
-            bank=report.record.reading.bank,
-            account=report.record.reading.account,
-            balance=self._balance(report),
+    def _booked(self, entry: Entry, claims: Sequence[Claim]) -> Entry:
+        """With its account, what it did to the balance, and the balance after it."""
+        reports = sorted((claim.report for claim in claims), key=_telling)
+        stating = next((report for report in reports if report.reading.balance), None)
+        balance = self._balance(stating, entry.currency) if stating else None
+        fixed = claims[0].report.correction.direction
+        sign = {"out": -1, "in": 1}.get(fixed or "") or _first(c.payment.sign for c in claims)
+        move = sign * entry.amount - (entry.fee or 0) if sign and entry.amount else None
+        is_booked = balance or entry.status != "excluded"
+        return replace(
+            entry,
+            spelling=_spelling(reports[0], balance, entry.currency) if is_booked else None,
+            balance=balance,
+            move=Decimal(0) if entry.status == "excluded" else move,
         )
 
-    def _balance(self, report: Report) -> Balance | None:
-        reading = report.record.reading
-        if reading.balance is None or reading.balance.currency:
-            return reading.balance
-        stated = reading.payment and reading.payment.currency
-        return Balance(reading.balance.amount, stated or self._usual_currency(report.record.origin))
+    def _unpaid(self, report: Report, doubt: Doubt | None) -> Entry:
+        reading = report.reading
+        non_payment = NonPayment.EXCLUDED if report.correction.excluded else reading.non_payment
+        is_doubt = doubt is not None and not report.correction.excluded
+        stated = reading.mention
+        amount, currency = (stated.amount, stated.currency) if stated else (None, None)
+        balance = self._balance(report, currency)
+        if non_payment is NonPayment.OFFER:
+            balance = None
+        has_account = balance or (reading.account and non_payment in _ABOUT_AN_ACCOUNT)
+        return replace(
+            _bare(report, "unread" if is_doubt else "notice"),
+            amount=amount,
+            currency=currency,
+            category=doubt if is_doubt else non_payment or NonPayment.BALANCE,
+            wording=reading.wording,
+            balance=balance,
+            spelling=_spelling(report, balance, None) if has_account else None,
+        )
 
-    def _payment(self, main: Claim, others: Sequence[Claim]) -> Entry:
+    def _balance(self, report: Report, currency: str | None) -> Balance | None:
+        balance = report.reading.balance
+        if balance is None or balance.currency:
+            return balance
+        return replace(balance, currency=currency or self._usual_currency(report.record.origin))
+
+    def _payment(self, main: Claim, others: Sequence[Claim], status: Status) -> Entry:
         group, fixed = [main, *others], main.report.correction
         payments = [claim.payment for claim in group]
         directions = {payment.direction for payment in payments}
@@ -71,22 +119,23 @@ class Drafter:
         currency = fixed.currency or _first(payment.currency for payment in payments)
         party = self._party(fixed, payments)
         is_refund = main.payment.is_refund if fixed.is_refund is None else fixed.is_refund
+        is_refund = is_refund and direction == "in"
         return Entry(
             id=main.report.record.id,
-            status="excluded" if fixed.excluded else "counted",
+            status="excluded" if fixed.excluded else status,
             day=fixed.day or main.report.day,
             received_at=main.report.record.received_at,
             direction=direction,
             amount=main.payment.amount if fixed.amount is None else fixed.amount,
             currency=currency or self._usual_currency(main.report.record.origin),
             party=party,
-            bank=_first(claim.report.record.reading.bank for claim in group),
-            account=_first(claim.account for claim in group),
+            bank=_first(claim.report.reading.bank for claim in group),
+            digits=_first(claim.account for claim in group),
             reference=_first(payment.reference for payment in payments),
             fee=_first(payment.fee for payment in payments),
-            balance=self._balance(main.report),
-            category=fixed.category or self._category(party, group),
-            is_refund=is_refund and direction == "in",
+            category=fixed.category or self._category(party, payments),
+            is_refund=is_refund,
+            link=_link(fixed, payments, is_refund=is_refund) if direction != "own" else None,
             duplicates=[claim.report.record.id for claim in others],
             assumed_currency=currency is None,
             corrected=_corrected_fields(fixed),
@@ -97,27 +146,67 @@ class Drafter:
         party = fixed.party or _first(p for p in parties if is_name(p)) or _first(parties)
         return party and self._merged.get(party_key(party), party)
 
-    def _category(self, party: str | None, group: Sequence[Claim]) -> str:
+    def _category(self, party: str | None, payments: Sequence[Payment]) -> str:
         key = f" {party_key(party)} " if party else ""
         by_rule = _first(name for words, name in self._rules if f" {words} " in key)
-        return by_rule or _first(claim.report.record.category for claim in group) or "other"
+        return by_rule or _first(payment.category for payment in payments) or "other"
 
 
-def _precedence(claim: Claim) -> tuple[bool, bool]:
-    """The message that the owner corrected; else the earliest that is no statement's row."""
-    return claim.report.correction == UNCORRECTED, claim.report.record.is_statement
+def _bare(report: Report, status: Status) -> Entry:
+    return Entry(
+        report.record.id,
+        status,
+        day=report.correction.day or report.day,
+        received_at=report.record.received_at,
+        digits=report.reading.account,
+    )
 
 
-def _entered_by_hand(fixed: Correction) -> Payment | None:
-    if fixed.direction and fixed.amount is not None:
-        return Payment(fixed.direction, fixed.amount, fixed.currency)
-    return None
+def _precedence(claim: Claim) -> tuple[bool, bool, bool]:
+    """The message that the owner corrected; else the earliest that is a bank's own."""
+    is_receipt = claim.payment.kind == "receipt"
+    return claim.report.correction == UNCORRECTED, is_receipt, claim.report.record.is_statement
+
+
+def _telling(report: Report) -> tuple[bool, ...]:
+    """That which says most of its account comes first."""
+    reading = report.reading
+    has_balance = reading.balance is not None and not report.record.is_statement
+    return not has_balance, not reading.account, not reading.balance, not reading.bank
+
+
+def _is_other_end(claim: Claim, main: Claim) -> bool:
+    signs = claim.payment.sign * main.payment.sign
+    return signs < 0 or (signs == 0 and differ_in_account(claim, main))
+
+
+def _spelling(report: Report, balance: Balance | None, currency: str | None) -> str:
+    reading, record = report.reading, report.record
+    return Spelling(
+        bank=reading.bank or "",
+        sender=record.origin.removeprefix("statement ") if record.is_statement else record.origin,
+        digits=reading.account or "",
+        instrument=reading.instrument or "",
+        currency=(balance.currency if balance else currency) or "",
+        balance_kind=balance.kind if balance else "",
+        is_statement=record.is_statement,
+    ).label
+
+
+def _link(fixed: Correction, payments: Sequence[Payment], *, is_refund: bool) -> Link | None:
+    kinds = {payment.kind for payment in payments}
+    if is_refund:
+        return "reversal" if "reversal" in kinds else "refund"
+    if fixed.direction or fixed.separate:
+        return None
+    return "instalment" if "instalment" in kinds else "receipt" if kinds == {"receipt"} else None
 
 
 def _corrected_fields(fixed: Correction) -> list[str]:
     if fixed is UNCORRECTED:
         return []
-    return [name for name, value in asdict(fixed).items() if value is not None]
+    given = (name for name, value in asdict(fixed).items() if value is not None)
+    return ["whole_wording" if name == "taught_at" else name for name in given]
 
 
 def _first(values: Iterable[T | None]) -> T | None:

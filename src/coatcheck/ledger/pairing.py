@@ -11,6 +11,7 @@ from coatcheck.ledger.claims import (
     days_apart,
     differ_in_account,
     differ_in_balance,
+    differ_in_bank,
     differ_in_reference,
     names_account_of,
     same_origin,
@@ -43,7 +44,7 @@ def may_pair(first: Claim, second: Claim) -> bool:
         is_same_way = first.payment.direction == second.payment.direction != "own"
         if is_same_way and differ_in_reference(first, second):
             return False
-    if first.plain_at is None or second.plain_at is None:
+    if first.plain_at is None or second.plain_at is None or _pays_self(first, second):
         return True
     return abs(first.plain_at - second.plain_at) <= _MOMENTS
 
@@ -70,6 +71,7 @@ def contradict(first: Claim, second: Claim) -> bool:
     return (
         differ_in_reference(first, second)
         or differ_in_account(first, second)
+        or differ_in_bank(first, second)
         or (same_origin(first, second) and not _repeats(first, second))
     )
 
@@ -87,6 +89,8 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
     if _is_partys_receipt(first, second) or _is_partys_receipt(second, first):
         is_soon = first.payment.is_refund or days <= 1
         return _by_nearness(seconds, days) if is_soon else Evidence.NONE
+    if _confirms(first, second) or _confirms(second, first):
+        return _by_nearness(seconds, days)
     if has_statement:
         return _as_statement_line(first, second, days, alike=alike)
     close = seconds is not None and seconds <= _MOMENTS
@@ -119,6 +123,8 @@ def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
     if share_reference(first, second):
         plausible = days is not None or bool(first.account and second.account)
         return Evidence.REFERENCE if plausible else Evidence.NONE
+    if days is not None and days <= 1 and _pays_self(first, second):
+        return _by_nearness(seconds_apart(first, second), days)
     if days is None or differ_in_reference(first, second):
         return Evidence.NONE
     if days <= 1 and (names_account_of(first, second) or names_account_of(second, first)):
@@ -128,9 +134,17 @@ def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
     return _as_card_bill(first, second)
 
 
+def _pays_self(first: Claim, second: Claim) -> bool:
+    """One account pays a name, and another is paid by that very name: it is the owner's."""
+    one, other = first.payment, second.payment
+    if not (one.party and other.party and one.sign * other.sign < 0 and not one.is_refund):
+        return False
+    return differ_in_account(first, second) and party_key(one.party) == party_key(other.party)
+
+
 def _tops_up(debit: Claim, credit: Claim) -> bool:
     """The debit's party is the very wallet that reports the credit, from nobody else."""
-    wallet = credit.report.record.reading.bank
+    wallet = credit.report.reading.bank
     if (debit.payment.direction, credit.payment.direction) != ("out", "in") or not wallet:
         return False
     party = party_key(debit.payment.party or "")
@@ -147,8 +161,37 @@ def _as_card_bill(first: Claim, second: Claim) -> Evidence:
     seconds = seconds_apart(first, second)
     if seconds is not None and seconds <= _MOMENTS:
         return Evidence.SAME_MOMENT
-    # Round sums recur by chance; Rs 18,420.60 does not.
-    return Evidence.NEARBY_DAY if first.payment.amount % 50 else Evidence.NONE
+    # Round sums recur by chance, so that debit must come first, and be for nothing else.
+    debit, receipt = sorted((first, second), key=lambda claim: claim.payment.sign)
+    is_likely = (
+        debit.payment.category is None
+        and debit.report.reading.instrument in ("account", None)
+        and receipt.report.reading.instrument == "credit card"
+        and _comes_first(debit, receipt)
+    )
+    return Evidence.NEARBY_DAY if is_likely or first.payment.amount % 50 else Evidence.NONE
+
+
+def _comes_first(debit: Claim, receipt: Claim) -> bool:
+    times = debit.report.record.received_at, receipt.report.record.received_at
+    return (times[0] or 0) <= (times[1] or 0) + _MOMENTS
+
+
+def _confirms(receipt: Claim, debit: Claim) -> bool:
+    """A payee's word for a bank's debit, which names only the gateway that the money went by."""
+    reading = debit.report.reading
+    return (
+        receipt.payment.kind == "receipt" != debit.payment.kind
+        and bool(
+            reading.account or reading.bank or reading.balance or debit.report.record.is_statement
+        )
+        and debit.payment.category not in ("cash", "transfers")
+        and (
+            not (debit.payment.category and receipt.payment.category)
+            or debit.payment.category == receipt.payment.category
+        )
+        and _comes_first(debit, receipt)
+    )
 
 
 def _are_both_ends(first: Claim, second: Claim) -> bool:

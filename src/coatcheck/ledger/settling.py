@@ -6,31 +6,45 @@ holds. The rest stays marked, so an interrupted run is finished by the next read
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
+import msgspec
+
 from coatcheck.ledger.drafting import Drafter
 from coatcheck.ledger.entry import Entry, decode_entries, save_entries
-from coatcheck.ledger.queries import refunds
+from coatcheck.ledger.learning import learn
+from coatcheck.ledger.links import link_entries, relink_after
+from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.entries import EntryRows
-from coatcheck.ledger.queries.readings import ReadingRows, SealedReading
-from coatcheck.ledger.records import Report
-from coatcheck.ledger.refunds import link_refunds, relink_after
+from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows, SealedReading
+from coatcheck.ledger.records import Report, group_of
 from coatcheck.ledger.usual_currencies import UsualCurrencies
 from coatcheck.retrieval.owner import Owner
+from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.store import Store, Transaction
 
 # In readings. An amount that has more is a step of its own.
 _STEP = 2000
+_MOST_ATTEMPTS = 3
 
 
 def settle(
-    store: Store, owner: Owner, on_progress: Callable[[int, int], None] = lambda done, total: None
+    store: Store,
+    owner: Owner,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    *,
+    learns: bool = True,
 ) -> None:
-    """All that waits now. What a running import adds meanwhile is left to it."""
+    """All that waits now. What a running import adds meanwhile is left to it.
+
+    Learning takes a sender's whole history, so a writer of a few messages leaves it to the reader.
+    """
+    if learns:
+        _learn_wordings(store, owner)
     with store.reading() as tx:
-        if not (ReadingRows(tx, owner.id).has_unsettled() or refunds.waiting(tx, owner.id, 1)):
+        if not (ReadingRows(tx, owner.id).has_unsettled() or links.waiting(tx, owner.id, 1)):
             return
         # The new messages may tell the currency of earlier ones that named none.
         doubtful = EntryRows(tx, owner.id).without_currency()
@@ -38,7 +52,43 @@ def settle(
         with store.writing() as tx:
             ReadingRows(tx, owner.id).unsettle(doubtful)
     _settle_readings(store, owner, on_progress)
-    link_refunds(store, owner.id)
+    link_entries(store, owner.id)
+
+
+def _learn_wordings(store: Store, owner: Owner) -> None:
+    with store.reading() as tx:
+        origins = ReadingRows(tx, owner.id).unlearnt().keys() - {EVERY_ORIGIN}
+    for origin in origins:
+        for _ in range(_MOST_ATTEMPTS):
+            if _learn_origin(store, owner, origin):
+                break
+
+
+def _learn_origin(store: Store, owner: Owner, origin: bytes) -> bool:
+    """False if its messages changed meanwhile."""
+    with store.reading() as tx:
+        readings = ReadingRows(tx, owner.id)
+        if (stamp := readings.unlearnt().get(origin)) is None:
+            return True
+        rows = readings.of_origin(origin)
+        reports = [Report.of(readings.unseal(row), owner.zone) for row in rows]
+    learnt, changes = learn(reports), {}
+    for row, before in zip(rows, reports, strict=True):
+        reading = learnt.get(row.message_id)
+        after = replace(before, reading=reading or before.record.reading)
+        amount = group_of(after.reading, after.payment)
+        if after.reading != before.reading or amount != (row.amount if row.amount >= 0 else None):
+            changes[row.message_id] = amount, msgspec.json.encode(reading) if reading else None
+    for batch in (*batched(changes), []):
+        with store.writing() as tx:
+            readings = ReadingRows(tx, owner.id)
+            if readings.unlearnt().get(origin) != stamp:
+                return False
+            if batch:
+                readings.set_learnt({row_id: changes[row_id] for row_id in batch})
+            else:
+                readings.mark_learnt(origin)
+    return True
 
 
 def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int], None]) -> None:
@@ -104,6 +154,7 @@ def _draft(tx: Transaction, owner: Owner, amounts: list[int], currencies: UsualC
     drafter = Drafter(owner.preferences, partial(currencies.of, tx))
     drafts = dict(entry for reports in by_amount.values() for entry in drafter.entries(reports))
     stored = decode_entries(EntryRows(tx, owner.id).of_messages([row.message_id for row in rows]))
+    stored = {row_id: entry.unlinked or entry for row_id, entry in stored.items()}
     changes = {
         row_id: drafts.get(row_id)
         for row_id, _, is_settled, *_ in rows

@@ -19,6 +19,7 @@ def read_statement_line(
     said = from_words.payment
     currency = resolve_currency(line.currency, currencies) if line.currency else None
     names = (text[f.start : f.end] for f in findings if f.kind in NAME_KINDS)
+    is_refund = bool(said and said.is_refund and line.direction == "in")
     payment = Payment(
         direction="own" if said and said.direction == "own" else line.direction,
         amount=line.amount,
@@ -26,8 +27,10 @@ def read_statement_line(
         party=(said and said.party) or next(names, None),
         # The narration holds the payment network's reference, which the bank's message quotes too.
         reference=(said and said.reference) or line.reference,
-        is_refund=bool(said and said.is_refund and line.direction == "in"),
+        is_refund=is_refund,
+        way=line.direction,
+        kind="reversal" if is_refund and said and said.kind == "reversal" else None,
     )
     digits = "".join(filter(str.isdigit, line.account or ""))
     balance = None if line.balance is None else Balance(line.balance, currency)
-    return Reading(Topic.PAYMENT, payment, balance, account=digits[-4:] or None)
+    return Reading(Topic.PAYMENT, payment, balance, line.bank, digits[-4:] or None)

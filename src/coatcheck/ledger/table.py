@@ -16,10 +16,11 @@ from coatcheck.storage.ordering import NULL, first_in_order
 Order = Literal["latest", "earliest", "largest", "smallest"]
 Grouping = Literal["party_id", "bank_id", "account_id", "category", "month"]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 # These columns hold a small number for each of their values.
 _CODED = ("status", "flow", "currency", "category", "party_id", "bank_id", "account_id", "month")
-_NUMERIC = ("message_id", "day", "received_at", "amount", "fee", "balance")
+_NUMERIC = ("message_id", "day", "received_at", "amount", "fee", "balance", "move")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +62,11 @@ class EntryTable:
     def count(self, which: EntryFilter) -> int:
         return len(self._rows(which))
 
-    def sums(self, which: EntryFilter, by: Grouping | None = None) -> list[Sum]:
+    def sums(
+        self, which: EntryFilter, by: Grouping | None = None, among: Flags | None = None
+    ) -> list[Sum]:
         rows, names = self._rows(which), ["flow", "currency", *([by] if by else [])]
+        rows = rows if among is None else rows[among[rows]]
         if not len(rows):
             return []
         values = [list(self.codes[name]) for name in names]
@@ -81,20 +85,32 @@ class EntryTable:
     def first(self, which: EntryFilter, order: Order, limit: int | None = None) -> list[int]:
         return self._in_order(self._rows(which), order, limit)
 
-    def last_balances(self, which: EntryFilter) -> list[int]:
-        """For each account, the entries of the last day on which its balance was given."""
-        rows = self._rows(which)
-        rows = rows[self.columns["balance"][rows] != NULL]
-        banks, accounts, days = (self.columns[n][rows] for n in ("bank_id", "account_id", "day"))
-        held, holders = np.unique(banks.astype(np.int64) << 32 | accounts, return_inverse=True)
-        last_days = np.full(len(held), NULL)
-        np.maximum.at(last_days, holders, days)
-        return self._in_order(rows[days == last_days[holders]], "latest")
+    def rows_by_account(self) -> dict[int, Integers]:
+        """Under the id of each spelling."""
+        codes = self.columns["account_id"]
+        parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)))
+        found = zip(self.codes.get("account_id", {}), parts, strict=False)
+        return {label: rows for label, rows in found if isinstance(label, int) and len(rows)}
+
+    def in_time_order(self, rows: Integers) -> Integers:
+        return rows[
+            np.lexsort([self.columns[n][rows] for n in ("message_id", "received_at", "day")])
+        ]
+
+    def where(self, rows: Integers, name: str, value: Hashable) -> Integers:
+        return rows[self.is_among(name, [value], rows)]
+
+    def is_among(
+        self, name: str, choices: Collection[Hashable], rows: Integers | None = None
+    ) -> Flags:
+        codes = self.codes.get(name, {})
+        column = self.columns[name] if rows is None else self.columns[name][rows]
+        return np.isin(column, [codes[c] for c in choices if c in codes], kind="sort")
 
     def _rows(self, which: EntryFilter) -> Integers:
         chosen = np.ones(len(self.columns["message_id"]), dtype=bool)
         for name, choices in which.choices():
-            chosen &= self._is_among(name, choices)
+            chosen &= self.is_among(name, choices)
         for name, low, high in which.ranges():
             if name == "day":
                 low, high = low and low.toordinal(), high and high.toordinal()
@@ -104,10 +120,6 @@ class EntryTable:
         if which.only_undated:
             chosen &= self.columns["day"] == NULL
         return np.flatnonzero(chosen)
-
-    def _is_among(self, name: str, choices: Collection[Hashable]) -> NDArray[np.bool_]:
-        codes = self.codes.get(name, {})
-        return np.isin(self.columns[name], [codes[c] for c in choices if c in codes], kind="sort")
 
     def _in_order(self, rows: Integers, order: Order, limit: int | None = None) -> list[int]:
         """Entries without a day come last. Of equal amounts, the latest comes first."""

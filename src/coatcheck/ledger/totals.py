@@ -1,12 +1,13 @@
 """Adding entries up: each currency apart, and spending net of refunds."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from coatcheck.ledger.book import Book
+from coatcheck.ledger.entry import UNMATCHED
 from coatcheck.ledger.entry_filter import EntryFilter
-from coatcheck.ledger.queries.labels import LabelType
 from coatcheck.ledger.table import Grouping, Sum
 
 By = Literal["party", "category", "month", "bank", "account"]
@@ -18,7 +19,6 @@ _GROUPINGS: dict[By, Grouping] = {
     "bank": "bank_id",
     "account": "account_id",
 }
-_LABELS: dict[By, LabelType] = {"party": "party", "bank": "bank", "account": "account"}
 
 
 @dataclass
@@ -59,9 +59,45 @@ def tally(book: Book, which: EntryFilter) -> Tally:
     return total
 
 
+@dataclass(frozen=True, slots=True)
+class Assurance:
+    """How far a total can be relied on. The shares are of its most used currency, in percent."""
+
+    verified: int
+    confirmed_share: int
+    uncategorised_share: int
+    """For one category, that of the whole of which it is a part."""
+
+
+def assurance_of(book: Book, which: EntryFilter, currency: str) -> Assurance:
+    """Neither share is rounded in the total's favour."""
+
+    def size(parts: list[Sum]) -> int:
+        return sum(part.amount for part in parts if part.currency == currency)
+
+    verified = book.table.sums(which, among=book.accounts.verified)
+    by_category = book.table.sums(replace(which, category=None), "category")
+    own = [part for part in by_category if which.category in (None, part.group)]
+    other = [part for part in by_category if part.group == "other"]
+    return Assurance(
+        sum(part.count for part in verified),
+        100 * size(verified) // max(size(own), 1),
+        -(-100 * size(other) // max(size(by_category), 1)),
+    )
+
+
+def unmatched_refunds(book: Book, which: EntryFilter) -> Tally:
+    """Those that spending is not net of."""
+    return (
+        tally(book, replace(which, flows=[UNMATCHED])) if "out" in (which.flows or ()) else Tally()
+    )
+
+
 def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Tally]:
     """Months in their order; anything else by its size in the most used currency."""
-    names = book.names(_LABELS[by]).by_id if by in _LABELS else {}
+    names: Mapping[Any, str] = book.names(by).by_id if by in ("party", "bank") else {}
+    if by == "account":
+        names = {label: account.name for label, account in book.accounts.by_label.items()}
     groups: dict[str, Tally] = defaultdict(Tally)
     overall = Tally()
     for part in book.table.sums(which, _GROUPINGS[by]):

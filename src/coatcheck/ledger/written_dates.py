@@ -1,10 +1,10 @@
-"""The day of a message that came without a time, if its own text leaves no doubt."""
+"""The day that a message's own text gives."""
 
 import re
 from contextlib import suppress
 from datetime import UTC, date
 
-from coatcheck.retrieval.readers.dates import read_date
+from coatcheck.retrieval.readers.dates import possible_orders, read_date
 from coatcheck.retrieval.readers.problems import BadRow
 from coatcheck.retrieval.readers.rows import DateOrder, ReadOptions
 
@@ -18,12 +18,26 @@ _WHOLE_DATE = re.compile(
         (?![\w/-]|[.,]\d)""",
     re.VERBOSE,
 )
+# The date of something else: a bill, a period, a cheque.
+_OF_ANOTHER = re.compile(
+    r"(?i)\b(?:due|dated|from|since|till|until|for|of|to|ending|period)\W(?:\w+\W)?$"
+)
 
 
-def written_day(text: str, order: DateOrder | None) -> date | None:
-    days = set()
+def written_days(text: str, order: DateOrder | None) -> tuple[date, ...]:
+    """Two, if either the day or the month could come first. None, if there are several dates."""
+    meanings = set()
     for written in _WHOLE_DATE.finditer(text):
+        if not _OF_ANOTHER.search(text, max(written.start() - 12, 0), written.start()):
+            meanings.add(_meanings(written[0], order))
+    meanings.discard(())
+    return meanings.pop() if len(meanings) == 1 else ()
+
+
+def _meanings(written: str, order: DateOrder | None) -> tuple[date, ...]:
+    days = set()
+    for each in [order] if order else possible_orders(written) or [None]:
         with suppress(BadRow):
-            if moment := read_date(written[0], ReadOptions(UTC, order)):
+            if moment := read_date(written, ReadOptions(UTC, each)):
                 days.add(moment.date())
-    return days.pop() if len(days) == 1 else None
+    return tuple(sorted(days))

@@ -17,6 +17,15 @@ from coatcheck.storage.store import Transaction
 
 
 @dataclass(frozen=True, slots=True)
+class AccountChoice:
+    name: str | None = None
+    closed: bool | None = None
+    """None leaves it to the messages."""
+    into: str | None = None
+    """The account that this one is a part of."""
+
+
+@dataclass(frozen=True, slots=True)
 class Preferences:
     timezone: str
     """Days are counted in it."""
@@ -29,6 +38,8 @@ class Preferences:
     """Words in a party's name, and the category that they give."""
     merged_parties: dict[str, str] = field(default_factory=dict)
     """A party's key, and the name that it goes by instead."""
+    accounts: dict[str, AccountChoice] = field(default_factory=dict)
+    """Under an account's issuer and last digits."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    PrimaryKeyConstraint,
     Table,
     Text,
     TextClause,
@@ -179,11 +180,23 @@ readings = Table(
     Column("currency", Text),
     _bytes("sealed"),
     Column("sealed_correction", LargeBinary),
+    Column("sealed_learnt", LargeBinary),
+    Index("readings_by_origin", "owner_id", "origin"),
     Index("readings_by_amount", "owner_id", "amount"),
     Index("readings_to_settle", "owner_id", "is_settled"),
 )
 
-IS_REFUND = text("status = 'counted' AND flow = 'refund'")
+# The senders whose messages have changed since their wordings were last learnt.
+unlearnt = Table(
+    "unlearnt",
+    metadata,
+    _owner(),
+    _bytes("origin"),
+    Column("stamp", BigInteger, nullable=False),
+    PrimaryKeyConstraint("owner_id", "origin"),
+)
+
+HAS_LINK = text("link IS NOT NULL")
 HAS_NO_CURRENCY = text("currency = 'XXX'")  # ISO 4217's code for none.
 
 # Money is in ten-thousandths: SQL adds integers exactly, and text only as floats.
@@ -209,11 +222,13 @@ entries = Table(
     _bytes("sealed"),
     # Rises with each write, so that a process can bring its copy in memory up to date.
     Column("version", BigInteger, nullable=False, server_default="1"),
+    Column("move", BigInteger),
+    Column("link", Text),
     Index("entries_by_version", "owner_id", "version"),
     Index("entries_by_party", "party_id", "day"),
     Index("entries_by_reference", "reference"),
     Index("entries_by_amount", "owner_id", "amount", "party_id", "day"),
-    _index_of_some("entries_refunds", IS_REFUND, "owner_id", "needs_link", "day"),
+    _index_of_some("entries_linked", HAS_LINK, "owner_id", "needs_link", "day"),
     _index_of_some("entries_without_currency", HAS_NO_CURRENCY, "owner_id", "status"),
 )
 

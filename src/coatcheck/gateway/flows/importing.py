@@ -119,7 +119,7 @@ def post_messages(runtime: Runtime, caller: Caller, posted: Sequence[object]) ->
     with closing(Indexing(runtime, caller.owner, after_row=newest_before)) as indexing:
         for batch, verdicts in indexing.add(rows, "api"):
             report.results += _results(batch, verdicts, report)
-        indexing.finish()
+        indexing.finish(learns=False)
     return report
 
 

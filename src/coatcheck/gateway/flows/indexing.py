@@ -52,9 +52,9 @@ class Indexing:
             self._count(count)
         return self._read
 
-    def finish(self) -> None:
+    def finish(self, *, learns: bool = True) -> None:
         self._workers.close()
-        settle(self._runtime.store, self._owner, self._settled)
+        settle(self._runtime.store, self._owner, self._settled, learns=learns)
         if self._embedding:
             self._embedding.finish(partial(self._progress, "Embedding"))
 

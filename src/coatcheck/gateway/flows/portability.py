@@ -7,13 +7,12 @@ import msgspec
 
 from coatcheck.gateway.audit.reading import header_of, record_of
 from coatcheck.gateway.flows.events import record_now
-from coatcheck.gateway.flows.ledger import LedgerEntry
+from coatcheck.gateway.flows.ledger import as_listed, bring_up_to_date
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.entry_filter import EntryFilter
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.records import Report
-from coatcheck.ledger.settling import settle
 from coatcheck.retrieval.documents.ownership import export_documents
 from coatcheck.retrieval.message import each_message
 from coatcheck.retrieval.owner import Owner
@@ -23,7 +22,7 @@ from coatcheck.storage.store import Transaction
 
 def export_owner(runtime: Runtime, caller: Caller) -> Iterator[str]:
     """Each line is `{"type", "data"}`, and none is masked."""
-    settle(runtime.store, caller.owner)
+    bring_up_to_date(runtime, caller)
     record_now(runtime.store, "export", caller.attribution("export"), what="owner")
 
     def lines() -> Iterator[str]:
@@ -38,8 +37,9 @@ def _everything(tx: Transaction, owner: Owner) -> Iterator[tuple[str, object]]:
     yield "owner", {"name": owner.name, "alias": owner.alias, "preferences": owner.preferences}
     for _, message in each_message(tx, owner.id):
         yield "message", message
-    for entry in Book(tx, owner).entries(EntryFilter(), "earliest"):
-        yield "entry", LedgerEntry.of(entry)
+    book = Book(tx, owner)
+    for entry in as_listed(book, book.page(EntryFilter(), "earliest")):
+        yield "entry", entry
     for reading in ReadingRows(tx, owner.id).corrected():
         report = Report.of(reading, owner.zone)
         yield "correction", {"id": report.record.id, "correction": report.correction}

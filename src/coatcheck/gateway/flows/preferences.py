@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 
 from coatcheck.errors import InvalidInput, NotFound
-from coatcheck.gateway.flows.ledger import tidy
+from coatcheck.gateway.flows.ledger import bring_up_to_date, tidy
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.corrections import check_category, check_currency, check_name
@@ -61,6 +61,7 @@ def set_category_rule(
 def merge_party(runtime: Runtime, caller: Caller, party: str, into: str | None) -> Preferences:
     """`party` goes by the name `into` from now on. None parts them again."""
     check_name(party)
+    bring_up_to_date(runtime, caller)
     with runtime.store.writing() as tx:
         owner = _current(tx, caller)
         merged = owner.preferences.merged_parties

@@ -10,7 +10,7 @@ from coatcheck.gateway.flows.ledger import LedgerEntry
 _TEXT_COLUMNS = ("id", "party", "reference", "category", "bank", "account", "refund_of")
 _COLUMNS = (
     *("id", "date", "direction", "amount", "currency", "party", "reference", "category"),
-    *("bank", "account", "fee", "balance", "is_refund", "refund_of"),
+    *("bank", "account", "fee", "balance", "is_refund", "refund_of", "verified"),
 )
 # A formula's first character, after any blanks; or digits that a spreadsheet would round or trim.
 _NOT_READ_AS_TEXT = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r\n]|0\d+\Z|\d{12,}\Z")

@@ -9,6 +9,7 @@ CATEGORIES: Final[tuple[str, ...]] = (
     "fuel",
     "shopping",
     "bills",
+    "airtime",  # And data bundles.
     "rent",
     "health",
     "education",
@@ -21,5 +22,6 @@ CATEGORIES: Final[tuple[str, ...]] = (
     "fees",
     "salary",
     "interest",
+    "transfers",  # To and from people.
     "other",
 )

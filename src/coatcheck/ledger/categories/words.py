@@ -7,7 +7,7 @@ from typing import Final
 import yaml
 
 from coatcheck.ledger.categories.catalogue import CATEGORIES
-from coatcheck.ledger.categories.people import is_person
+from coatcheck.ledger.categories.people import is_person, is_someone
 from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.lexicon.phrases import PhraseBook, longest
 from coatcheck.masking.lexicon.tokens import Token, tokenise
@@ -34,7 +34,10 @@ def category_by_words(payment: Payment, text: str) -> str | None:
     if is_income or by_wording[:1] == ["cash"]:
         sources.reverse()
     found = (category for categories in sources for category in categories)
-    return next((c for c in found if _fits(c, payment, is_income=is_income)), None)
+    told = next((c for c in found if _fits(c, payment, is_income=is_income)), None)
+    return told or (
+        "transfers" if is_someone(payment.party, text) and not payment.is_refund else None
+    )
 
 
 def _of_party(party: str) -> list[list[str]]:
@@ -82,5 +85,5 @@ def _books() -> dict[str, PhraseBook[str]]:
     listed = yaml.safe_load((files(__package__) / "words.yaml").read_text(encoding="utf-8"))
     for category, sections in listed.items():
         for section, phrases in sections.items():
-            books.setdefault(section, PhraseBook()).add(category, phrases)
+            books.setdefault(section, PhraseBook()).add(category, phrases, folds=True)
     return books

@@ -1,4 +1,4 @@
-# For each category, phrases as in reading/phrases.py:
+# For each category, phrases as in lexicon/phrases.py:
 #   brands   well-known merchants, which count in a party's name
 #   trades   words for a kind of business, which count in a party's name if no brand does
 #   wording  what the message itself says of the payment
@@ -20,18 +20,18 @@ groceries:
     bigbasket, big basket, blinkit, grofers, zepto, instamart, swiggy instamart, jiomart, dmart, d mart, avenue supermarts
     reliance fresh|smart, amazon fresh, licious, milkbasket, instacart, whole foods, trader joe*, kroger, safeway, publix
     aldi, lidl, tesco, sainsbury*, asda, waitrose, morrisons, carrefour, spinneys, naivas, quickmart, shoprite, pick n pay
-    mercadona, rewe, edeka, migros, auchan, pyaterochka, пятерочка, перекресток, магнит, вкусвилл, costco, indomaret
+    mercadona, rewe, edeka, migros, auchan, пятерочка, перекресток, магнит, вкусвилл, costco, indomaret
   trades: |
     grocer*, supermarket*, supermkt, super market, hypermar*, kirana, provision*, dairy, vegetable*, fruits, butchers, butchery
     general store|stores, fresh market|mart|mkt, minimart, supermercado*, supermarche, supermarkt,
-    супермаркет*, продукты, универсам, universam, بقالة, تموينات, किराना
+    супермаркет*, продукты, универсам, بقالة, تموينات, किराना
   wording: groceries, grocery, vegetables
 transport:
   brands: uber, ola, olacabs, rapido, lyft, careem, blusmart, namma yatri, indrive, gojek, yandex go|taxi, tfl, dmrc, bmrcl, bmtc, salik
   trades: taxi*, cab, cabs, metro rail|station|card, car wash, transit, parking, toll, fastag, bus, rickshaw, такси, метро
   wording: toll, fastag, parking, taxi, cab, auto|bus|metro fare, ncmc
 fuel:
-  brands: indian oil, indianoil, iocl, hpcl, bpcl, nayara, shell, chevron, exxon*, esso, texaco, adnoc, enoc, totalenergies, lukoil, лукойл, pertamina, petronas
+  brands: indian oil, indianoil, iocl, hpcl, bpcl, nayara, shell, chevron, exxon*, esso, texaco, adnoc, enoc, totalenergies, лукойл, pertamina, petronas
   trades: fuel, fuels, petrol*, diesel, filling|gas|service station, gasolinera, tankstelle, азс, azs, وقود
   wording: petrol, diesel, for fuel
 shopping:
@@ -49,10 +49,15 @@ bills:
     etisalat, verizon, comcast, xfinity, t mobile, safaricom, kplc, tanesco, luku, dstv, gotv, british gas, ethio telecom
   trades: |
     electricity, electric, power, energy, water, gas agency|company, broadband, fiber, fibre, telecom*, utility, utilities
-    postpaid, prepaid, dth, cable tv, recharge, жкх, كهرباء
+    postpaid, dth, cable tv, cash power, жкх, كهرباء
   wording: |
-    electricity|water|gas|phone|mobile|internet|broadband|utility|postpaid bill, electricity, broadband, airtime, dth
-    mobile|prepaid recharge, recharge of|for|successful, data bundle|bundles|pack, consumer no|number, umeme, बिजली, रिचार्ज, سداد فاتورة
+    electricity|water|gas|phone|mobile|internet|broadband|utility|postpaid bill, electricity, broadband, dth
+    consumer no|number, meter no|number, bill payment, billpay, paybill, biller, umeme, बिजली, سداد فاتورة, коммунальн*
+airtime:
+  trades: airtime, bundle, bundles, recharge, prepaid, data pack|packs|plan, pulsa
+  wording: |
+    airtime, mobile|prepaid|phone recharge|topup, mobile|phone top up, recharge of|for|successful, data|internet|voice bundle|bundles|pack
+    रिचार्ज, muda wa maongezi, kifurushi, pulsa, crédit téléphonique, recarga, мобильн* связ*, شحن رصيد
 rent:
   brands: nobroker, nestaway
   trades: rent, landlord, lettings, property management
@@ -61,7 +66,7 @@ health:
   brands: pharmeasy, netmeds, medplus, practo, cvs, walgreens, nahdi, cult fit, cultfit, lal pathlabs
   trades: |
     pharma*, chemist*, medical*, medicos, hospital, hospitals, clinic*, dental, dentist, diagnostic*, healthcare, pathology
-    optician*, physio*, gym, fitness, farmacia, drogaria, apotheke, apteka, аптек*, клиник*, eczane*, apotek, صيدلية, مستشفى
+    optician*, physio*, gym, fitness, farmacia, drogaria, apotheke, аптек*, клиник*, eczane*, apotek, صيدلية, مستشفى
   wording: medicine, medicines, doctor, hospital, pharmacy
 education:
   brands: byju*, unacademy, vedantu, coursera, udemy, duolingo, upgrad
@@ -83,8 +88,8 @@ cash:
   trades: atm
   wording: |
     at|from|via .. atm, atm withdrawal|wdl|wd|cash, cash withdrawal|withdrawn|wdl|out|advance, withdrawn|withdrew .. atm|cash|agent
-    atm .. dispensed, withdraw from .. agent, aeps withdrawal, w/d, nwd, atw
-    наличн*, банкомат*, nalichn*, готівк*, retrait, retiro, retiraste, cajero, saque, levantaste, umetoa, سحب نقدي, صراف, tarik tunai
+    atm .. dispensed, withdraw from .. agent, agent .. .. withdrawn|withdrew, withdraw <number>|<amount> from, withdraw ~ <number> from, cashout, in cash, aeps withdrawal, w/d, nwd, atw
+    наличн*, банкомат*, снятие, готівк*, განაღდება, կանխիկացում, nağdlaşdırma, naqd, retragere, podizanje, készpénzfelvét*, výběr, כספומט, para çekme, rút tiền, ถอน, retrait, retiro, retiraste, cajero, saque, levantaste, umetoa, سحب نقدي, صراف, tarik tunai
 loans:
   brands: bajaj finance|finserv, home credit, muthoot, kreditbee, tata capital
   trades: loan, loans, mortgage, microfinance
@@ -102,7 +107,7 @@ fees:
     sms|alert|service|maintenance|annual|late|overdraft|penal|bounce|return|processing|joining|renewal|card|bank charge|charges|chgs|fee|fees
     towards|as|for|being charges|fee|fees, being .. fee|charges, non maintenance, penalty, stamp duty charge|charges, плата за обслуживание
 salary:
-  wording: salary, payroll, wages, pension, वेतन, зарплат*, zarplata, пенси*, راتب, salario, nomina, salaire, gehalt, maaş*, gaji, mshahara, เงินเดือน
+  wording: salary, payroll, wages, pension, वेतन, зарплат*, пенси*, راتب, salario, nomina, salaire, gehalt, maaş*, gaji, mshahara, เงินเดือน
 interest:
   wording: interest, int pd|paid|cr, ब्याज, проценты, intereses, juros, intérêts, zinsen, faiz, فوائد, ดอกเบี้ย
 # Names that hold a brand, but say nothing of what was bought.

@@ -24,6 +24,7 @@ _FUNCTIONS: dict[str, _LedgerFunction] = {
     "breakdown": sums.breakdown,
     "list": picks.listing,
     "balance": picks.balance,
+    "gaps": picks.gaps,
     **{order: partial(picks.pick, order) for order in get_args(Order)},
 }
 

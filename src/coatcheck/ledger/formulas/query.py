@@ -4,17 +4,19 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from coatcheck.ledger.book import Book, Gaps
+from coatcheck.ledger.accounts import Account, Gap
+from coatcheck.ledger.book import Book, Omissions
 from coatcheck.ledger.categories.catalogue import CATEGORIES
-from coatcheck.ledger.entry import Flow
+from coatcheck.ledger.entry import UNMATCHED, Flow
 from coatcheck.ledger.entry_filter import EntryFilter
 from coatcheck.ledger.queries.labels import LabelType
-from coatcheck.ledger.units import LARGEST, PER_UNIT
+from coatcheck.ledger.totals import Assurance, Tally, assurance_of, unmatched_refunds
+from coatcheck.ledger.units import LARGEST, PER_UNIT, as_quantity
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.prompts.formulas.arguments import Arguments
 from coatcheck.prompts.formulas.display import show
 from coatcheck.prompts.formulas.lookups import Coverage, Lookup, Result
-from coatcheck.prompts.formulas.quantities import Quantity
+from coatcheck.prompts.formulas.quantities import Quantity, amount_of
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 
@@ -27,6 +29,7 @@ FLOW_WORDS: dict[Flow, str] = {
     "refund": "refunds and reversals",
 }
 _MOST_NAMED = 5
+_MOST_GAPS_NAMED = 3
 
 
 @dataclass
@@ -49,7 +52,10 @@ class Query:
         return self
 
     def choose_flow(self, flow: Flow) -> None:
-        self.flow, self.which = flow, replace(self.which, flows=[flow])
+        self.flow, self.which = (
+            flow,
+            replace(self.which, flows=[flow, UNMATCHED] if flow == "refund" else [flow]),
+        )
 
     def lookup(
         self,
@@ -59,24 +65,59 @@ class Query:
         ids: list[str] | None = None,
         wording: str | None = None,
         subject: str | None = None,
+        total: Tally | None = None,
     ) -> Lookup:
-        gaps = self.book.gaps(self.which)
+        omitted = self.book.omissions(self.which)
         if ids is None:
             ids = [entry.id for entry in self.book.entries(self.which, limit=MOST_IDS)]
         subject = subject or (FLOW_WORDS[self.flow] if self.flow else "all entries")
-        coverage = Coverage(", ".join([subject, *self.phrases]), entries, ids, gaps.unread)
-        return Lookup(result, coverage, wording, self.doubts(gaps))
+        description = ", ".join([subject, *self.phrases])
+        coverage = Coverage(description, entries, ids, omitted.unread, len(omitted.gaps))
+        if total and (assurance := self.assurance(total)):
+            said = self.in_words(assurance, total)
+            coverage = replace(coverage, verified=assurance.verified, assurance=said)
+        return Lookup(result, coverage, wording, self.doubts(omitted))
 
-    def doubts(self, gaps: Gaps) -> list[str]:
+    def assurance(self, total: Tally) -> Assurance | None:
+        return assurance_of(self.book, self.which, total.currencies[0]) if total.entries else None
+
+    def in_words(self, assurance: Assurance, total: Tally) -> str:
+        whole = "it" if len(total.currencies) == 1 else f"the {total.currencies[0]}"
+        said = (
+            f"The banks' own balances confirm {assurance.confirmed_share}% of {whole} "
+            f"({assurance.verified:,} of {counted(total.entries, 'entry')})."
+        )
+        if (
+            self.flow != "out"
+            or not assurance.uncategorised_share
+            or self.which.category == "other"
+        ):
+            return said
+        rest = " of all such spending" if self.which.category else ""
+        return f"{said} {assurance.uncategorised_share}%{rest} has no category."
+
+    def doubts(self, omitted: Omissions) -> list[str]:
         doubts = list(self.warnings)
-        if gaps.unread:
+        if omitted.unread:
             doubts.append(
-                f"{counted(gaps.unread, 'message')} that may be about a payment could not be "
+                f"{counted(omitted.unread, 'message')} that may be about a payment could not be "
                 "read, and could change a result. See `coatcheck ledger unread`."
             )
-        if gaps.undated:
+        if gaps := sorted(omitted.gaps, key=lambda pair: -abs(pair[1].amount)):
+            named = "; ".join(gap_in_words(*pair) for pair in gaps[:_MOST_GAPS_NAMED])
             doubts.append(
-                f"No period counts {counted(gaps.undated, 'matching entry')} without a date."
+                f"The balances show {counted(len(gaps), 'gap')} that no entry explains, which "
+                f"could change a result: {named}. See `coatcheck ledger check`."
+            )
+        if omitted.undated:
+            doubts.append(
+                f"No period counts {counted(omitted.undated, 'matching entry')} without a date."
+            )
+        if (refunds := unmatched_refunds(self.book, self.which)).entries:
+            sums = amount_of([as_quantity(refunds.amounts[c], c) for c in refunds.currencies])
+            doubts.append(
+                f"Spending is not net of {counted(refunds.entries, 'refund')} ({show(sums)}) "
+                "whose payment is not in the ledger."
             )
         return doubts
 
@@ -97,9 +138,10 @@ class Query:
             similar = self.book.suggestions(label_type, wanted)
             near = f"near matches: {_some(similar)}" if similar else ""
             raise FormulaError(f"no such {label_type} in the ledger", private_hint=near)
-        found = _some(list(match.found.values()))
+        names = list(dict.fromkeys(match.found.values()))
+        found = _some(names)
         self.phrases.append(f"{label_type} {found}")
-        if len(match.found) > 1:
+        if len(names) > 1:
             self.warnings.append(f"The {label_type} matched more than one, and all count: {found}.")
         if match.near:
             self.warnings.append(f"Only {found} counts, and not: {_some(match.near)}.")
@@ -158,6 +200,12 @@ class Query:
         bounds = [f"from {since}"] if since else []
         bounds += [f"{'to' if since else 'until'} {until}"] if until else []
         self.phrases.append(" ".join(bounds) or "all dates")
+
+
+def gap_in_words(account: Account, gap: Gap) -> str:
+    moved = show(as_quantity(abs(gap.amount), account.currency))
+    days = " to ".join(dict.fromkeys(str(day) for day in (gap.since, gap.until) if day))
+    return f"{moved} {'left' if gap.amount < 0 else 'reached'} {account.name} ({days or 'no date'})"
 
 
 def _some(names: list[str]) -> str:

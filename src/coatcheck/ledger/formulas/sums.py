@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import get_args
 
+from coatcheck.ledger.entry import UNMATCHED
 from coatcheck.ledger.formulas.query import FLOW_WORDS, Query
 from coatcheck.ledger.totals import By, Tally, net_of_refunds, tally, tally_by
 from coatcheck.ledger.units import as_quantity
@@ -33,7 +34,7 @@ def total(query: Query, arguments: Arguments) -> Lookup:
     if min(found.amounts.values(), default=0) < 0:
         query.warnings.append(_MORE_REFUNDED)
     subject = _subject(query, found, fees)
-    return query.lookup(_amount(query, found, fees), found.entries, subject=subject)
+    return query.lookup(_amount(query, found, fees), found.entries, subject=subject, total=found)
 
 
 def count(query: Query, arguments: Arguments) -> Lookup:
@@ -67,14 +68,16 @@ def breakdown(query: Query, arguments: Arguments) -> Lookup:
         lines.append(f"- and {len(groups) - limit:,} more")
     found = tally(query.book, query.which)
     subject = _subject(query, found, "excluded")
-    return query.lookup("\n".join(lines) or NOTHING, found.entries, subject=subject)
+    return query.lookup("\n".join(lines) or NOTHING, found.entries, subject=subject, total=found)
 
 
 def _one_flow(query: Query) -> None:
     """Without a direction, the entries must all go one way: spending plus income means nothing."""
     if query.flow:
         return
-    present = {part.flow for part in query.book.table.sums(query.which)}
+    present = {
+        part.flow.replace(UNMATCHED, "refund") for part in query.book.table.sums(query.which)
+    }
     if len(present - {"refund"}) > 1:
         raise FormulaError("its entries go both ways, so it needs a direction")
     query.choose_flow(next((flow for flow in FLOW_WORDS if flow in present), "out"))

@@ -29,6 +29,8 @@ class EntryColumns(NamedTuple):
     bank_id: int | None
     account_id: int | None
     balance: int | None
+    move: int | None
+    link: str | None
     needs_link: bool
 
 

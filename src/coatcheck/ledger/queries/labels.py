@@ -14,11 +14,15 @@ LabelType = Literal["party", "bank", "account"]
 _IDS = Prepared(select(labels.c.lookup, labels.c.id).where(labels.c.lookup.in_(KEYS)))
 
 
+def label_lookup(tx: Transaction, owner_id: int, label_type: LabelType, key: str) -> bytes:
+    return tx.cipher.lookup("label", owner_id, label_type, key)
+
+
 def ids_for(
     tx: Transaction, owner_id: int, label_type: LabelType, names: Mapping[str, str]
 ) -> dict[str, int]:
     """The id for each key of `names`. A new label takes the name beside its key."""
-    keys = {tx.cipher.lookup("label", owner_id, label_type, key): key for key in names}
+    keys = {label_lookup(tx, owner_id, label_type, key): key for key in names}
     ids = {keys[lookup]: label_id for lookup, label_id in _IDS.among(tx, keys)}
     new = [
         {

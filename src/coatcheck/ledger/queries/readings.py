@@ -1,15 +1,19 @@
 """What each of an owner's messages says by itself, and the owner's corrections."""
 
+import secrets
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Final, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, false, func, insert, select, true, update
+from sqlalchemy import ColumnElement, bindparam, delete, false, func, insert, select, true, update
 
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.prepared import KEYS, Prepared
-from coatcheck.storage.schema import readings
+from coatcheck.storage.schema import readings, unlearnt
 from coatcheck.storage.store import Transaction
+
+EVERY_ORIGIN: Final = b""
+"""Marks an owner whose messages were read by an earlier release."""
 
 
 class NewReading(NamedTuple):
@@ -17,6 +21,7 @@ class NewReading(NamedTuple):
     amount: int | None
     currency: str | None
     origin: str
+    is_learnable: bool
     content: bytes
 
 
@@ -28,12 +33,14 @@ class SealedReading(NamedTuple):
     is_settled: bool
     sealed: bytes
     sealed_correction: bytes | None
+    sealed_learnt: bytes | None
 
 
 class ReadingRow(NamedTuple):
     message_id: int
     content: bytes
     correction: bytes | None
+    learnt: bytes | None
 
 
 _MINE = readings.c.owner_id == bindparam("owner")
@@ -56,6 +63,16 @@ _COUNT_BY_AMOUNT = Prepared(
     select(readings.c.amount, func.count()).where(_OF_AMOUNTS).group_by(readings.c.amount)
 )
 _WITH_AMOUNTS = Prepared(_SEALED.where(_OF_AMOUNTS))
+_UNLEARNT = Prepared(
+    select(unlearnt.c.origin, unlearnt.c.stamp).where(unlearnt.c.owner_id == bindparam("owner"))
+)
+_UNMARK = Prepared(
+    delete(unlearnt).where(
+        unlearnt.c.owner_id == bindparam("owner"), unlearnt.c.origin == bindparam("origin")
+    )
+)
+_MARK = Prepared(insert(unlearnt))
+_OF_ORIGIN = Prepared(_SEALED.where(_MINE, readings.c.origin == bindparam("origin")))
 _SETTLE = Prepared(
     update(readings).where(readings.c.message_id == bindparam("row_id")).values(is_settled=true())
 )
@@ -72,15 +89,48 @@ class ReadingRows:
         rows = {r.message_id: self._columns(r, origins[r.origin]) for r in new}
         if known := [message_id for (message_id,) in _KNOWN.among(self._tx, rows)]:
             self.unsettle_around(known)
+            self.relearn_around(known)
             this_row = update(readings).where(readings.c.message_id == bindparam("row_id"))
             self._tx.db.execute(this_row, [{"row_id": i, **rows.pop(i)} for i in known])
         added = [{"message_id": i, "owner_id": self._owner_id, **row} for i, row in rows.items()]
         _ADD.run_each(self._tx, added)
+        self._mark({origins[reading.origin] for reading in new if reading.is_learnable})
 
     def set_correction(self, message_id: int, content: bytes | None) -> None:
         sealed = content and self._tx.cipher.seal(f"correction {message_id}", content)
         this_row = update(readings).where(readings.c.message_id == message_id)
         self._tx.db.execute(this_row.values(sealed_correction=sealed, is_settled=False))
+        self.relearn_around([message_id])
+
+    def set_learnt(self, changes: Mapping[int, tuple[int | None, bytes | None]]) -> None:
+        """For each message, the amount that it is settled with, and its reading as learnt."""
+        self.unsettle_around(changes)
+        rows = [
+            {
+                "row_id": row_id,
+                "amount": _group(row_id, amount),
+                "sealed_learnt": content and self._tx.cipher.seal(f"learnt {row_id}", content),
+            }
+            for row_id, (amount, content) in changes.items()
+        ]
+        self._tx.db.execute(
+            update(readings).where(readings.c.message_id == bindparam("row_id")), rows
+        )
+
+    def relearn_around(self, message_ids: Collection[int]) -> None:
+        origins = select(readings.c.origin).where(readings.c.message_id.in_(message_ids))
+        self._mark(set(self._tx.db.scalars(origins)))
+
+    def unlearnt(self) -> dict[bytes, int]:
+        """The origins whose messages have changed, each with a stamp of the last change."""
+        return dict(_UNLEARNT.rows(self._tx, owner=self._owner_id))
+
+    def mark_learnt(self, origin: bytes) -> None:
+        _UNMARK.run(self._tx, owner=self._owner_id, origin=origin)
+
+    def of_origin(self, origin: bytes) -> list[SealedReading]:
+        rows = _OF_ORIGIN.rows(self._tx, owner=self._owner_id, origin=origin)
+        return list(map(SealedReading._make, rows))
 
     def unsettle_around(self, message_ids: Collection[int]) -> None:
         amounts = select(readings.c.amount).where(readings.c.message_id.in_(message_ids))
@@ -120,7 +170,8 @@ class ReadingRows:
     def unseal(self, row: SealedReading) -> ReadingRow:
         unseal, row_id = self._tx.cipher.unseal, row.message_id
         correction = row.sealed_correction and unseal(f"correction {row_id}", row.sealed_correction)
-        return ReadingRow(row_id, unseal(f"reading {row_id}", row.sealed), correction)
+        learnt = row.sealed_learnt and unseal(f"learnt {row_id}", row.sealed_learnt)
+        return ReadingRow(row_id, unseal(f"reading {row_id}", row.sealed), correction, learnt)
 
     def corrected(self) -> Iterator[ReadingRow]:
         return self._rows(self._mine & readings.c.sealed_correction.is_not(None))
@@ -143,14 +194,19 @@ class ReadingRows:
     def _mine(self) -> ColumnElement[bool]:
         return readings.c.owner_id == self._owner_id
 
+    def _mark(self, origins: Iterable[bytes]) -> None:
+        for origin in origins:
+            self.mark_learnt(origin)
+            _MARK.run(self._tx, owner_id=self._owner_id, origin=origin, stamp=secrets.randbits(62))
+
     def _unsettle(self, which: ColumnElement[bool]) -> None:
         differs = readings.c.is_settled != false()
         self._tx.db.execute(update(readings).where(which, differs).values(is_settled=False))
 
     def _columns(self, reading: NewReading, origin: bytes) -> dict[str, object]:
         return {
-            # A reading without a payment is in a group of its own.
-            "amount": -reading.message_id if reading.amount is None else reading.amount,
+            "amount": _group(reading.message_id, reading.amount),
+            "sealed_learnt": None,
             "is_settled": False,
             "origin": origin,
             "currency": reading.currency,
@@ -160,3 +216,8 @@ class ReadingRows:
     def _rows(self, which: ColumnElement[bool]) -> Iterator[ReadingRow]:
         rows = self._tx.db.execute(_SEALED.where(which).order_by(readings.c.message_id)).all()
         return (self.unseal(SealedReading._make(row)) for row in rows)
+
+
+def _group(message_id: int, amount: int | None) -> int:
+    """A reading without an amount is in a group of its own."""
+    return -message_id if amount is None else amount

@@ -67,4 +67,5 @@ def _wording(request: Request, calculation: Calculation) -> str:
         total = _TOTALS.get(request.arguments.get("direction", ""), "The total is")
         sentence = f"{_OPENINGS.get(request.function, total)} {calculation.result}."
     entries = counted(coverage.entries, "entry")
-    return f"{sentence}\nLocal answer, from {entries}: {coverage.description}."
+    grounds = f"Local answer, from {entries}: {coverage.description}."
+    return "\n".join(filter(None, (sentence, grounds, coverage.assurance)))

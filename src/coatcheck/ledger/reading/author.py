@@ -4,8 +4,9 @@ from typing import Final
 
 import regex
 
-from coatcheck.ledger.reading.banks import bank_of_sender
+from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue
 from coatcheck.masking.lexicon.names import NameClass, class_of
 from coatcheck.masking.lexicon.spelling import word_key
@@ -50,6 +51,25 @@ def is_personal(message: CuedText, sender: str | None, *, names_bank: bool) -> b
     if sender:
         return points + _receipt_points(message) < _FROM_A_BRAND
     return points + (0 if _is_hearsay(message) else _receipt_points(message)) < _FROM_NOBODY
+
+
+def may_be_a_business(message: CuedText, sender: str | None) -> bool:
+    """For what passes as chat: a bank in a language that is not known looks just so."""
+    sender = (sender or "").strip()[:100]
+    if message.has(Cue.PERSONAL) or _is_hearsay(message):
+        return False
+    if _PERSONAL_ADDRESS.fullmatch(sender) or _is_contact(sender):
+        return _record_points(message) > 1
+    return message.is_priced or _record_points(message) > 0
+
+
+def is_bait(message: CuedText, sender: str | None, payment: Payment) -> bool:
+    """News of money that came in, with a link, from a person's number or with nothing to check."""
+    if payment.direction != "in" or not message.holds("url"):
+        return False
+    if _PERSONAL_ADDRESS.fullmatch((sender or "").strip()[:100]):
+        return True
+    return not (payment.party or message.holds("account", "card", "refid", "balance"))
 
 
 def _is_contact(sender: str) -> bool:

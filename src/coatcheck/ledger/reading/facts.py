@@ -3,21 +3,65 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import Literal
+from typing import Final, Literal
+
+from coatcheck.masking.cues.direction import Way
 
 Direction = Literal["out", "in", "own"]
+Instrument = Literal["account", "card", "debit card", "credit card"]
+BalanceKind = Literal["held", "available", "owed"]
 
 
 class Topic(StrEnum):
+    """What a message is, for search and for sharing. Chat and codes stay at home."""
+
     PAYMENT = "payment"
-    """Money moved."""
     UNREAD = "unread"
-    """It looks as if money moved, but the amount or the direction is not certain."""
     NOTICE = "notice"
-    """From a bank or a business, and no money moved: a reminder, a decline, an offer."""
     OTP = "otp"
     CHAT = "chat"
-    """Between people."""
+
+
+class Doubt(StrEnum):
+    """Why a message that holds money is in no total."""
+
+    DIRECTION = "direction"
+    AMOUNT = "amount"
+    UNCLEAR = "unclear"
+    CONFLICT = "conflict"
+    SENDER = "sender"
+    FAILURE = "failure"
+
+
+REASONS: Final = {
+    Doubt.DIRECTION: "Nothing says which way the money went.",
+    Doubt.AMOUNT: "Its amount could not be read.",
+    Doubt.UNCLEAR: "It is not clear whether money moved.",
+    Doubt.CONFLICT: "Its words and its balances disagree on the direction.",
+    Doubt.SENDER: "It reads like a payment, but may not be from a bank.",
+    Doubt.FAILURE: "It tells of a failure, and may undo a payment that is counted.",
+}
+
+
+class NonPayment(StrEnum):
+    """What a message is that holds money, and moves none."""
+
+    CODE = "code"
+    OFFER = "offer"
+    REMINDER = "reminder"
+    BALANCE = "balance"
+    SUMMARY = "summary"
+    CHAT = "chat"
+    DECLINED = "declined"
+    BOUNCED = "bounced"
+    CONVERSION = "conversion"
+    """Of a purchase into instalments."""
+    CLOSURE = "closure"
+    PENSION = "pension"
+    EXCLUDED = "excluded"
+    """By the owner."""
+    REPEAT = "repeat"
+    """The sender has told of this payment already, and the balance moved once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +78,46 @@ class Payment:
     """A refund or a reversal, whose direction is `in`."""
     other_account: str | None = None
     """The last digits of the account at the other end, if the message names it."""
+    way: Way | None = None
+    """For an `own` transfer, how the account that reports it saw the money go."""
+    kind: Literal["reversal", "receipt", "instalment"] | None = None
+    """What may tie it to another payment. A receipt is the payee's word, not a bank's."""
+    category: str | None = None
+    is_clear: bool = False
+    """Its direction is too plain for the balances to overrule."""
+
+    @property
+    def sign(self) -> int:
+        """What it does to its account's balance, or 0 if that is not known."""
+        way = self.way if self.direction == "own" else self.direction
+        return 0 if way is None else 1 if way == "in" else -1
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """The sum that a message is about, where it is not known to have moved."""
+
+    amount: Decimal
+    currency: str | None
+    party: str | None = None
+    reference: str | None = None
+    fee: Decimal | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Balance:
-    """What an account holds, negative if overdrawn. Never a limit or a sum due."""
+    """It falls with spending, so an overdraft or a card's debt is negative."""
 
     amount: Decimal
     currency: str | None
+    kind: BalanceKind = "held"
+    """Only what is held is money. What is available is the rest of a card's limit."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """A message that holds money has a payment, a doubt, or the name of a non-payment."""
+
     topic: Topic
     payment: Payment | None = None
     balance: Balance | None = None
@@ -53,3 +125,16 @@ class Reading:
     """One spelling for each bank or wallet, such as "HDFC Bank"."""
     account: str | None = None
     """The last digits, four at most, of the owner's account or card."""
+    instrument: Instrument | None = None
+    doubt: Doubt | None = None
+    non_payment: NonPayment | None = None
+    mention: Mention | None = None
+    wording: str | None = None
+    """Doubts that share it are settled by one answer."""
+
+    @property
+    def stated(self) -> Mention | None:
+        """Its sum, whether or not that moved."""
+        if paid := self.payment:
+            return Mention(paid.amount, paid.currency, paid.party, paid.reference, paid.fee)
+        return self.mention

@@ -4,7 +4,7 @@ from typing import Final
 
 import regex
 
-from coatcheck.ledger.reading.facts import Direction
+from coatcheck.ledger.reading.facts import Direction, Instrument
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.lexicon.cues import Cue
@@ -29,8 +29,10 @@ def reference_of(message: CuedText) -> str | None:
     return next((message.value_at(place) for place in (*labelled, *unlabelled)), None)
 
 
-def accounts_of(message: CuedText, direction: Direction | None) -> tuple[str | None, str | None]:
-    """The last digits of the owner's account or card, and of the one at the other end."""
+def accounts_of(
+    message: CuedText, direction: Direction | None
+) -> tuple[str | None, Instrument | None, str | None]:
+    """The last digits of the owner's account or card, which it is, and those of the other end."""
     named = {
         place: digits
         for place in message.places("account", "card")
@@ -41,12 +43,24 @@ def accounts_of(message: CuedText, direction: Direction | None) -> tuple[str | N
     if direction == "own" and not near:
         near, far = far, []
     if not near:
-        return None, named[far[0]] if far else None
+        return None, _instrument(message, None), named[far[0]] if far else None
     # A card and the account behind it are both the owner's; a second account is not.
     kind = message.tokens[near[0]].key
     far += [place for place in near if direction == "own" or message.tokens[place].key == kind]
     own = named[near[0]]
-    return own, next((named[place] for place in far if direction and named[place] != own), None)
+    other = next((named[place] for place in far if direction and named[place] != own), None)
+    return own, _instrument(message, kind), other
+
+
+def _instrument(message: CuedText, slot: str | None) -> Instrument | None:
+    if slot == "<account>":
+        return "account"
+    if message.has(Cue.DEBIT_CARD):
+        return "debit card"
+    # Without its number, the card may be one that an account pays off.
+    if message.has(Cue.CREDIT_CARD) and (slot or not message.has(Cue.CARD_BILL)):
+        return "credit card"
+    return "card" if slot else None
 
 
 def _is_far(message: CuedText, place: int, direction: Direction | None) -> bool:

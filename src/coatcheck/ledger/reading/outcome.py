@@ -3,24 +3,12 @@
 from collections.abc import Sequence
 from typing import Final
 
-from coatcheck.ledger.reading.sums import Sum
+from coatcheck.ledger.reading.facts import NonPayment
+from coatcheck.ledger.reading.sums import Sum, Sums
 from coatcheck.masking.cues.cued_text import CuedText
-from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, Hit
+from coatcheck.masking.lexicon.cues import NOT_YET, NOUNS, VERBS, Cue, Hit
 
-_NOT_YET: Final = (Cue.FUTURE, Cue.REQUEST, Cue.OFFER)
-# How many words after "will" or "get" a verb is still under its sway.
-_REACH: Final = 5
 _SHORTEST_LIST: Final = 3
-
-
-def accomplished_verbs(message: CuedText) -> list[Hit]:
-    """The verbs of movement, but for those of "will be debited" or "get Rs 50 credited"."""
-    hedges = message.hits(*_NOT_YET)
-    return [
-        verb
-        for verb in message.hits(*VERBS)
-        if not any(_governs(message, hedge, verb) for hedge in hedges)
-    ]
 
 
 def is_anchored(message: CuedText) -> bool:
@@ -32,15 +20,19 @@ def nothing_moved(message: CuedText, verbs: Sequence[Hit], amounts: Sequence[Sum
     """Whether it tells of a payment that failed, is still to come, or is only on offer."""
     if message.has(Cue.FAILED):
         return not _moved_despite_failure(message, verbs)
-    if _is_bait(message, verbs) or _is_mini_statement(amounts):
+    if _is_advertisement(message, verbs) or _is_mini_statement(amounts):
         return True
     priced = {message.sentence_of(amount.place) for amount in amounts}
     if told := priced & {message.sentence_of(verb.first) for verb in verbs}:
         # A bill may go on to recall the last payment.
         billed = priced & {message.sentence_of(due.first) for due in message.hits(Cue.DUE)}
         return bool(billed) and min(billed) < min(told)
-    doubts = message.hits(*_NOT_YET, Cue.DUE)
-    if not doubts or _is_confirmed(message, doubts):
+    doubts = message.hits(*NOT_YET, Cue.DUE)
+    if (
+        not doubts
+        or _is_confirmed(message, doubts)
+        or _follows_a_record(message, doubts[0], amounts)
+    ):
         return False
     # With nothing to confirm it, only a record that a mere footer follows still counts.
     if message.sentence_of(doubts[0].first) <= min(priced, default=0) or not is_anchored(message):
@@ -48,11 +40,28 @@ def nothing_moved(message: CuedText, verbs: Sequence[Hit], amounts: Sequence[Sum
     return not all(_is_footer(message, doubt, verbs) for doubt in doubts)
 
 
-def is_contradicted(message: CuedText, verbs: Sequence[Hit]) -> bool:
+def non_payment_of(message: CuedText, sums: Sums) -> NonPayment | None:
+    """For a message in which nothing moved. None if it holds no money either."""
+    if not (message.is_priced or sums.balances):
+        return None
+    if message.has(Cue.FAILED):
+        return NonPayment.BOUNCED if message.has(Cue.RETURNED) else NonPayment.DECLINED
+    if message.has(Cue.CONVERTED) and not message.has(Cue.OFFER):
+        return NonPayment.CONVERSION
+    if sums.balances and not sums.moved:
+        return NonPayment.BALANCE
+    for hit in message.hits(*NOT_YET, Cue.DUE):
+        return NonPayment.OFFER if hit.label is Cue.OFFER else NonPayment.REMINDER
+    return NonPayment.SUMMARY
+
+
+def is_contradicted(message: CuedText, verbs: Sequence[Hit], amounts: Sequence[Sum]) -> bool:
     """Whether a message that seems to move no money bears the marks of a payment all the same."""
     failures = message.hits(Cue.FAILED)
     if not failures:
-        is_booked = message.holds("balance") and message.holds("refid") and message.holds("amount")
+        is_particular = message.holds("refid") or message.has_masked_account
+        is_booked = bool(amounts) and is_particular and _states_balance(message)
+        is_booked &= message.holds("refid") or not message.has(Cue.DUE)
         is_settled = message.has(Cue.DONE) and message.has(Cue.CARD_BILL)
         return (is_booked or is_settled) and not message.has(Cue.FUTURE)
     # Money is said to have moved, and the failure is only told of afterwards.
@@ -63,14 +72,21 @@ def is_contradicted(message: CuedText, verbs: Sequence[Hit]) -> bool:
     return message.sentence_of(verbs[0].first) < message.sentence_of(failures[0].first)
 
 
+def _states_balance(message: CuedText) -> bool:
+    return any(not message.follows(place, Cue.OWED, 2) for place in message.places("balance"))
+
+
+def _follows_a_record(message: CuedText, doubt: Hit, amounts: Sequence[Sum]) -> bool:
+    """A kind of payment, its amount and the balance are a whole record, whatever comes after."""
+    nouns = message.hits(Cue.OUTGOING, Cue.INCOMING)
+    if not (nouns and amounts and nouns[0].first < amounts[0].place):
+        return False
+    left = (p for p in message.places("balance") if not message.follows(p, Cue.OWED, 2))
+    return any(amounts[0].place < place < doubt.first for place in left)
+
+
 def _has_amount(message: CuedText, sentence: int) -> bool:
     return any(message.sentence_of(place) == sentence for place in message.places("amount"))
-
-
-def _governs(message: CuedText, hedge: Hit, verb: Hit) -> bool:
-    if message.sentence_of(hedge.first) != message.sentence_of(verb.first):
-        return False
-    return hedge.first <= verb.last and verb.first - hedge.last <= _REACH
 
 
 def _is_confirmed(message: CuedText, doubts: Sequence[Hit]) -> bool:
@@ -104,7 +120,7 @@ def _is_footer(message: CuedText, doubt: Hit, verbs: Sequence[Hit]) -> bool:
         has_own_sum = _has_amount(message, message.sentence_of(doubt.first))
         return is_purchase or (has_own_sum and message.holds("balance"))
     return message.holds("balance") or not any(
-        _governs(message, doubt, verb) for verb in message.hits(*VERBS)
+        message.governs(doubt, verb) for verb in message.hits(*VERBS)
     )
 
 
@@ -123,7 +139,7 @@ def _moved_despite_failure(message: CuedText, verbs: Sequence[Hit]) -> bool:
     )
 
 
-def _is_bait(message: CuedText, verbs: Sequence[Hit]) -> bool:
+def _is_advertisement(message: CuedText, verbs: Sequence[Hit]) -> bool:
     """An advertisement that poses as a payment, but can name no account and no payer."""
     offers = message.hits(Cue.OFFER)
     if not offers:

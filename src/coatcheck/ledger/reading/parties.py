@@ -5,9 +5,9 @@ from typing import Final
 
 import regex
 
-from coatcheck.ledger.reading.banks import is_bank
 from coatcheck.ledger.reading.facts import Direction
 from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.cues.issuer import is_bank
 from coatcheck.masking.lexicon.cues import Cue
 
 # In tokens from the amount. Further off, a name is a signature and a phone number a helpline.
@@ -15,6 +15,12 @@ _NAME_REACH: Final = 16
 _NUMBER_REACH: Final = 6
 _JOINT = regex.compile(r" |\.(?=\p{Ll})")
 _PADDING = regex.compile(r" {3,}")
+# After a name in capitals, the template resumes: "JUMA SAID Total fee".
+_LABELS_START = regex.compile(r"(?<=\p{Lu}{2}) \p{Lu}\p{Ll}+$")
+_ACCOUNT_LABEL = regex.compile(
+    r"(?i)(?: (?:bank|savings|debit|credit))* (?:a/c|acc?t?|account|card)\b[\w .:]{0,12}"
+)
+_LONGEST_INITIALS: Final = 5
 
 
 def party_of(message: CuedText, direction: Direction, amount_place: int) -> str | None:
@@ -23,7 +29,7 @@ def party_of(message: CuedText, direction: Direction, amount_place: int) -> str 
         return None
     for place in _candidates(message, direction, amount_place):
         name = _whole_name(message, place)
-        if not _is_addressee(message, place, amount_place) and not is_bank(name):
+        if not (_is_addressee(message, place, amount_place) or _is_issuer(message, name)):
             return name
     return None
 
@@ -60,7 +66,25 @@ def _whole_name(message: CuedText, place: int) -> str:
         if not (rest and rest.kind == "term" and joint and joint.end() == rest.start):
             break
         end = rest.end
-    return _PADDING.split(message.text[first.start : end])[0]
+    following = next((t for t in message.tokens[place:] if t.start >= end), None)
+    name = _PADDING.split(message.text[first.start : end])[0]
+    is_before_label = (
+        following and message.text[end : following.start] == " " and following.key.islower()
+    )
+    return _LABELS_START.sub("", name) if is_before_label else name
+
+
+def _is_issuer(message: CuedText, name: str) -> bool:
+    """As in "from Lotus Bank A/c XX12", and in the signature that repeats it."""
+    if is_bank(name):
+        return True
+    numbers = message.places("account", "card")
+    owners = [p for p in numbers if not message.follows(p, Cue.DESTINATION, 5)] or numbers[:1]
+    is_initials = name.isupper() and len(name) <= _LONGEST_INITIALS
+    if not owners or not (is_initials or name.casefold().endswith("bank")):
+        return False
+    _, named, after = message.text[: message.tokens[owners[0]].start].rpartition(name)
+    return bool(named) and _ACCOUNT_LABEL.fullmatch(after) is not None
 
 
 def _near(places: list[int], amount_place: int, reach: int) -> list[int]:
@@ -71,5 +95,6 @@ def _is_addressee(message: CuedText, place: int, amount_place: int) -> bool:
     """As in "Dear Asha" or "Asha, you paid"."""
     finding = message.tokens[place].finding
     is_called = finding is not None and message.text.startswith((",", "،", "!"), finding.end)
-    is_opening = place == 0 < amount_place and not message.holds("upi", "phone")
+    is_first = not any(len(t.key) > 1 and t.key[0] != "<" for t in message.tokens[:place])
+    is_opening = is_first and place < amount_place and not message.holds("upi", "phone")
     return message.follows(place, Cue.GREETING, 2) or (is_opening and is_called)

@@ -4,19 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate
-from typing import Final
-
-import regex
 
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.findings import Money
 from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, Hit
-
-# A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
-_SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
-_SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
-_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \r\u200e\u200f\u202c]*(?:\n|$)")
-_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +24,33 @@ class Sums:
     moved: list[Sum]
     fees: list[Sum]
     balances: list[Sum]
+    limits_left: list[Sum]
+    debts: list[Sum]
 
 
 def sort_sums(message: CuedText) -> Sums:
-    """Limits, dues, and amounts that a footer quotes are left out."""
-    sums = Sums([], [], [])
-    by_role = {"moved": sums.moved, "fee": sums.fees, "balance": sums.balances}
+    """Whole limits, dues, points, and amounts that a footer quotes are left out."""
+    sums = Sums([], [], [], [], [])
     unmoved = message.aside.union(*(hit.places for hit in message.hits(Cue.TALLY)))
+    counted = {place for hit in message.hits(Cue.POINTS) for place in hit.places}
     for place, token in enumerate(message.tokens):
-        money = token.finding.money if token.finding else None
-        if money is None or money.role not in by_role or message.follows(place, Cue.OWED, 2):
+        if (money := message.money_at(place)) is None or (place in counted and not money.sign):
             continue
-        if money.role == "balance" or (money.value and place not in unmoved):
-            before = message.text[max(token.start - 30, 0) : token.start]
-            is_bracketed = before.rfind("(") > before.rfind(")")
-            by_role[money.role].append(Sum(place, money, _sign(message, place), is_bracketed))
+        before = message.text[max(token.start - 30, 0) : token.start]
+        found = Sum(place, money, message.sign_at(place), before.rfind("(") > before.rfind(")"))
+        if message.follows(place, Cue.DEBT, 2):
+            sums.debts.append(found)
+        elif message.follows(place, Cue.OWED, 2):
+            continue
+        elif money.role == "limit":
+            if message.follows(place, Cue.AVAILABLE, 4):
+                sums.limits_left.append(found)
+        # The masker knows no labels in the scripts that join their words.
+        elif money.role == "balance" or (sums.moved and message.follows(place, Cue.BALANCE, 1)):
+            sums.balances.append(found)
+        elif money.value and place not in unmoved:
+            is_fee = money.role == "fee" or (sums.moved and message.follows(place, Cue.FEE, 1))
+            (sums.fees if is_fee else sums.moved).append(found)
     return sums
 
 
@@ -70,6 +73,7 @@ def _without_counts(message: CuedText, sums: Sums) -> list[Sum]:
 
 def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[Hit]) -> Sum:
     """The amount that the news is about. One in brackets is a conversion or a part of another."""
+    candidates = _without_rewards(message, candidates)
     priced = {message.sentence_of(candidate.place) for candidate in candidates}
     # "Payment of Rs 500 successful" leads, though "Rs 20 cashback credited" follows.
     leads = sorted([*verbs, *message.hits(Cue.DONE)], key=lambda hit: hit.first)
@@ -91,11 +95,26 @@ def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[H
     return max(candidates, key=rank)
 
 
+def _without_rewards(message: CuedText, candidates: Sequence[Sum]) -> Sequence[Sum]:
+    """Cashback in a later sentence, and on a larger sum, is not the news."""
+    first, *later = candidates
+    rewarded = {message.sentence_of(hit.first) for hit in message.hits(Cue.REWARD)}
+    if (opening := message.sentence_of(first.place)) in rewarded:
+        return candidates
+    rewarded = {sentence for sentence in rewarded if sentence > opening}
+    return [first] + [
+        other
+        for other in later
+        if message.sentence_of(other.place) not in rewarded or other.money.value > first.money.value
+    ]
+
+
 def verbs_about(
     message: CuedText, moved: Sum, candidates: Sequence[Sum], verbs: Sequence[Hit]
 ) -> list[Hit]:
     """Without those whose sentence is about another sum."""
     others = {message.sentence_of(c.place) for c in candidates}
+    others |= {message.sentence_of(hit.first) for hit in message.hits(Cue.POINTS)}
     others -= {
         message.sentence_of(c.place) for c in candidates if c.money.value == moved.money.value
     }
@@ -128,22 +147,3 @@ def _is_split(message: CuedText, moved: Sum) -> bool:
     following = message.tokens[moved.place + 1 : moved.place + 14]
     parts = (t.finding.money.value for t in following if t.finding and t.finding.money)
     return moved.money.value in accumulate(parts)
-
-
-def _sign(message: CuedText, place: int) -> int:
-    text, token = message.text, message.tokens[place]
-    if text.endswith(":-", 0, token.start) and not text[token.start].isdigit():
-        return 0  # "Bal:-Rs 900" is punctuation.
-    written = (
-        _SIGN_BEFORE.search(text, max(token.start - 4, 0), token.start)
-        or _SIGN_WITHIN.match(text, token.start, token.end)
-        or _SIGN_AFTER.match(text, token.end)
-    )
-    if written:
-        return 1 if written["sign"] == "+" else -1
-    # "500 Dr", or "Dr 500" and "Dr Amt: 500".
-    before = [t for t in message.tokens[max(place - 2, 0) : place] if t.key != "amt"][-1:]
-    for beside in (*message.tokens[place + 1 : place + 2], *before):
-        if beside.key in _LEDGER_SIDES and beside.sentence == token.sentence and not beside.is_name:
-            return _LEDGER_SIDES[beside.key]
-    return 0

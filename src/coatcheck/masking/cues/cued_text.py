@@ -1,25 +1,35 @@
-"""A message with its cues picked out."""
+"""A message as tokens, with its cues picked out."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Final
 
 import regex
 
-from coatcheck.masking.cues.layouts import Layouts
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.cues import Cue, Hit
+from coatcheck.masking.cues.layouts import cues_of
+from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.lexicon.cues import NOT_YET, VERBS, Cue, Hit, cue_book
+from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.lexicon.tokens import Token, tokenise
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
 _MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
+# A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
+_SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
+_SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
+_SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \r\u200e\u200f\u202c]*(?:\n|$)")
+_LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}
+# How many words after "will" or "get" a verb is still under its sway.
+_REACH_OF_A_HEDGE: Final = 5
+_SHORTEST_VERB: Final = 4
 
 
 class CuedText:
-    def __init__(self, text: str, findings: Sequence[Finding], layouts: Layouts) -> None:
+    def __init__(self, text: str, findings: Sequence[Finding]) -> None:
         self.text = text
         self.tokens = tokenise(text, findings)
         self._places = _first_places(self.tokens)
-        self._hits, self.aside = layouts.cues_of(text, self.tokens)
+        self._hits, self.aside = cues_of(text, self.tokens)
 
     @property
     def is_priced(self) -> bool:
@@ -34,6 +44,13 @@ class CuedText:
         return "#amount_" in self.text
 
     @property
+    def is_foreign(self) -> bool:
+        """Whether most of its words are in no list."""
+        words = [token for token in self.tokens if not token.key.startswith("<")]
+        strange = sum(self._is_strange(word, is_later=False) for word in words)
+        return 2 * strange > len(words)
+
+    @property
     def has_clock_time(self) -> bool:
         return _CLOCK_TIME.search(self.text) is not None
 
@@ -42,6 +59,54 @@ class CuedText:
         """Whether it shows only a part of an account's or a card's number, as banks do."""
         numbers = (self.value_at(place) for place in self.places("account", "card"))
         return any(_MASKED_DIGITS.search(number) for number in numbers)
+
+    def accomplished_verbs(self) -> list[Hit]:
+        """The verbs of movement, but for those of "will be debited" or "get Rs 50 credited"."""
+        hedges = self.hits(*NOT_YET)
+        return [v for v in self.hits(*VERBS) if not any(self.governs(h, v) for h in hedges)]
+
+    def governs(self, hedge: Hit, verb: Hit) -> bool:
+        if self.sentence_of(hedge.first) != self.sentence_of(verb.first):
+            return False
+        return hedge.first <= verb.last and verb.first - hedge.last <= _REACH_OF_A_HEDGE
+
+    def money_at(self, place: int) -> Money | None:
+        finding = self.tokens[place].finding
+        return finding.money if finding else None
+
+    def sign_at(self, place: int) -> int:
+        """-1 or 1 if the amount has a minus or a plus, or Dr or Cr; otherwise 0."""
+        text, token = self.text, self.tokens[place]
+        if text.endswith(":-", 0, token.start) and not text[token.start].isdigit():
+            return 0  # "Bal:-Rs 900" is punctuation.
+        written = (
+            _SIGN_BEFORE.search(text, max(token.start - 4, 0), token.start)
+            or _SIGN_WITHIN.match(text, token.start, token.end)
+            or _SIGN_AFTER.match(text, token.end)
+        )
+        if written:
+            return 1 if written["sign"] == "+" else -1
+        # "500 Dr", or "Dr 500" and "Dr Amt: 500".
+        before = [t for t in self.tokens[max(place - 2, 0) : place] if t.key != "amt"][-1:]
+        for word in (*self.tokens[place + 1 : place + 2], *before):
+            if word.key in _LEDGER_SIDES and word.sentence == token.sentence and not word.is_name:
+                return _LEDGER_SIDES[word.key]
+        return 0
+
+    def has_strange_word(self, place: int) -> bool:
+        """Whether a word that no list knows stands where this amount's verb could."""
+        nearby = enumerate(self.tokens[: place + 2])
+        return any(self._is_strange(token, is_later=at > place) for at, token in nearby)
+
+    def _is_strange(self, token: Token, *, is_later: bool) -> bool:
+        """After "at" or "to" it is a name, and so are capitals amid small letters."""
+        if token.finding is None or token.finding.rule not in ("party.position", "party.possible"):
+            return False
+        word = self.text[token.start : token.end]
+        is_name = word[0].isupper() if is_later else word.isupper() and not self.text.isupper()
+        if is_name or len(word) < _SHORTEST_VERB or token.key.startswith("<"):
+            return False
+        return not (is_ordinary(word) or cue_book().spells(token.key))
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""

@@ -1,6 +1,7 @@
 """The cues of a row of words. Messages from one template have one row, so it is searched once."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from coatcheck.masking.cues.footers import asides, footer_sentences, remarks
@@ -18,8 +19,8 @@ from coatcheck.masking.lexicon.phrases import longest
 from coatcheck.masking.lexicon.tokens import Token
 
 _UNLIKE_A_NAME: Final = 7  # Letters.
-# Stands for each word of a name that no phrase spells.
-_ANY_NAME: Final = "someone's name"
+# Stands for each word that no phrase spells.
+_ANY_WORD: Final = "any word"
 
 _Outline = tuple[tuple[str, int, bool], ...]
 """Each token's key and sentence, and whether it is in a name."""
@@ -32,19 +33,19 @@ class Cues(NamedTuple):
     aside: frozenset[int]
 
 
-class Layouts:
-    """It remembers wording, so one serves some messages of one owner and is then dropped."""
+def cues_of(text: str, tokens: Sequence[Token]) -> Cues:
+    spells = cue_book().spells
+    keys = [t.key if t.key[0] == "<" or spells(t.key) else _ANY_WORD for t in tokens]
+    layout = layout_of(
+        tuple([(k, t.sentence, t.is_name) for k, t in zip(keys, tokens, strict=True)])
+    )
+    return layout.cues(frozenset(remarks(text, tokens, layout.hits)))
 
-    def __init__(self) -> None:
-        self._known: dict[_Outline, _Layout] = {}
 
-    def cues_of(self, text: str, tokens: Sequence[Token]) -> Cues:
-        spells = cue_book().spells
-        keys = [_ANY_NAME if t.is_name and not spells(t.key) else t.key for t in tokens]
-        outline = tuple([(k, t.sentence, t.is_name) for k, t in zip(keys, tokens, strict=True)])
-        if (layout := self._known.get(outline)) is None:
-            layout = self._known[outline] = _Layout(outline)
-        return layout.cues(frozenset(remarks(text, tokens, layout.hits)))
+@lru_cache(maxsize=1024)
+def layout_of(outline: _Outline) -> "_Layout":
+    """It holds no value, and no word that the cue lists lack. Erasure empties it."""
+    return _Layout(outline)
 
 
 class _Layout:

@@ -11,7 +11,7 @@ import regex
 
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.pieces import Pieces, cut, cut_again
-from coatcheck.masking.lexicon.names import is_distinctive
+from coatcheck.masking.lexicon.ordinary import is_distinctive
 from coatcheck.masking.lexicon.spelling import word_key
 
 # Scripts without spaces are read a letter at a time, so that a name is found inside a sentence.

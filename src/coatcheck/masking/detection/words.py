@@ -13,20 +13,11 @@ import regex
 from coatcheck.masking.detection.pieces import cut, cut_again
 from coatcheck.masking.lexicon.entries import Entry, Tag, Tier, merged
 from coatcheck.masking.lexicon.forms import bank_name_positions, entries_of, forms_of
+from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD
 from coatcheck.masking.lexicon.vocabulary import language
 
-# A word ends where Latin letters meet another script's.
-_WORD = regex.compile(
-    r"""
-    ( [Aa]/[Cc](?![a-z])
-    | \p{Latin} [\p{Latin}\p{M}]*+ (?: ' \p{Latin}++ ){0,2}+
-    | [^\P{L}\p{Latin}] (?: [^\P{L}\p{Latin}] | \p{M} )*+ )
-    """,
-    regex.VERBOSE,
-)
-_ASCII_WORD = re.compile(
-    r"( [A-Za-z] (?: /(?<=[Aa]/)[Cc](?![a-z]) | [A-Za-z]*+ (?:'[A-Za-z]++){0,2}+ ) )", re.VERBOSE
-)
+_WORD = regex.compile(f"({WORD})", regex.VERBOSE)
+_ASCII_WORD = re.compile(f"({ASCII_WORD})", re.VERBOSE)
 _THAI = regex.compile(r"\p{Thai}")
 _LONGEST_THAI_PHRASE = 120
 _OF_A_BANK = Entry(Tier.CORE, frozenset({Tag.BANK}))

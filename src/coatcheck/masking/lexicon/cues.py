@@ -1,5 +1,6 @@
 """What the words of a message signal. The words are in `cue_words/`, a file for each language."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import ClassVar, Final, Self
@@ -8,6 +9,7 @@ import yaml
 
 from coatcheck.masking.lexicon.constants import Constant
 from coatcheck.masking.lexicon.phrases import Match, PhraseBook
+from coatcheck.masking.lexicon.spelling import word_key
 
 
 class Cue(Constant):
@@ -26,6 +28,8 @@ class Cue(Constant):
     # How far the payment has come.
     DONE: ClassVar[Self]
     FAILED: ClassVar[Self]
+    RETURNED: ClassVar[Self]
+    """A failure that undoes a debit already made: "bounced"."""
     FUTURE: ClassVar[Self]
     REQUEST: ClassVar[Self]
     DUE: ClassVar[Self]
@@ -40,10 +44,21 @@ class Cue(Constant):
 
     # What kind of payment it is.
     REFUND: ClassVar[Self]
+    REVERSAL: ClassVar[Self]
+    """A refund that undoes one whole debit."""
     NOT_REFUND: ClassVar[Self]
     """Undoes no spending: "tax refund"."""
     RECURRING: ClassVar[Self]
     """What is announced as often as it is paid: "instalment"."""
+    INSTALMENT: ClassVar[Self]
+    CONVERTED: ClassVar[Self]
+    """A purchase is to be paid in instalments."""
+    CLOSED: ClassVar[Self]
+    """An account or a card is."""
+    PENSION_FUND: ClassVar[Self]
+    """Takes in money that the owner cannot spend."""
+    SERVICE: ClassVar[Self]
+    """What a payee confirms: a recharge, an order, a fund's units."""
     PENALTY: ClassVar[Self]
     """A charge for a payment that failed."""
     OWN: ClassVar[Self]
@@ -66,6 +81,7 @@ class Cue(Constant):
     BY_CARD: ClassVar[Self]
     """The card is what paid, and not what was paid."""
     CREDIT_CARD: ClassVar[Self]
+    DEBIT_CARD: ClassVar[Self]
     CARD: ClassVar[Self]
     PAYMENT: ClassVar[Self]
     REWARD: ClassVar[Self]
@@ -76,6 +92,17 @@ class Cue(Constant):
     TO_OTHER: ClassVar[Self]
 
     # What the next value is.
+    AMOUNT: ClassVar[Self]
+    BALANCE: ClassVar[Self]
+    FEE: ClassVar[Self]
+    ACCOUNT: ClassVar[Self]
+    """These four are for the languages that `languages/` lacks."""
+    POINTS: ClassVar[Self]
+    """Counted, but no money."""
+    AVAILABLE: ClassVar[Self]
+    """Makes a limit the part of it that is left."""
+    DEBT: ClassVar[Self]
+    """A card's balance that rises with spending: "outstanding"."""
     OWED: ClassVar[Self]
     """A due, a running total or a threshold: neither moved nor held."""
     ESTIMATE: ClassVar[Self]
@@ -118,6 +145,7 @@ Hit = Match[Cue]
 
 VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
 NOUNS: Final = frozenset({Cue.OUTGOING, Cue.INCOMING, Cue.TRANSFER})
+NOT_YET: Final = (Cue.FUTURE, Cue.REQUEST, Cue.OFFER)
 DIRECTED: Final = (VERBS | NOUNS) - {Cue.MOVED, Cue.TRANSFER}
 # Within each of these two families, a longer phrase overrules a shorter one that it overlaps.
 MOVEMENTS: Final = VERBS | NOUNS | {Cue.NOT_MOVEMENT}
@@ -139,9 +167,27 @@ ABOUT_THE_AUTHOR: Final = frozenset({Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL})
 def cue_book() -> PhraseBook[Cue]:
     """All languages at once, since one message often mixes two."""
     book: PhraseBook[Cue] = PhraseBook()
+    for is_english, groups, lists in _cue_files():
+        for cue, phrases in lists.items():
+            book.add(cue, phrases, groups, folds=not is_english)
+    return book
+
+
+def foreign_cue_words() -> Iterator[tuple[Cue, str]]:
+    """The phrases of one word, as keys. A stem ends in a star."""
+    for is_english, _, lists in _cue_files():
+        for cue, phrases in () if is_english else lists.items():
+            keys = map(str.strip, word_key(phrases).replace("\n", ",").split(","))
+            yield from ((cue, key) for key in keys if key and " " not in key)
+
+
+@cache
+def _cue_files() -> list[tuple[bool, dict[str, str], dict[Cue, str]]]:
+    found = []
     for file in sorted((files(__package__) / "cue_words").iterdir(), key=lambda file: file.name):
         lists = yaml.safe_load(file.read_text(encoding="utf-8"))
-        groups = lists.pop("groups", None)
-        for cue, phrases in lists.items():
-            book.add(Cue.named(cue), phrases, groups)
-    return book
+        groups = lists.pop("groups", {})
+        found.append(
+            (file.name == "english.yaml", groups, {Cue.named(c): p for c, p in lists.items()})
+        )
+    return found

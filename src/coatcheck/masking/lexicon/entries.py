@@ -28,10 +28,7 @@ class Tag(Constant):
     BANK: ClassVar[Self]
     RAIL: ClassVar[Self]  # UPI, NEFT, POS.
 
-    # Which way money went.
-    OUT: ClassVar[Self]
-    IN: ClassVar[Self]
-    MOVE: ClassVar[Self]
+    MOVE: ClassVar[Self]  # paid, refund. Which way the money went is for `cue_words/` to say.
 
     # A name stands next to these.
     TO: ClassVar[Self]
@@ -69,7 +66,7 @@ class Tag(Constant):
     CATEGORY: ClassVar[Self]
 
 
-MONEY_VERBS: Final = frozenset({Tag.OUT, Tag.IN, Tag.MOVE})
+MONEY_VERBS: Final = frozenset({Tag.MOVE})
 PREPOSITIONS: Final = frozenset({Tag.TO, Tag.FROM, Tag.AT})
 POSTPOSITIONS: Final = frozenset({Tag.TO_AFTER, Tag.FROM_AFTER})
 PARTY_LABELS: Final = frozenset({Tag.PAYEE, Tag.PAYER})

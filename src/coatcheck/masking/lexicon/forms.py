@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from coatcheck.masking.lexicon.banks import banks_beginning_with
-from coatcheck.masking.lexicon.entries import UNKNOWN, Entry, merged
+from coatcheck.masking.lexicon.borrowing import borrowed_entry
+from coatcheck.masking.lexicon.entries import UNKNOWN, Entry, Tier, merged
 from coatcheck.masking.lexicon.memo import Memo
 from coatcheck.masking.lexicon.spelling import word_key
 from coatcheck.masking.lexicon.vocabulary import (
@@ -61,7 +62,7 @@ def bank_name_positions(forms: list[Form]) -> Iterator[int]:
 def _entry(form: Form, languages: tuple[str, ...]) -> Entry:
     if form.foreign is None:
         if not form.is_public or "'" in form.key:
-            return look_up(form.key, languages)
+            return merged(form.entry, look_up(form.key, languages))
         form.foreign = foreign_additions(form.key)
     entry = form.entry
     for name in languages:
@@ -73,9 +74,13 @@ def _entry(form: Form, languages: tuple[str, ...]) -> Entry:
 def _form_of(word: str) -> Form:
     key, is_loud = word_key(word), word != word.lower()
     banks = banks_beginning_with(key)
-    if not (banks or is_listed(key)):
-        # Only an ending in another script, or an apostrophe, can still make it a known word.
-        return Form(key, is_loud, UNKNOWN if key.isascii() and "'" not in key else look_up(key))
-    form = Form(key, is_loud, look_up(key), True, shows_a_language(key), banks)
+    is_public = bool(banks) or is_listed(key)
+    # Only an ending in another script, or an apostrophe, can still make it a listed word.
+    entry = look_up(key) if is_public or not key.isascii() or "'" in key else UNKNOWN
+    if entry.tier is Tier.UNKNOWN and (borrowed := borrowed_entry(key)) is not UNKNOWN:
+        entry, is_public = merged(entry, borrowed), True
+    if not is_public:
+        return Form(key, is_loud, entry)
+    form = Form(key, is_loud, entry, True, shows_a_language(key), banks)
     _FORMS.remember(word, form)
     return form

@@ -1,23 +1,16 @@
 """Which words are people's names. `scripts/build_names.py` makes the lists."""
 
 import gzip
-import re
 from functools import cache
 from importlib.resources import files
 from itertools import repeat
 from typing import ClassVar, Self
 
-import regex
-
 from coatcheck.masking.lexicon.constants import Constant
-from coatcheck.masking.lexicon.entries import Tier
-from coatcheck.masking.lexicon.forms import entries_of, forms_of
 from coatcheck.masking.lexicon.sorted_words import SortedWords
 from coatcheck.masking.lexicon.spelling import word_set
 
 _LISTS = files("coatcheck.masking.lexicon") / "name_lists"
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
-_ASCII_WORD = re.compile("[A-Za-z]{2,}")
 _SOFTWARE = word_set((_LISTS / "software.txt").read_text(encoding="utf-8"))
 _GRAMMAR = word_set(
     """
@@ -78,31 +71,6 @@ def is_grammar(key: str) -> bool:
 def is_software(key: str) -> bool:
     """Whether a public language, library or tool is called so."""
     return key in _SOFTWARE
-
-
-def is_distinctive(phrase: str) -> bool:
-    """Whether a phrase that was once taken for a name is unlikely to stand anywhere by chance."""
-    forms = forms_of((_ASCII_WORD if phrase.isascii() else _WORD).findall(phrase))
-    entries = entries_of(forms, [form.key for form in forms if form.shows_a_language])
-    telling, has_frame = set(), False
-    for form, (tier, _) in zip(forms, entries, strict=True):
-        name_class = _short_lists().get(form.key)
-        if tier < Tier.CORE:
-            if name_class is NameClass.NAME:
-                return True
-            if tier is Tier.UNKNOWN and not _is_common(form.key, name_class):
-                return True
-            telling.add(form.key)
-        has_frame |= tier is Tier.FRAME and name_class is not NameClass.POSSIBLE
-    # Ordinary words name a shop or a person only together, and with capitals: `Green Table`.
-    return not phrase.islower() and len(telling) >= (2 if has_frame or len(forms) < 2 else 1)
-
-
-def _is_common(key: str, name_class: NameClass | None) -> bool:
-    """What the dictionary lacks: slang, abbreviations, and words that are names too (`mark`)."""
-    if name_class:
-        return name_class in (NameClass.CAPITALISED, NameClass.POSSIBLE)
-    return len(key) < 6 and key in _long_list(NameClass.WORD)
 
 
 @cache

@@ -7,6 +7,8 @@ Phrases are separated by commas or line ends, and never reach beyond a sentence.
     <amount>     a value of that kind     <name>    a word of a name
     $account     any word of that group   ~         up to two other words
     ^            the start of a sentence
+
+A phrase that is added with `folds` also matches its transliterations, by `spelling.fold`.
 """
 
 from collections import defaultdict
@@ -14,14 +16,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Final, Generic, NamedTuple, TypeVar
 
+from coatcheck.masking.lexicon.memo import Memo
+from coatcheck.masking.lexicon.spelling import fold
 from coatcheck.masking.lexicon.tokens import NAME, Token, tokenise
+from coatcheck.masking.lexicon.vocabulary import is_english
 
 Label = TypeVar("Label")
 
 _GAPS: Final = {"~": 2, "..": 6}
 _SHORTEST_STEM: Final = 3
-# Arabic joins "and", "by", "for" and "the" to the next word.
-_ARABIC_PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل")
+# A shorter word folds like too many others, so it does so only within a longer phrase.
+_SHORTEST_FOLDED: Final = 5
+# Arabic and Hebrew join "and", "by", "for" and "the" to the next word.
+_PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل", "ה", "ו", "ב", "ל")
 
 
 class Match(NamedTuple, Generic[Label]):
@@ -79,27 +86,34 @@ class PhraseBook(Generic[Label]):
         self._numbers = count()
         self._words: set[str] = set()
         self._stems: dict[str, set[str]] = defaultdict(set)
+        self._known_forms: Memo[tuple[str, ...]] = Memo()
 
-    def add(self, label: Label, phrases: str, groups: Mapping[str, str] | None = None) -> None:
+    def add(
+        self,
+        label: Label,
+        phrases: str,
+        groups: Mapping[str, str] | None = None,
+        *,
+        folds: bool = False,
+    ) -> None:
+        self._known_forms.clear()
         for phrase in phrases.replace("\n", ",").split(","):
             parts = phrase.strip().removeprefix("^").split()
             choices = [(part[:-1], "") if part.endswith("?") else (part,) for part in parts]
             for chosen in product(*choices) if parts else ():
                 node = self._root
-                for step in self._steps(filter(None, chosen), groups or {}):
-                    node = node.after(step)
-                    self._words |= step.words
+                steps = list(self._steps(filter(None, chosen), groups or {}))
+                for words, gap in steps:
+                    if folds:
+                        words |= _folded(words, 1 if len(steps) > 1 else _SHORTEST_FOLDED)
+                    node = node.after(_Step(words, gap))
+                    self._note(words)
                 node.ending.append(_Phrase(next(self._numbers), label, "^" in phrase))
 
     def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
         """Every match, overlapping or not, from left to right."""
-        stems, openings = self._stems, self._root.by_word
-        forms = [
-            self._forms(token.key, is_name=token.is_name)
-            if token.is_name or token.key[:_SHORTEST_STEM] in stems or not token.key.isascii()
-            else (token.key,)
-            for token in tokens
-        ]
+        openings = self._root.by_word
+        forms = [(*self._forms(t.key), NAME) if t.is_name else self._forms(t.key) for t in tokens]
         matches = []
         for index, its_forms in enumerate(forms):
             for form in its_forms:
@@ -118,7 +132,7 @@ class PhraseBook(Generic[Label]):
 
     def spells(self, key: str) -> bool:
         """Whether any phrase has this word."""
-        return not self._words.isdisjoint(self._forms(key))
+        return bool(self._forms(key))
 
     def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
         gap = 0
@@ -141,20 +155,42 @@ class PhraseBook(Generic[Label]):
             return [word]
         keys = [token.key for token in tokenise(word)]
         if word.endswith("*"):
-            self._stems[keys[-1][:_SHORTEST_STEM]].add(keys[-1])
             keys[-1] += "*"
         return keys
 
-    def _forms(self, key: str, *, is_name: bool = False) -> list[str]:
-        """Every way in which a phrase may spell this token."""
+    def _note(self, words: frozenset[str]) -> None:
+        self._words |= words
+        for stem in (word[:-1] for word in words if word.endswith("*")):
+            self._stems[stem[:_SHORTEST_STEM]].add(stem)
+
+    def _forms(self, key: str) -> tuple[str, ...]:
+        """Every way in which a phrase spells this token."""
+        if (known := self._known_forms.get(key)) is not None:
+            return known
         words = [key]
-        if key.startswith(_ARABIC_PREFIXES):
-            words += [key.removeprefix(p) for p in _ARABIC_PREFIXES if len(key) > len(p) + 2]
-        forms = [*words, NAME] if is_name else words[:]
+        if key.startswith(_PREFIXES):
+            words += [key.removeprefix(p) for p in _PREFIXES if len(key) > len(p) + 2]
+        forms, is_public = self._spellings(words), is_english(key)
+        # Polish "wypłata" is a withdrawal, though it folds like the Russian for a payout.
+        is_spelt = is_public or key in self._words
+        if (len(key) < _SHORTEST_FOLDED or not is_spelt) and (folded := fold(key)):
+            forms += self._spellings([f"={folded}"])
+        if is_spelt:
+            self._known_forms.remember(key, forms)
+        return forms
+
+    def _spellings(self, words: Sequence[str]) -> tuple[str, ...]:
+        forms = [word for word in words if word in self._words]
         for word in words:
             if stems := self._stems.get(word[:_SHORTEST_STEM]):
                 forms += [f"{stem}*" for stem in stems if word.startswith(stem)]
-        return forms
+        return tuple(forms)
+
+
+def _folded(words: Iterable[str], shortest: int) -> set[str]:
+    """Marked with "=", so that no word matches one by its own spelling."""
+    folds = ((fold(word.removesuffix("*")), "*" * word.endswith("*")) for word in words)
+    return {f"={folded}{star}" for folded, star in folds if folded and len(folded) >= shortest}
 
 
 def longest(matches: Iterable[Match[Label]]) -> list[Match[Label]]:

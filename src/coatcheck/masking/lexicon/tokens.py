@@ -9,7 +9,7 @@ import regex
 
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD, word_key
 
 AMOUNT: Final = "<amount>"
 NUMBER: Final = "<number>"
@@ -17,28 +17,25 @@ NAME: Final = "<name>"
 PARTY_KINDS: Final = frozenset({"receiver", "sender", "person"})
 
 # Their words stay in the row: what the masker took for a name may be another language's verb.
-_WORDY_KINDS: Final = PARTY_KINDS | {"term", "address"}
+WORDY_KINDS: Final = PARTY_KINDS | {"term", "address"}
 _UNSPACED = r"\p{Thai}\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}"
 _PIECES = r"""
       (?P<word>
-          [aA]/[cC](?![a-z]) | [wW]/[dD]\b | [tT]&[cC] | %
+          [wW]/[dD]\b | [tT]&[cC] | %
         | (?: (?<=\d) | (?<=\d[ ]) ) [AP]M  # It is often glued to the next word.
         | {word}
       )
     | (?P<number> \d++ (?: [.,:/-]\d++ )*+ )
     | (?P<stop> [!?\n।۔።。؟] | \.(?= {space} | {capital} ) )
 """
-_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
-_WORD = rf"""
-      [{_UNSPACED}]\p{{M}}*+  # Scripts that join their words are read letter by letter.
-    | {_LETTER} (?: {_LETTER} | [\p{{M}}\u200c\u200d] | ['’](?=\p{{L}}) )*+
-"""
+# Scripts that join their words are read letter by letter.
+_WORD = rf"[{_UNSPACED}]\p{{M}}*+ | {WORD}"
 _PIECE = regex.compile(
     _PIECES.format(word=_WORD, space=r"\s", capital=r"\p{Lu}"), regex.VERBOSE | regex.V1
 )
 # The same for ASCII alone, at a third of the cost.
 _ASCII_PIECE = re.compile(
-    _PIECES.format(word=r"[A-Za-z]++ (?: '[A-Za-z]++ )*+", space=r"\s", capital="[A-Z]"),
+    _PIECES.format(word=ASCII_WORD, space=r"\s", capital="[A-Z]"),
     re.VERBOSE | re.ASCII,
 )
 _ABBREVIATIONS: Final = frozenset(
@@ -67,7 +64,7 @@ def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
     pieces = (_ASCII_PIECE if text.isascii() else _PIECE).finditer
     for start, end, finding in _stretches(text, findings):
         # "withdrawn@ PUNE" only looks like a UPI id that was cut short.
-        if finding and finding.kind not in _WORDY_KINDS and text[end - 1] != "@":
+        if finding and finding.kind not in WORDY_KINDS and text[end - 1] != "@":
             slot = AMOUNT if finding.money else f"<{finding.kind}>"
             tokens.append(Token(slot, start, end, sentence, finding))
             continue
@@ -88,8 +85,7 @@ def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
 
 
 def _key(word: str) -> str:
-    # Polish banks write "ł" as "l", and no accent comes off it.
-    return word.lower() if word.isascii() else word_key(normalise(word).text).replace("ł", "l")
+    return word.lower() if word.isascii() else word_key(normalise(word).text)
 
 
 def _is_abbreviated(token: Token, stop: int) -> bool:

@@ -56,6 +56,10 @@ def foreign_additions(key: str) -> dict[str, Entry]:
     return {name: entry for name, entry in entries if merged(known, entry) != known}
 
 
+def is_english(key: str) -> bool:
+    return key in _english()
+
+
 def shows_a_language(key: str) -> bool:
     return key in _telling_words()
 

@@ -39,7 +39,7 @@ def role_of(scan: Scan, start: int, end: int, previous_end: int | None) -> Role:
                 return "moved"
             return "limit" if role == "balance" and before[0].key == "credit" else role
         if word.tags & MONEY_VERBS and not _describes_a_card(word, before[:index]):
-            return _role_by_verb(scan, word, earlier, end)
+            return _role_by_verb(scan, word, earlier, end, is_later=previous_end is not None)
     if role := _role_after(scan, end):
         return role
     return "moved" if previous_end is None else _role_of_later_amount(scan, before, end)
@@ -66,12 +66,17 @@ def _is_a_change(scan: Scan, start: int, end: int) -> bool:
     )
 
 
-def _role_by_verb(scan: Scan, verb: Word, earlier: Sequence[Word], end: int) -> Role:
+def _role_by_verb(
+    scan: Scan, verb: Word, earlier: Sequence[Word], end: int, *, is_later: bool
+) -> Role:
     if any(word.key in ("can", "may") for word in earlier) and verb.key in ("spend", "transact"):
         return "limit"
     if verb.key == "charged" and earlier and Tag.FEE in earlier[0].tags:
         return "fee"
-    return (Tag.MOVE in verb.tags and _role_after(scan, end)) or "moved"
+    if is_later and verb.key == "paid" and earlier and Tag.FEE in earlier[0].tags:
+        return "fee"
+    is_neutral = is_later or not verb.key.endswith(("ed", "spent"))
+    return (is_neutral and _role_after(scan, end)) or "moved"
 
 
 def _clause_before(scan: Scan, start: int, floor: int) -> list[Word]:

@@ -1,12 +1,12 @@
 """Which of a passage's possible names are its parties, by the words beside them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from coatcheck.masking.cues.direction import Way
 from coatcheck.masking.lexicon.entries import Tag
 from coatcheck.masking.parties.cues import AFTER_CUE
-from coatcheck.masking.parties.direction import Direction, direction_of
 from coatcheck.masking.parties.guessing import acts, likeliest_party, names_an_account
 from coatcheck.masking.parties.reading import CLAIMED, Reading
 
@@ -21,12 +21,16 @@ class Named(NamedTuple):
 
 
 def name_runs(
-    reading: Reading, runs: Sequence[range], narrated: set[int], *, needs_party: bool
+    reading: Reading,
+    runs: Sequence[range],
+    narrated: set[int],
+    direction: Callable[[], Way | None],
+    *,
+    needs_party: bool,
 ) -> Iterator[Named]:
     """A run with no role is a `term`. If no cue names a party that is needed, one is guessed."""
     if not runs:
         return
-    direction = direction_of(reading, runs)
     kinds = [_kind_by_cue(reading, run, direction) for run in runs]
     guessed = None
     if needs_party and not {"receiver", "sender"}.intersection(kinds):
@@ -36,17 +40,17 @@ def name_runs(
         if kind:
             yield Named(run, kind, "party.greeting" if kind == "person" else "party.cue")
         elif run == guessed:
-            is_payer = direction is None and acts(reading, run)
+            is_payer = direction() is None and acts(reading, run)
             yield Named(run, "sender" if is_payer else _other_side(direction), "party.position")
         else:
             yield Named(run, "term", "party.possible")
 
 
-def _other_side(direction: Direction | None) -> str:
-    return "sender" if direction == "in" else "receiver"
+def _other_side(direction: Callable[[], Way | None]) -> str:
+    return "sender" if direction() == "in" else "receiver"
 
 
-def _kind_by_cue(reading: Reading, run: range, direction: Direction | None) -> str | None:
+def _kind_by_cue(reading: Reading, run: range, direction: Callable[[], Way | None]) -> str | None:
     is_foreign_word = reading.words[run.start].text.islower() and not reading.is_understood
     if is_foreign_word or names_an_account(reading, run):
         return None
@@ -62,10 +66,10 @@ def _kind_by_cue(reading: Reading, run: range, direction: Direction | None) -> s
     return _kind_after(reading.words[cue].tags, direction)
 
 
-def _kind_after(cue: frozenset[Tag], direction: Direction | None) -> str | None:
+def _kind_after(cue: frozenset[Tag], direction: Callable[[], Way | None]) -> str | None:
     if Tag.GREETING in cue:
         return "person"
-    if Tag.PAYER in cue or (Tag.FROM in cue and direction != "out"):
+    if Tag.PAYER in cue or (Tag.FROM in cue and direction() != "out"):
         return "sender"
     if Tag.PAYEE in cue or Tag.TO in cue:
         return "receiver"

@@ -97,6 +97,8 @@ def _currency(scan: Scan, figure: Figure) -> str | None:
     sign = figure.sign
     if sign and figure.after and sign.written in ("$", "¥", "£"):
         sign = figure.after
+    if sign and sign is figure.after and sign.written == "r":
+        return resolve_currency("р", scan.context.currencies)  # The rand stands before its number.
     return resolve_currency(sign.written, scan.context.currencies) if sign else None
 
 

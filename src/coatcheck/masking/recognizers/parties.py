@@ -1,11 +1,16 @@
 """Who was paid, who paid, and whom a bank greets."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Final
 
+from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.cues.direction import Way, direction_of
+from coatcheck.masking.detection.passages import LONGEST_MESSAGE, Passage
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
+from coatcheck.masking.lexicon.cues import VERBS
 from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.parties.narrations import find_narrations
 from coatcheck.masking.parties.reading import Reading
@@ -39,7 +44,8 @@ class PartyRecognizer(Recognizer):
                 narrated or any(reading.precedes_value(run[-1]) for run in runs)
             )
             needs_party = is_bank_message and has_amount and not has_handle
-            for run, kind, rule in name_runs(reading, runs, narrated, needs_party=needs_party):
+            way = cache(partial(_way, scan, passage, reading, runs))
+            for run, kind, rule in name_runs(reading, runs, narrated, way, needs_party=needs_party):
                 span = span_of(reading, run)
                 if is_bank_message or (
                     kind != "term"
@@ -48,6 +54,22 @@ class PartyRecognizer(Recognizer):
                     yield Finding(*span, kind, rule)
             if is_bank_message:
                 _keep_template(scan, reading)
+
+
+def _way(scan: Scan, passage: Passage, reading: Reading, runs: Sequence[range]) -> Way | None:
+    """Of the first amount, which a message leads with."""
+    start, end = passage.start, min(passage.end, passage.start + LONGEST_MESSAGE)
+    names = [Finding(*span_of(reading, run), "person", "party.cue") for run in runs]
+    inside = sorted(
+        (f for f in (*scan.findings, *names) if start <= f.start and f.end <= end),
+        key=lambda finding: finding.start,
+    )
+    shifted = [f._replace(start=f.start - start, end=f.end - start) for f in inside]
+    message = CuedText(scan.text[start:end], shifted)
+    if not message.tokens:
+        return None
+    said = direction_of(message, message.hits(*VERBS), next(iter(message.places("amount")), 0))
+    return said.way if said else None
 
 
 def _keep_template(scan: Scan, reading: Reading) -> None:

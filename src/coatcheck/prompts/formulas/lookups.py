@@ -18,6 +18,12 @@ class Coverage:
     """The messages behind it, newest first. A long list is cut; `entries` never is."""
     unread: int = 0
     """Messages that look like payments, could not be read, and could change the result."""
+    gaps: int = 0
+    """Moves of a balance in its period that no entry explains."""
+    verified: int = 0
+    """Of the entries of a total, those that the banks' own balances confirm."""
+    assurance: str | None = None
+    """For a total: how much of it is confirmed, and how much has no category."""
 
 
 @dataclass(frozen=True, slots=True)

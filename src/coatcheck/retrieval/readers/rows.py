@@ -28,6 +28,7 @@ class StatementLine:
     balance: Decimal | None = None
     reference: str | None = None
     account: str | None = None
+    bank: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from coatcheck.masking.cues.issuer import bank_in_title
 from coatcheck.retrieval.readers.amounts import WrittenAmount, read_amount
 from coatcheck.retrieval.readers.currencies import named_currency
 from coatcheck.retrieval.readers.dates import is_date
@@ -33,6 +34,7 @@ _SUMMARY_ROW = re.compile(
 )
 # Only in a row without a date, since Total also sells petrol.
 _TOTAL_ROW = re.compile(r"\b(?:(?:sub)?totals?|sum|summe|gesamt|summary|balance)\b", re.IGNORECASE)
+_LONGEST_TITLE = 200
 _NOT_BOOKED = ("pending", "declined", "failed", "reverted", "cancelled", "canceled", "rejected")
 _NO_VALUE = re.compile(r"[-0\s]*|n/?a|null|\d[.,]\d+E\+\d+", re.IGNORECASE)
 _SERIAL_OR_EPOCH = re.compile(r"\d{5}(?:[.,]\d+)?|\d{8,}")
@@ -53,6 +55,7 @@ class Entry:
     reference: str | None
     currency: str | None
     account: str | None
+    bank: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,7 @@ class _Section:
     columns: StatementColumns
     currency: str | None
     account: str | None
+    bank: str | None
 
 
 def entries(table: Table) -> Iterator[Entry | SkippedRow]:
@@ -84,7 +88,7 @@ def entries(table: Table) -> Iterator[Entry | SkippedRow]:
 def _items(table: Table) -> Iterator[Entry | SkippedRow | str | None]:
     """For each row: an entry, a fault, more narration, or None. A new header starts afresh."""
     section: _Section | None = None
-    currency = account = None
+    currency = account = bank = None
     for row in table.rows():
         if isinstance(row, SkippedRow):
             yield row if section else None
@@ -92,15 +96,17 @@ def _items(table: Table) -> Iterator[Entry | SkippedRow | str | None]:
         item = _read_row(row, section) if section else None
         yield item
         if item is not None:
-            currency = account = None
+            currency = account = bank = None
         elif columns := statement_columns(row):
             if section:
                 currency, account = currency or section.currency, account or section.account
-            section = _Section(columns, columns.currency or currency, account)
-            currency = account = None
+                bank = bank or section.bank
+            section = _Section(columns, columns.currency or currency, account, bank)
+            currency = account = bank = None
         else:
             title = " | ".join(filter(None, row.texts()))[:MAX_TEXT_LENGTH]
             currency, account = currency or title_currency(title), account or title_account(title)
+            bank = bank or bank_in_title(title[:_LONGEST_TITLE])
 
 
 def _read_row(row: TableRow, section: _Section) -> Entry | SkippedRow | str | None:
@@ -169,6 +175,7 @@ def _entry(row: TableRow, section: _Section, date: str, narration: str) -> Entry
         reference=_label(row, columns, "reference"),
         currency=_currency(row, section, next(filter(None, signs), None)),
         account=_label(row, columns, "account") or section.account,
+        bank=section.bank,
     )
 
 

@@ -71,6 +71,7 @@ def _row(entry: Entry, habits: Habits, mark: DecimalMark, options: ReadOptions) 
             balance=_balance(entry, mark),
             reference=entry.reference,
             account=entry.account,
+            bank=entry.bank,
         )
         return IncomingMessage(
             place=entry.place,

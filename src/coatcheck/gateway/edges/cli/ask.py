@@ -132,6 +132,8 @@ def _print_grounds(answer: "Answer") -> None:
         for coverage in calculation.covers:
             entries = counted(coverage.entries, "entry")
             say(f"Worked out here from {entries}: {coverage.description}.")
+            if coverage.assurance:
+                say(coverage.assurance)
     if answer.sources:
         shown = answer.sources[:_MOST_SHOWN_SOURCES]
         say(f"Sources ({len(shown)} of {len(answer.sources)} in the prompt):")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from rich.text import Text
 
+from coatcheck.gateway.edges.cli.accounts import HOW_TO_SETTLE, account, accounts, check, grouped
 from coatcheck.gateway.edges.cli.invocation import (
     DAY,
     Command,
@@ -39,6 +40,8 @@ def ledger() -> None:
 
 
 ledger.add_command(reindex, "rebuild")
+for command in (accounts, account, check):
+    ledger.add_command(command)
 
 
 def filter_options(command: Command) -> Command:
@@ -110,7 +113,7 @@ def export(invocation: Invocation, /, **filters: Any) -> None:
 @json_option
 @click.pass_obj
 def unread(invocation: Invocation, as_json: bool) -> None:
-    """List the messages that look like payments but could not be read."""
+    """List the messages that hold money and could not be read, with the reason."""
     from coatcheck.gateway.flows.ledger import list_unread
 
     messages = list_unread(invocation.runtime, invocation.caller)
@@ -118,12 +121,12 @@ def unread(invocation: Invocation, as_json: bool) -> None:
         print_json(messages)
     elif messages:
         print_table(
-            ("Id", "Date", "Sender", "Message"),
-            ((m.id, m.date, m.sender, m.text) for m in messages),
+            ("Id", "Date", "Sender", "Message", "Reason"),
+            ((m.id, m.date, m.sender, m.text, m.reason) for m in messages),
         )
-        notice("Enter one with `ledger correct ID --direction out --amount 250`, or --exclude it.")
+        notice(HOW_TO_SETTLE)
     else:
-        say("Every message that looks like a payment was read.")
+        say("Every message that holds money was read.")
 
 
 def _amount(context: click.Context, option: click.Parameter, value: str | None) -> Decimal | None:
@@ -144,19 +147,25 @@ def _amount(context: click.Context, option: click.Parameter, value: str | None) 
 @click.option("--refund/--no-refund", "is_refund", default=None)
 @click.option("--exclude/--include", "excluded", default=None, help="It was no payment.")
 @click.option("--separate/--no-separate", default=None, help="It is no duplicate of another.")
+@click.option("--whole-wording", is_flag=True, help="Likewise for every message like it.")
 @click.option("--undo", is_flag=True, help="Drop this message's corrections.")
 @owner_option
 @click.pass_obj
-def correct(invocation: Invocation, /, message_id: str, undo: bool, **fields: Any) -> None:
+def correct(
+    invocation: Invocation, /, message_id: str, undo: bool, whole_wording: bool, **fields: Any
+) -> None:
     """Correct an entry, or enter a message that was not read."""
     from coatcheck.gateway.flows.ledger import correct_entry
     from coatcheck.ledger.records import Correction
 
     change = None if undo else Correction(**fields)
-    if entry := correct_entry(invocation.runtime, invocation.caller, message_id, change):
+    runtime, caller = invocation.runtime, invocation.caller
+    if entry := correct_entry(runtime, caller, message_id, change, whole_wording=whole_wording):
         _print_entries([entry])
     else:
         say("That message now gives no entry of its own.")
+    if whole_wording and not undo:
+        notice("Every message of this wording is read so, later ones too. --undo takes that back.")
 
 
 @ledger.command()
@@ -195,7 +204,7 @@ def print_summary(result: "Summary") -> None:
             for line in lines
         ]
         rows = [
-            (line.name, f"{Decimal(line.amount):,f}", line.entries, Text(block * bar, "cyan"))
+            (line.name, grouped(line.amount), line.entries, Text(block * bar, "cyan"))
             for line, bar in zip([*lines, total], [*bars, 0], strict=True)
         ]
         print_table((result.by.title(), f">{total.currency}", ">Entries", ""), rows)
@@ -204,6 +213,8 @@ def print_summary(result: "Summary") -> None:
         say("No entry matches.")
     elif result.direction == "out":
         say("Spending is net of refunds, and leaves out fees, own transfers and card bills.")
+    if result.assurance:
+        say(result.assurance)
 
 
 def _print_entries(entries: "list[LedgerEntry]") -> None:
@@ -216,7 +227,11 @@ def _print_entries(entries: "list[LedgerEntry]") -> None:
             e.currency,
             e.party,
             e.category,
+            e.account,
+            "yes" if e.verified else "",
         )
         for e in entries
     )
-    print_table(("Id", "Date", "Direction", ">Amount", "", "Party", "Category"), rows)
+    print_table(
+        ("Id", "Date", "Direction", ">Amount", "", "Party", "Category", "Account", "Verified"), rows
+    )

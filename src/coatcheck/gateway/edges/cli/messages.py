@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from coatcheck.gateway.edges.cli.accounts import print_standing
 from coatcheck.gateway.edges.cli.invocation import (
     Invocation,
     date_order_option,
@@ -94,6 +95,8 @@ def import_(
             every_core=True,
         )
     _print_report(report, as_json)
+    if report.added and not as_json:
+        print_standing(runtime, caller)
     if report.refused_files or (report.skipped and not (report.added or report.duplicates)):
         raise SystemExit(1)
 

@@ -13,11 +13,11 @@ from coatcheck.gateway.flows.asking.prompting import Prompt, compose
 from coatcheck.gateway.flows.asking.results import Answer, Question
 from coatcheck.gateway.flows.asking.web_search import search_the_web, wants_the_web
 from coatcheck.gateway.flows.events import recording_refusals
+from coatcheck.gateway.flows.ledger import bring_up_to_date
 from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
 from coatcheck.ledger.categories.catalogue import CATEGORIES
 from coatcheck.ledger.questions.answers import answer_locally
-from coatcheck.ledger.settling import settle
 from coatcheck.prompts.data_block import holds_blocks
 from coatcheck.prompts.instructions import (
     ASK_INSTRUCTION,
@@ -72,7 +72,7 @@ def _prepare(runtime: Runtime, caller: Caller, question: Question) -> Ready | An
     check_identifier("A conversation's id", conversation_id)
     conversation = Conversation(caller, conversation_id, runtime.policy)
     upstream = upstream_for_asking(runtime.settings)
-    settle(runtime.store, caller.owner)
+    bring_up_to_date(runtime, caller)
     while upstream and not question.dry_run:
         drafted = draft(runtime, caller, question, conversation)
         if wants_the_web(runtime, question, drafted):

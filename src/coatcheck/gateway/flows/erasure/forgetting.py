@@ -169,6 +169,11 @@ def _drop_rules(eraser: Eraser, owner_name: str, has_it: Callable[[str], bool]) 
         merged_parties={
             a: b for a, b in before.merged_parties.items() if not (has_it(a) or has_it(b))
         },
+        accounts={
+            key: choice
+            for key, choice in before.accounts.items()
+            if not any(has_it(text) for text in (key, choice.name, choice.into) if text)
+        },
     )
     if after != before:
         owner.with_preferences(eraser.tx, after)

@@ -6,6 +6,7 @@ until that owner's next request, and a forgotten owner makes none.
 
 from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.parties import party_key
+from coatcheck.masking.cues.layouts import layout_of
 from coatcheck.storage.queries import audit
 
 
@@ -21,4 +22,5 @@ class ErasureWatch:
                 tx.mirrors.drop_outdated(tx.db)
                 self._runtime.name_book.drop_outdated(tx)
                 party_key.cache_clear()
+                layout_of.cache_clear()
                 self._last_seen = latest.sequence

@@ -1,4 +1,4 @@
-# Indonesian, Malay, Vietnamese, Filipino, Thai, Korean, Japanese and Chinese.
+# Indonesian, Malay, Vietnamese, Filipino, Khmer, Lao, Burmese, Thai, Korean, Japanese and Chinese.
 # The last four join their words, so a phrase matches wherever its letters stand.
 went_out: |
   didebet, didebit, terdebet, terdebit, dibayar, dibayarkan, terkirim, dikirim, ditarik, dipotong, terpotong, membayar, mengirim, bị trừ, ghi nợ, nagbayad, nagpadala
@@ -6,12 +6,14 @@ went_out: |
   keluar dari rekening|rek|akun|akaun
   pembayaran|bayaran anda .. .. diterima|terima, kami telah? menerima|terima pembayaran|bayaran, đã thanh toán, nagbayad, naibayad, ibinawas
   ditolak dari|daripada akaun, tài|tk ~ ~ giảm <amount>, đã chuyển|rút
+  បានទូទាត់, បានកាត់, ເງິນອອກ, ပေးချေပြီး, nabawas, nag withdraw
 came_in: |
   dikreditkan, diterima, menerima, dana|uang|transfer masuk, dikembalikan, ghi có, nhận được, nakatanggap, natanggap
   เงินเข้า, รับโอน, ได้รับเงิน, รับเงิน, เงินโอนเข้า, 입금, 收入, 存入, 转入, 入账, 入金
   masuk ke rekening|rek|akun|akaun
   telah|sudah masuk, pumasok
   tài|tk ~ ~ tăng <amount>, được cộng
+  បានទទួល, ເງິນເຂົ້າ, လက်ခံရရှိ*
 outgoing: |
   pembayaran, pembelian, penarikan, tarik tunai, debet, belanja, bayaran, thanh toán, rút tiền
   ชำระ, จ่าย, ถอน, ซื้อ, หัก, ใช้บัตร, มียอดใช้, 결제, 승인, 사용, 消费, 支付, 转出, 取款, 利用, 支払
@@ -48,3 +50,5 @@ not_status: ditolak dari|daripada akaun
 request: ^konfirmasi|sahkan|setujui, silakan|sila|mohon|harap konfirmasi|sahkan|bayar|lakukan, vui lòng thanh|xác, กรุณายืนยัน, 请确认
 handed: mengirim, dikirim, membayar, dibayarkan
 credit_card: kartu|kad kredit, thẻ tín dụng, บัตรเครดิต, 信用卡
+balance: 余额, 残高, 잔액, số dư, คงเหลือ, ใช้ได้, សមតុល្យ
+fee: phí, ค่าธรรมเนียม, 수수료, 手续费

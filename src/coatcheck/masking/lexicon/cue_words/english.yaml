@@ -91,6 +91,7 @@ outgoing: |
   transfer out, wallet load
   auto debit, ecs, nach
   outflow
+  retail, cash advance|wdl|wd, pur, purch, authorization|authorisation of|for? <amount>, e commerce, ecom, pre auth, <amount> reserved
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment
@@ -99,6 +100,7 @@ incoming: |
   wages, stipend, subsidy, settlement
   inflow, payday
   scholarship
+  credit voucher, replenishment, <amount> in from, funds in
 transfer: transfer, transaction, txn, trx, trxn, tran, remittance, imps, neft, rtgs, upi, ibft, ach, top up, topup
 not_movement: |
   credit|debit card|cards|limit|lmt|line|score|facility|report|bureau|union, dr|cr card, atm card|pin
@@ -185,6 +187,7 @@ offer: |
   instant cash|loan, lowest, low|zero interest|emi, good news .. limit, limit can
   <amount> or above|higher
   lottery, jackpot, rummy, casino, winnings, withdraw|redeem|collect|login|verify it? now, login|log|click|tap|register ~ to collect|withdraw|receive|get|redeem
+  ^shop|buy|order|redeem|use it? before|by|today|now, loan .. .. in <number> min|mins|minutes|hours|seconds
 code: |
   otp, one time password|passcode|pin|code, onetime password, passcode, otac, tac, mtan, secret|secure|security code
   verification|authentication|authorisation|authorization|confirmation|login|activation|access code|pin
@@ -214,6 +217,7 @@ refund: |
   refund, refunded, reversal, reversed, rev, rvsl, chargeback, credited|is|are back, returned to|<amount>
   reverse transaction|txn
   upi ret, for|towards|against .. failed|declined
+  purchase|payment cancellation|return, cancellation of purchase|payment
 own: |
   between your own? accounts, own $account, your own, self transfer, to self, from your .. .. to|into your .. $holding
   wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup, added .. wallet .. from|using|via
@@ -336,3 +340,16 @@ you_received: you|you've have? just? received|got
 by_card: using|with|via|through|by|from your? ~ ~ $card
 estimate: roughly, approx, approximately, equivalent to?
 handed: $sent
+returned: bounced, bounce, dishonoured, dishonored, returned, unpaid
+reversal: reversal, reversed, rev, rvsl, reverse, failed, declined, unsuccessful
+instalment: emi, instalment, installment
+converted: converted to|into .. emi|emis|instalments|installments, emi conversion, is now in <number> emis|instalments|installments
+closed: |
+  $account|$card .. is|was|been now? closed|terminated, closed your ~ $account|$card, closure of your? ~ $account|$card .. processed|completed|complete
+pension_fund: |
+  pf|epf|epfo|nps|nssf|cpf|provident|pension|superannuation .. contribution, contribution .. pf|epf|epfo|nps|nssf|cpf|provident|uan|pran, passbook balance
+service: recharge, recharged, folio, units, order, booking, ticket, consumer, premium, sip
+debit_card: debit|atm|check card, dc, mada
+points: points|pts|miles|coins received|earned|credited|added|balance? <amount>, <amount> reward|bonus|loyalty? points|pts|miles|coins
+debt: outstanding, o s, total|current|card outstanding balance|bal|amount|amt?, you owe, balance owed|owing
+available: available, avail, avl, avbl, aval, avb, remaining, otb

@@ -78,3 +78,4 @@ copula: está, están, sigue, quedó
 handed: transferido, enviado
 acknowledged: recibimos, hemos recibido, aplicamos, gracias por $your pago
 by_card: con $your? tarjeta
+available: disponible, disponível

@@ -37,3 +37,4 @@ earnings: faiz*, maaş*
 payment: ödeme*
 bill: fatura*, poliçe*
 request: onaylayın*, onayınız*, onaylamak için
+available: kalan, kullanılabilir

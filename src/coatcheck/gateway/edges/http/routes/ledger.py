@@ -15,7 +15,7 @@ from coatcheck.gateway.edges.http.failures import documented
 from coatcheck.gateway.edges.http.routes.downloads import as_download
 from coatcheck.gateway.edges.http.routes.message_ids import RoutedId, id_after
 from coatcheck.gateway.edges.http.routes.paging import Limit, Offset
-from coatcheck.gateway.flows import ledger, preferences
+from coatcheck.gateway.flows import accounts, ledger, preferences
 from coatcheck.gateway.flows.spreadsheet import as_csv
 from coatcheck.ledger.entry import Flow
 from coatcheck.ledger.reading.facts import Direction
@@ -35,6 +35,14 @@ class CorrectionRequest(Struct, forbid_unknown_fields=True):
     is_refund: bool | None = None
     excluded: bool | None = None
     separate: bool | None = None
+    whole_wording: bool = False
+
+
+class AccountRequest(Struct, forbid_unknown_fields=True):
+    account: str
+    name: str | None = None
+    closed: bool | None = None
+    into: str | None = None
 
 
 class Corrected(Struct):
@@ -108,8 +116,29 @@ def export(
 def unread(
     runtime: TheRuntime, caller: TheCaller, limit: Limit = 100, offset: Offset = 0
 ) -> list[ledger.UnreadMessage]:
-    """The messages that look like payments but could not be read."""
+    """The messages that hold money and could not be read, each with the reason."""
     return ledger.list_unread(runtime, caller, limit, offset)
+
+
+@get("/ledger/accounts", responses=documented(), sync_to_thread=True)
+def list_accounts(runtime: TheRuntime, caller: TheCaller) -> list[accounts.LedgerAccount]:
+    """The accounts, each with its last balance. The most used comes first."""
+    return accounts.list_accounts(runtime, caller)
+
+
+@patch("/ledger/accounts", responses=documented(404), sync_to_thread=True)
+def change_account(
+    data: JSONBody[AccountRequest], runtime: TheRuntime, caller: TheCaller
+) -> list[accounts.LedgerAccount]:
+    """Name an account, close it, or merge it `into` another. An empty string undoes either."""
+    change = accounts.AccountChange(data.name, data.closed, data.into)
+    return accounts.change_account(runtime, caller, data.account, change)
+
+
+@get("/ledger/check", responses=documented(), sync_to_thread=True)
+def check(runtime: TheRuntime, caller: TheCaller) -> accounts.LedgerCheck:
+    """The gaps between the balances and the entries, and the doubts by wording."""
+    return accounts.check_ledger(runtime, caller)
 
 
 @patch("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
@@ -120,9 +149,11 @@ def correct(
     runtime: TheRuntime,
     caller: TheCaller,
 ) -> Corrected:
-    """Correct an entry, or enter a message that was not read."""
-    change = Correction(**asdict(data))
-    return Corrected(ledger.correct_entry(runtime, caller, id_after("/entries/", scope), change))
+    """Correct an entry, or enter a message that was not read; with `whole_wording`, all like it."""
+    fields, entry_id = asdict(data), id_after("/entries/", scope)
+    whole = fields.pop("whole_wording")
+    change = Correction(**fields)
+    return Corrected(ledger.correct_entry(runtime, caller, entry_id, change, whole_wording=whole))
 
 
 @delete("/ledger/corrections/{message_id:path}", responses=documented(404), sync_to_thread=True)
@@ -168,6 +199,7 @@ ROUTES: list[ControllerRouterHandler] = [
         "/",
         route_handlers=[
             *(list_entries, summary, export, unread, correct, undo_correction),
+            *(list_accounts, change_account, check),
             *(merge, set_category, show_preferences, change_preferences),
         ],
         dependencies={"filters": Provide(provide_filters, sync_to_thread=False)},

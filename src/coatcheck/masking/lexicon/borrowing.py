@@ -1,0 +1,64 @@
+"""What is known of a word that no list of `languages/` spells.
+
+It may be a listed Russian word in Latin letters, or a word of `cue_words/`, which cover more
+languages. Either counts in any text, so it must be long enough, and no name.
+"""
+
+import re
+from functools import cache
+from typing import Final
+
+from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, foreign_cue_words
+from coatcheck.masking.lexicon.entries import UNKNOWN, Entry, Tag, Tier, entry_of, merged
+from coatcheck.masking.lexicon.names import NameClass, class_of
+from coatcheck.masking.lexicon.spelling import fold
+from coatcheck.masking.lexicon.vocabulary import language
+
+_TAGS: Final = {
+    **{cue: {Tag.MOVE} for cue in VERBS | NOUNS},
+    Cue.DONE: set(),
+    Cue.AMOUNT: {Tag.AMOUNT},
+    Cue.BALANCE: {Tag.BALANCE},
+    Cue.FEE: {Tag.FEE},
+    Cue.ACCOUNT: {Tag.ACCOUNT},
+    Cue.CARD: {Tag.CARD},
+}
+_SHORTEST: Final = 4
+_SHORTEST_FOLDED: Final = 5
+# An inflection, and not the -ov, -in or -ko of a surname.
+_ENDING = re.compile(r"[aeiou]{0,3}(?:mi?|h)?")
+_LONGEST_ENDING: Final = 4
+
+
+def borrowed_entry(key: str) -> Entry:
+    if len(key) < _SHORTEST:
+        return UNKNOWN
+    exact, by_fold, by_stem = _entries()
+    entry = exact.get(key)
+    if entry is None and (folded := fold(key)):
+        entry = by_fold.get(folded)
+        for end in range(len(folded), max(len(folded) - _LONGEST_ENDING, 1) - 1, -1):
+            if entry is None and folded[:end] in by_stem and _ENDING.fullmatch(folded, end):
+                entry = by_stem[folded[:end]]
+    return entry if entry and class_of(key) in (None, NameClass.WORD) else UNKNOWN
+
+
+@cache
+def _entries() -> tuple[dict[str, Entry], dict[str, Entry], dict[str, Entry]]:
+    """By key, by folded key, and by folded stem."""
+    listed = [pair for pair in language("russian").entries.items() if pair[1].tier >= Tier.CORE]
+    listed += [
+        (word, entry_of(Tier.FRAME, frozenset(_TAGS[cue])))
+        for cue, word in foreign_cue_words()
+        if cue in _TAGS
+    ]
+    exact: dict[str, Entry] = {}
+    by_fold: dict[str, Entry] = {}
+    by_stem: dict[str, Entry] = {}
+    for word, entry in listed:
+        key = word.removesuffix("*")
+        exact[key] = merged(entry, exact.get(key, entry))
+        if len(folded := fold(key) or "") >= _SHORTEST_FOLDED:
+            index = by_fold if key == word else by_stem
+            index[folded] = merged(entry, index.get(folded, entry))
+    return exact, by_fold, by_stem
