@@ -39,7 +39,7 @@ _PIECES = r"""
 """
 _PIECE = regex.compile(_PIECES.format(number=NUMBER, word=WORD), regex.VERBOSE)
 _ASCII_PIECE = re.compile(_PIECES.format(number=NUMBER, word=ASCII_WORD), re.VERBOSE)
-_NUMBER = re.compile(rf"(?! \d{{10}} ) {NUMBER}", re.VERBOSE)
+_BARE_NUMBER = re.compile(r"[\d .,']+")
 _SIGN = re.compile(r"(?<![\w)*-])[-+−]$")
 
 # A word that so many different messages have is no name.
@@ -101,9 +101,13 @@ def outline_of(text: str, findings: Sequence[Finding]) -> Outline:
 def wordings_of(outlines: Sequence[Outline]) -> list[Wording]:
     """For all the messages of one sender. Their order makes no difference."""
     variants = {outline.words for outline in outlines}
-    frequency = Counter(word for words in variants for word in set(words))
+    # One party is met in several wordings, so each shape of message is counted apart.
+    shapes = {words: tuple(word for word in words if word.endswith(_FIGURE)) for words in variants}
+    frequencies: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for words, shape in shapes.items():
+        frequencies[shape].update(set(words))
     exact = {words: _blanked(words, set()) for words in variants}
-    varying = {words: _varying_places(words, frequency) for words in variants}
+    varying = {words: _varying_places(words, frequencies[shapes[words]]) for words in variants}
     shared = {words: _blanked(words, varying[words]) for words in variants}
     variants_of = Counter(text for text, _ in shared.values())
     wordings = {}
@@ -128,31 +132,36 @@ def varying_names(wordings: Sequence[Wording]) -> dict[str, int]:
 
 
 def _pieces(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, Decimal | None]]:
-    """The masker's kinds count for little: it may take a bare amount for a code or an account."""
-    position, is_shouted = 0, text.isupper()
+    """The masker may take a bare amount, or a part of one, for a code: that counts for nothing."""
+    may_be_names = {at for f in findings if f.kind in WORDY_KINDS for at in range(f.start, f.end)}
+    loud = set() if text.isupper() else may_be_names
+    position = 0
     for finding in findings:
-        yield from _plain_pieces(text, position, finding.start)
-        position, written = finding.end, text[finding.start : finding.end]
+        written = text[finding.start : finding.end]
         if finding.money:
-            yield _figure(text, finding.start, finding.money.value)
+            piece = _figure(text, finding.start, finding.money.value)
         elif finding.rule == "party.cue":
-            yield _CUED + written, None
-        elif finding.kind in WORDY_KINDS:
-            for word, figure in _plain_pieces(text, finding.start, finding.end):
-                yield _LOUD + word if word.isupper() and not is_shouted else word, figure
-        elif _NUMBER.fullmatch(written := normalise(written).text):
-            yield _figure(text, finding.start, read_number(written, None))
+            piece = _CUED + written, None
+        elif finding.kind in WORDY_KINDS or _BARE_NUMBER.fullmatch(written):
+            continue
         else:
-            yield _STAMP, None
-    yield from _plain_pieces(text, position, len(text))
+            piece = _STAMP, None
+        yield from _plain_pieces(text, position, finding.start, loud)
+        yield piece
+        position = finding.end
+    yield from _plain_pieces(text, position, len(text), loud)
 
 
-def _plain_pieces(text: str, start: int, end: int) -> Iterator[tuple[str, Decimal | None]]:
+def _plain_pieces(
+    text: str, start: int, end: int, loud: set[int]
+) -> Iterator[tuple[str, Decimal | None]]:
     for piece in (_ASCII_PIECE if text.isascii() else _PIECE).finditer(text, start, end):
         if piece["figure"]:
             yield _figure(text, piece.start(), read_number(normalise(piece[0]).text, None))
+        elif piece["stamp"]:
+            yield _STAMP, None
         else:
-            yield _STAMP if piece["stamp"] else piece[0], None
+            yield _LOUD * (piece.start() in loud and piece[0].isupper()) + piece[0], None
 
 
 def _figure(text: str, start: int, value: Decimal) -> tuple[str, Decimal | None]:
@@ -172,7 +181,9 @@ def _places_of_verbs(words: Sequence[str]) -> list[int]:
 def _varying_places(words: Sequence[str], frequency: Counter[str]) -> set[int]:
     if any(word[0] in (_CUED, _LOUD) for word in words):
         return set()
-    may_be_names = {at for at, word in enumerate(words) if word[0].isalpha() and not word.islower()}
+    may_be_names = {
+        at for at, word in enumerate(words) if word[0].isalpha() and word[0] == word[0].title()
+    }
     places = {at for at in may_be_names if frequency[words[at]] < _FRAME_FREQUENCY}
     # "Store" is in several names, though in far fewer messages than the wording's own words.
     usual = max(frequency[word] for word in words) if words else 0

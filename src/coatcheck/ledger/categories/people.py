@@ -4,9 +4,11 @@ import re
 from typing import Final
 
 from coatcheck.masking.lexicon.names import NameClass, class_of
-from coatcheck.masking.lexicon.tokens import tokenise
+from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.masking.lexicon.tokens import NUMBER, tokenise
 
 _PHONE = re.compile(r"\+?[\d*]{9,15}(?:@\w+)?")
+_MOST_WORDS: Final = 4
 _GIVEN_NAMES: Final = frozenset({NameClass.NAME, NameClass.CAPITALISED})
 _ANY_NAMES: Final = _GIVEN_NAMES | {NameClass.RARE, NameClass.POSSIBLE}
 
@@ -17,14 +19,20 @@ def is_person(party: str) -> bool:
     return len(classes) > 1 and classes[0] in _GIVEN_NAMES and _ANY_NAMES.issuperset(classes)
 
 
-def is_someone(party: str | None, text: str) -> bool:
-    """Whether the party is a person: by their name, or by a phone's number in its place."""
-    if not party:
-        return False
+def is_someone(party: str, *, is_transfer: bool) -> bool:
+    """By the name or a phone's number. Money sent to a few words that mean nothing is so too."""
     if _PHONE.fullmatch(party) or is_person(party):
         return True
-    _, _, after = text.partition(party)
-    return _PHONE.match(after.lstrip(" (-,")) is not None and may_be_person(party)
+    words = [token.key for token in tokenise(party)]
+    unlike_names = (
+        w for w in words if len(w) > 1 and class_of(w) not in _ANY_NAMES and is_ordinary(w)
+    )
+    return (
+        is_transfer
+        and 2 <= len(words) <= _MOST_WORDS
+        and NUMBER not in words
+        and not any(unlike_names)
+    )
 
 
 def may_be_person(party: str) -> bool:

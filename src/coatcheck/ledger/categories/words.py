@@ -31,13 +31,19 @@ def category_by_words(payment: Payment, text: str) -> str | None:
     by_wording = _of_wording(text)
     sources = [*by_party, by_wording]
     # A salary from a hospital is no medical bill, nor is cash from a petrol station's ATM fuel.
-    if is_income or by_wording[:1] == ["cash"]:
+    if is_income or [c for c in by_wording if c != "transfers"][:1] == ["cash"]:
         sources.reverse()
     found = (category for categories in sources for category in categories)
-    told = next((c for c in found if _fits(c, payment, is_income=is_income)), None)
-    return told or (
-        "transfers" if is_someone(payment.party, text) and not payment.is_refund else None
-    )
+    if told := next((c for c in found if _fits(c, payment, is_income=is_income)), None):
+        return told
+    is_transfer = "transfers" in by_wording
+    if (
+        payment.party
+        and not payment.is_refund
+        and is_someone(payment.party, is_transfer=is_transfer)
+    ):
+        return "transfers"
+    return None
 
 
 def _of_party(party: str) -> list[list[str]]:
@@ -53,7 +59,7 @@ def _of_wording(text: str) -> list[str]:
 
 
 def _fits(category: str, payment: Payment, *, is_income: bool) -> bool:
-    if category not in CATEGORIES:
+    if category not in CATEGORIES or category == "transfers":
         return False
     if is_income:
         return category in _INCOME

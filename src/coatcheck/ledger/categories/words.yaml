@@ -105,11 +105,18 @@ investments:
 fees:
   wording: |
     sms|alert|service|maintenance|annual|late|overdraft|penal|bounce|return|processing|joining|renewal|card|bank charge|charges|chgs|fee|fees
-    towards|as|for|being charges|fee|fees, being .. fee|charges, non maintenance, penalty, stamp duty charge|charges, плата за обслуживание
+    towards|as|for|being charges|fee|fees, being .. fee|charges, non maintenance, penalty, stamp duty charge|charges, плата|комиссия за ~ обслуживание|услуг*|смс|sms|информирование|уведомления
 salary:
-  wording: salary, payroll, wages, pension, वेतन, зарплат*, пенси*, راتب, salario, nomina, salaire, gehalt, maaş*, gaji, mshahara, เงินเดือน
+  wording: |
+    заработн*, аванс, ხელფასი, աշխատավարձ, əmək haqqı, жалақы, oylik, zarada, salariu, munkabér, mzda, wynagrodzenie, μισθοδοσία, משכורת, lương
+    salary, payroll, wages, pension, वेतन, зарплат*, пенси*, راتب, salario, nomina, salaire, gehalt, maaş*, gaji, mshahara, เงินเดือน
 interest:
-  wording: interest, int pd|paid|cr, ब्याज, проценты, intereses, juros, intérêts, zinsen, faiz, فوائد, ดอกเบี้ย
+  wording: interest, int pd|paid|cr, ब्याज, процент*, intereses, juros, intérêts, zinsen, faiz, فوائد, ดอกเบี้ย
+# These words count only beside a party that may be a person.
+transfers:
+  wording: |
+    sent, transfer, transferred, trf, received, imps, p2p, p2a, zelle, pix, перевод*, переказ*, аударым, o'tkazma, przelew
+    umetuma, umepokea, حوالة, تحويل, transferencia, transferiste, enviaste, virement, transfert, chuyển khoản, โอน
 # Names that hold a brand, but say nothing of what was bought.
 none:
   brands: amazon pay|payments, airtel money|payments, jio payments, ola money, ozon bank|банк

@@ -7,7 +7,7 @@ import regex
 from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.cues.issuer import bank_of_sender
-from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue
+from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, cue_book
 from coatcheck.masking.lexicon.names import NameClass, class_of
 from coatcheck.masking.lexicon.spelling import word_key
 
@@ -20,9 +20,10 @@ _BUSINESS_ADDRESS = regex.compile(
     regex.VERBOSE,
 )
 # "DentalCare" and "SWIGGY" are likely brands, but a contact may be saved so too.
-_BRAND_LIKE = regex.compile(r"[A-Z0-9_-]{3,}|\S*[a-z][A-Z]\S*|.*(?i:bank|pay|card)")
+_BRAND_LIKE = regex.compile(r"[A-Z0-9_.-]{3,}|[A-Z]{2,5} .*|\S*[a-z][A-Z]\S*|.*(?i:bank|pay|card)")
 _SIGNED_SUM = regex.compile(r"(?<!\S)[-−+](?:\p{Sc} ?)?\d{1,3}[.,]\d\d")
-_SECONDS = regex.compile(r"\d:\d\d:\d\d")
+_STAMP = regex.compile(r"\d:\d\d:\d\d|\b\d\d([-/.])\d\d\1(?:20)?\d\d\b")
+_CODED_SUM = regex.compile(r"\d[.,]\d\d ?[A-Z]{3}\b")
 _QUESTION = regex.compile(r"[^.!?؟\n]*[?؟]")
 
 # The points that a message needs to count as a business's, by what is known of its sender.
@@ -56,7 +57,7 @@ def is_personal(message: CuedText, sender: str | None, *, names_bank: bool) -> b
 def may_be_a_business(message: CuedText, sender: str | None) -> bool:
     """For what passes as chat: a bank in a language that is not known looks just so."""
     sender = (sender or "").strip()[:100]
-    if message.has(Cue.PERSONAL) or _is_hearsay(message):
+    if message.has(Cue.PERSONAL) or (_is_hearsay(message) and not message.is_foreign):
         return False
     if _PERSONAL_ADDRESS.fullmatch(sender) or _is_contact(sender):
         return _record_points(message) > 1
@@ -81,7 +82,7 @@ def _record_points(message: CuedText) -> int:
     """For the values that machines write and people seldom do."""
     is_signed = _SIGNED_SUM.search(message.text) is not None and message.is_priced
     kinds = sum(message.holds(kind) for kind in ("balance", "refid", "otp"))
-    is_stamped = _SECONDS.search(message.text) is not None
+    is_stamped = bool(_STAMP.search(message.text) or _CODED_SUM.search(message.text))
     return 2 * message.has_masked_account + is_signed + is_stamped + kinds
 
 
@@ -125,6 +126,7 @@ def _is_hearsay(message: CuedText) -> bool:
         return False
     is_heading = ":" in message.text[subject.end : message.tokens[verbs[0].first].start]
     is_named = subject.is_name or (subject.finding is not None and subject.finding.kind == "term")
+    is_named &= not cue_book().spells(subject.key) or class_of(subject.key) is NameClass.NAME
     return not is_heading and (
         is_named or any(h.first == start for h in message.hits(Cue.SOMEBODY))
     )

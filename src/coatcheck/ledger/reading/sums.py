@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.findings import Money
-from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, Hit
+from coatcheck.masking.lexicon.cues import DIRECTED, NOUNS, VERBS, Cue, Hit
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,21 @@ def sort_sums(message: CuedText) -> Sums:
         elif money.value and place not in unmoved:
             is_fee = money.role == "fee" or (sums.moved and message.follows(place, Cue.FEE, 1))
             (sums.fees if is_fee else sums.moved).append(found)
+    if not sums.moved and _tells_of_a_change(message, sums.balances):
+        sums.moved.append(sums.balances.pop(0))
     return sums
+
+
+def _tells_of_a_change(message: CuedText, balances: Sequence[Sum]) -> bool:
+    """As in "Balance increased by 500. Balance 900": the first is what moved."""
+    if len({balance.money.value for balance in balances}) < 2:
+        return False
+    sentence = message.sentence_of(balances[0].place)
+    changes = message.hits(*DIRECTED)
+    return any(
+        message.sentence_of(hit.first) == sentence and hit.first < balances[0].place
+        for hit in changes
+    )
 
 
 def candidates_of(message: CuedText, sums: Sums) -> list[Sum]:
@@ -73,7 +87,6 @@ def _without_counts(message: CuedText, sums: Sums) -> list[Sum]:
 
 def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[Hit]) -> Sum:
     """The amount that the news is about. One in brackets is a conversion or a part of another."""
-    candidates = _without_rewards(message, candidates)
     priced = {message.sentence_of(candidate.place) for candidate in candidates}
     # "Payment of Rs 500 successful" leads, though "Rs 20 cashback credited" follows.
     leads = sorted([*verbs, *message.hits(Cue.DONE)], key=lambda hit: hit.first)
@@ -95,26 +108,11 @@ def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[H
     return max(candidates, key=rank)
 
 
-def _without_rewards(message: CuedText, candidates: Sequence[Sum]) -> Sequence[Sum]:
-    """Cashback in a later sentence, and on a larger sum, is not the news."""
-    first, *later = candidates
-    rewarded = {message.sentence_of(hit.first) for hit in message.hits(Cue.REWARD)}
-    if (opening := message.sentence_of(first.place)) in rewarded:
-        return candidates
-    rewarded = {sentence for sentence in rewarded if sentence > opening}
-    return [first] + [
-        other
-        for other in later
-        if message.sentence_of(other.place) not in rewarded or other.money.value > first.money.value
-    ]
-
-
 def verbs_about(
     message: CuedText, moved: Sum, candidates: Sequence[Sum], verbs: Sequence[Hit]
 ) -> list[Hit]:
     """Without those whose sentence is about another sum."""
     others = {message.sentence_of(c.place) for c in candidates}
-    others |= {message.sentence_of(hit.first) for hit in message.hits(Cue.POINTS)}
     others -= {
         message.sentence_of(c.place) for c in candidates if c.money.value == moved.money.value
     }

@@ -8,7 +8,9 @@ import regex
 
 from coatcheck.masking.cues.layouts import cues_of
 from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.lexicon.banks import banks_beginning_with
 from coatcheck.masking.lexicon.cues import NOT_YET, VERBS, Cue, Hit, cue_book
+from coatcheck.masking.lexicon.names import NameClass, class_of
 from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.lexicon.tokens import Token, tokenise
 
@@ -106,7 +108,8 @@ class CuedText:
         is_name = word[0].isupper() if is_later else word.isupper() and not self.text.isupper()
         if is_name or len(word) < _SHORTEST_VERB or token.key.startswith("<"):
             return False
-        return not (is_ordinary(word) or cue_book().spells(token.key))
+        is_known = is_ordinary(word) or class_of(token.key) is NameClass.NAME
+        return not (is_known or banks_beginning_with(token.key) or cue_book().spells(token.key))
 
     def hits(self, *cues: Cue) -> list[Hit]:
         """From left to right."""

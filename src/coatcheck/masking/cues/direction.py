@@ -122,8 +122,12 @@ def _way_by_parties(message: CuedText, place: int, *, is_transfer: bool) -> Way 
     # "Alert from Acme Bank." names no payer.
     first = message.sentence_of(place)
     is_from = any(message.sentence_of(payer) >= first for payer in message.introduced("sender"))
-    is_to = bool(message.introduced("receiver")) or message.has(Cue.TO_OTHER)
-    if is_by_card and not is_from and (is_transfer or message.holds("receiver", "upi", "term")):
+    is_to = bool(message.introduced("receiver")) or (message.has(Cue.TO_OTHER) and not is_from)
+    if (
+        is_by_card
+        and not is_from
+        and (is_transfer or message.holds("receiver", "sender", "upi", "term"))
+    ):
         return "out"
     if is_from != is_to and (is_record or message.holds("balance", "refid")):
         return "in" if is_from else "out"

@@ -55,7 +55,9 @@ def footer_sentences(tokens: Sequence[Token], hits: Sequence[Hit]) -> set[int]:
         return set()
     valued = {token.sentence for token in tokens if token.key in _VALUES}
     footers = sentences_with(Cue.OFFER, Cue.DUE, Cue.REQUEST) - (valued & sentences_with(*VERBS))
-    if min(sentences_with(*VERBS, *NOUNS, Cue.CARD), default=headline + 1) <= headline:
+    if min(sentences_with(*VERBS, *NOUNS, Cue.CARD, Cue.AT_SHOP), default=headline + 1) <= headline:
+        if min(rewards := sentences_with(Cue.REWARD, Cue.POINTS), default=0) > headline:
+            footers |= rewards
         lengths = Counter([token.sentence for token in tokens])
         prose = {sentence for sentence, length in lengths.items() if length >= _SHORTEST_PROSE}
         footers |= prose - valued - sentences_with(Cue.SAME_SUM, Cue.FUTURE)

@@ -44,7 +44,7 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
         phrases = compress(count(), map(_is_thai_phrase, pieces.spellings))
         pieces = cut_again(text, pieces, phrases, _thai_word())
     forms = forms_of(pieces.spellings)
-    entries = entries_of(forms, {form.key for form in forms if form.shows_a_language})
+    entries = entries_of(forms)
     words = [
         Word(start, end, written, form.key, entry.tier, entry.tags, form.is_loud)
         for start, end, written, form, entry in zip(*pieces, forms, entries, strict=True)

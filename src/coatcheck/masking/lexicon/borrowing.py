@@ -23,15 +23,15 @@ _TAGS: Final = {
     Cue.ACCOUNT: {Tag.ACCOUNT},
     Cue.CARD: {Tag.CARD},
 }
-_SHORTEST: Final = 4
-_SHORTEST_FOLDED: Final = 5
+_SHORTEST: Final = 3
+_SHORTEST_IN_LATIN: Final = 5
 # An inflection, and not the -ov, -in or -ko of a surname.
 _ENDING = re.compile(r"[aeiou]{0,3}(?:mi?|h)?")
 _LONGEST_ENDING: Final = 4
 
 
 def borrowed_entry(key: str) -> Entry:
-    if len(key) < _SHORTEST:
+    if len(key) < (_SHORTEST_IN_LATIN if key.isascii() else _SHORTEST):
         return UNKNOWN
     exact, by_fold, by_stem = _entries()
     entry = exact.get(key)
@@ -58,7 +58,7 @@ def _entries() -> tuple[dict[str, Entry], dict[str, Entry], dict[str, Entry]]:
     for word, entry in listed:
         key = word.removesuffix("*")
         exact[key] = merged(entry, exact.get(key, entry))
-        if len(folded := fold(key) or "") >= _SHORTEST_FOLDED:
+        if len(folded := fold(key) or "") >= _SHORTEST_IN_LATIN:
             index = by_fold if key == word else by_stem
             index[folded] = merged(entry, index.get(folded, entry))
     return exact, by_fold, by_stem

@@ -158,7 +158,7 @@ STATUSES: Final = frozenset(
 ABOUT_THE_PAYMENT: Final = MOVEMENTS.union(
     (Cue.REFUND, Cue.OWN, Cue.CARD_BILL, Cue.PAYMENT, Cue.AT_SHOP, Cue.ATM),
     (Cue.CREDIT_CARD, Cue.TO_OWNER, Cue.FROM_OWNER, Cue.TO_OTHER),
-    (Cue.SAVINGS, Cue.TOP_UP, Cue.BILL, Cue.EARNINGS),
+    (Cue.SAVINGS, Cue.TOP_UP, Cue.BILL, Cue.EARNINGS, Cue.REWARD),
 )
 ABOUT_THE_AUTHOR: Final = frozenset({Cue.FORMAL, Cue.BUSINESS, Cue.PERSONAL})
 

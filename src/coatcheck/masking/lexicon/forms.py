@@ -13,8 +13,8 @@ from coatcheck.masking.lexicon.vocabulary import (
     foreign_additions,
     is_listed,
     languages_of,
+    languages_shown_by,
     look_up,
-    shows_a_language,
 )
 
 
@@ -28,7 +28,7 @@ class Form:
     """By the languages that always count."""
     is_public: bool = False
     """The lexicon's own files hold it, so it may be remembered."""
-    shows_a_language: bool = False
+    shows_languages: Sequence[str] = ()
     begins_banks: Sequence[list[str]] = ()
     foreign: dict[str, Entry] | None = None
     """What each of the other languages adds, once a text has needed that."""
@@ -42,9 +42,10 @@ def forms_of(words: Iterable[str]) -> list[Form]:
     return [remembered(word) or _form_of(word) for word in words]
 
 
-def entries_of(forms: list[Form], telling_keys: Iterable[str]) -> list[Entry]:
-    """By the languages that `telling_keys` show, as well."""
-    if languages := languages_of(telling_keys):
+def entries_of(forms: list[Form]) -> list[Entry]:
+    """By the languages that they show, as well."""
+    shown = {form.key: form.shows_languages for form in forms if form.shows_languages}
+    if languages := languages_of(shown.values()):
         return [form.entry if form.foreign == {} else _entry(form, languages) for form in forms]
     return [form.entry for form in forms]
 
@@ -77,10 +78,12 @@ def _form_of(word: str) -> Form:
     is_public = bool(banks) or is_listed(key)
     # Only an ending in another script, or an apostrophe, can still make it a listed word.
     entry = look_up(key) if is_public or not key.isascii() or "'" in key else UNKNOWN
+    shown = languages_shown_by(key)
     if entry.tier is Tier.UNKNOWN and (borrowed := borrowed_entry(key)) is not UNKNOWN:
         entry, is_public = merged(entry, borrowed), True
+        shown = shown or (("russian_latin",) if word.isascii() else ())
     if not is_public:
         return Form(key, is_loud, entry)
-    form = Form(key, is_loud, entry, True, shows_a_language(key), banks)
+    form = Form(key, is_loud, entry, True, shown, banks)
     _FORMS.remember(word, form)
     return form

@@ -25,7 +25,7 @@ def is_ordinary(word: str) -> bool:
 def is_distinctive(phrase: str) -> bool:
     """Whether a phrase that was once taken for a name is unlikely to stand anywhere by chance."""
     forms = forms_of((_ASCII_WORD if phrase.isascii() else _WORD).findall(phrase))
-    entries = entries_of(forms, [form.key for form in forms if form.shows_a_language])
+    entries = entries_of(forms)
     telling, has_frame = set(), False
     for form, (tier, _) in zip(forms, entries, strict=True):
         name_class = class_of(form.key)

@@ -26,7 +26,15 @@ _VARIANTS = str.maketrans("یکةıँ’", "يكهiं'", "".join(map(chr, _OPT
 _ALPHABETIC = re.compile("[a-z'\u00df-\u058f\u10a0-\u10ff]+")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _LOOK_ALIKES = str.maketrans("abcehikmoptxy", "авсенікмортху")
-_DIGRAPHS: Final = {"shch": "sh", "shh": "sh", "kh": "h", "zh": "j", "ts": "c", "ow": "u"}
+_DIGRAPHS: Final = {
+    "shch": "sh",
+    "shh": "sh",
+    "sch": "sh",
+    "kh": "h",
+    "zh": "j",
+    "ts": "c",
+    "ow": "u",
+}
 _DIGRAPH = re.compile("|".join(_DIGRAPHS))
 _LETTERS = str.maketrans("jyxwq", "iihvk", "'`")
 _UNSPOKEN = re.compile(r"(.)(?=\1)|i(?=e)")

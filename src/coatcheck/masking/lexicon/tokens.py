@@ -79,7 +79,7 @@ def tokenise(text: str, findings: Sequence[Finding] = ()) -> list[Token]:
             if (kind := piece.lastgroup) != "stop":
                 key = _key(text[first:stop]) if kind == "word" else NUMBER
                 tokens.append(Token(key, first, stop, sentence, finding, is_name))
-            elif tokens and not (text[first] == "." and _is_abbreviated(tokens[-1], first)):
+            elif tokens and not (text[first] == "." and _is_abbreviated(tokens[-1], text, first)):
                 sentence = tokens[-1].sentence + 1
     return tokens
 
@@ -88,7 +88,9 @@ def _key(word: str) -> str:
     return word.lower() if word.isascii() else word_key(normalise(word).text)
 
 
-def _is_abbreviated(token: Token, stop: int) -> bool:
+def _is_abbreviated(token: Token, text: str, stop: int) -> bool:
+    if token.key == AMOUNT:  # "700 руб. от Ивана"
+        return text[stop - 1].isalpha() and text[stop + 2 : stop + 3].islower()
     return token.end == stop and (len(token.key) == 1 or token.key in _ABBREVIATIONS)
 
 

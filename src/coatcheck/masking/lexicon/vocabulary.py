@@ -5,7 +5,7 @@ text that shows several of its words. English always counts, and so do the other
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Final
@@ -23,11 +23,11 @@ _LATIN_SCRIPT: Final = (
 _WORDS_TO_SHOW_A_LANGUAGE: Final = 2
 
 
-def languages_of(keys: Iterable[str]) -> tuple[str, ...]:
-    """The languages in Latin letters, beside English, that these distinct words show."""
+def languages_of(shown_by_words: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """The languages in Latin letters, beside English, that a text's distinct words show."""
     shown: dict[str, int] = {}
-    for key in keys:
-        for name in _telling_words().get(key, ()):
+    for names in shown_by_words:
+        for name in names:
             shown[name] = shown.get(name, 0) + 1
     if not shown:
         return ()
@@ -60,8 +60,8 @@ def is_english(key: str) -> bool:
     return key in _english()
 
 
-def shows_a_language(key: str) -> bool:
-    return key in _telling_words()
+def languages_shown_by(key: str) -> Sequence[str]:
+    return _telling_words().get(key, ())
 
 
 def is_listed(key: str) -> bool:

@@ -51,7 +51,7 @@ _SPELLINGS: Final = {
     "GEL": "₾ ლარი lari",
     "AZN TMT": "₼ manat",
     "AMD": "֏ դր դրամ",
-    "ILS": "₪ nis שח שקלים",
+    "ILS": '₪ nis שח ש"ח ש״ח שקלים',
     "AED": "dhs د.إ",
     "AED MAD": "dh dirham dirhams درهم",
     "SAR": "sr ر.س",

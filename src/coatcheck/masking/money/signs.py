@@ -10,7 +10,7 @@ from coatcheck.masking.money.currencies import is_currency
 _SIGN: Final = r"""
     (
         (?: \b (?: US|CA|C|AU|A|NZ|S|HK|NT|MX|RD|R|GH ) )? \p{Sc}   # $, R$, GH₵
-      | \bS/ | \bL\.E | \b\p{Arabic}\.\p{Arabic}\b
+      | ש["״]ח | so['ʻ]m\b | \bS/ | \bL\.E | \b\p{Arabic}\.\p{Arabic}\b
       | \p{Latin}++
       | [[\p{L}\p{M}]--\p{Latin}]++
     )

@@ -36,3 +36,4 @@ from_owner: sa|s vašeg? računa, din contul, от сметка
 atm: bankomat*, bancomat*, készpénzfelvét*
 business: stanje, iznos, raspoloživo, poštovani, disponibil, egyenleg*, наличност
 greeting: poštovani, poštovana, stimate, stimată, tisztelt, kedves
+own: între conturile, saját számlá*

@@ -3,11 +3,13 @@ went_out: |
   abgebucht, belastet, bezahlt, abgehoben, gesendet, ausgegeben, afgeschreven, betaald, addebitat*, pagato, prelevato, speso, inviato
   zaplacen*, zaplatili, odeslán*, odešl*, odepsán*, stržen*, zapłacono, pobrano, obciążon*, dragits, betalt
   ihre zahlung .. .. erhalten|eingegangen, eingezogen, uw|je betaling .. .. ontvangen, ricevuto il tuo|suo pagamento, otrzymaliśmy ~ wpłatę|płatność
+  snížil*, snížen*, znížen*
 came_in: |
   gutgeschrieben, eingegangen, erhalten, erstattet, bijgeschreven, ontvangen, accreditat*, ricevuto, rimborsat*
   připsán*, přijat*, přišl*, pripísan*, otrzymał*, wpłynęł*, mottagit, mottatt, modtaget
   gestort, teruggestort, zaksięgowano wpłatę
   hat ihnen|dir .. gesendet|geschickt|überwiesen|bezahlt, ti|le ha|hanno inviato|pagato|mandato, heeft je|u .. betaald|gestuurd, vám poslal*, przesłał* ci
+  zvýšil*, zvýšen*, navýšen*
 moved: überwiesen, overgemaakt
 outgoing: |
   zahlung, kartenzahlung, abbuchung, lastschrift, belastung, einkauf, abhebung, auszahlung, ausgang, betaling, acquisto, prelievo, addebito
@@ -15,10 +17,12 @@ outgoing: |
   autoryzacja
   incasso, domiciliëring, dauerauftrag
   aankoop, wyplata, blokada, transakcja kartą, odchod
+  przelew wych
 incoming: |
   gutschrift, eingang, zahlungseingang, geldeingang, gehalt, einzahlung, erstattung, rückerstattung, accredito, stipendio, rimborso
   příchozí, příchozí platba|úhrada, prichádzajúca platba, vklad, příjem, vrácení, wpływ, wpłata, uznanie, przychodzący, zwrot, insättning
   zasilenie, kredit na
+  przelew przych
 transfer: überweisung, umsatz, transaktion, bonifico, převod, transakce, przelew, transakcja
 done: erfolgreich, ausgeführt, eseguito, effettuato, autorizzat*, proveden*, zrealizowan*
 failed: |
@@ -54,3 +58,5 @@ earnings: zinsen, rente, interessi, gehalt
 credit_card: kreditkarte*, carta di credito
 balance: zůstatek, zostatok, disponibilní, dostępne, beschikbaar
 amount: kwota, kwotę, částka, čiastka, betrag
+account: účet, účtu, rachunek, rachunku
+card_bill: spłata karty

@@ -22,7 +22,7 @@ code: şifre*, doğrulama|onay kodu*
 aside: kimseyle, bilgi için, size ait değilse
 refund: iade*
 own: hesaplarınız arası*, virman
-card_bill: kart|kartı|kartınızın borcu*, kartınıza .. .. ödeme*
+card_bill: kart|kartı|kartınızın borcu*, kartınıza .. .. ödeme*, kartınıza .. borç ödeme*
 credit_card: kredi kart*
 card: kartınız*
 to_owner: $account
