@@ -18,3 +18,8 @@ def year(tmp_path_factory, new_database_url):
         ledger = Ledger(runtime)
         ledger.add(*YEAR)
         yield ledger
+
+
+@pytest.fixture
+def ledger(open_runtime):
+    return Ledger(open_runtime(embedding_model="none"))

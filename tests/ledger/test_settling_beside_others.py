@@ -11,21 +11,16 @@ from coatcheck.gateway.flows import indexing
 from coatcheck.gateway.flows.ledger import correct_entry
 from coatcheck.gateway.flows.preferences import set_category_rule
 from coatcheck.gateway.flows.searching import delete_message
-from coatcheck.ledger import refunds, settling
+from coatcheck.ledger import links, settling
 from coatcheck.ledger.claims import Claim
 from coatcheck.ledger.pairing import evidence, may_pair
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.reading.facts import Payment, Reading, Topic
 from coatcheck.ledger.records import UNCORRECTED, Correction, Record, Report
-from tests.support.ledger import YEAR, Ledger
+from tests.support.ledger import YEAR
 
 APP = ("app", "PHONPE", "2025-03-01T12:01", "Paid Rs 640 to Chai Point")
 BANK = ("bank", "AX-HDFCBK", "2025-03-01T12:00", "Rs 640 debited from a/c XX3308 to Chai Point")
-
-
-@pytest.fixture
-def ledger(open_runtime):
-    return Ledger(open_runtime(embedding_model="none"))
 
 
 @pytest.fixture
@@ -67,7 +62,7 @@ def test_a_stale_step_undoes_no_correction_rule_or_deletion(ledger, once_after):
 
 def test_a_refund_is_not_matched_to_a_payment_that_went_meanwhile(ledger, once_after):
     runtime, caller = ledger.runtime, ledger.caller
-    once_after(refunds, "_some_linked", lambda: delete_message(runtime, caller, "shoes"))
+    once_after(links, "_some_linked", lambda: delete_message(runtime, caller, "shoes"))
     ledger.add(*YEAR)
     assert ledger.entries()["back"].refund_of is None
 
@@ -75,7 +70,7 @@ def test_a_refund_is_not_matched_to_a_payment_that_went_meanwhile(ledger, once_a
 def test_settling_does_not_chase_a_running_import(ledger, once_after, monkeypatch):
     def import_more():
         with monkeypatch.context() as patch:
-            patch.setattr(indexing, "settle", lambda *_: None)
+            patch.setattr(indexing, "settle", lambda *_, learns: None)
             ledger.add(BANK)
 
     once_after(settling, "_draft", import_more)
@@ -99,8 +94,10 @@ def claims(draw):
         party=draw(some(None, "Chai Point", "Paytm")),
         reference=draw(some(None, "700155500021", "700155500022", "T700155500021", "AB12")),
         other_account=draw(some(None, None, "3308", "9001")),
+        kind=draw(some(None, None, "receipt")),
     )
     bank, account = draw(some(None, "Paytm")), draw(some(None, "3308", "3308", "9001"))
+    account = None if payment.kind else account
     seconds = draw(some(None, 0, 500, 5000, 100_000))
     record = Record(
         "id",
@@ -110,7 +107,8 @@ def claims(draw):
         is_statement=draw(some(False, False, True)),
     )
     return Claim.of(
-        Report(1, record, UNCORRECTED, date(2025, 3, 1 + (seconds == 100_000))), payment
+        Report(1, record, record.reading, UNCORRECTED, date(2025, 3, 1 + (seconds == 100_000))),
+        payment,
     )
 
 

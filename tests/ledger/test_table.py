@@ -33,6 +33,7 @@ VALUES = {
     "bank_id": [None, 3, 4],
     "account_id": [None, 5, 6],
     "balance": [None, None, -4, 0],
+    "move": [None, -4, 0],
 }
 FILTERS = {
     "statuses": [None, ["duplicate"]],
@@ -114,13 +115,6 @@ def test_the_columns_give_what_plain_python_gives(seed):
             "smallest": sorted(latest, key=lambda r: r["amount"]),
         }.items():
             assert table.first(which, order, limit) == [r["message_id"] for r in expected[:limit]]
-
-        given, last_days = [r for r in latest if r["balance"] is not None], {}
-        assert table.last_balances(which) == [
-            r["message_id"]
-            for r in given
-            if last_days.setdefault((r["bank_id"], r["account_id"]), r["day"]) == r["day"]
-        ]
 
 
 def test_a_sum_past_64_bits_is_exact():

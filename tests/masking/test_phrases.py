@@ -35,3 +35,21 @@ def test_the_longer_of_two_overlapping_phrases_wins():
     book.add("plastic", "credit card")
     matches = longest(book.find(tokenise("credit card credit")))
     assert [match.label for match in matches] == ["plastic", "money"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "spellings", "miss"),
+    [
+        ("снятие", ["snyatie", "Snjatiye", "SNIATIE", "Cнятиe"], "snyat"),
+        ("зарахування", ["zarahuvannya", "zarakhuvannia"], "zarah"),
+        ("ჩარიცხვა", ["Charicxva", "charitskhva"], "charity"),
+        ("наличн*", ["nalichnyh", "nalichnykh", "nalichnix"], "nalich"),
+        ("на счет", ["na schet", "na shet"], "schet"),
+        ("привет", ["Привет"], "privet"),  # An English word is only itself.
+    ],
+)
+def test_a_phrase_that_folds_matches_its_transliterations(phrase, spellings, miss):
+    book = PhraseBook()
+    book.add("label", phrase, folds=True)
+    assert [spelling for spelling in spellings if not book.find(tokenise(spelling))] == []
+    assert book.find(tokenise(miss)) == []

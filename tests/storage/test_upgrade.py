@@ -1,7 +1,9 @@
-"""A store with the first release's schema opens whole."""
+"""What an earlier release stored opens whole."""
 
+import json
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic import command
@@ -18,6 +20,7 @@ from tests.support.ledger import YEAR, Ledger
 pytestmark = pytest.mark.embedded
 
 FIRST_RELEASE = "0005"
+RELEASED = Path(__file__).parent / "released"
 
 
 def copy_rows(new, old):
@@ -51,3 +54,30 @@ def test_its_ledger_and_its_keywords_are_all_there(open_runtime, tmp_path):
     assert [m.id for m in search(upgraded.runtime, upgraded.caller, "netflix").matches] == ["film"]
     upgraded.add(("tea", "HDFCBK", "2025-12-05T09:00", "Paid Rs 20 to SWIGGY from a/c XX4417"))
     assert upgraded.result('total(direction="out", party="swiggy")') == "INR 770.50"
+
+
+def test_a_released_ledger_rebuilds_itself_and_keeps_the_owners_choices(run, tmp_path):
+    """The backup was written by d741a3c, which read neither the Serbian nor "hand"."""
+    (tmp_path / "home").mkdir()
+    shutil.copy(RELEASED / "d741a3c.key", tmp_path / "home" / "master.key")
+    (tmp_path / "home" / "master.key").chmod(0o600)
+    run("restore", RELEASED / "d741a3c.backup")
+
+    entries = json.loads(run("ledger", "list", "--json").stdout)
+
+    assert {e["id"]: (e["amount"], e["party"], e["category"], e["verified"]) for e in entries} == {
+        "lunch": ("450.50", "SWIGGY", "travel", False),
+        "books": ("300", "FERN BOOKS", "shopping", True),
+        "gym": ("700", "OAK STUDIO", "health", True),
+        "bundl": ("100", "Swiggy", "food", True),
+        "hand": ("450", "FERN BOOKS", "other", False),
+        "serbian": ("52000.00", "MARKO LIPIC", "transfers", False),
+    }
+    accounts = json.loads(run("ledger", "accounts", "--json").stdout)
+    assert (accounts[0]["id"], accounts[0]["balance"], accounts[0]["entries"]) == (
+        "4417",
+        "7900.00",
+        4,
+    )
+    assert run("unmask", stdin="#receiver_1").stdout.strip() == "Ilse Varga"
+    run("audit", "verify")

@@ -34,3 +34,19 @@ PRIVATE = [
 
 def leaked(text):
     return [value for value in PRIVATE if value.lower() in text.lower()]
+
+
+# With a gap of 300, and two doubts of one wording.
+UNTIDY = [
+    {"id": str(day), "sender": sender, "received_at": f"2025-10-0{day}T10:00", "text": text}
+    for day, (sender, text) in enumerate(
+        [
+            ("HDFCBK", "Paid Rs 500 to OAK CAFE from a/c XX4417. Avl bal Rs 10,000"),
+            ("HDFCBK", "Paid Rs 500 to ELM TAXI from a/c XX4417. Avl bal Rs 9,500"),
+            ("HDFCBK", "Paid Rs 500 to YEW DELI from a/c XX4417. Avl bal Rs 8,700"),
+            ("KELMOB", "Zorbani Rs 10 FERN BOOKS"),
+            ("KELMOB", "Zorbani Rs 20 ASH FUEL"),
+        ],
+        start=1,
+    )
+]

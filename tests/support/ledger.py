@@ -1,19 +1,21 @@
 """An owner's ledger, filled and asked through the real flows."""
 # ruff: noqa: E501 - a message reads best on one line
 
+from coatcheck.gateway.flows.accounts import check_ledger, list_accounts
 from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.ledger import Filters, list_entries
+from coatcheck.gateway.flows.ledger import Filters, bring_up_to_date, list_entries, list_unread
 from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.prompts.formulas.calculation import work_out
 
 
 class Ledger:
-    def __init__(self, runtime):
+    def __init__(self, runtime, owner="me"):
         self.runtime = runtime
+        self._owner = owner
 
     @property
     def caller(self):
-        return self.runtime.caller("me", "test")
+        return self.runtime.caller(self._owner, "test")
 
     def add(self, *rows):
         """Each row is an id, a sender, a time and a text."""
@@ -24,7 +26,17 @@ class Ledger:
     def entries(self):
         return {e.id: e for e in list_entries(self.runtime, self.caller, Filters()).entries}
 
+    def unread(self):
+        return list_unread(self.runtime, self.caller)
+
+    def accounts(self):
+        return {account.id: account for account in list_accounts(self.runtime, self.caller)}
+
+    def check(self):
+        return check_ledger(self.runtime, self.caller)
+
     def work_out(self, formula):
+        bring_up_to_date(self.runtime, self.caller)
         return work_out(formula, {}, ledger_functions(self.runtime.store, self.caller.owner))
 
     def result(self, formula):

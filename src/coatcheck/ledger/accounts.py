@@ -207,8 +207,9 @@ class Accounts:
         self._spellings = {label_id: Spelling.parse(labels[label_id]) for label_id in self._rows}
         accounts = [self._account(group) for group in self._by_digits()]
         for joining in (_by_balances, _by_issuer):
-            accounts = self._joined(accounts, joining(sorted(accounts, key=_precedence)))
-        accounts = self._joined(accounts, _by_choice(accounts, choices))
+            pairs = joining(sorted(accounts, key=_precedence))
+            accounts = [self._whole(_by_name(group)) for group in _joined(accounts, pairs)]
+        accounts = list(map(self._whole, _joined(accounts, _by_choice(accounts, choices))))
         self.all = sorted(accounts, key=lambda a: (-len(a.rows), a.head))
         self.by_label: dict[Hashable, Account] = {
             label_id: a for a in self.all for label_id in a.spellings
@@ -217,7 +218,8 @@ class Accounts:
             chosen = [choices[s.key] for s in account.spellings.values() if s.key in choices]
             name = next((choice.name for choice in chosen if choice.name), None)
             closed = next((choice.closed for choice in chosen if choice.closed is not None), None)
-            account.choice = AccountChoice(name, closed)
+            into = next((choice.into for choice in chosen if choice.into), None)
+            account.choice = AccountChoice(name, closed, into)
         _give_ids(self.all)
 
     @cached_property
@@ -273,26 +275,34 @@ class Accounts:
         rows = np.concatenate([self._rows[label_id] for label_id in spellings])
         return Account(self._table, spellings, self._table.in_time_order(rows))
 
-    def _joined(
-        self, accounts: list[Account], pairs: Iterable[tuple[Account, Account]]
-    ) -> list[Account]:
-        """The first of a pair is a spelling of the second."""
-        groups = {account: [account] for account in accounts}
-        for part, whole in pairs:
-            if (taken := groups[part]) is not (taking := groups[whole]):
-                taking += taken
-                groups |= dict.fromkeys(taken, taking)
-        return [
-            self._account(_in_order(group)) if len(group) > 1 else account
-            for account, group in groups.items()
-            if group[0] is account
-        ]
+    def _whole(self, group: Sequence[Account]) -> Account:
+        """The first gives it its name, unless only the others state balances."""
+        if len(group) == 1:
+            return group[0]
+        ranked = sorted(group, key=lambda account: not account.head.balance_kind)
+        return self._account(label_id for account in ranked for label_id in account.spellings)
 
 
-def _in_order(group: Sequence[Account]) -> list[int]:
-    """The account that the others join comes first, unless only they state balances."""
-    ranked = sorted(group, key=lambda account: not account.head.balance_kind)
-    return [label_id for account in ranked for label_id in account.spellings]
+def _joined(
+    accounts: list[Account], pairs: Iterable[tuple[Account, Account]]
+) -> list[list[Account]]:
+    """The first of a pair is a spelling of the second, which comes first in their group."""
+    groups = {account: [account] for account in accounts}
+    for part, whole in pairs:
+        if (taken := groups[part]) is not (taking := groups[whole]):
+            taking += taken
+            groups |= dict.fromkeys(taken, taking)
+    return [group for account, group in groups.items() if group[0] is account]
+
+
+def _by_name(group: list[Account]) -> list[Account]:
+    """A number names the account only if it is in much of it. Else it is somebody else's."""
+    size = sum(len(account.rows) for account in group)
+    is_wallet = any(account.bank in wallet_names() and account.runs for account in group)
+    is_numbered = any(a.head.digits and 2 * len(a.rows) >= size and a.runs for a in group)
+    unnumbered = [a for a in group if not a.head.digits and a.runs and not a.head.is_statement]
+    first = unnumbered if is_wallet or not is_numbered else []
+    return first + sorted((a for a in group if a not in first), key=_precedence)
 
 
 def _is_one_number(first: str, second: str) -> bool:
@@ -347,11 +357,9 @@ def _by_balances(accounts: Sequence[Account]) -> Iterator[tuple[Account, Account
             yield part, whole
 
 
-def _precedence(account: Account) -> tuple[bool, bool, bool, int, Spelling]:
+def _precedence(account: Account) -> tuple[bool, bool, int, Spelling]:
     """Of the spellings of one account, that by which its owner knows it comes first."""
-    head = account.head
-    is_wallet = account.kind == "wallet" and not head.digits
-    return not is_wallet, not head.digits, account.kind == "card", -len(account.rows), head
+    return not account.head.digits, account.kind == "card", -len(account.rows), account.head
 
 
 def _may_be_one(first: Account, second: Account) -> bool:
@@ -380,13 +388,14 @@ def _by_issuer(accounts: Sequence[Account]) -> Iterator[tuple[Account, Account]]
 
 
 def _within_issuer(siblings: Sequence[Account]) -> Iterator[tuple[Account, Account]]:
-    first, *others = siblings
-    if first.kind == "wallet" and first.head.balance_kind and not first.head.digits:
+    for wallet in [a for a in siblings if a.kind == "wallet" and a.runs and not a.head.digits][:1]:
         # The numbers that a wallet shows are those of other people's phones, cards and meters.
-        for other in others:
-            is_apart = other.head.balance_kind and other.currency != first.currency
-            if not (is_apart or len(other.verified_rows)) and len(other.rows) <= len(first.rows):
-                yield other, first
+        for other in siblings:
+            is_apart = len(other.verified_rows) or (
+                other.runs and other.currency != wallet.currency
+            )
+            if other is not wallet and not is_apart and len(other.rows) <= len(wallet.rows):
+                yield other, wallet
         return
     numbered = [account for account in siblings if account.head.digits]
     for account in siblings:

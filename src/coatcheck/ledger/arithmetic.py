@@ -50,6 +50,8 @@ class Line:
     """Set if the arithmetic has something to say."""
     moves_nothing: bool = False
     """It states no balance, and those around it leave no room for it."""
+    adds_up: bool = False
+    """Some figure of it could follow from one of a neighbour's, or lead to it."""
     fits: list[Roles] = field(default_factory=list)
 
     @property
@@ -108,6 +110,7 @@ def _find_balances(lines: Sequence[Line], unsound: set[str]) -> None:
             found = [at for at, figure in enumerate(other.figures) if figure and figure in openings]
             if found:
                 votes[other.wording.shared].update(found)
+                line.adds_up = other.adds_up = True
                 # A sum is larger than its parts, so a credit leaves no doubt.
                 if (own := openings[other.figures[found[0]]]) is not None:
                     votes[line.wording.shared][own] += 1

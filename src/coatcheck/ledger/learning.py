@@ -23,6 +23,7 @@ from coatcheck.ledger.reading.facts import (
     NonPayment,
     Payment,
     Reading,
+    Topic,
 )
 from coatcheck.ledger.records import Report
 from coatcheck.ledger.units import fits, to_units
@@ -39,7 +40,9 @@ def is_learnable(reading: Reading, outline: Outline) -> bool:
     if reading.payment or reading.doubt or (reading.balance and reading.balance.kind == "held"):
         return True
     is_unnamed = reading.non_payment in (None, NonPayment.CHAT, NonPayment.SUMMARY)
-    return is_unnamed and len(outline.figures) > 1 and outline.is_foreign
+    return (
+        is_unnamed and len(outline.figures) > (0 if reading.account else 1) and outline.is_foreign
+    )
 
 
 def learn(reports: Sequence[Report]) -> dict[int, Reading]:
@@ -51,6 +54,7 @@ def learn(reports: Sequence[Report]) -> dict[int, Reading]:
     parties = _Parties([report for report, _ in outlined], wordings)
     teachers = _teachers(outlined, wordings)
     repeats = set(_repeats(lines, [outline for _, outline in outlined]))
+    is_bank = any(line.sign for line in lines)
     learnt = {}
     for at, ((report, outline), line) in enumerate(zip(outlined, lines, strict=True)):
         own = report.record.reading
@@ -64,11 +68,19 @@ def learn(reports: Sequence[Report]) -> dict[int, Reading]:
             if payment != own.payment and not (teacher and teacher[0].correction.category):
                 payment = _categorised(payment, own.payment, outline)
             reading = reading if payment is reading.payment else replace(reading, payment=payment)
+        elif _is_unnamed(reading) and (line.adds_up or reading.account or is_bank):
+            reading = replace(reading, doubt=Doubt.UNCLEAR)
         if reading.doubt:
             reading = replace(reading, wording=_wording_id(report.record.origin, line.wording))
         if reading != own:
             learnt[report.row_id] = reading
     return learnt
+
+
+def _is_unnamed(reading: Reading) -> bool:
+    """Of one that is learnable: its figures stand among words that no list knows."""
+    is_named = reading.doubt or reading.non_payment or reading.balance
+    return not is_named and reading.topic is not Topic.CHAT
 
 
 def _time(report: Report) -> tuple[date, int, str | int]:

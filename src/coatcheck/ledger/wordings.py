@@ -32,7 +32,7 @@ _LOUD: Final = "?"
 
 _PIECES = r"""
       (?P<stamp> \d{{1,4}} (?P<mark>[-/.]) \d\d? (?P=mark) \d{{2,4}}
-               | \d\d? : \d\d (?: :\d\d )? | \d{{10,}} )
+               | \d\d? : \d\d (?: :\d\d )? | \d{{10,}} | \*[\d*]+\# )
     | (?P<figure> {number} )
     | (?P<word> {word} )
     | (?P<stop> [.,;:()\n] )

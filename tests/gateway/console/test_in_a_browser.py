@@ -4,7 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from tests.support.inbox import PAYMENTS, QUESTION, leaked
+from tests.support.inbox import PAYMENTS, QUESTION, UNTIDY, leaked
 from tests.support.provider import Raw, openai_delta, openai_stream
 
 HTML = "<img src=x onerror=alert(1)><script>alert(2)</script><b>bold</b>"
@@ -272,11 +272,39 @@ def test_an_unread_message_is_entered_by_keyboard(visitor, gateway):
     tab_to("Edit")
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Edit ₹500.00")).to_be_focused()
-    tab_to("1 message")
+    tab_to("1 message in 1 wording")
     tab_to("Enter it")
-    for key in [*"Shop", "Tab", "Tab", *"640", "Tab", *"INR", "Enter"]:
+    for key in [*"Shop", "Tab", "Tab", "Tab", *"INR"]:
         page.keyboard.press(key)
+    page.get_by_label("Direction").press("ArrowDown")
+    tab_to("Save")
     expect(page.locator(".tile")).to_contain_text("₹2,390.50")
+
+
+def test_an_owner_sees_accounts_and_gaps_and_settles_a_wording(visitor, gateway):
+    page = visitor.page
+    post(gateway, UNTIDY)
+    visitor.log_in()
+    visitor.open("Spending")
+    expect(page.get_by_text("balances confirm 33% of it")).to_be_visible()
+    expect(visitor.card("Accounts")).to_contain_text("₹8,700.00")
+    visitor.card("Gaps").get_by_text("1 gap").click()
+    expect(visitor.card("Gaps")).to_contain_text("300.00")
+
+    page.get_by_role("button", name="Change HDFC Bank …4417").click()
+    visitor.field("Name", page.locator(".correction")).fill("<b>Household</b>")
+    visitor.press("Save")
+    expect(visitor.card("Entries")).to_contain_text("<b>Household</b>")
+    assert_no_markup_was_made(page)
+
+    page.get_by_text("2 messages in 1 wording").click()
+    expect(page.get_by_text("Nothing says which way")).to_be_visible()
+    visitor.press("Enter it")
+    visitor.choose("Direction", "Money out", page.locator(".correction"))
+    page.get_by_label("Likewise for every message").check()
+    visitor.press("Save")
+    expect(page.locator(".tile")).to_contain_text("₹1,530.00")
+    expect(visitor.card("Not in the totals")).to_have_count(0)
 
 
 def test_every_page_fits_a_phone_in_the_dark(visitor, gateway, provider):

@@ -1,16 +1,18 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coatcheck.ledger.reading.facts import Balance, Payment, Reading, Topic
+from coatcheck.ledger.reading.facts import Balance, NonPayment, Payment, Reading, Topic
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.policy.rules import Policy
 
 DETECTOR = Detector(Policy())
+LIMIT_LEFT = Balance(Decimal(900), "INR", "available")
 PHONE = "+919000055501"
 
 
@@ -32,10 +34,13 @@ def test_a_debit_gives_every_fact():
     )
     assert reading == Reading(
         Topic.PAYMENT,
-        Payment("out", Decimal(2150), "INR", "Leela Menon", "515500332211", Decimal(5)),
+        Payment(
+            "out", Decimal(2150), "INR", "Leela Menon", "515500332211", Decimal(5), is_clear=True
+        ),
         Balance(Decimal("9400.25"), "INR"),
         "HDFC Bank",
         "7310",
+        "account",
     )
 
 
@@ -197,11 +202,12 @@ def test_a_code_is_an_otp_whatever_it_quotes(text):
     ],
 )
 def test_what_people_write_is_chat(text, sender):
-    assert read(text, sender) == Reading(Topic.CHAT)
+    assert replace(read(text, sender), non_payment=None) == Reading(Topic.CHAT)
 
 
 def test_what_the_owner_sent_is_chat():
-    assert read("Rs 500 debited from A/c XX7310", outgoing=True) == Reading(Topic.CHAT)
+    reading = read("Rs 500 debited from A/c XX7310", outgoing=True)
+    assert reading == Reading(Topic.CHAT, non_payment=NonPayment.CHAT)
 
 
 @pytest.mark.parametrize("sender", [None, "Google Pay", "56070"])
@@ -276,8 +282,10 @@ def test_a_mandate_number_is_no_reference():
         ("Available balance in A/c XX7310 is Rs 900.", Balance(Decimal(900), "INR")),
         ("Rs 90 debited from A/c XX7310. Bal Rs 40.00 Dr", Balance(Decimal(-40), "INR")),
         ("Rs 90 debited from A/c XX7310. Bal:-Rs 40", Balance(Decimal(40), "INR")),
-        ("Rs 90 spent on credit card XX7310. Available balance Rs 900", None),
-        ("Rs 90 spent on card XX7310. Avl limit Rs 900", None),
+        ("Rs 90 spent on credit card XX7310. Available balance Rs 900", LIMIT_LEFT),
+        ("Rs 90 spent on card XX7310. Avl limit Rs 900", LIMIT_LEFT),
+        ("Rs 90 spent on card XX7310. Credit limit Rs 900", None),
+        ("Rs 90 spent on card XX7310. Outstanding Rs 900", Balance(Decimal(-900), "INR", "owed")),
     ],
 )
 def test_a_balance_is_what_an_account_holds(text, balance):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.ledger.reading.reader import read_message
-from coatcheck.masking.cues.layouts import Layouts
+from coatcheck.masking.cues.layouts import layout_of
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.lexicon.tokens import tokenise
@@ -30,7 +30,8 @@ def test_a_message_reads_the_same_after_others_of_its_template():
     texts = [json.loads(line)["text"] for line in TUNING.read_bytes().splitlines()[::16]]
     for party in ("Ilse Varga", "Will Varga", "Ilse Declined", "Refund Varga"):
         texts += [f"Rs 90 to {party} from a/c XX3308", f"Rs 90 debited UPI/123/{party} due"]
-    detector, layouts = Detector(Policy()), Layouts()
-    for text in texts * 2:
-        findings = detector.detect(text, Context(Profile.STRICT, is_question=False))
-        assert read_message(text, findings, layouts=layouts) == read_message(text, findings)
+    detector, context = Detector(Policy()), Context(Profile.STRICT, is_question=False)
+    after_others = [read_message(text, detector.detect(text, context)) for text in texts * 2]
+    for text, reading in zip(texts * 2, after_others, strict=True):
+        layout_of.cache_clear()
+        assert read_message(text, detector.detect(text, context)) == reading

@@ -1,6 +1,6 @@
 import pytest
 
-from coatcheck.masking.lexicon.vocabulary import languages_of
+from coatcheck.masking.lexicon.vocabulary import languages_of, languages_shown_by
 from tests.masking.strictly import strictly
 
 
@@ -22,4 +22,4 @@ def test_common_words_and_their_forms_stay_readable(example):
 
 
 def test_listed_names_do_not_show_a_language():
-    assert languages_of({"marcos", "marta", "vera", "salas"}) == ()
+    assert languages_of(map(languages_shown_by, ["marcos", "marta", "vera", "salas"])) == ()

@@ -28,6 +28,8 @@ class LedgerAccount:
     as_of: date | None
     stale: bool
     closed: bool
+    merged: bool
+    """The owner has merged another account into it."""
     owed: str | None
     limit_left: str | None
     entries: int
@@ -163,6 +165,7 @@ def _described(account: Account, today: date) -> LedgerAccount:
         as_of=standing and standing.as_of,
         stale=standing is not None and not is_closed and standing.is_stale(today),
         closed=is_closed,
+        merged=account.choice.into is not None,
         owed=sums.get("owed"),
         limit_left=sums.get("available"),
         entries=len(account.table.where(account.rows, "status", "counted")),

@@ -9,6 +9,7 @@ from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, cue_book
 from coatcheck.masking.lexicon.names import NameClass, class_of
+from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.lexicon.spelling import word_key
 
 _PERSONAL_ADDRESS = regex.compile(r"\+?(?:[\s().-]*\d){9,}|\S+@\S+")
@@ -59,7 +60,8 @@ def may_be_a_business(message: CuedText, sender: str | None) -> bool:
     sender = (sender or "").strip()[:100]
     if message.has(Cue.PERSONAL) or (_is_hearsay(message) and not message.is_foreign):
         return False
-    if _PERSONAL_ADDRESS.fullmatch(sender) or _is_contact(sender):
+    is_saved = sender.istitle() and all(map(is_ordinary, sender.split()))  # "Mum", "Landlord"
+    if is_saved or _PERSONAL_ADDRESS.fullmatch(sender) or _is_contact(sender):
         return _record_points(message) > 1
     return message.is_priced or _record_points(message) > 0
 

@@ -153,8 +153,6 @@ def _lacks_its_amount(message: CuedText, verbs: Sequence[Hit]) -> bool:
         return True  # What was owed may be what was paid.
     if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):
         return False  # The amount was read, and is of another kind.
-    if message.has_masked_account and message.holds("number") and message.is_foreign:
-        return True
     is_particular = message.is_priced or (message.holds("refid") and message.holds("number"))
     return is_news and (
         message.holds("account", "card", "balance") or (bool(verbs) and is_particular)

@@ -95,7 +95,7 @@ def _is_doubtful(figure: Figure) -> bool:
 def _currency(scan: Scan, figure: Figure) -> str | None:
     """In "$5 CAD", the code settles the sign."""
     sign = figure.sign
-    if sign and figure.after and sign.written in ("$", "¥", "£"):
+    if sign and figure.after and sign.written in ("$", "¥", "£", "QR"):
         sign = figure.after
     if sign and sign is figure.after and sign.written == "r":
         return resolve_currency("р", scan.context.currencies)  # The rand stands before its number.

@@ -6,6 +6,7 @@ import click
 from rich.text import Text
 
 from coatcheck.errors import SettingsError
+from coatcheck.gateway.edges.cli.accounts import print_standing
 from coatcheck.gateway.edges.cli.ask import ask_now
 from coatcheck.gateway.edges.cli.invocation import Invocation
 from coatcheck.gateway.edges.cli.ledger import print_summary
@@ -49,6 +50,8 @@ def demo(invocation: Invocation, send: bool) -> None:
         print_table(("You ask", "What comes back"), rows, lines=True)
         _heading("4. The ledger: coatcheck ledger summary --currency INR")
         print_summary(summarise(opened.runtime, opened.caller, Filters(currency="INR"), "category"))
+        _heading("5. The banks' own balances check it: coatcheck ledger accounts")
+        print_standing(opened.runtime, opened.caller)
     _heading("Now with your own messages")
     say('coatcheck import sms-backup.xml\ncoatcheck ask "How much did I spend last month?"')
 

@@ -1,6 +1,7 @@
 """A year of invented messages from many banks. Every name and number is made up."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -13,30 +14,53 @@ class _Habit:
     parties: tuple[str, ...]
     amounts: tuple[int, int]
     wordings: tuple[tuple[str, str], ...]
+    sign: int = -1
+
+
+@dataclass(frozen=True, slots=True)
+class _Event:
+    moment: datetime
+    wording: tuple[str, str]
+    party: str
+    amount: Decimal
+    sign: int
 
 
 _SPENDING = (
     (
         "AX-HDFCBK",
-        "Sent Rs.{amount} from HDFC Bank A/c XX4410 to {party} on {day:%d/%m/%y}. Ref {ref}",
+        "Sent Rs.{amount} from HDFC Bank A/c XX4410 to {party} on {day:%d/%m/%y}. Ref {ref}. "
+        "Avl bal INR {balance}",
     ),
     (
         "JD-ICICIB",
         "ICICI Bank Acct XX902 debited for Rs {amount} on {day:%d-%b-%y}; "
-        "{party} credited. UPI:{ref}",
+        "{party} credited. UPI:{ref}. Bal Rs {balance}",
     ),
-    ("VM-AXISBK", "Spent INR {amount} on Axis Bank Card XX7315 at {party} on {day:%d-%m-%y}."),
+    (
+        "VM-AXISBK",
+        "Spent INR {amount} on Axis Bank Card XX7315 at {party} on {day:%d-%m-%y}. "
+        "Avl limit INR {balance}",
+    ),
     (
         "BZ-SBIUPI",
         "Dear UPI user A/C X2268 debited by {amount} on date {day:%d%b%y} "
-        "trf to {party} Refno {ref}. -SBI",
+        "trf to {party} Refno {ref}. Bal {balance} -SBI",
     ),
-    ("VK-KOTAKB", "Rs.{amount} paid from Kotak Bank AC X5081 to {party}. UPI Ref {ref}"),
-    ("Google Pay", "Payment of Rs. {amount} to {party} was successful. Ref ID: {ref}."),
+    (
+        "VK-KOTAKB",
+        "Rs.{amount} paid from Kotak Bank AC X5081 to {party}. UPI Ref {ref}. Bal Rs.{balance}",
+    ),
+    # No list has these words: only its balances say that this is a debit.
+    ("LUMOPAY", "Vendiri Rs {amount}, {party}. Restomo Rs {balance}"),
 )
 _RECEIVING = (
     ("AD-PHONPE", "Received Rs.{amount} from {party} in your account X2268. UTR {ref}"),
-    ("CP-FEDBNK", "Rs {amount} credited to your A/c XX6643 from {party}. Ref {ref} -Federal Bank"),
+    (
+        "CP-FEDBNK",
+        "Rs {amount} credited to your A/c XX6643 from {party}. Ref {ref}. "
+        "Bal Rs {balance} -Federal Bank",
+    ),
 )
 _ABROAD = (("VM-AXISBK", "Spent USD {amount} on Axis Bank Card XX7315 at {party}."),)
 _REFUND = (("JD-ICICIB", "Refund of Rs {amount} from {party} credited to Acct XX902. Ref {ref}"),)
@@ -48,18 +72,19 @@ _NO_PAYMENT = (
 )
 _SALARY = (
     "AX-HDFCBK",
-    "Salary of INR 86,400.00 from LANTERN LABS PVT LTD credited to HDFC Bank A/c XX4410. "
+    "Salary of INR {amount} from LANTERN LABS PVT LTD credited to HDFC Bank A/c XX4410. "
     "Avl bal INR {balance}",
 )
 _RENT = (
     "AX-HDFCBK",
-    "Sent Rs.24,000.00 from HDFC Bank A/c XX4410 to Meera Nair for rent. Ref {ref}",
+    "Sent Rs.{amount} from HDFC Bank A/c XX4410 to Meera Nair for rent. Ref {ref}",
 )
 _CARD_BILL = (
     "VM-AXISBK",
     "Payment of INR {amount} received towards your Axis Bank Credit Card XX7315.",
 )
 
+_OPENING_BALANCE = Decimal(120_000)
 _FRIENDS = ("Ravi Menon", "ASHA KULKARNI", "Imran Qureshi", "Tara DSouza")
 _HABITS = (
     _Habit(90, ("SWIGGY", "Zomato", "Copper Kettle Cafe"), (140, 900), _SPENDING),
@@ -69,49 +94,53 @@ _HABITS = (
     _Habit(20, ("Airtel", "BESCOM"), (400, 2100), _SPENDING),
     _Habit(10, ("Apollo Pharmacy",), (120, 1500), _SPENDING),
     _Habit(24, _FRIENDS, (200, 4000), _SPENDING),
-    _Habit(16, _FRIENDS, (200, 4000), _RECEIVING),
-    _Habit(4, ("AMAZON",), (300, 400), _REFUND),
+    _Habit(16, _FRIENDS, (200, 4000), _RECEIVING, 1),
+    _Habit(4, ("AMAZON",), (300, 400), _REFUND, 1),
     _Habit(3, ("NETFLIX.COM",), (9, 18), _ABROAD),
-    _Habit(30, ("AMAZON", "Myntra"), (400, 7800), _NO_PAYMENT),
+    _Habit(30, ("AMAZON", "Myntra"), (400, 7800), _NO_PAYMENT, 0),
 )
 
 
 def sample_inbox(today: date) -> list[dict[str, str]]:
-    """In the plain import format, oldest first."""
+    """In the plain import format, oldest first. The balances add up, but for one lost message."""
     chance = random.Random(7)  # noqa: S311 - the demo should show the same figures each time
-    messages = [*_habitual(today, chance), *_monthly(today, chance)]
-    return sorted(messages, key=lambda message: message["received_at"])
+    events = sorted([*_habitual(today, chance), *_monthly(today, chance)], key=lambda e: e.moment)
+    balances: dict[str, Decimal] = defaultdict(lambda: _OPENING_BALANCE)
+    messages = []
+    for event in events:
+        sender, template = event.wording
+        # The app writes of the bank's account.
+        account = "BZ-SBIUPI" if sender == "AD-PHONPE" else sender
+        balances[account] += event.sign * event.amount
+        text = template.format(
+            amount=f"{event.amount:,.2f}",
+            balance=f"{balances[account]:,.2f}",
+            party=event.party,
+            day=event.moment,
+            ref=chance.randrange(10**11, 10**12),
+            code=chance.randrange(1000, 9999),
+        )
+        messages.append({"sender": sender, "received_at": event.moment.isoformat(), "text": text})
+    messages.remove(next(m for m in messages[40:] if m["sender"] == "VK-KOTAKB"))
+    return messages
 
 
-def _habitual(today: date, chance: random.Random) -> Iterator[dict[str, str]]:
+def _habitual(today: date, chance: random.Random) -> Iterator[_Event]:
     for habit in _HABITS:
         for _ in range(habit.times_a_year):
             day = today - timedelta(days=chance.randrange(1, 366))
-            party = chance.choice(habit.parties)
-            yield _message(chance.choice(habit.wordings), day, habit.amounts, party, chance)
+            amount = Decimal(chance.randrange(*(100 * bound for bound in habit.amounts))) / 100
+            wording, party = chance.choice(habit.wordings), chance.choice(habit.parties)
+            yield _Event(_some_time(day, chance), wording, party, amount, habit.sign)
 
 
-def _monthly(today: date, chance: random.Random) -> Iterator[dict[str, str]]:
-    for days_ago in range(1, 366):
-        day = today - timedelta(days=days_ago)
-        if wording := {1: _SALARY, 3: _RENT, 18: _CARD_BILL}.get(day.day):
-            yield _message(wording, day, (3000, 9000), "", chance)
+def _monthly(today: date, chance: random.Random) -> Iterator[_Event]:
+    fixed = {1: (_SALARY, 86_400, 1), 3: (_RENT, 24_000, -1), 18: (_CARD_BILL, 4_500, 1)}
+    for day in (today - timedelta(days=days_ago) for days_ago in range(1, 366)):
+        if day.day in fixed:
+            wording, amount, sign = fixed[day.day]
+            yield _Event(_some_time(day, chance), wording, "", Decimal(amount), sign)
 
 
-def _message(
-    wording: tuple[str, str], day: date, amounts: tuple[int, int], party: str, chance: random.Random
-) -> dict[str, str]:
-    def money(least: int, most: int) -> str:
-        return f"{Decimal(chance.randrange(least * 100, most * 100)) / 100:,.2f}"
-
-    sender, template = wording
-    text = template.format(
-        amount=money(*amounts),
-        balance=money(90_000, 160_000),
-        party=party,
-        day=day,
-        ref=chance.randrange(10**11, 10**12),
-        code=chance.randrange(1000, 9999),
-    )
-    moment = datetime.combine(day, time(chance.randrange(8, 22), chance.randrange(60)))
-    return {"sender": sender, "received_at": moment.isoformat(), "text": text}
+def _some_time(day: date, chance: random.Random) -> datetime:
+    return datetime.combine(day, time(chance.randrange(8, 22), chance.randrange(60)))

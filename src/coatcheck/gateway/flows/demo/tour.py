@@ -13,7 +13,6 @@ from coatcheck.gateway.flows.masking import mask_text
 from coatcheck.gateway.flows.runtime import Caller, Runtime
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.detection.context import Profile
-from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.vault import Vault
 from coatcheck.prompts.answer_writer import AnswerWriter
 
@@ -66,12 +65,11 @@ def open_demo(settings: Settings, *, with_provider: bool) -> Iterator[Demo]:
 
 def formula_example(demo: Demo, answer: Answer) -> tuple[str, str]:
     """A formula over the first two sources, written here and by no model, and what it becomes."""
-    texts = "\n".join(source.text for source in answer.sources[:2])
-    masked = mask_text(demo.runtime, demo.caller, texts, Profile.STRICT)
-    amounts = [span.placeholder for span in masked.spans if span.kind == "amount"]
+    texts = [source.text for source in answer.sources[:2]]
+    masked = [mask_text(demo.runtime, demo.caller, text, Profile.STRICT) for text in texts]
+    amounts = [next(s.placeholder for s in each.spans if s.kind == "amount") for each in masked]
     with demo.runtime.store.reading() as tx:
-        sent = (match[0] for match in PLACEHOLDER.finditer(masked.text))
-        values = Vault(tx, demo.caller.scope).values_of(sent)
+        values = Vault(tx, demo.caller.scope).values_of(amounts)
     reply = f"The first two come to {{{{ sum({', '.join(amounts)}) }}}}."
-    writer = AnswerWriter(values, [masked.text], demo.runtime.policy, {})
+    writer = AnswerWriter(values, [each.text for each in masked], demo.runtime.policy, {})
     return reply, writer.feed(reply) + writer.flush()

@@ -1,9 +1,10 @@
 // Spending by month, category and party. Every total comes from the gateway, exact.
 
 import * as api from "../api.js";
+import { accountTable, gapTable } from "../parts/accounts.js";
 import { bars, columns } from "../parts/charts.js";
 import { el, fill } from "../parts/dom.js";
-import { entryTable, unreadMessage } from "../parts/entries.js";
+import { doubtfulWording, entryTable } from "../parts/entries.js";
 import { attempt, empty, outlet, region, warnings } from "../parts/feedback.js";
 import { counted, currencyName, day, money, number } from "../parts/formats.js";
 import {
@@ -21,7 +22,7 @@ const FLOWS = { out: "Spending", in: "Income", refund: "Refunds", own: "Own tran
 const PAGE_SIZE = 20;
 const MOST_BARS = 8;
 const MOST_MONTHS = 24;
-const MOST_UNREAD = 100;
+const MOST_LISTED = 100;
 const MONTH = /^\d{4}-\d\d$/;
 const UNNAMED = /^no (party|category) named$/;
 
@@ -31,7 +32,7 @@ export function spendingPage({ categories }) {
   const charted = { currency: null };
   let offset = 0;
 
-  const refresh = () => Promise.all([ledger.load(), unread.load()]);
+  const refresh = () => Promise.all([ledger.load(), standing.load()]);
   const apply = () => {
     offset = 0;
     fill(said);
@@ -62,22 +63,27 @@ export function spendingPage({ categories }) {
   );
   const summary = (by) => api.get("/v1/ledger/summary", { ...valuesOf(filters), by });
   const entries = () => api.get("/v1/ledger", { ...valuesOf(filters), limit: PAGE_SIZE, offset });
+  const accounts = () => api.get("/v1/ledger/accounts");
   const ledger = region(
-    () => Promise.all([entries(), ...["month", "category", "party"].map(summary)]),
-    ([page, ...summaries]) => [
+    () => Promise.all([entries(), accounts(), ...["month", "category", "party"].map(summary)]),
+    ([page, known, ...summaries]) => [
       overview(summaries, charted, narrow),
       said,
       page.total > 0 &&
         card(
           "Entries",
-          entryTable(page.entries, { categories, changed }),
+          entryTable(page.entries, { categories, changed, names: namesOf(known) }),
           pager(page.total, offset, turnTo),
         ),
     ],
   );
-  const unread = region(
-    () => api.get("/v1/ledger/unread", { limit: MOST_UNREAD }),
-    (messages) => messages.length > 0 && unreadCard(messages, { categories, changed }),
+  const standing = region(
+    () => Promise.all([accounts(), api.get("/v1/ledger/check")]),
+    ([known, { gaps, doubts }]) => [
+      known.length > 0 && card("Accounts", accountTable(known, changed)),
+      gaps.length > 0 && gapCard(gaps, namesOf(known)),
+      doubts.length > 0 && doubtCard(doubts, { categories, changed }),
+    ],
   );
   const exportCsv = () =>
     attempt(problems, () => api.download("/v1/ledger/export", valuesOf(filters), "ledger.csv"));
@@ -93,7 +99,7 @@ export function spendingPage({ categories }) {
       problems,
       filters,
       ledger.content,
-      unread.content,
+      standing.content,
     ],
   };
 }
@@ -149,7 +155,8 @@ function overview([months, categories, parties], charted, narrow) {
     return button(total, choose, "tile");
   });
   draw((totals.find((total) => total.currency === charted.currency) ?? totals[0]).currency);
-  return [el("div.figures", tiles), warnings(months.warnings), drawn];
+  const assurance = el("p.muted", months.assurance);
+  return [el("div.figures", tiles), assurance, warnings(months.warnings), drawn];
 }
 
 function monthChart(lines, narrow) {
@@ -222,19 +229,28 @@ function pager(total, offset, turnTo) {
   );
 }
 
-function unreadCard(messages, ledger) {
-  const title =
-    messages.length < MOST_UNREAD
-      ? counted(messages.length, "message")
-      : `The newest ${MOST_UNREAD} messages`;
+const namesOf = (accounts) => Object.fromEntries(accounts.map(({ id, name }) => [id, name]));
+
+const gapCard = (gaps, names) =>
+  card(
+    "Gaps",
+    el("p.muted", "Here a balance moved, and no entry says why. A statement fills them."),
+    disclosure(
+      gaps.length > MOST_LISTED ? `The newest ${MOST_LISTED} gaps` : counted(gaps.length, "gap"),
+      gapTable(gaps.slice(0, MOST_LISTED), names),
+    ),
+  );
+
+function doubtCard(doubts, ledger) {
+  const messages = doubts.reduce((sum, { count }) => sum + count, 0);
   return card(
     "Not in the totals",
-    el("p.muted", "These look like payments, but could not be read with confidence."),
+    el("p.muted", "These hold money, but could not be read with confidence."),
     disclosure(
-      title,
+      `${counted(messages, "message")} in ${counted(doubts.length, "wording")}`,
       el(
         "ul.items",
-        messages.map((message) => unreadMessage(message, ledger)),
+        doubts.slice(0, MOST_LISTED).map((doubt) => doubtfulWording(doubt, ledger)),
       ),
     ),
   );

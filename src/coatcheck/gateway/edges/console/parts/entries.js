@@ -3,24 +3,25 @@
 import * as api from "../api.js";
 import { el, fill } from "./dom.js";
 import { attempt, notice, outlet } from "./feedback.js";
-import { day, money } from "./formats.js";
-import { button, field, form, input, namedAsTheyAre, select } from "./forms.js";
+import { counted, day, money } from "./formats.js";
+import { button, checkbox, field, form, input, namedAsTheyAre, select } from "./forms.js";
 import { row, table } from "./layout.js";
 
 const COLUMNS = ["Date", "Party", "Category", "Account", "Amount", "Change"];
 const DIRECTIONS = { out: "Money out", in: "Money in", own: "Between my accounts" };
 
-/** `ledger` is {categories, changed}, and `changed` is given a notice of what was done. */
+/** `ledger` is {categories, changed, names}, and `changed` is given a notice of what was done. */
 export const entryTable = (entries, ledger) =>
   table(
     COLUMNS,
     entries.map((entry) => entryRow(entry, ledger)),
   );
 
-/** A message that was not read as a payment, with a form to enter it by hand. */
-export function unreadMessage(message, ledger) {
+/** Messages of one wording that were not read, with a form to enter the newest or all. */
+export function doubtfulWording({ count, example: message }, ledger) {
+  const { id, date, amount } = message;
   const open = () => {
-    const editor = correctionForm({ id: message.id, date: message.date }, ledger, () => {
+    const editor = correctionForm({ id, date, amount }, ledger, () => {
       editor.replaceWith(opener);
       opener.focus();
     });
@@ -28,8 +29,9 @@ export function unreadMessage(message, ledger) {
     editor.elements[0].focus();
   };
   const opener = button("Enter it", open, "small");
-  const origin = [message.sender, message.date && day(message.date)].filter(Boolean).join(" · ");
-  return el("li", el("p.muted", origin), el("p.text", message.text), opener);
+  const alike = count > 1 && `${counted(count, "message")} like this`;
+  const origin = [message.sender, date && day(date), alike].filter(Boolean).join(" · ");
+  return el("li", el("p.muted", origin), el("p.text", message.text), el("p", message.reason), opener);
 }
 
 function entryRow(entry, ledger) {
@@ -54,7 +56,7 @@ function entryRow(entry, ledger) {
       entry.corrected.length > 0 && el("span.badge.good", "corrected"),
     ],
     entry.category,
-    [entry.bank, entry.account].filter(Boolean).join(" "),
+    [ledger.names[entry.account], entry.verified && el("span.badge.good", "verified")],
     [amount, entry.assumed_currency && el("abbr", { title: "The message names no currency" }, "*")],
     opener,
   ]);
@@ -71,7 +73,8 @@ function correctionForm(entry, { categories, changed }, close) {
     });
   const correct = (change, done) =>
     attempt(problems, async () => {
-      await api.patch(`/v1/ledger/entries/${id}`, change);
+      const whole_wording = editor.elements.whole_wording.checked;
+      await api.patch(`/v1/ledger/entries/${id}`, { ...change, whole_wording });
       const said = outlet();
       await changed(
         fill(
@@ -84,7 +87,7 @@ function correctionForm(entry, { categories, changed }, close) {
         ),
       );
     });
-  const save = (values) => {
+  const save = ({ whole_wording, ...values }) => {
     const differing = Object.entries(values).filter(
       ([name, value]) => value && value !== entry[name],
     );
@@ -96,6 +99,7 @@ function correctionForm(entry, { categories, changed }, close) {
     "correction",
     save,
     el("div.fields", correctionFields(entry, categories)),
+    checkbox("whole_wording", "Likewise for every message of this wording"),
     el(
       "div.actions",
       el("button.primary", "Save"),
@@ -118,6 +122,8 @@ function correctionFields(entry, categories) {
   const text = (name, attributes) =>
     input(name, { value: entry[name], required: !!entry[name], ...attributes });
   const choices = { ...(!entry.category && { "": "" }), ...namedAsTheyAre(categories) };
+  const ways = { ...(!entry.direction && { "": "" }), ...DIRECTIONS };
+  const direction = Object.assign(select("direction", ways, entry.direction), { required: true });
   return [
     field("Party", text("party", { maxlength: 200 })),
     field("Category", select("category", choices, entry.category)),
@@ -132,6 +138,6 @@ function correctionFields(entry, categories) {
     ),
     field("Currency", text("currency", { pattern: "[A-Z]{3}", title: "A code such as INR" })),
     field("Date", text("date", { type: "date" })),
-    field("Direction", select("direction", DIRECTIONS, entry.direction)),
+    field("Direction", direction),
   ];
 }
