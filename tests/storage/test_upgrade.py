@@ -69,9 +69,9 @@ def test_a_released_ledger_rebuilds_itself_and_keeps_the_owners_choices(run, tmp
         "lunch": ("450.50", "SWIGGY", "travel", False),
         "books": ("300", "FERN BOOKS", "shopping", True),
         "gym": ("700", "OAK STUDIO", "health", True),
-        "bundl": ("100", "Swiggy", "food", True),
+        "bundl": ("100", "Swiggy", "other", True),
         "hand": ("450", "FERN BOOKS", "other", False),
-        "serbian": ("52000.00", "MARKO LIPIC", "transfers", False),
+        "serbian": ("52000.00", "MARKO LIPIC", "other", False),
     }
     accounts = json.loads(run("ledger", "accounts", "--json").stdout)
     assert (accounts[0]["id"], accounts[0]["balance"], accounts[0]["entries"]) == (

@@ -23,7 +23,6 @@ from coatcheck.ledger.reading.facts import (
     NonPayment,
     Payment,
     Reading,
-    Topic,
 )
 from coatcheck.ledger.records import Report
 from coatcheck.ledger.units import fits, to_units
@@ -79,8 +78,7 @@ def learn(reports: Sequence[Report]) -> dict[int, Reading]:
 
 def _is_unnamed(reading: Reading) -> bool:
     """Of one that is learnable: its figures stand among words that no list knows."""
-    is_named = reading.doubt or reading.non_payment or reading.balance
-    return not is_named and reading.topic is not Topic.CHAT
+    return not (reading.doubt or reading.non_payment or reading.balance)
 
 
 def _time(report: Report) -> tuple[date, int, str | int]:

@@ -60,7 +60,7 @@ def test_an_erasure_removes_the_copy_that_a_killed_backup_left(run, home, asked)
     "damage",
     [
         lambda data: data[:9000],
-        lambda data: data[:30_000] + b"x" + data[30_001:],
+        lambda data: data[:30_000] + bytes([data[30_000] ^ 1]) + data[30_001:],
         lambda data: b"no",
     ],
 )

@@ -62,7 +62,14 @@ def test_the_sentence_is_the_same_however_the_statement_was_saved(read, content)
 
 def test_the_columns_are_carried_as_they_are(read):
     assert read(WITH_TITLES_AND_TOTALS)[0].statement == StatementLine(
-        "out", Decimal(450), "UPI/77/ASHA RAO", "INR", Decimal(9000), "0000123", "XXXX4821"
+        "out",
+        Decimal(450),
+        "UPI/77/ASHA RAO",
+        "INR",
+        Decimal(9000),
+        "0000123",
+        "XXXX4821",
+        "Lotus Bank",
     )
 
 

@@ -68,9 +68,25 @@ def _is_far(message: CuedText, place: int, direction: Direction | None) -> bool:
         return False
     if message.follows(place, Cue.OTHER_ACCOUNT, 4):
         return True
+    far_side = _FAR_SIDES[direction]
+    near_side = Cue.DESTINATION if far_side is Cue.SOURCE else Cue.SOURCE
+    if message.follows(place, near_side, 2) and not message.follows(place, far_side, 2):
+        return False  # "to Oak Cafe from a/c 12"
+    if (
+        direction == "out"
+        and message.has(Cue.BILL)
+        and message.holds("balance")
+        and _is_whole(message, place)
+    ):
+        return True  # The number by which a biller knows the owner.
     # A purchase is charged "to" the owner's card.
     is_charged = direction != "own" and message.tokens[place].key == "<card>"
-    return not is_charged and message.follows(place, _FAR_SIDES[direction], 5)
+    return not is_charged and message.follows(place, far_side, 5)
+
+
+def _is_whole(message: CuedText, place: int) -> bool:
+    number = message.value_at(place)
+    return number.isdigit() and len(number) > 4 and not message.follows(place, Cue.FROM_OWNER, 3)
 
 
 def _last_digits(number: str) -> str | None:

@@ -269,7 +269,7 @@ owed: |
   as low as
 net: net, net amount
 included: incl, including, includes, inclusive, of which
-other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile
+other_account: beneficiary, payee, recipient, benef, remitter, sender, for account|acc, linked to mobile, bought|purchased for
 source: from, frm, by a/c|account|acct
 destination: to, into, towards
 reference: ref, refno, reference, utr, rrn, txn, trx, trxid, txnid, tid, transaction, receipt, confirmation, id, order, cheque, chq, conf, code, upi, imps, neft
