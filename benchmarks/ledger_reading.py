@@ -13,7 +13,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from coatcheck.ledger.categories.words import category_by_words
 from coatcheck.ledger.reading.facts import Reading
 from coatcheck.ledger.reading.reader import read_message
 from coatcheck.masking.detection.context import Context, Profile
@@ -36,7 +35,7 @@ def compare(reading: Reading, row: dict[str, Any]) -> dict[str, bool]:
         "payments: misread or dropped": not (is_right or reading.doubt),
     }
     if payment and is_right:
-        category = category_by_words(payment, row["text"]) or "other"
+        category = payment.category or "other"
         texts = {field: getattr(payment, field) for field in ("currency", "party", "reference")}
         sums = {"fee": payment.fee, "balance": reading.balance and reading.balance.amount}
         verdicts |= {f: plain(v) == plain(entry[f]) for f, v in texts.items() if entry.get(f)}

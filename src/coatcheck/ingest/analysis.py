@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
-from coatcheck.ledger.categories.words import category_by_words
 from coatcheck.ledger.learning import is_learnable
 from coatcheck.ledger.reading.facts import Doubt, Reading, Topic
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
@@ -91,8 +90,6 @@ def _read(
     if (stated := reading.stated) and not (fits(stated.amount) and fits(stated.fee)):
         doubt = Doubt.AMOUNT if reading.payment else reading.doubt
         return replace(reading, payment=None, mention=None, doubt=doubt)
-    if payment := reading.payment:
-        return replace(reading, payment=replace(payment, category=category_by_words(payment, text)))
     return reading
 
 
@@ -101,8 +98,10 @@ def _written_days(
 ) -> tuple[date, ...]:
     """A refund and a payee's receipt give the date of the purchase, or of the bill."""
     payment = reading.payment
+    if message.received_at is None:
+        return written_days(text, order)
     is_its_own = payment and not (payment.is_refund or payment.kind or message.statement)
-    return written_days(text, order) if is_its_own or not message.received_at else ()
+    return written_days(text, order, unless_day=message.received_at.day) if is_its_own else ()
 
 
 def _outline(

@@ -27,6 +27,7 @@ from coatcheck.ledger.reading.facts import (
 from coatcheck.ledger.records import Report
 from coatcheck.ledger.units import fits, to_units
 from coatcheck.ledger.wordings import Outline, Wording, varying_names, wordings_of
+from coatcheck.masking.lexicon.tokens import tokenise
 
 _MOMENTS: Final = 10 * 60
 # An operator delivers a message again within this many seconds, or gives up.
@@ -233,7 +234,7 @@ class _Parties:
 def _categorised(payment: Payment, said: Payment | None, outline: Outline) -> Payment:
     if said and (said.party, said.direction) == (payment.party, payment.direction):
         return payment
-    return replace(payment, category=category_by_words(payment, outline.text))
+    return replace(payment, category=category_by_words(payment, tokenise(outline.text)))
 
 
 def _payment(direction: Direction, stated: Mention) -> Payment:

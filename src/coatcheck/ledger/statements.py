@@ -1,10 +1,13 @@
 """A bank statement's row as a reading. Its columns overrule what its words seem to say."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from coatcheck.ledger.categories.words import category_by_words
 from coatcheck.ledger.reading.facts import Balance, Payment, Reading, Topic
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.kinds import NAME_KINDS
+from coatcheck.masking.lexicon.tokens import tokenise
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.retrieval.readers.rows import StatementLine
 
@@ -31,6 +34,7 @@ def read_statement_line(
         way=line.direction,
         kind="reversal" if is_refund and said and said.kind == "reversal" else None,
     )
+    payment = replace(payment, category=category_by_words(payment, tokenise(line.narration)))
     digits = "".join(filter(str.isdigit, line.account or ""))
     balance = None if line.balance is None else Balance(line.balance, currency)
     return Reading(Topic.PAYMENT, payment, balance, line.bank, digits[-4:] or None)

@@ -7,7 +7,7 @@ not is the wording.
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
@@ -41,6 +41,9 @@ _PIECE = regex.compile(_PIECES.format(number=NUMBER, word=WORD), regex.VERBOSE)
 _ASCII_PIECE = re.compile(_PIECES.format(number=NUMBER, word=ASCII_WORD), re.VERBOSE)
 _BARE_NUMBER = re.compile(r"[\d .,']+")
 _SIGN = re.compile(r"(?<![\w)*-])[-+−]$")
+
+_Piece = tuple[str, Decimal | None]
+"""A word or a mark, and for a figure its value."""
 
 # A word that so many different messages have is no name.
 _FRAME_FREQUENCY: Final = 3
@@ -131,40 +134,43 @@ def varying_names(wordings: Sequence[Wording]) -> dict[str, int]:
     return {shared: varying[0] for shared, varying in blanks.items() if varying}
 
 
-def _pieces(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, Decimal | None]]:
+def _pieces(text: str, findings: Sequence[Finding]) -> list[_Piece]:
     """The masker may take a bare amount, or a part of one, for a code: that counts for nothing."""
-    may_be_names = {at for f in findings if f.kind in WORDY_KINDS for at in range(f.start, f.end)}
-    loud = set() if text.isupper() else may_be_names
-    position = 0
+    pieces: list[_Piece] = []
+    position, is_shouted = 0, text.isupper()
+    names = [] if is_shouted else [range(f.start, f.end) for f in findings if f.kind in WORDY_KINDS]
     for finding in findings:
-        written = text[finding.start : finding.end]
         if finding.money:
             piece = _figure(text, finding.start, finding.money.value)
         elif finding.rule == "party.cue":
-            piece = _CUED + written, None
-        elif finding.kind in WORDY_KINDS or _BARE_NUMBER.fullmatch(written):
+            piece = _CUED + text[finding.start : finding.end], None
+        elif finding.kind in WORDY_KINDS or _BARE_NUMBER.fullmatch(
+            text, finding.start, finding.end
+        ):
             continue
         else:
             piece = _STAMP, None
-        yield from _plain_pieces(text, position, finding.start, loud)
-        yield piece
+        pieces += _plain_pieces(text, position, finding.start, names)
+        pieces.append(piece)
         position = finding.end
-    yield from _plain_pieces(text, position, len(text), loud)
+    return pieces + _plain_pieces(text, position, len(text), names)
 
 
-def _plain_pieces(
-    text: str, start: int, end: int, loud: set[int]
-) -> Iterator[tuple[str, Decimal | None]]:
-    for piece in (_ASCII_PIECE if text.isascii() else _PIECE).finditer(text, start, end):
-        if piece["figure"]:
-            yield _figure(text, piece.start(), read_number(normalise(piece[0]).text, None))
-        elif piece["stamp"]:
-            yield _STAMP, None
+def _plain_pieces(text: str, start: int, end: int, names: Sequence[range]) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    for match in (_ASCII_PIECE if text.isascii() else _PIECE).finditer(text, start, end):
+        kind, written = match.lastgroup, match[0]
+        if kind == "figure":
+            pieces.append(_figure(text, match.start(), read_number(normalise(written).text, None)))
+        elif kind == "stamp":
+            pieces.append((_STAMP, None))
         else:
-            yield _LOUD * (piece.start() in loud and piece[0].isupper()) + piece[0], None
+            is_loud = written.isupper() and any(match.start() in name for name in names)
+            pieces.append((_LOUD + written if is_loud else written, None))
+    return pieces
 
 
-def _figure(text: str, start: int, value: Decimal) -> tuple[str, Decimal | None]:
+def _figure(text: str, start: int, value: Decimal) -> _Piece:
     if not fits(value):
         return _STAMP, None
     sign = _SIGN.search(text, max(start - 1, 0), start)

@@ -24,10 +24,15 @@ _OF_ANOTHER = re.compile(
 )
 
 
-def written_days(text: str, order: DateOrder | None) -> tuple[date, ...]:
-    """Two, if either the day or the month could come first. None, if there are several dates."""
+def written_days(text: str, order: DateOrder | None, unless_day: int = 0) -> tuple[date, ...]:
+    """Two, if either the day or the month could come first. None, if there are several dates.
+
+    Most begin with the day of the month on which they came, and need no parsing.
+    """
     meanings = set()
     for written in _WHOLE_DATE.finditer(text):
+        if written[0].startswith(f"{unless_day:02}") and not written[0][2].isdigit():
+            return ()
         if not _OF_ANOTHER.search(text, max(written.start() - 12, 0), written.start()):
             meanings.add(_meanings(written[0], order))
     meanings.discard(())

@@ -7,10 +7,11 @@ import yaml
 from coatcheck.ledger.categories.catalogue import CATEGORIES
 from coatcheck.ledger.categories.words import category_by_words
 from coatcheck.ledger.reading.facts import Payment
+from coatcheck.masking.lexicon.tokens import tokenise
 
 
 def category(party, text="", direction="out", **facts):
-    return category_by_words(Payment(direction, Decimal(90), "INR", party, **facts), text)
+    return category_by_words(Payment(direction, Decimal(90), "INR", party, **facts), tokenise(text))
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,14 @@ def test_a_debit_gives_every_fact():
     assert reading == Reading(
         Topic.PAYMENT,
         Payment(
-            "out", Decimal(2150), "INR", "Leela Menon", "515500332211", Decimal(5), is_clear=True
+            "out",
+            Decimal(2150),
+            "INR",
+            "Leela Menon",
+            "515500332211",
+            Decimal(5),
+            category="transfers",
+            is_clear=True,
         ),
         Balance(Decimal("9400.25"), "INR"),
         "HDFC Bank",

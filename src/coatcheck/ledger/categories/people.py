@@ -15,15 +15,18 @@ _ANY_NAMES: Final = _GIVEN_NAMES | {NameClass.RARE, NameClass.POSSIBLE}
 
 def is_person(party: str) -> bool:
     """A given name, and then nothing but names."""
-    classes = _classes(party)
+    return _is_name(_classes(party))
+
+
+def _is_name(classes: list[NameClass | None]) -> bool:
     return len(classes) > 1 and classes[0] in _GIVEN_NAMES and _ANY_NAMES.issuperset(classes)
 
 
 def is_someone(party: str, *, is_transfer: bool) -> bool:
     """By the name or a phone's number. Money sent to a few words that mean nothing is so too."""
-    if _PHONE.fullmatch(party) or is_person(party):
-        return True
     words = [token.key for token in tokenise(party)]
+    if _PHONE.fullmatch(party) or _is_name([class_of(word) for word in words if len(word) > 1]):
+        return True
     unlike_names = (
         w for w in words if len(w) > 1 and class_of(w) not in _ANY_NAMES and is_ordinary(w)
     )

@@ -1,6 +1,7 @@
 """A category from the words of a party's name, or of the message. The words are in `words.yaml`."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Final
 
@@ -22,21 +23,20 @@ _FOOTER_OPENERS: Final = """
 """
 
 
-def category_by_words(payment: Payment, text: str) -> str | None:
+def category_by_words(payment: Payment, tokens: Sequence[Token]) -> str | None:
     """None if no word tells. A brand outweighs a trade, and the party outweighs the message."""
     if payment.direction == "own":
         return None
     is_income = payment.direction == "in" and not payment.is_refund
-    by_party = _of_party(payment.party) if payment.party else []
-    by_wording = _of_wording(text)
+    by_party = categories_of_party(payment.party) if payment.party else []
+    by_wording, is_transfer = _of_wording(tokens)
     sources = [*by_party, by_wording]
     # A salary from a hospital is no medical bill, nor is cash from a petrol station's ATM fuel.
-    if is_income or [c for c in by_wording if c != "transfers"][:1] == ["cash"]:
+    if is_income or by_wording[:1] == ["cash"]:
         sources.reverse()
     found = (category for categories in sources for category in categories)
     if told := next((c for c in found if _fits(c, payment, is_income=is_income)), None):
         return told
-    is_transfer = "transfers" in by_wording
     if (
         payment.party
         and not payment.is_refund
@@ -46,20 +46,26 @@ def category_by_words(payment: Payment, text: str) -> str | None:
     return None
 
 
-def _of_party(party: str) -> list[list[str]]:
+@lru_cache(maxsize=4096)
+def categories_of_party(party: str) -> list[list[str]]:
+    """By its brand, and by its trade. Erasure empties the cache."""
     tokens = tokenise(party)
     found = [_categories("brands", tokens), _categories("trades", tokens)]
     return found if any(found) and not is_person(party) else []
 
 
-def _of_wording(text: str) -> list[str]:
-    tokens = tokenise(text)
-    # Most messages hold no such word, in a footer or not.
-    return _categories("wording", tokens) and _categories("wording", _without_footer(tokens))
+def _of_wording(tokens: Sequence[Token]) -> tuple[list[str], bool]:
+    """The categories that the message names, and whether it tells of a transfer."""
+    named = _categories("wording", tokens)
+    # Most messages name none, in a footer or not.
+    before_footer = (
+        _categories("wording", _without_footer(tokens)) if set(named) - {"transfers"} else []
+    )
+    return [category for category in before_footer if category != "transfers"], "transfers" in named
 
 
 def _fits(category: str, payment: Payment, *, is_income: bool) -> bool:
-    if category not in CATEGORIES or category == "transfers":
+    if category not in CATEGORIES:
         return False
     if is_income:
         return category in _INCOME
@@ -69,11 +75,11 @@ def _fits(category: str, payment: Payment, *, is_income: bool) -> bool:
     return category not in _ONLY_INCOME
 
 
-def _categories(section: str, tokens: list[Token]) -> list[str]:
+def _categories(section: str, tokens: Sequence[Token]) -> list[str]:
     return [match.label for match in longest(_books()[section].find(tokens))]
 
 
-def _without_footer(tokens: list[Token]) -> list[Token]:
+def _without_footer(tokens: Sequence[Token]) -> Sequence[Token]:
     footers = (match.first for match in _footer_book().find(tokens) if match.first > 0)
     return tokens[: next(footers, len(tokens))]
 

@@ -17,6 +17,7 @@ _JOINT = regex.compile(r" |\.(?=\p{Ll})")
 _PADDING = regex.compile(r" {3,}")
 # After a name in capitals, the template resumes: "JUMA SAID Total fee".
 _LABELS_START = regex.compile(r"(?<=\p{Lu}{2}) \p{Lu}\p{Ll}+$")
+_LABELS_REST = regex.compile(r" \p{Ll}")
 _ACCOUNT_LABEL = regex.compile(
     r"(?i)(?: (?:bank|savings|debit|credit))* (?:a/c|acc?t?|account|card)\b[\w .:]{0,12}"
 )
@@ -66,23 +67,20 @@ def _whole_name(message: CuedText, place: int) -> str:
         if not (rest and rest.kind == "term" and joint and joint.end() == rest.start):
             break
         end = rest.end
-    following = next((t for t in message.tokens[place:] if t.start >= end), None)
     name = _PADDING.split(message.text[first.start : end])[0]
-    is_before_label = (
-        following and message.text[end : following.start] == " " and following.key.islower()
-    )
-    return _LABELS_START.sub("", name) if is_before_label else name
+    return _LABELS_START.sub("", name) if _LABELS_REST.match(message.text, end) else name
 
 
 def _is_issuer(message: CuedText, name: str) -> bool:
     """As in "from Lotus Bank A/c XX12", and in the signature that repeats it."""
     if is_bank(name):
         return True
-    numbers = message.places("account", "card")
-    owners = [p for p in numbers if not message.follows(p, Cue.DESTINATION, 5)] or numbers[:1]
     is_initials = name.isupper() and len(name) <= _LONGEST_INITIALS
-    if not owners or not (is_initials or name.casefold().endswith("bank")):
+    if not (is_initials or name.casefold().endswith("bank")) or not (
+        numbers := message.places("account", "card")
+    ):
         return False
+    owners = [p for p in numbers if not message.follows(p, Cue.DESTINATION, 5)] or numbers
     _, named, after = message.text[: message.tokens[owners[0]].start].rpartition(name)
     return bool(named) and _ACCOUNT_LABEL.fullmatch(after) is not None
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final
 
+from coatcheck.ledger.categories.words import category_by_words
 from coatcheck.ledger.reading.author import is_bait, is_personal, may_be_a_business
 from coatcheck.ledger.reading.codes import is_code, opens_as_receipt
 from coatcheck.ledger.reading.facts import (
@@ -75,9 +76,12 @@ def read_message(
     payment = verdict if isinstance(verdict, Payment) else None
     account, instrument, other = accounts_of(message, payment.direction if payment else None)
     balance = _balance(message, sums, bank, verdict)
+    if payment:
+        category = category_by_words(payment, message.tokens)
+        payment = replace(payment, other_account=other, category=category)
     return Reading(
         Topic.CHAT if is_chat else _topic(verdict),
-        replace(payment, other_account=other) if payment and other else payment,
+        payment,
         balance,
         bank.name if bank else None,
         account,

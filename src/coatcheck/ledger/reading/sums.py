@@ -33,9 +33,10 @@ def sort_sums(message: CuedText) -> Sums:
     sums = Sums([], [], [], [], [])
     unmoved = message.aside.union(*(hit.places for hit in message.hits(Cue.TALLY)))
     counted = {place for hit in message.hits(Cue.POINTS) for place in hit.places}
-    for place, token in enumerate(message.tokens):
+    for place in message.places("amount", "balance", in_asides=True):
         if (money := message.money_at(place)) is None or (place in counted and not money.sign):
             continue
+        token = message.tokens[place]
         before = message.text[max(token.start - 30, 0) : token.start]
         found = Sum(place, money, message.sign_at(place), before.rfind("(") > before.rfind(")"))
         if message.follows(place, Cue.DEBT, 2):

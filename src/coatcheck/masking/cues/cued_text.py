@@ -7,6 +7,7 @@ from typing import Final
 import regex
 
 from coatcheck.masking.cues.layouts import cues_of
+from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.lexicon.banks import banks_beginning_with
 from coatcheck.masking.lexicon.cues import NOT_YET, VERBS, Cue, Hit, cue_book
@@ -32,31 +33,32 @@ class CuedText:
         self.tokens = tokenise(text, findings)
         self._places = _first_places(self.tokens)
         self._hits, self.aside = cues_of(text, self.tokens)
+        self._signs: dict[int, int] = {}
 
-    @property
+    @OnFirstUse
     def is_priced(self) -> bool:
         """Whether it holds an amount with a currency or a fraction, or a placeholder for one."""
         sums = (token.finding.money for token in self.tokens if token.finding)
         is_exact = (money and (money.sign or money.value.as_tuple().exponent) for money in sums)
         return any(is_exact) or self.hides_amount
 
-    @property
+    @OnFirstUse
     def hides_amount(self) -> bool:
         """Whether it was masked before it was imported."""
         return "#amount_" in self.text
 
-    @property
+    @OnFirstUse
     def is_foreign(self) -> bool:
         """Whether most of its words are in no list."""
         words = [token for token in self.tokens if not token.key.startswith("<")]
         strange = sum(self._is_strange(word, is_later=False) for word in words)
         return 2 * strange > len(words)
 
-    @property
+    @OnFirstUse
     def has_clock_time(self) -> bool:
         return _CLOCK_TIME.search(self.text) is not None
 
-    @property
+    @OnFirstUse
     def has_masked_account(self) -> bool:
         """Whether it shows only a part of an account's or a card's number, as banks do."""
         numbers = (self.value_at(place) for place in self.places("account", "card"))
@@ -78,6 +80,11 @@ class CuedText:
 
     def sign_at(self, place: int) -> int:
         """-1 or 1 if the amount has a minus or a plus, or Dr or Cr; otherwise 0."""
+        if place not in self._signs:
+            self._signs[place] = self._written_sign(place)
+        return self._signs[place]
+
+    def _written_sign(self, place: int) -> int:
         text, token = self.text, self.tokens[place]
         if text.endswith(":-", 0, token.start) and not text[token.start].isdigit():
             return 0  # "Bal:-Rs 900" is punctuation.
@@ -123,12 +130,14 @@ class CuedText:
     def has(self, *cues: Cue) -> bool:
         return not self._hits.keys().isdisjoint(cues)
 
-    def places(self, *kinds: str) -> list[int]:
-        """The first token of each finding of these kinds, from left to right, asides apart."""
+    def places(self, *kinds: str, in_asides: bool = False) -> list[int]:
+        """The first token of each finding of these kinds, from left to right."""
         found: list[int] = []
         for kind in kinds:
             found += self._places.get(kind, ())
-        return sorted(set(found) - self.aside) if found else found
+        if self.aside and not in_asides:
+            found = [place for place in found if place not in self.aside]
+        return sorted(found) if len(kinds) > 1 else found
 
     def introduced(self, kind: str) -> list[int]:
         """The parties whose role a word such as "to" gives, as against the masker's guesses."""

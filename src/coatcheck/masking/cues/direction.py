@@ -1,11 +1,14 @@
 """Which way a message says that money went, as the owner's account saw it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from coatcheck.masking.cues.cued_text import CuedText
-from coatcheck.masking.lexicon.cues import Cue, Hit
-from coatcheck.masking.lexicon.tokens import AMOUNT
+from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.lexicon.cues import VERBS, Cue, Hit
+from coatcheck.masking.lexicon.tokens import AMOUNT, WORDY_KINDS
 
 Way = Literal["out", "in"]
 
@@ -16,6 +19,7 @@ class Said(NamedTuple):
     """A sign says so, or words that all agree. The balances may overrule any other."""
 
 
+_ZEROS: Final = str.maketrans("123456789", "0" * 9)
 _WAYS: Final[dict[Cue, Way]] = {
     Cue.WENT_OUT: "out",
     Cue.OUTGOING: "out",
@@ -47,6 +51,31 @@ def direction_of(message: CuedText, verbs: Sequence[Hit], place: int) -> Said | 
         return Said(_WAYS[words[0].label], is_clear=len(ways) == 1)
     way = _way_by_parties(message, place, is_transfer=bool(verbs) or message.has(Cue.TRANSFER))
     return Said(way, is_clear=False) if way else None
+
+
+def way_in(text: str, start: int, end: int, findings: Iterable[Finding]) -> Way | None:
+    """`direction_of` the first amount in this stretch, for the masker to name the parties by."""
+    skeleton, position = [], start
+    for found in sorted(findings, key=lambda finding: finding.start):
+        if position <= found.start and found.end <= end:
+            said = found.money
+            money = Money(Decimal(0), sign=said.sign, role=said.role) if said else None
+            skeleton.append((text[position : found.start].translate(_ZEROS), found.kind, money))
+            position = found.end
+    return way_of_skeleton(tuple(skeleton), text[position:end].translate(_ZEROS))
+
+
+@lru_cache(maxsize=1024)
+def way_of_skeleton(skeleton: tuple[tuple[str, str, Money | None], ...], rest: str) -> Way | None:
+    """A template's messages share one, which holds no digit and no name. Erasure empties it."""
+    text, findings = "", []
+    for between, kind, money in skeleton:
+        text += between + ("X" if kind in WORDY_KINDS else "0")
+        findings.append(Finding(len(text) - 1, len(text), kind, "party.cue", money))
+    message = CuedText(text + rest, findings)
+    place = next(iter(message.places("amount")), 0)
+    said = direction_of(message, message.hits(*VERBS), place) if message.tokens else None
+    return said.way if said else None
 
 
 def is_refund(message: CuedText, verbs: Sequence[Hit], place: int) -> bool:

@@ -1,6 +1,6 @@
 """Which bank or wallet a message comes from."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final
 
 import regex
@@ -42,6 +42,7 @@ def bank_in_title(title: str) -> str | None:
     return bank.name if bank else None
 
 
+@lru_cache(maxsize=1024)  # Erasure empties it.
 def bank_of_sender(sender: str) -> Bank | None:
     """A header may add to a bank's name ("HDFCBK"), but "Chase Miller" is somebody else."""
     header = _ROUTING.sub("", sender.strip()[:60])

@@ -20,7 +20,7 @@ from coatcheck.masking.lexicon.tokens import Token
 
 _UNLIKE_A_NAME: Final = 7  # Letters.
 # Stands for each word that no phrase spells.
-_ANY_WORD: Final = "any word"
+_ANY_WORD: Final = "<word>"
 
 _Outline = tuple[tuple[str, int, bool], ...]
 """Each token's key and sentence, and whether it is in a name."""
@@ -34,8 +34,8 @@ class Cues(NamedTuple):
 
 
 def cues_of(text: str, tokens: Sequence[Token]) -> Cues:
-    spells = cue_book().spells
-    keys = [t.key if t.key[0] == "<" or spells(t.key) else _ANY_WORD for t in tokens]
+    spelt = zip(tokens, cue_book().forms_of(tokens), strict=True)
+    keys = [t.key if forms or t.key[0] == "<" else _ANY_WORD for t, forms in spelt]
     layout = layout_of(
         tuple([(k, t.sentence, t.is_name) for k, t in zip(keys, tokens, strict=True)])
     )

@@ -26,8 +26,7 @@ _TAGS: Final = {
 _SHORTEST: Final = 3
 _SHORTEST_IN_LATIN: Final = 5
 # An inflection, and not the -ov, -in or -ko of a surname.
-_ENDING = re.compile(r"[aeiou]{0,3}(?:mi?|h)?")
-_LONGEST_ENDING: Final = 4
+_ENDING = re.compile(r"[aeiou]{0,3}(?:mi?|h)?$")
 
 
 def borrowed_entry(key: str) -> Entry:
@@ -36,10 +35,9 @@ def borrowed_entry(key: str) -> Entry:
     exact, by_fold, by_stem = _entries()
     entry = exact.get(key)
     if entry is None and (folded := fold(key)):
-        entry = by_fold.get(folded)
-        for end in range(len(folded), max(len(folded) - _LONGEST_ENDING, 1) - 1, -1):
-            if entry is None and folded[:end] in by_stem and _ENDING.fullmatch(folded, end):
-                entry = by_stem[folded[:end]]
+        stem = _ENDING.sub("", folded, count=1)
+        stems = (folded[:end] for end in range(len(folded), len(stem) - 1, -1))
+        entry = by_fold.get(folded) or next(filter(None, map(by_stem.get, stems)), None)
     return entry if entry and class_of(key) in (None, NameClass.WORD) else UNKNOWN
 
 

@@ -185,7 +185,7 @@ def foreign_cue_words() -> Iterator[tuple[Cue, str]]:
 def _cue_files() -> list[tuple[bool, dict[str, str], dict[Cue, str]]]:
     found = []
     for file in sorted((files(__package__) / "cue_words").iterdir(), key=lambda file: file.name):
-        lists = yaml.safe_load(file.read_text(encoding="utf-8"))
+        lists = yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
         groups = lists.pop("groups", {})
         found.append(
             (file.name == "english.yaml", groups, {Cue.named(c): p for c, p in lists.items()})

@@ -113,7 +113,10 @@ class PhraseBook(Generic[Label]):
     def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
         """Every match, overlapping or not, from left to right."""
         openings = self._root.by_word
-        forms = [(*self._forms(t.key), NAME) if t.is_name else self._forms(t.key) for t in tokens]
+        forms = self.forms_of(tokens)
+        for index, token in enumerate(tokens):
+            if token.is_name:
+                forms[index] += (NAME,)
         matches = []
         for index, its_forms in enumerate(forms):
             for form in its_forms:
@@ -129,6 +132,11 @@ class PhraseBook(Generic[Label]):
                     ):
                         matches.append(Match(label, places))
         return list(dict.fromkeys(matches))
+
+    def forms_of(self, tokens: Sequence[Token]) -> list[tuple[str, ...]]:
+        """For each, every way in which a phrase spells it."""
+        known = self._known_forms
+        return [known[t.key] if t.key in known else self._forms(t.key) for t in tokens]
 
     def spells(self, key: str) -> bool:
         """Whether any phrase has this word."""
@@ -164,13 +172,10 @@ class PhraseBook(Generic[Label]):
             self._stems[stem[:_SHORTEST_STEM]].add(stem)
 
     def _forms(self, key: str) -> tuple[str, ...]:
-        """Every way in which a phrase spells this token."""
-        if (known := self._known_forms.get(key)) is not None:
-            return known
         words = [key]
         if key.startswith(_PREFIXES):
             words += [key.removeprefix(p) for p in _PREFIXES if len(key) > len(p) + 2]
-        forms, is_public = self._spellings(words), is_english(key)
+        forms, is_public = self._spellings(words), key[0] == "<" or is_english(key)
         # Polish "wypłata" is a withdrawal, though it folds like the Russian for a payout.
         is_spelt = is_public or key in self._words
         if (len(key) < _SHORTEST_FOLDED or not is_spelt) and (folded := fold(key)):

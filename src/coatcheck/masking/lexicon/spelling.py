@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Final
 
 from anyascii import anyascii
@@ -51,6 +52,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(word_key(words).split())
 
 
+@lru_cache(maxsize=4096)  # Erasure empties it.
 def fold(key: str) -> str | None:
     """What all transliterations of a key share: снятие, snyatie and snjatiye fold alike."""
     if not _ALPHABETIC.fullmatch(key):

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import Final
+from typing import Final, Literal
 
 # The groups are bounded, so that no run of digits is read more than a few times.
 NUMBER: Final = r"""
@@ -14,13 +14,19 @@ NUMBER: Final = r"""
 """
 MOST_DIGITS: Final = 24
 
-_THREE_DECIMALS: Final = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
+THREE_DECIMALS: Final = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
 # Where these are spent, a point is a decimal point and a space does not group digits.
-DECIMAL_POINT_CURRENCIES: Final = _THREE_DECIMALS | {
+DECIMAL_POINT_CURRENCIES: Final = THREE_DECIMALS | {
     *("INR", "PKR", "NPR", "LKR", "BDT", "GBP", "AED", "SAR", "QAR", "EGP"),
     *("KES", "NGN", "GHS", "ETB", "THB", "MYR", "SGD", "PHP"),
 }
 _LAST_GROUP = re.compile(r"([.,])(\d+)$")
+
+DecimalMark = Literal[".", ","]
+_SPELLINGS: Final[dict[DecimalMark, re.Pattern[str]]] = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.\d+)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?"),
+}
 
 
 def read_number(written: str, currency: str | None) -> Decimal:
@@ -29,8 +35,14 @@ def read_number(written: str, currency: str | None) -> Decimal:
         return Decimal(written)
     last = _LAST_GROUP.search(written)
     if last and _is_fraction(written[: last.start()], last[1], last[2], currency):
-        return Decimal(f"{_digits(written[: last.start()]) or 0}.{last[2]}")
-    return Decimal(_digits(written))
+        return _value(written[: last.start()], last[2])
+    return _value(written, "")
+
+
+def possible_values(written: str) -> dict[DecimalMark, Decimal]:
+    """With each decimal mark that its spelling allows, for a table whose other cells settle it."""
+    allowed = (mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(written))
+    return {mark: _value(*written.partition(mark)[::2]) for mark in allowed}
 
 
 def _is_fraction(whole: str, separator: str, digits: str, currency: str | None) -> bool:
@@ -45,5 +57,5 @@ def _is_fraction(whole: str, separator: str, digits: str, currency: str | None) 
     return not could_be_thousands or currency in DECIMAL_POINT_CURRENCIES
 
 
-def _digits(written: str) -> str:
-    return "".join(filter(str.isdigit, written))
+def _value(whole: str, fraction: str) -> Decimal:
+    return Decimal(f"{''.join(filter(str.isdigit, whole)) or 0}.{fraction}")

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import regex
 
-from coatcheck.masking.money.currencies import is_currency
+from coatcheck.masking.money.currencies import is_currency, resolve_currency
 
 _SIGN: Final = r"""
     (
@@ -18,6 +18,7 @@ _SIGN: Final = r"""
 _FLAGS: Final = regex.VERBOSE | regex.VERSION1
 _BEFORE = regex.compile(_SIGN + r"\.? \ {0,2} [:.]? \ {0,2} [-+]? \ ?", _FLAGS | regex.REVERSE)
 _AFTER = regex.compile(r"(?:/[-=])? \ {0,2}" + _SIGN, _FLAGS)
+_ANYWHERE = regex.compile(_SIGN, _FLAGS)
 _GLUED_TO_A_WORD = re.compile(r"(?:(?<=[a-z])[A-Z]{3}|(?<=.)(?:Rs|Ksh|Tsh))$")
 # Scripts without spaces run the next word on.
 _RUN_ON: Final = ("원", "円", "元", "บาท")
@@ -35,6 +36,20 @@ class Sign(NamedTuple):
     @property
     def is_one_letter(self) -> bool:
         return len(self.written) == 1 and self.written.isascii() and self.written.isalpha()
+
+
+def currency_in(text: str) -> str | None:
+    """The first in a table's cell or heading, as it is spelt. Of single letters, only the rand."""
+    for match in _ANYWHERE.finditer(text):
+        written = match[0]
+        if len(written) == 1 and written.isalpha():
+            if written == "R" and text[match.end() :].lstrip()[:1] in "0123456789":
+                return written
+        elif len(written) == 3 and resolve_currency(written) == written:
+            return written
+        elif (len(written) <= 3 or not written.isascii()) and is_currency(written):
+            return written  # Pounds and "peso" are weights as well.
+    return None
 
 
 def sign_before(text: str, position: int) -> Sign | None:

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Final
 
-from coatcheck.masking.cues.cued_text import CuedText
-from coatcheck.masking.cues.direction import Way, direction_of
+from coatcheck.masking.cues.direction import Way, way_in
 from coatcheck.masking.detection.passages import LONGEST_MESSAGE, Passage
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.cues import VERBS
 from coatcheck.masking.lexicon.entries import Tag, Tier
 from coatcheck.masking.parties.narrations import find_narrations
 from coatcheck.masking.parties.reading import Reading
@@ -57,19 +55,11 @@ class PartyRecognizer(Recognizer):
 
 
 def _way(scan: Scan, passage: Passage, reading: Reading, runs: Sequence[range]) -> Way | None:
-    """Of the first amount, which a message leads with."""
     start, end = passage.start, min(passage.end, passage.start + LONGEST_MESSAGE)
     names = [Finding(*span_of(reading, run), "person", "party.cue") for run in runs]
-    inside = sorted(
-        (f for f in (*scan.findings, *names) if start <= f.start and f.end <= end),
-        key=lambda finding: finding.start,
+    return way_in(
+        scan.text, start, end, [*(f for f in scan.findings if start <= f.start < end), *names]
     )
-    shifted = [f._replace(start=f.start - start, end=f.end - start) for f in inside]
-    message = CuedText(scan.text[start:end], shifted)
-    if not message.tokens:
-        return None
-    said = direction_of(message, message.hits(*VERBS), next(iter(message.places("amount")), 0))
-    return said.way if said else None
 
 
 def _keep_template(scan: Scan, reading: Reading) -> None:

@@ -7,11 +7,13 @@ from decimal import Decimal
 
 from coatcheck.masking.findings import Money
 from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.masking.money.numbers import DecimalMark
+from coatcheck.masking.money.signs import currency_in
 from coatcheck.retrieval.documents.grid import Grid
-from coatcheck.retrieval.readers.amounts import DecimalMark, WrittenAmount, read_amount
-from coatcheck.retrieval.readers.currencies import currency_in, named_currency
+from coatcheck.retrieval.readers.amounts import WrittenAmount, read_amount
 from coatcheck.retrieval.readers.fields import plain_name
 from coatcheck.retrieval.readers.problems import BadRow
+from coatcheck.retrieval.readers.statement_columns import named_currency
 
 _CURRENCY_HEADINGS = frozenset(
     "currency currencycode ccy cur curr wahrung moneda moeda devise валюта".split()

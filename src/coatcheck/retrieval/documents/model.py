@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from coatcheck.retrieval.readers.amounts import DecimalMark
+from coatcheck.masking.money.numbers import DecimalMark
 
 Span = tuple[int, int]
 Status = Literal["active", "retired"]

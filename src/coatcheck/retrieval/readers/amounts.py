@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from coatcheck.retrieval.readers.currencies import CURRENCY, currency_in
+from coatcheck.masking.money.numbers import DecimalMark, possible_values
+from coatcheck.masking.money.signs import currency_in
 from coatcheck.retrieval.readers.problems import BadRow
 from coatcheck.retrieval.readers.tables import Cell
 
-DecimalMark = Literal[".", ","]
 Direction = Literal["out", "in"]
 
 _MAX_LENGTH = 40
@@ -21,10 +21,6 @@ _MARKER = re.compile(r"(?<![a-z])(?:(?P<out>dr|db|debit|d)|cr|credit|c)(?![a-z$]
 _EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d+)?E[-+]?0?\d", re.IGNORECASE)
 _MINUS = re.compile(r"[-−–]")
 _WHOLE_UNITS = re.compile(r"(?:/-|/=|[.,]-{1,2})$")
-_SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
-    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.\d+)?"),
-    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +48,9 @@ def read_amount(cell: Cell) -> WrittenAmount | None:
     if isinstance(cell, str) and _EXPONENT.fullmatch(cell):
         cell = Decimal(f"{Decimal(cell.replace(',', '.')):f}")
     if isinstance(cell, Decimal) and len(str(cell)) <= _MAX_LENGTH:
-        return WrittenAmount(dict.fromkeys(_SPELLINGS, abs(cell)), is_negative=cell < 0)
+        return WrittenAmount({".": abs(cell), ",": abs(cell)}, is_negative=cell < 0)
     text = " ".join(unicodedata.normalize("NFKC", str(cell)).split()).lstrip("'")
-    if _BLANK.fullmatch(CURRENCY.sub("", text) if currency_in(text) else text):
+    if _BLANK.fullmatch(text.replace(currency_in(text) or "", "")):
         return None
     text = _WHOLE_UNITS.sub("", text)
     digits = _DIGITS.search(text) if len(text) <= _MAX_LENGTH else None
@@ -64,7 +60,7 @@ def read_amount(cell: Cell) -> WrittenAmount | None:
     currency = currency_in(around)
     around = around.replace(currency, "") if currency else around
     marker = _MARKER.search(around)
-    readings = _readings(digits[0])
+    readings = possible_values(digits[0])
     if not readings or _MINUS.sub("", _MARKER.sub("", around, count=1)).strip("+(). "):
         raise BadRow("its amount is not a number")
     return WrittenAmount(
@@ -73,11 +69,3 @@ def read_amount(cell: Cell) -> WrittenAmount | None:
         marker=None if marker is None else "out" if marker["out"] else "in",
         currency=currency,
     )
-
-
-def _readings(digits: str) -> dict[DecimalMark, Decimal]:
-    return {
-        mark: Decimal(re.sub(rf"[^\d{mark}]", "", digits).replace(",", "."))
-        for mark, spelling in _SPELLINGS.items()
-        if spelling.fullmatch(digits)
-    }

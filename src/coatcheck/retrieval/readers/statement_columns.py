@@ -1,9 +1,11 @@
 """What the columns of a bank statement are called, and what its title says."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
-from coatcheck.retrieval.readers.currencies import currency_in, named_currency
+from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.masking.money.signs import currency_in
 from coatcheck.retrieval.readers.fields import plain_name
 from coatcheck.retrieval.readers.tables import Cell, TableRow
 
@@ -48,6 +50,12 @@ _KNOWN = {name for names in _NAMES.values() for name in names.split()}
 _MONEY_ROLES = ("debit", "credit", "amount", "balance")
 
 _SPLIT_NUMBER = re.compile(r"\D{0,5}[1-9]\d{0,2},\d{2,3}(?:\.\d+)?\D{0,5}")
+_CURRENCY_NAMES = {
+    "indian rupee": "INR",
+    "euro": "EUR",
+    "us dollar": "USD",
+    "pound sterling": "GBP",
+}
 _CURRENCY_LABEL = re.compile(
     r"\b(?:currency|währung|devise|moneda|(?:amounts?|figures|values)(?: are)? in)\b\W*(.{1,20})",
     re.IGNORECASE,
@@ -132,3 +140,12 @@ def _name(heading: str) -> str:
     name = plain_name(heading)
     with_remark = plain_name(heading.replace("(", " "))
     return next((n for n in (with_remark, name, name.removesuffix("in")) if n in _KNOWN), "")
+
+
+def named_currency(text: str) -> str | None:
+    """The currency in text that is known to name one, where "inr" and "Euro" count too."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    name, code = text.casefold().removesuffix("s"), text.upper()
+    return (
+        code if resolve_currency(code) == code else _CURRENCY_NAMES.get(name) or currency_in(text)
+    )

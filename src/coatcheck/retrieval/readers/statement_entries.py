@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from coatcheck.masking.cues.issuer import bank_in_title
 from coatcheck.retrieval.readers.amounts import WrittenAmount, read_amount
-from coatcheck.retrieval.readers.currencies import named_currency
 from coatcheck.retrieval.readers.dates import is_date
 from coatcheck.retrieval.readers.fields import plain_name
 from coatcheck.retrieval.readers.limits import MAX_TEXT_LENGTH
@@ -15,6 +14,7 @@ from coatcheck.retrieval.readers.records import with_time
 from coatcheck.retrieval.readers.rows import SkippedRow
 from coatcheck.retrieval.readers.statement_columns import (
     StatementColumns,
+    named_currency,
     statement_columns,
     title_account,
     title_currency,

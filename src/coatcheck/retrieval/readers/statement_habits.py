@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.amounts import DecimalMark, Direction, WrittenAmount
-from coatcheck.retrieval.readers.currencies import has_three_decimals
+from coatcheck.masking.money.numbers import THREE_DECIMALS, DecimalMark
+from coatcheck.retrieval.readers.amounts import Direction, WrittenAmount
 from coatcheck.retrieval.readers.problems import BadRow
 from coatcheck.retrieval.readers.statement_entries import Entry
 
@@ -80,7 +80,7 @@ class Habits:
         if len(self.marks) == 1:
             return next(iter(self.marks))
         entry, written = self.ambiguous
-        if not self.marks and entry.currency and not has_three_decimals(entry.currency):
+        if not self.marks and entry.currency and entry.currency not in THREE_DECIMALS:
             return max(written.readings, key=written.size)
         raise InvalidInput(
             f"The amount at {entry.place} could have a decimal point or a decimal comma, and the "

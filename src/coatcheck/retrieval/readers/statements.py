@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from coatcheck.retrieval.readers.amounts import DecimalMark
+from coatcheck.masking.money.numbers import DecimalMark
 from coatcheck.retrieval.readers.date_order import settle_date_order
 from coatcheck.retrieval.readers.dates import possible_orders, read_date
 from coatcheck.retrieval.readers.problems import BadRow

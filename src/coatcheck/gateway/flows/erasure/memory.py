@@ -5,9 +5,15 @@ until that owner's next request, and a forgotten owner makes none.
 """
 
 from coatcheck.gateway.flows.runtime import Runtime
+from coatcheck.ledger.categories.words import categories_of_party
 from coatcheck.ledger.parties import party_key
+from coatcheck.masking.cues.direction import way_of_skeleton
+from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.cues.layouts import layout_of
+from coatcheck.masking.lexicon.spelling import fold
 from coatcheck.storage.queries import audit
+
+_CACHES = (party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold)
 
 
 class ErasureWatch:
@@ -21,6 +27,6 @@ class ErasureWatch:
             if latest and latest.sequence != self._last_seen:
                 tx.mirrors.drop_outdated(tx.db)
                 self._runtime.name_book.drop_outdated(tx)
-                party_key.cache_clear()
-                layout_of.cache_clear()
+                for remembering in _CACHES:
+                    remembering.cache_clear()
                 self._last_seen = latest.sequence

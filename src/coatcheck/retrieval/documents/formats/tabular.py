@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from coatcheck.masking.money.numbers import DecimalMark
 from coatcheck.retrieval.documents.grid import table_document
 from coatcheck.retrieval.documents.headings import is_known_heading
 from coatcheck.retrieval.documents.limits import check_length
 from coatcheck.retrieval.documents.model import Incoming, TableFacts
 from coatcheck.retrieval.documents.prose import section_name
-from coatcheck.retrieval.readers.amounts import DecimalMark
 from coatcheck.retrieval.readers.csv_tables import candidate_tables
 from coatcheck.retrieval.readers.decoding import TextFile
 from coatcheck.retrieval.readers.rows import SkippedRow
