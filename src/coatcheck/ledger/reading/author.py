@@ -1,6 +1,6 @@
 """Whether a person or a business wrote a message. In doubt it is a person: chat stays private."""
 
-from typing import Final
+from typing import Final, Literal
 
 import regex
 
@@ -55,15 +55,25 @@ def is_personal(message: CuedText, sender: str | None, *, names_bank: bool) -> b
     return points + (0 if _is_hearsay(message) else _receipt_points(message)) < _FROM_NOBODY
 
 
-def may_be_a_business(message: CuedText, sender: str | None) -> bool:
-    """For what passes as chat: a bank in a language that is not known looks just so."""
+def odds_of_a_business(
+    message: CuedText, sender: str | None
+) -> Literal["likely", "possible", "no"]:
+    """For a message about money that stays private as chat. An unlisted bank looks just so."""
     sender = (sender or "").strip()[:100]
-    if message.has(Cue.PERSONAL) or (_is_hearsay(message) and not message.is_foreign):
-        return False
+    is_personal_in_words = _wording_points(message) < 0 or (
+        message.has(Cue.PERSONAL) and not _record_points(message)
+    )
+    if is_personal_in_words or (_is_hearsay(message) and not message.is_foreign):
+        return "no"
+    if _PERSONAL_ADDRESS.fullmatch(sender):
+        return "possible" if _record_points(message) > 1 else "no"
     is_saved = sender.istitle() and all(map(is_ordinary, sender.split()))  # "Mum", "Landlord"
-    if is_saved or _PERSONAL_ADDRESS.fullmatch(sender) or _is_contact(sender):
-        return _record_points(message) > 1
-    return message.is_priced or _record_points(message) > 0
+    if is_saved or _is_contact(sender):
+        # Banks and apps are called George and Maya too.
+        is_formal = message.has(Cue.YOU, Cue.BUSINESS, Cue.CARD) or message.is_foreign
+        is_possible = _record_points(message) > 1 or (is_formal and " " not in sender)
+        return "possible" if is_possible else "no"
+    return "likely" if message.is_priced or _record_points(message) else "no"
 
 
 def is_bait(message: CuedText, sender: str | None, payment: Payment) -> bool:

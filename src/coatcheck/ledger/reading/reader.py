@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from coatcheck.ledger.categories.words import category_by_words
-from coatcheck.ledger.reading.author import is_bait, is_personal, may_be_a_business
+from coatcheck.ledger.reading.author import is_bait, is_personal, odds_of_a_business
 from coatcheck.ledger.reading.codes import is_code, opens_as_receipt
 from coatcheck.ledger.reading.facts import (
     Balance,
@@ -66,11 +66,10 @@ def read_message(
             return Reading(Topic.OTP, bank=bank.name if bank else None, non_payment=code)
         if not message.has(Cue.HANDOVER):
             verdict = Doubt.UNCLEAR  # The code may be for this very payment.
-    if is_chat and not (
-        isinstance(verdict, Payment | Doubt) and may_be_a_business(message, sender)
-    ):
+    odds = odds_of_a_business(message, sender) if is_chat else "likely"
+    if odds == "no" or (is_chat and not isinstance(verdict, Payment | Doubt)):
         return chat
-    if isinstance(verdict, Payment) and (is_chat or is_bait(message, sender, verdict)):
+    if isinstance(verdict, Payment) and (odds == "possible" or is_bait(message, sender, verdict)):
         verdict = Doubt.SENDER
 
     payment = verdict if isinstance(verdict, Payment) else None

@@ -47,7 +47,7 @@ def sort_sums(message: CuedText) -> Sums:
             if message.follows(place, Cue.AVAILABLE, 4):
                 sums.limits_left.append(found)
         # The masker knows no labels in the scripts that join their words.
-        elif money.role == "balance" or (sums.moved and message.follows(place, Cue.BALANCE, 1)):
+        elif money.role == "balance" or (sums.moved and message.follows(place, Cue.BALANCE, 2)):
             sums.balances.append(found)
         elif money.value and place not in unmoved:
             is_fee = money.role == "fee" or (sums.moved and message.follows(place, Cue.FEE, 1))
@@ -97,6 +97,7 @@ def choose_moved(message: CuedText, candidates: Sequence[Sum], verbs: Sequence[H
     def rank(candidate: Sum) -> tuple[bool, ...]:
         return (
             not candidate.is_bracketed,
+            candidate is candidates[0] and bool(candidate.sign and candidate.money.sign),
             not message.follows(candidate.place, Cue.ESTIMATE, 2),
             message.follows(candidate.place, Cue.NET, 1),
             message.sentence_of(candidate.place) == sentence,

@@ -45,6 +45,6 @@ bill: bili, ankara, umeme, maji, mkopo
 you: yako, lako, wako, zako
 handed: imetumwa, zimetumwa, kimetumwa, imelipwa, zimelipwa
 balance: beskikbaar, beskikbare, balans, asigaye, haraagaagu, haraagaaga
-fee: fooi, ikiguzi
+fee: fooi, ikiguzi, makato
 card: kaart
 account: rekening

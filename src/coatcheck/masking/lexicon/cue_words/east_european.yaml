@@ -2,7 +2,7 @@
 # Lithuanian, Latvian, Estonian and Finnish.
 went_out: |
   zadužen*, terećen*, plaćeno, platili, isplaćeno, podignuto, naplaćeno, bremenjen*, платени, платихте, изтеглени, удържани
-  debitat*, plătit, achitat, retras, u debitua, paguat, terheltük, levontuk, fizetett, χρεώθηκε, πληρώσατε
+  debitat*, ai|ați|a|fost plătit, poslano, poslato, achitat, retras, u debitua, paguat, terheltük, levontuk, fizetett, χρεώθηκε, πληρώσατε
   nurašyt*, apmokėta, sumokėta, norakstīt*, samaksāt*, debiteeritud, veloitettu, maksoit
 came_in: |
   uplaćen*, primili, račun .. odobren, odobren za iznos, заверен*, постъпил*, получихте, alimentat*, creditat*, încasat*, primit, u kreditua
@@ -22,15 +22,17 @@ failed: |
   odbijen*, neuspe*, neuspje*, nedovoljn*, zavrnjen*, отказан*, недостатъчн*, respins*, refuzat*, eșuat*, nereușit*, fonduri insuficiente
   sikertelen, elutasít*, fedezethiány, απορρίφθηκε, atmest*, nepakank*, noraidīt*, ebaõnnest*, hylätty
 future: biće, bit će, ще бъде, va fi, urmează, fogjuk, θα, tiks
-due: dospeva, dospijeva, dospeć*, podsećamo, podsjećamo, падеж, напомняме, scaden*, vă|îți reamintim, esedékes*, határid*, emlékeztet*, λήγει, primename
+due: |
+  dospeva, dospijeva, dospeć*, podsećamo, podsjećamo, падеж, напомняме, scaden*, vă|îți reamintim, esedékes*, határid*, emlékeztet*, λήγει, primename
+  минимална вноска, платим* до, plata minimă, minimalna uplata
 offer: popust*, ponud*, отстъпк*, reducere, ofertă, kedvezmény*, ajánlat*, προσφορά, έκπτωση, nuolaid*, atlaide
 code: jednokratn*, lozinka, парола, codul, cod de, jelszó*, biztonsági|megerősítő kód*, κωδικός, kodas, kods
 refund: povraćaj, povrat, rambursare, visszatérítés, επιστροφή, grąžinimas, atmaksa, tagastus
 card: kartic*, карта, cardul, kártya*, kártyá*, κάρτα, kortel*, kaart
 account: račun, računa, računu, сметка, contul, számla*, számlá*, λογαριασμ*, sąskait*, konts
 amount: iznos, iznosu, znesek, suma, összeg, ποσό
-balance: stanje, raspoloživo, razpoložljivo, наличност, салдо, налични, disponibil, soldul, egyenleg*, υπόλοιπο, διαθέσιμο, likutis, atlikums, pieejams, jääk, gjendja
-fee: provizija, naknada, такса, comision, jutalék, προμήθεια
+balance: stanje, raspoloživo, razpoložljivo, наличност, салдо, налични, disponibil*, soldul, sold curent|final, разполагаем*, egyenleg*, υπόλοιπο, διαθέσιμο, likutis, atlikums, pieejams, jääk, gjendja
+fee: provizija, naknada, такса, comision, jutalék, προμήθεια, díj, költség
 to_owner: na vaš račun, în contul, по сметка
 from_owner: sa|s vašeg? računa, din contul, от сметка
 atm: bankomat*, bancomat*, készpénzfelvét*

@@ -79,6 +79,7 @@ came_in: |
   $income .. .. arrived|reflected, you|you've have? been paid|sent, you were paid|sent, cheque|chq|check .. .. deposited .. cleared
   funded with <amount>, put|given|gave ~ back, returned ~ <amount>, ^<amount> from .. is|has here|arrived, $sent <amount> to|on|via your ~ qr|store|shop|till|business
   <name> has? topped up your
+  paid to $account .. from <name>
 moved: |
   transferred, transfered, moved, posted, trf, trfd, topped up, settled
   swept, shifted, t fer, xfer, tfr, stashed, set|put aside, reloaded, applied <amount> from
@@ -92,6 +93,7 @@ outgoing: |
   auto debit, ecs, nach
   outflow
   retail, cash advance|wdl|wd, pur, purch, authorization|authorisation of|for? <amount>, e commerce, ecom, pre auth, <amount> reserved
+  ^hold <amount>
 incoming: |
   credit, cr, deposit, salary, pension, payroll, dividend, cashback, refund, reversal, inward
   incoming, cash in, cashin, interest, payout, redemption, atm|cash deposit, incoming|inward $payment

@@ -38,3 +38,4 @@ payment: ödeme*
 bill: fatura*, poliçe*
 request: onaylayın*, onayınız*, onaylamak için
 available: kalan, kullanılabilir
+balance: bakiye*
