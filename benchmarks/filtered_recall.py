@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from coatcheck.retrieval.search.vector_space import LARGE, VectorSpace
+from coatcheck.storage.backends import vector_search
 from coatcheck.storage.postgres.opening import open_postgres
 from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.chunks import ChunkRows, NewChunk
@@ -79,7 +80,7 @@ class InPostgres:
 
     def _search(self, query: np.ndarray) -> np.ndarray:
         with self._store.reading() as tx:
-            candidates = tx.vector_search(self._owner, "model").among(Scoping())
+            candidates = vector_search(tx, self._owner, "model").among(Scoping())
             rows = candidates.nearest(query[None], DEPTH, -1)
         return np.array([self._positions[row] for row in rows])
 
@@ -95,7 +96,7 @@ class InPostgres:
             packed = dict(zip(chunks.of_source(source), as_stored(vectors), strict=True))
             new = chunks.without_vector("model", Scoping(), source_row=source, outdated_only=False)
             by_wording = {wording: packed[row].tobytes() for wording, row in new.items()}
-            tx.vector_search(owner, "model").add(CHUNKS, by_wording)
+            vector_search(tx, owner, "model").add(CHUNKS, by_wording)
         return source, list(packed)
 
 

@@ -2,23 +2,15 @@
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from coatcheck.storage.keyring import KeyringPlace
 from coatcheck.storage.migrate import is_current
 
-if TYPE_CHECKING:
-    from coatcheck.storage.search import KeywordIndex, VectorSearch
-
 
 class Database(ABC):
     """Its transactions turn whatever the driver raises into a `StoreError`."""
-
-    keywords: "type[KeywordIndex]"
-    vector_search: "type[VectorSearch] | None" = None
-    """None if it cannot compare vectors, so that each process must mirror them in memory."""
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, func, select
 
 from coatcheck.errors import StoreError
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.embedded.keywords import Fts5Index
 from coatcheck.storage.embedded.leaving import Leaving, leaving
 from coatcheck.storage.postgres.database import PostgresDatabase
@@ -78,7 +79,7 @@ def _copy_table(table: Table, source: Leaving, db: Connection) -> None:
 def _copy_keywords(corpus: Corpus, source: Transaction, target: Transaction) -> None:
     for owner_id in source.db.scalars(select(owners.c.id)).all():
         for batch in batched(Fts5Index(source, owner_id).every(corpus)):
-            target.keywords(owner_id).add(corpus, dict(batch))
+            keyword_index(target, owner_id).add(corpus, dict(batch))
     indexed = select(INDEXES[corpus].c.id, INDEXES[corpus].c.owner_id)
     items = select(corpus.items.c.id, corpus.items.c.owner_id)
     _compare(corpus.terms, source.db, items, target.db, indexed)

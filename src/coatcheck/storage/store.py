@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
@@ -14,9 +14,6 @@ from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
 from coatcheck.storage.group_commit import GroupCommit
 from coatcheck.storage.mirrors import Mirrors
-
-if TYPE_CHECKING:
-    from coatcheck.storage.search import KeywordIndex, VectorSearch
 
 T = TypeVar("T")
 
@@ -41,13 +38,6 @@ class Transaction:
     @property
     def lineage(self) -> object:
         return self.database.lineage(self.db)
-
-    def keywords(self, owner_id: int) -> "KeywordIndex":
-        return self.database.keywords(self, owner_id)
-
-    def vector_search(self, owner_id: int, model: str) -> "VectorSearch | None":
-        search = self.database.vector_search
-        return search(self, owner_id, model) if search else None
 
 
 class Store:

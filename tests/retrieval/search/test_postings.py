@@ -7,6 +7,7 @@ from sqlalchemy import text
 
 from coatcheck.gateway.flows.importing import post_messages
 from coatcheck.retrieval.search.words import terms_of
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.embedded.postings import owned
 from coatcheck.storage.queries.selection import Selection
 
@@ -48,12 +49,14 @@ def test_the_order_is_that_of_fts5_as_the_inbox_grows(runtime, caller):
                     BY_FTS5, {"terms": match, "start": start or 0, "limit": limit}
                 )
 
-                assert tx.keywords(owner).search(terms, Selection(start), limit) == list(theirs)
+                assert keyword_index(tx, owner).search(terms, Selection(start), limit) == list(
+                    theirs
+                )
 
 
 def test_an_older_transaction_neither_sees_nor_hides_newer_messages(runtime, caller):
     def found(tx, term):
-        return len(tx.keywords(caller.owner.id).search([term], Selection(), 10))
+        return len(keyword_index(tx, caller.owner.id).search([term], Selection(), 10))
 
     post_messages(runtime, caller, [{"text": "rent lunch"}])
     with runtime.store.reading() as older:
@@ -71,4 +74,4 @@ def test_a_mention_needs_all_its_terms(runtime, caller):
     mentions = Selection(mentions=(("kesari", "cafe"), ("ils",)))
 
     with runtime.store.reading() as tx:
-        assert sorted(tx.keywords(caller.owner.id).search(["paid"], mentions, 10)) == [1, 4]
+        assert sorted(keyword_index(tx, caller.owner.id).search(["paid"], mentions, 10)) == [1, 4]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sqlalchemy import event
 
+from coatcheck.storage.backends import keyword_index, vector_search
 from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.postgres import vectors
 from coatcheck.storage.postgres.rotation import Rotation
@@ -28,7 +29,7 @@ def add_vectors(tx, owner_id, project, block, model="model"):
     )
     by_row = dict(zip(row_ids, block, strict=True))
     packed = {wording: by_row[row].tobytes() for wording, row in missing.items()}
-    tx.vector_search(owner_id, model).add(CHUNKS, packed)
+    vector_search(tx, owner_id, model).add(CHUNKS, packed)
     return by_row
 
 
@@ -47,7 +48,7 @@ def test_keyword_scores_are_those_of_the_embedded_store(store, tmp_path):
             add_chunks(tx, owner, "q", texts[30:])
             terms = ["w1", "w5", "w9", "w12", "absent", "it's & (odd"]
             return [
-                sorted(tx.keywords(owner).score_chunks(terms, scoping, 20).values())
+                sorted(keyword_index(tx, owner).score_chunks(terms, scoping, 20).values())
                 for scoping in (Scoping(), Scoping("q"))
             ]
 
@@ -77,7 +78,7 @@ def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monke
         stored, queries = unit(np.stack(list(by_row.values()))), unit(some(10))
         with store.reading() as tx:
             event.listen(tx.db, "before_cursor_execute", lambda *call: statements.append(call[2]))
-            among = tx.vector_search(owner_id, "model").among(scoping)
+            among = vector_search(tx, owner_id, "model").among(scoping)
             found = [among.nearest(query[None], 10, -1) for query in queries]
             restored = among.vectors_of(row_ids[:3].tolist())
             scans = "SELECT pg_stat_get_xact_numscans('chunk_vectors_hnsw_16'::regclass)"

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.ledger import UnreadMessage, as_decimal, open_book, unread_messages
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.accounts import Account, Kind
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.corrections import check_name

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from coatcheck.errors import InvalidInput, TooLarge
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.ingesting import (
     Ingestion,
     embed_documents,
@@ -14,7 +15,7 @@ from coatcheck.gateway.flows.documents.ingesting import (
 )
 from coatcheck.gateway.flows.indexing import Indexing
 from coatcheck.gateway.flows.reports import Counts, ImportReport, Problem, Progress, TakenFile
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ingest.duplicates import Verdict
 from coatcheck.masking.name_book import remember_names
 from coatcheck.retrieval.documents.model import Details

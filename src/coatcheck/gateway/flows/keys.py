@@ -9,9 +9,11 @@ from typing import Self
 
 from coatcheck.errors import Forbidden, InvalidInput, NotFound, Unauthorized
 from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.events import record_event
 from coatcheck.gateway.flows.limits import Limits
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.storage.queries import api_keys
 from coatcheck.storage.store import Transaction
 

@@ -8,8 +8,10 @@ from decimal import Decimal
 from typing import Self
 
 from coatcheck.errors import InvalidInput
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.events import record_now
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.accounts import Account
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.corrections import correct

@@ -1,6 +1,7 @@
 """Masking any text, for callers that talk to a model themselves."""
 
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.tally import current_tally
 from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.masker import MaskedText, Masker

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import msgspec
 
 from coatcheck.gateway.audit.reading import header_of, record_of
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.events import record_now
 from coatcheck.gateway.flows.ledger import as_listed, bring_up_to_date
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.entry_filter import EntryFilter
 from coatcheck.ledger.queries.readings import ReadingRows

@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass, replace
 
 from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.ledger import bring_up_to_date, tidy
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.corrections import check_category, check_currency, check_name
 from coatcheck.ledger.parties import party_key

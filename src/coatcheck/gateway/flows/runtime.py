@@ -3,8 +3,8 @@
 Each is built, and its library imported, on first use: listing keys should not load a model.
 """
 
+from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,19 +12,21 @@ from tzlocal import get_localzone_name
 
 from coatcheck.errors import InvalidInput, NotFound, SettingsError
 from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.audit.reading import header_of
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.erasure.expiry import use_session
-from coatcheck.gateway.flows.events import record_policy
-from coatcheck.gateway.flows.limits import Limits
+from coatcheck.gateway.flows.events import record_event
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.name_book import NameBook
 from coatcheck.masking.policy.amending import amend, amended_version
 from coatcheck.masking.policy.loading import load_policy
 from coatcheck.masking.policy.rules import Policy
-from coatcheck.masking.vault import Scope
 from coatcheck.prompts.tokens import CountTokens, load_encoding, token_counter
 from coatcheck.retrieval.owner import Owner, zone_named
 from coatcheck.storage.opening import open_store
-from coatcheck.storage.queries import vault
+from coatcheck.storage.queries import audit, vault
+from coatcheck.storage.store import Store, Transaction
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -38,24 +40,6 @@ if TYPE_CHECKING:
     from coatcheck.retrieval.search.hybrid import HybridSearch
 
 NO_EMBEDDINGS = "none"
-_LONGEST_NAME = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Caller:
-    owner: Owner
-    actor: str
-    """A key's id, or "cli"."""
-    scope_alias: str
-    session: str | None = None
-    limits: Limits = field(default_factory=Limits)
-
-    @property
-    def scope(self) -> Scope:
-        return Scope(self.owner.id, self.session)
-
-    def attribution(self, route: str) -> Attribution:
-        return Attribution(self.owner.id, self.owner.alias, self.actor, route, self.scope_alias)
 
 
 class Runtime:
@@ -193,8 +177,18 @@ class Runtime:
         return Egress(self.settings.provider_timeout)
 
 
-def check_identifier(what: str, name: str) -> None:
-    if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
-        raise InvalidInput(
-            f"{what} must be 1 to {_LONGEST_NAME} printable characters, with no space at an end."
-        )
+def record_policy(store: Store, policy: Policy, named: Mapping[str, Policy]) -> None:
+    """Whenever a process starts under other policies than the last ones recorded."""
+    versions = {"policy": policy.version, "named": {n: p.version for n, p in named.items()}}
+
+    def have_changed(tx: Transaction) -> bool:
+        last = audit.last_record(tx, "policy")
+        recorded = header_of(last) if last else {"policy": Policy().version, "named": {}}
+        return any(recorded.get(field) != value for field, value in versions.items())
+
+    with store.reading() as tx:
+        if not have_changed(tx):
+            return
+    with store.writing() as tx:
+        if have_changed(tx):
+            record_event(tx, "policy", Attribution.of_operator("settings", "start"), **versions)

@@ -6,10 +6,11 @@ from itertools import zip_longest
 from typing import Self
 
 from coatcheck.errors import InvalidInput, TooLarge
-from coatcheck.gateway.flows.days import check_days
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_days, check_identifier
 from coatcheck.gateway.flows.documents.finding import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.gateway.flows.ledger import tidy
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ingest.removal import remove_messages
 from coatcheck.retrieval.message import message_with_id
 from coatcheck.retrieval.search.hybrid import Hit

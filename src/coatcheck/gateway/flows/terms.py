@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 from coatcheck.errors import InvalidInput, NotFound, TooLarge
 from coatcheck.gateway.audit.log import Attribution
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.events import record_event
-from coatcheck.gateway.flows.runtime import Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.policy.amending import TermRule, amend, amended_version, holds_any
 from coatcheck.masking.policy.rules import Policy

@@ -1,7 +1,8 @@
 """The one flow that restores from a whole scope, which is why each use is recorded."""
 
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.events import record_event
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.restoring.exact import Unmasked, unmask

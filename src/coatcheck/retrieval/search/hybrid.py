@@ -14,6 +14,7 @@ from coatcheck.retrieval.search.embedders import Embedder, EmbeddingFailed, Vect
 from coatcheck.retrieval.search.reranking import MOST_PAIRS, Reranker
 from coatcheck.retrieval.search.vector_index import selecting
 from coatcheck.retrieval.search.words import terms_of
+from coatcheck.storage.backends import keyword_index, vector_search
 from coatcheck.storage.queries.chunks import ChunkRows
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.queries.sources import Scoping
@@ -73,7 +74,7 @@ class HybridSearch:
         self, tx: Transaction, owner_id: int, query: str, selection: Selection, limit: int
     ) -> Found[Hit]:
         depth = max(limit + 1, _LEAST_CANDIDATES)
-        rankings = [tx.keywords(owner_id).search(_terms(query), selection, depth)]
+        rankings = [keyword_index(tx, owner_id).search(_terms(query), selection, depth)]
         vector, warnings = self._embed(query)
         if vector is not None:
             with self._selecting(tx, owner_id, selection) as selected:
@@ -88,7 +89,7 @@ class HybridSearch:
         self, tx: Transaction, owner_id: int, query: str, scoping: Scoping, limit: int
     ) -> Found[ChunkHit]:
         depth, terms = max(limit + 1, _LEAST_CHUNK_CANDIDATES), _terms(query)
-        by_keyword = tx.keywords(owner_id).score_chunks(terms, scoping, depth)
+        by_keyword = keyword_index(tx, owner_id).score_chunks(terms, scoping, depth)
         ranking = Ranking(by_keyword, ChunkRows(tx, owner_id).placings)
         vector, warnings = self._embed(query)
         if vector is None:
@@ -119,7 +120,7 @@ class HybridSearch:
     ) -> AbstractContextManager[Candidates]:
         """From the database if it can compare vectors, or else from their mirror in memory."""
         model = self._embedder.name if self._embedder else ""
-        if search := tx.vector_search(owner_id, model):
+        if search := vector_search(tx, owner_id, model):
             return nullcontext(search.among(wanted))
         return selecting(tx, owner_id, model, wanted)
 

@@ -6,9 +6,9 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from coatcheck.storage.ordering import Positions
 from coatcheck.retrieval.search.embedders import Vectors
 
-Positions = NDArray[np.int64]
 
 LARGE = 20_000
 """With fewer allowed vectors than this, an exact search is about as quick as the graph."""

@@ -18,7 +18,6 @@ from coatcheck.storage.embedded.folder import (
     discard_unfinished_backup,
     locked_keyring,
 )
-from coatcheck.storage.embedded.keywords import Fts5Index
 from coatcheck.storage.private_files import OWNER_ONLY
 
 LOCK_WAIT_SECONDS = 30
@@ -48,8 +47,6 @@ _CAUSES = {
 
 
 class EmbeddedDatabase(Database):
-    keywords = Fts5Index
-
     def __init__(self, home: Path, key: bytes) -> None:
         self.home = home
         self._engine = _create_engine(home / DATABASE_FILE, key)

@@ -19,8 +19,6 @@ from coatcheck.storage.migrate import NEWER_STORE, newest_version
 from coatcheck.storage.postgres.connections import Server, WatchedConnection
 from coatcheck.storage.postgres.failures import Silent, explain, read_only, unusable
 from coatcheck.storage.postgres.keyring import KeyringRow
-from coatcheck.storage.postgres.keywords import FullTextIndex
-from coatcheck.storage.postgres.vectors import PgVectorSearch
 
 MOST_READERS = 10
 # A gateway that freezes while it holds a lock loses it after this long.
@@ -66,9 +64,6 @@ class Examined(NamedTuple):
 
 
 class PostgresDatabase(Database):
-    keywords = FullTextIndex
-    vector_search = PgVectorSearch
-
     def __init__(self, url: str) -> None:
         self.identity: UUID | None = None
         """That of the keyring which this process has opened."""

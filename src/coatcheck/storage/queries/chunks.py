@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, exists, insert, select, update
 
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.queries.corpora import CHUNKS
 from coatcheck.storage.queries.sources import Scoping, SourceRows
@@ -52,7 +53,7 @@ class ChunkRows:
         ]
         self._tx.db.execute(insert(chunks), rows)
         by_row = dict(zip(self.of_source(source_row), new, strict=True))
-        self._tx.keywords(self._owner_id).add(CHUNKS, {r: c.terms for r, c in by_row.items()})
+        keyword_index(self._tx, self._owner_id).add(CHUNKS, {r: c.terms for r, c in by_row.items()})
         keys = [
             {"owner_id": self._owner_id, "chunk_id": row_id, "lookup": self._lookup("key", key)}
             for row_id, chunk in by_row.items()
@@ -68,7 +69,7 @@ class ChunkRows:
         for batch in batched(row.wording for row in removed):
             unused = delete(chunk_vectors).where(chunk_vectors.c.wording.in_(batch), ~is_shared)
             self._tx.db.execute(unused)
-        self._tx.keywords(self._owner_id).remove(CHUNKS, (row.id for row in removed))
+        keyword_index(self._tx, self._owner_id).remove(CHUNKS, (row.id for row in removed))
 
     def set_priorities(self, source_row: int, priorities: Sequence[int]) -> None:
         pairs = zip(self.of_source(source_row), priorities, strict=True)

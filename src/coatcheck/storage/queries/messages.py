@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.queries import owners
 from coatcheck.storage.queries.corpora import MESSAGES
 from coatcheck.storage.queries.prepared import KEYS, Prepared, Row
@@ -76,7 +77,7 @@ class MessageRows:
             row_id for (row_id,) in _ADDED.rows(self._tx, owner=self._owner_id, after=newest)
         ]
         terms = {row_id: message.terms for row_id, message in zip(row_ids, new, strict=True)}
-        self._tx.keywords(self._owner_id).add(MESSAGES, terms)
+        keyword_index(self._tx, self._owner_id).add(MESSAGES, terms)
         return row_ids
 
     def remove(self, row_id: int) -> None:
@@ -84,7 +85,7 @@ class MessageRows:
         wording = self._tx.db.execute(removing.returning(messages.c.wording)).scalar_one()
         still_used = exists().where(messages.c.wording == wording)
         self._tx.db.execute(delete(vectors).where(vectors.c.wording == wording, ~still_used))
-        self._tx.keywords(self._owner_id).remove(MESSAGES, [row_id])
+        keyword_index(self._tx, self._owner_id).remove(MESSAGES, [row_id])
         owners.start_revision(self._tx, self._owner_id)
 
     def generated_id(self, fingerprint: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, insert, select
 
+from coatcheck.storage.backends import vector_search
 from coatcheck.storage.queries.corpora import CHUNKS, MESSAGES, Corpus
 from coatcheck.storage.queries.prepared import Prepared
 from coatcheck.storage.store import Transaction
@@ -45,7 +46,7 @@ def add(
     new = {wording: vector for wording, vector in by_wording.items() if wording in wanted}
     if not new:
         return
-    if search := tx.vector_search(owner_id, model):
+    if search := vector_search(tx, owner_id, model):
         search.add(corpus, new)
     else:
         rows = [

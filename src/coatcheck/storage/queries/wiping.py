@@ -2,6 +2,7 @@
 
 from sqlalchemy import Table, delete, select
 
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.queries.corpora import MESSAGES
 from coatcheck.storage.schema import audit_segments, messages, metadata, sessions, tombstones, vault
 from coatcheck.storage.store import Transaction
@@ -10,7 +11,7 @@ from coatcheck.storage.store import Transaction
 def wipe_owner(tx: Transaction, owner_id: int) -> None:
     """Tombstones stay, and audit segments are erased by a record of the log."""
     row_ids = tx.db.scalars(select(messages.c.id).where(messages.c.owner_id == owner_id)).all()
-    tx.keywords(owner_id).remove(MESSAGES, row_ids)
+    keyword_index(tx, owner_id).remove(MESSAGES, row_ids)
     for table in _tables_with("owner_id"):
         if table not in (audit_segments, tombstones):
             tx.db.execute(delete(table).where(table.c.owner_id == owner_id))

@@ -11,7 +11,8 @@ from coatcheck.prompts.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.gateway.flows.accounts import LedgerAccount
-    from coatcheck.gateway.flows.runtime import Caller, Runtime
+    from coatcheck.gateway.flows.caller import Caller
+    from coatcheck.gateway.flows.runtime import Runtime
 
 _MOST_SHOWN_ACCOUNTS = 12
 HOW_TO_SETTLE = (

@@ -27,7 +27,8 @@ from coatcheck.prompts.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.gateway.flows.asking.results import Answer, Question
-    from coatcheck.gateway.flows.runtime import Caller, Runtime
+    from coatcheck.gateway.flows.caller import Caller
+    from coatcheck.gateway.flows.runtime import Runtime
 
 _MOST_SHOWN_SOURCES = 5
 

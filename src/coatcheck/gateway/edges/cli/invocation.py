@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from coatcheck.gateway.flows.runtime import Caller, Runtime
+    from coatcheck.gateway.flows.caller import Caller
+    from coatcheck.gateway.flows.runtime import Runtime
     from coatcheck.gateway.settings import Settings
     from coatcheck.storage.queries.sources import Scoping
 

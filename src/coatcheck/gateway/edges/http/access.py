@@ -14,9 +14,10 @@ from litestar.params import HeaderParameter
 from litestar.types import Scope
 
 from coatcheck.errors import Forbidden
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.keys import Key, Role, authenticate, caller_for
 from coatcheck.gateway.flows.logins import Login, key_of_login
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 
 LOGIN_COOKIE = "coatcheck_login"
 SCHEMES = {

@@ -15,7 +15,8 @@ from coatcheck.gateway.dialects.asking import ASK_DIALECTS, Piece
 from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.flows.asking.preparing import Ready, prepare
 from coatcheck.gateway.flows.asking.results import Answer, AskEvent, Delta, Question, Started
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.ledger.formulas.functions import ledger_functions, message_functions
 from coatcheck.masking.detection.context import Context, Profile

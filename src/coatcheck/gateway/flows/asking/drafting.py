@@ -9,9 +9,10 @@ from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.results import Question
 from coatcheck.gateway.flows.asking.retrieving import Focus, retrieve
 from coatcheck.gateway.flows.asking.shortlisting import shortlist
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.blocks import SecondLook
 from coatcheck.gateway.flows.masking import context_for
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.detection.context import Profile

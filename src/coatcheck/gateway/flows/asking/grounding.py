@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coatcheck.gateway.flows.asking.results import Question
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.attachments import read_attachments
 from coatcheck.gateway.flows.documents.excerpts import (
     Excerpt,
@@ -11,7 +12,7 @@ from coatcheck.gateway.flows.documents.excerpts import (
     stored_excerpts,
 )
 from coatcheck.gateway.flows.documents.finding import find_chunks
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.context import Context
 from coatcheck.retrieval.documents.model import Document
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from coatcheck.gateway.flows.runtime import Caller
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.masking.placeholders import PLACEHOLDER, Masked
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.storage.queries import turns

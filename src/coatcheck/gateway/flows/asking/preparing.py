@@ -12,9 +12,11 @@ from coatcheck.gateway.flows.asking.history import Conversation, History
 from coatcheck.gateway.flows.asking.prompting import Prompt, compose
 from coatcheck.gateway.flows.asking.results import Answer, Question
 from coatcheck.gateway.flows.asking.web_search import search_the_web, wants_the_web
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.ledger import bring_up_to_date
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.flows.searching import Match, check_period, check_query
 from coatcheck.ledger.categories.catalogue import CATEGORIES
 from coatcheck.ledger.questions.answers import answer_locally

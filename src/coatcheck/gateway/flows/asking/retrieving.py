@@ -14,6 +14,7 @@ from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.owner import Owner
 from coatcheck.retrieval.search.hybrid import Found, Hit
 from coatcheck.retrieval.search.words import terms_of
+from coatcheck.storage.backends import keyword_index
 from coatcheck.storage.outlines import MessageOutlines
 from coatcheck.storage.queries.selection import Selection
 from coatcheck.storage.store import Transaction
@@ -65,7 +66,7 @@ def retrieve(
     if not (found.has_more or focus.parties) and _MONEY_TERMS & set(terms_of(question.text)):
         found = _with_latest_payments(tx, owner, selection, found, limit)
     private = replace(selection, topics=frozenset(Topic) - _shared_topics(owner))
-    if tx.keywords(owner.id).search(terms_of(question.text), private, limit=1):
+    if keyword_index(tx, owner.id).search(terms_of(question.text), private, limit=1):
         found.warnings.append(_WITHHELD)
     return found
 

@@ -17,7 +17,8 @@ from coatcheck.gateway.egress.upstreams import Upstream
 from coatcheck.gateway.flows.asking.drafting import Draft
 from coatcheck.gateway.flows.asking.grounding import WebPage
 from coatcheck.gateway.flows.asking.results import Question
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.vault import Vault
 from coatcheck.retrieval.documents.prose import Block, clean_name, one_line, prose_document

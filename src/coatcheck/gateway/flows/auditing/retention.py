@@ -7,8 +7,9 @@ from coatcheck.errors import NotFound
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.audit.reading import header_of
 from coatcheck.gateway.flows.auditing.scanning import scan_log
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.erasure.eraser import Eraser
-from coatcheck.gateway.flows.runtime import Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.storage.queries import audit, audit_bodies, owners
 from coatcheck.storage.store import Transaction
 

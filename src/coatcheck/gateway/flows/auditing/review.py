@@ -11,7 +11,8 @@ from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.gateway.audit import log
 from coatcheck.gateway.audit.reading import header_of, record_of
 from coatcheck.gateway.flows.auditing.period import Period
-from coatcheck.gateway.flows.runtime import Runtime, check_identifier
+from coatcheck.gateway.flows.days import check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.storage.queries import audit, owners
 from coatcheck.storage.queries.batches import batched
 from coatcheck.storage.store import Transaction

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coatcheck.gateway.flows.asking.results import Answer
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.demo.sample_inbox import sample_inbox
 from coatcheck.gateway.flows.importing import post_messages
 from coatcheck.gateway.flows.masking import mask_text
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Settings
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.vault import Vault

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.finding import ChunkMatch
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.findings import Finding
 from coatcheck.prompts.data_block import MOST_ROWS

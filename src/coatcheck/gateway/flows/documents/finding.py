@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.retrieval.documents.details import check_label
 from coatcheck.retrieval.documents.model import DEFAULT_PRIORITY, Link, Source
 from coatcheck.retrieval.documents.passages import Passage, StoredPassage

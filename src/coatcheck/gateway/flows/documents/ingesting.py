@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from coatcheck.errors import InvalidInput, MaskingFailed
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.attachments import Attachment
 from coatcheck.gateway.flows.masking import context_for
 from coatcheck.gateway.flows.reports import ImportReport, Problem, Progress, TakenFile
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.name_book import names_in, remember_names
 from coatcheck.retrieval.documents import limits, paths

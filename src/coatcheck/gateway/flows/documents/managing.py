@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.documents.finding import ChunkMatch, check_scoping
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.retrieval.documents.content_folder.checking import Disagreement, disagreements
 from coatcheck.retrieval.documents.content_folder.writing import folder_files
 from coatcheck.retrieval.documents.details import check_label

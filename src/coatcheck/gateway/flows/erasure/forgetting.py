@@ -8,9 +8,11 @@ from dataclasses import replace
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.audit.reading import header_of
 from coatcheck.gateway.flows.auditing.retention import segments_only_in
+from coatcheck.gateway.flows.caller import Caller
+from coatcheck.gateway.flows.days import check_identifier
 from coatcheck.gateway.flows.erasure.eraser import Eraser, Forgotten, holds
 from coatcheck.gateway.flows.ledger import tidy
-from coatcheck.gateway.flows.runtime import Caller, Runtime, check_identifier
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.records import Report
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key

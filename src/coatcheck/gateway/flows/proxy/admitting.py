@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.egress.outbound import Structure
-from coatcheck.gateway.flows.runtime import Caller
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.settings import Protocol
 
 _MODEL = re.compile(r"@?[A-Za-z0-9_.:/+-]{1,200}(?:@[A-Za-z0-9-]{1,40})?")

@@ -11,6 +11,7 @@ from typing import Self
 from coatcheck.errors import NotFound
 from coatcheck.gateway.dialects.dialect import Dialect
 from coatcheck.gateway.dialects.shapes import Json, Leaf
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.documents.blocks import (
     Blocks,
     SecondLook,
@@ -23,7 +24,7 @@ from coatcheck.gateway.flows.documents.finding import check_scoping, find_chunks
 from coatcheck.gateway.flows.proxy.masking import MaskedRequest
 from coatcheck.gateway.flows.proxy.outline import Outline, Slot
 from coatcheck.gateway.flows.proxy.recalling import Recalled
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.flows.searching import LONGEST_QUERY
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.kinds import LITERAL

@@ -10,9 +10,10 @@ from coatcheck.errors import InvalidInput
 from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.outbound import write_json
 from coatcheck.gateway.egress.upstreams import named_upstreams, upstream_for, upstream_for_listing
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.proxy.admitting import checked_model, forwarded_headers
 from coatcheck.gateway.flows.proxy.relaying import Relay
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Protocol
 
 _PATHS = {"openai": "/models", "anthropic": "/v1/models"}

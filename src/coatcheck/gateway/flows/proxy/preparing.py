@@ -12,6 +12,7 @@ from coatcheck.gateway.dialects.shapes import Json
 from coatcheck.gateway.egress.clearing import Clearance, Outgoing, clear
 from coatcheck.gateway.egress.outbound import Opaque, serialise
 from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.events import recording_refusals
 from coatcheck.gateway.flows.proxy.admitting import checked_model, forwarded_headers
 from coatcheck.gateway.flows.proxy.grounding import (
@@ -29,7 +30,7 @@ from coatcheck.gateway.flows.proxy.recalling import Recalled, recall
 from coatcheck.gateway.flows.proxy.sent import Sent
 from coatcheck.gateway.flows.proxy.walking import RequestWalk
 from coatcheck.gateway.flows.proxy.wire import read_request
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.masking.detection.context import Context
 from coatcheck.masking.name_book import remember_names
 from coatcheck.masking.vault import Vault

@@ -28,11 +28,12 @@ from coatcheck.gateway.edges.http.access import (
     provide_runtime,
 )
 from coatcheck.gateway.edges.http.failures import describe, headers_for
+from coatcheck.gateway.flows.caller import Caller
 from coatcheck.gateway.flows.proxy.exchange import Exchange
 from coatcheck.gateway.flows.proxy.models import prepare_listing
 from coatcheck.gateway.flows.proxy.preparing import ProxyRequest, Ready, prepare
 from coatcheck.gateway.flows.proxy.relaying import AUDIT_HEADER, JSON, Relay
-from coatcheck.gateway.flows.runtime import Caller, Runtime
+from coatcheck.gateway.flows.runtime import Runtime
 from coatcheck.gateway.settings import Protocol
 
 AnyRequest = Request[Any, Any, Any]
