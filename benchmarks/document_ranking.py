@@ -13,12 +13,12 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean, median
 
-from coatcheck.gateway.flows.documents.ingesting import ingest_text
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.flows.searching import search_documents
-from coatcheck.gateway.settings import Settings
-from coatcheck.retrieval.documents.model import Details
-from coatcheck.storage.queries.sources import Scoping
+from coatcheck.admin.services import Services
+from coatcheck.formats.documents.model import Details
+from coatcheck.gateway.search import search_documents
+from coatcheck.ingest.documents import ingest_text
+from coatcheck.retrieval.queries.sources import Scoping
+from coatcheck.settings import Settings
 
 
 def read(path: str) -> list[dict]:
@@ -34,18 +34,25 @@ def ndcg(ranked: list[str], relevant: set[str]) -> float:
 def main(documents: str, queries: str, database_url: str | None = None) -> None:
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(Runtime(Settings(home=Path(home), database_url=database_url))) as runtime,
+        closing(Services(Settings(home=Path(home), database_url=database_url))) as services,
     ):
-        caller = runtime.caller("me", "benchmark")
+        caller = services.caller("me", "benchmark")
         for document in read(documents):
             if document["text"].strip():
                 ingest_text(
-                    runtime, caller, document["id"], document["text"], Details(), embed=True
+                    services.intake(),
+                    caller,
+                    document["id"],
+                    document["text"],
+                    Details(),
+                    embed=True,
                 )
         scores, seconds = [], []
         for query in read(queries):
             began = time.perf_counter()
-            matches = search_documents(runtime, caller, query["text"], 50, Scoping()).matches
+            matches = search_documents(
+                services.finder, caller, query["text"], 50, Scoping()
+            ).matches
             seconds.append(time.perf_counter() - began)
             # A document ranks where its best chunk does.
             ranked = list(dict.fromkeys(match.source for match in matches))

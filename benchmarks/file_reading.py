@@ -20,8 +20,8 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from benchmarks.inbox import Inbox
-from coatcheck.retrieval.readers.files import read_messages
-from coatcheck.retrieval.readers.rows import IncomingMessage, ReadOptions
+from coatcheck.formats.files import read_messages
+from coatcheck.formats.rows import IncomingMessage, ReadOptions
 
 Messages = Iterator[dict[str, str]]
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
-from coatcheck.retrieval.search.vector_space import LARGE, VectorSpace
-from coatcheck.storage.backends import vector_search
-from coatcheck.storage.postgres.opening import open_postgres
-from coatcheck.storage.queries import owners
-from coatcheck.storage.queries.chunks import ChunkRows, NewChunk
-from coatcheck.storage.queries.corpora import CHUNKS
-from coatcheck.storage.queries.sources import Scoping, SourceEntry, SourceRows
+from coatcheck.retrieval.index.backends import vector_search
+from coatcheck.retrieval.index.faiss import LARGE, VectorSpace
+from coatcheck.retrieval.queries.chunks import ChunkRows, NewChunk
+from coatcheck.retrieval.queries.filters import CHUNKS
+from coatcheck.retrieval.queries.sources import NewSource, Scoping, SourceRows
+from coatcheck.storage import owners
+from coatcheck.storage.postgres.database import open_postgres
 from coatcheck.storage.store import Store
 
 QUERIES = 100
@@ -100,8 +100,8 @@ class InPostgres:
         return source, list(packed)
 
 
-def _entry(name: str, is_active: bool = True) -> SourceEntry:
-    return SourceEntry(name, name, "project", "type", None, is_active, b"")
+def _entry(name: str, is_active: bool = True) -> NewSource:
+    return NewSource(name, name, "project", "type", None, is_active, b"")
 
 
 def as_stored(vectors: np.ndarray) -> np.ndarray:

@@ -32,7 +32,7 @@ from benchmarks.inbox_import import run_import
 from benchmarks.inbox_questions import Asked, varied_questions
 from benchmarks.proxy.texts import Texts
 from benchmarks.servers import Server, gateway
-from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
+from coatcheck.retrieval.embedders import DEFAULT_MODEL, load_embedder
 
 WARM_UP = 10
 AT_ONCE = 16

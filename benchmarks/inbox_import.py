@@ -26,7 +26,7 @@ import numpy as np
 
 from benchmarks.inbox import Inbox
 from benchmarks.servers import COATCHECK, gateway
-from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
+from coatcheck.retrieval.embedders import DEFAULT_MODEL, load_embedder
 
 ZONE = "Asia/Kolkata"
 

@@ -15,11 +15,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from benchmarks.inbox import Inbox, Payment
-from coatcheck.gateway.flows.asking.preparing import prepare
-from coatcheck.gateway.flows.asking.results import Question
-from coatcheck.gateway.flows.importing import import_files
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.services import Services
+from coatcheck.gateway.ask.answer import prepare
+from coatcheck.gateway.ask.question import Question
+from coatcheck.ingest.imports import import_files
+from coatcheck.settings import Settings
 
 Figures = dict[str | None, Decimal]
 Where = Callable[[Payment], bool]
@@ -85,17 +85,17 @@ def measure(size: int, folder: Path) -> None:
     inbox, export = Inbox(size), folder / "inbox.jsonl"
     with export.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(message) + "\n" for message in inbox.messages())
-    with closing(Runtime(Settings(home=folder / "home", timezone="Asia/Kolkata"))) as runtime:
-        runtime.warm_up()
-        caller, began = runtime.caller("me", "benchmark"), time.perf_counter()
-        import_files(runtime, caller, [export])
+    with closing(Services(Settings(home=folder / "home", timezone="Asia/Kolkata"))) as services:
+        services.warm_up()
+        caller, began = services.caller("me", "benchmark"), time.perf_counter()
+        import_files(services.intake(), caller, [export])
         imported = time.perf_counter() - began
         right, tokens, seconds = [], [], []
         for question, truth in questions(inbox):
             began = time.perf_counter()
-            answer = prepare(runtime, caller, Question(question))
+            answer = prepare(services.gateway(), caller, Question(question))
             seconds.append(time.perf_counter() - began)
-            tokens.append(runtime.count_tokens(answer.prompt))
+            tokens.append(services.tokens.count(answer.prompt))
             figures = [figure for c in answer.calculations for figure in c.figures]
             got = {f.currency: Decimal(f.value) for f in figures if Decimal(f.value)}
             right.append(bool(answer.calculations) and got == truth)

@@ -15,8 +15,8 @@ from typing import Any
 
 from coatcheck.ledger.reading.facts import Reading
 from coatcheck.ledger.reading.reader import read_message
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy.rules import Policy
 
 RIGHT = "payments: right"

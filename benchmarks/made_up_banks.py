@@ -15,11 +15,11 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from coatcheck.gateway.flows.accounts import check_ledger, list_accounts
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.ledger import Filters, list_entries, list_unread
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.services import Services
+from coatcheck.ingest.imports import post_messages
+from coatcheck.ledger.listing import Filters, list_entries, list_unread
+from coatcheck.ledger.standing import check_ledger, list_accounts
+from coatcheck.settings import Settings
 
 ALPHABETS = [
     ("bdfgklmnprstvz", "aeiou"),
@@ -133,11 +133,13 @@ def messages_of(truths: list[Truth]) -> list[dict[str, str]]:
     return sorted((m for truth in truths for m in truth.messages), key=lambda m: m["received_at"])
 
 
-def score(runtime: Runtime, owner: str, truths: list[Truth]) -> Counter[str]:
-    caller = runtime.caller(owner, "benchmark")
-    post_messages(runtime, caller, messages_of(truths))
-    entries = {entry.id: entry for entry in list_entries(runtime, caller, Filters()).entries}
-    doubts = {message.id for message in list_unread(runtime, caller)}
+def score(services: Services, owner: str, truths: list[Truth]) -> Counter[str]:
+    caller = services.caller(owner, "benchmark")
+    post_messages(services.intake(), caller, messages_of(truths))
+    entries = {
+        entry.id: entry for entry in list_entries(services.ledgers, caller, Filters()).entries
+    }
+    doubts = {message.id for message in list_unread(services.ledgers, caller)}
     count: Counter[str] = Counter()
     for truth in (truth for truth in truths if truth.messages):
         ids = [message["id"] for message in truth.messages]
@@ -148,7 +150,10 @@ def score(runtime: Runtime, owner: str, truths: list[Truth]) -> Counter[str]:
         count["right" if is_right else "a doubt" if doubts & set(ids) else "wrong"] += 1
         count["party right"] += is_right and found[0].party == truth.party
         count["verified"] += is_right and found[0].verified
-    accounts, check = list_accounts(runtime, caller), check_ledger(runtime, caller)
+    accounts, check = (
+        list_accounts(services.ledgers, caller),
+        check_ledger(services.ledgers, caller),
+    )
     closing = next(truth.balance for truth in reversed(truths) if truth.messages)
     count["inboxes"] += 1
     count["one account, true balance"] += [Decimal(a.balance or 0) for a in accounts] == [closing]
@@ -169,11 +174,11 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(home=Path(folder), embedding_model="none", timezone="UTC")
-        with closing(Runtime(settings)) as runtime:
+        with closing(Services(settings)) as services:
             for trial, (title, history) in enumerate(trials.items()):
                 count: Counter[str] = Counter()
                 for seed in range(banks):
-                    count += score(runtime, f"{trial}-{seed}", history(MadeUpBank(seed), seed))
+                    count += score(services, f"{trial}-{seed}", history(MadeUpBank(seed), seed))
                 print(f"{title}: {count['payments']:,} payments from {banks} banks")
                 for name in ("right", "a doubt", "wrong", "party right", "verified"):
                     print(f"  {name:28}{count[name] / count['payments']:7.1%}")

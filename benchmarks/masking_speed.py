@@ -15,8 +15,8 @@ import tldextract
 from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy.rules import Policy
 
 PIPELINE = "en_core_web_sm"

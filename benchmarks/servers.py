@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-COATCHECK = (sys.executable, "-c", "from coatcheck.gateway.edges.cli.main import main; main()")
+COATCHECK = (sys.executable, "-c", "from coatcheck.cli.main import main; main()")
 
 
 @dataclass(frozen=True)

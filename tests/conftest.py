@@ -33,7 +33,7 @@ def _own_settings(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def embedder():
-    from coatcheck.retrieval.search.embedders import DEFAULT_MODEL, load_embedder
+    from coatcheck.retrieval.embedders import DEFAULT_MODEL, load_embedder
 
     return load_embedder(DEFAULT_MODEL) or pytest.fail("Run `coatcheck setup` first.")
 
@@ -52,35 +52,35 @@ def provider():
 
 
 @pytest.fixture
-def open_runtime(embedder, count_tokens, database_url):
+def open_services(embedder, count_tokens, database_url):
     """Opens the test's store with these settings. Models are loaded once for all tests."""
-    from coatcheck.gateway.flows.runtime import Runtime
-    from coatcheck.gateway.settings import load_settings
+    from coatcheck.admin.services import Services
+    from coatcheck.settings import load_settings
 
     with ExitStack() as stack:
 
         def open_(**given):
-            runtime = stack.enter_context(closing(Runtime(load_settings(given))))
-            runtime.count_tokens = count_tokens
+            services = stack.enter_context(closing(Services(load_settings(given))))
+            services.tokens.count = count_tokens
             if "embedding_model" not in given:
-                runtime.embedder = embedder
-            return runtime
+                services.finder.embedder = embedder
+            return services
 
         yield open_
 
 
 @pytest.fixture
-def runtime(open_runtime):
-    return open_runtime()
+def services(open_services):
+    return open_services()
 
 
 @pytest.fixture
-def caller(runtime):
-    return runtime.caller("me", "test")
+def caller(services):
+    return services.caller("me", "test")
 
 
 @pytest.fixture
-def start_gateway(open_runtime, provider):
+def start_gateway(open_services, provider):
     """Starts a server whose provider is the recording one, unless the settings say otherwise."""
     from tests.support.gateway import Gateway
 
@@ -88,7 +88,7 @@ def start_gateway(open_runtime, provider):
 
         def start(**given):
             usual = {"openai_base_url": f"{provider.url}/v1", "openai_api_key": "sk-upstream"}
-            return stack.enter_context(closing(Gateway(open_runtime(**(usual | given)))))
+            return stack.enter_context(closing(Gateway(open_services(**(usual | given)))))
 
         yield start
 
@@ -101,7 +101,7 @@ def gateway(start_gateway):
 @pytest.fixture
 def run(database_url):
     """Runs the real command in this process, and checks how it exits."""
-    from coatcheck.gateway.edges.cli.main import coatcheck
+    from coatcheck.cli.main import coatcheck
 
     def run_(*arguments, stdin=None, exits=0):
         result = CliRunner().invoke(

@@ -96,7 +96,7 @@ def _run(
     cue: str | None,
     telling: Connection,
 ) -> None:
-    from coatcheck.gateway.edges.cli.main import main
+    from coatcheck.cli.main import main
 
     threading.Thread(target=_end_with_the_script, daemon=True).start()
     os.environ.clear()

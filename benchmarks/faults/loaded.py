@@ -4,8 +4,8 @@ import importlib
 import pkgutil
 
 import coatcheck
-from coatcheck.masking.detection.context import Context
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.prompts.tokens import load_encoding
 

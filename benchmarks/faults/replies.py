@@ -19,7 +19,7 @@ Request = dict[str, Any]
 
 _MEGABYTE = 1 << 20
 _SECONDS_A_DRIP = 0.02
-_SHORT_REPLIES = {"coatcheck.gateway.egress.sending._TIMEOUTS_IN_A_REPLY": 1.2}
+_SHORT_REPLIES = {"coatcheck.gateway.egress.client._TIMEOUTS_IN_A_REPLY": 1.2}
 
 
 def _sends(pieces: Callable[[Request], Iterable[bytes]], pause: float = 0) -> Behaviour:

@@ -5,13 +5,11 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.documents.extraction import extract_text
-from coatcheck.retrieval.documents.sorting import is_document
-from coatcheck.retrieval.readers.contacts import is_contacts_file, read_contacts
-from coatcheck.retrieval.readers.files import read_messages
-from coatcheck.retrieval.readers.limits import MAX_TEXT_LENGTH
-from coatcheck.retrieval.readers.rows import IncomingMessage, ReadOptions
-from coatcheck.retrieval.readers.sources import HeldFile
+from coatcheck.formats.contacts import is_contacts_file, read_contacts
+from coatcheck.formats.documents.extraction import extract_text, is_document
+from coatcheck.formats.files import read_messages
+from coatcheck.formats.rows import MAX_TEXT_LENGTH, IncomingMessage, ReadOptions
+from coatcheck.formats.sources import HeldFile
 from tests.support.documents import archive, unpacked, xlsx
 
 _OPTIONS = ReadOptions(ZoneInfo("Asia/Kolkata"))

@@ -12,20 +12,20 @@ from pathlib import Path
 from typing import Any, AnyStr
 
 from benchmarks.inbox import Inbox
-from coatcheck.gateway.egress.sse import EventDecoder
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.services import Services
+from coatcheck.gateway.egress.replies import EventDecoder
+from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.masking.findings import Money
+from coatcheck.masking.placeholders import Value
 from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.restoring.reply import ReplyRestorer
-from coatcheck.masking.values import Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.cleaning import split_log, strip_noise
 from coatcheck.prompts.formulas.lookups import LookupFunction
 from coatcheck.prompts.json_writer import JsonWriter
-from coatcheck.prompts.message_format import quoted
+from coatcheck.prompts.layout import quoted
+from coatcheck.settings import Settings
 
 VALUES = {
     "#amount_1": Value("amount", "1,250.50", Money(Decimal("1250.50"), "INR", "Rs.")),
@@ -106,10 +106,10 @@ def _proxy_writer() -> AnswerWriter:
 def _ledger() -> Mapping[str, LookupFunction]:
     home = tempfile.TemporaryDirectory()
     atexit.register(home.cleanup)
-    runtime = Runtime(Settings(home=Path(home.name), embedding_model="none"))
-    caller = runtime.caller("me", "fuzz")
-    post_messages(runtime, caller, list(Inbox(30).messages()))
-    return ledger_functions(runtime.store, caller.owner)
+    services = Services(Settings(home=Path(home.name), embedding_model="none"))
+    caller = services.caller("me", "fuzz")
+    post_messages(services.intake(), caller, list(Inbox(30).messages()))
+    return ledger_functions(services.store, caller.owner)
 
 
 def _text(data: bytes) -> str:

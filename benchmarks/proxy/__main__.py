@@ -18,10 +18,10 @@ from benchmarks.proxy.peers import PEERS, peer
 from benchmarks.proxy.provider import provider
 from benchmarks.proxy.texts import MESSAGES, Texts
 from benchmarks.servers import Server, gateway
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import load_settings
-from coatcheck.masking.values import Value
+from coatcheck.admin.services import Services
+from coatcheck.masking.placeholders import Value
 from coatcheck.masking.vault import Vault
+from coatcheck.settings import load_settings
 
 DIRECT, OURS, FULL = "direct", "coatcheck", "full vault"
 RATE = f"Requests/s, {measures.AT_ONCE} at once"
@@ -34,12 +34,12 @@ MEASURES: dict[str, tuple[Callable[[Server, Texts], Awaitable[list[float]]], str
 
 
 def fill_vault(home: Path, entries: int) -> None:
-    with closing(Runtime(load_settings({"home": home}))) as runtime:
-        scope = runtime.caller("me", "benchmark").scope
+    with closing(Services(load_settings({"home": home}))) as services:
+        scope = services.caller("me", "benchmark").scope
         for first in range(0, entries, 50_000):
             numbers = range(first, min(first + 50_000, entries))
             values = [Value(("refid", "amount", "account")[n % 3], f"{n:012}") for n in numbers]
-            with runtime.store.writing() as tx:
+            with services.store.writing() as tx:
                 vault = Vault(tx, scope)
                 vault.prefetch(values)
                 for value in values:

@@ -18,9 +18,12 @@ CoatcheckError
     └── ProviderTimeout
 """
 
+import traceback
+from pathlib import Path
 from typing import ClassVar
 
 
+# Every failure that Coatcheck expects. A message names the cause and never quotes private text.
 class CoatcheckError(Exception):
     """`code` is stable: programs may branch on it."""
 
@@ -93,3 +96,9 @@ class ProviderError(CoatcheckError):
 
 class ProviderTimeout(ProviderError):
     code = "provider_timeout"
+
+
+def describe_crash(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)[-3:]
+    places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
+    return f"{type(error).__name__} at {places}"

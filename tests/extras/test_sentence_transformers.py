@@ -2,13 +2,12 @@
 
 import pytest
 
-from coatcheck.gateway.flows.documents.ingesting import ingest_text
-from coatcheck.gateway.flows.searching import search
-from coatcheck.retrieval.documents.model import Details
-from coatcheck.retrieval.search.embedders import fetch_embedder
-from coatcheck.retrieval.search.reranking import fetch_reranker
-from coatcheck.storage.queries import vectors
-from coatcheck.storage.queries.corpora import CHUNKS
+from coatcheck.formats.documents.model import Details
+from coatcheck.gateway.search import search
+from coatcheck.ingest.documents import ingest_text
+from coatcheck.retrieval.embedders import fetch_embedder, fetch_reranker
+from coatcheck.retrieval.queries import vectors
+from coatcheck.retrieval.queries.filters import CHUNKS
 
 pytest.importorskip("sentence_transformers")
 
@@ -18,23 +17,23 @@ TEXTS = {"a": "Refunds are paid within ten days.", "b": "The canteen serves soup
 
 
 @pytest.fixture(autouse=True)
-def _documents(runtime, caller):
+def _documents(services, caller):
     for title, text in TEXTS.items():
-        ingest_text(runtime, caller, title, text, Details(), embed=True)
+        ingest_text(services.intake(), caller, title, text, Details(), embed=True)
 
 
-def test_a_change_of_model_is_noticed_and_embeds_again(open_runtime, caller):
+def test_a_change_of_model_is_noticed_and_embeds_again(open_services, caller):
     fetch_embedder(MODEL)
-    changed = open_runtime(embedding_model=MODEL)
+    changed = open_services(embedding_model=MODEL)
     result = search(changed, caller, "money back")
     assert (result.matches[0].source, result.warnings) == ("a", [])
     with changed.store.reading() as tx:
         assert len(vectors.added_after(tx, caller.owner.id, MODEL, 0, CHUNKS)) == len(TEXTS)
 
 
-def test_the_cross_encoder_scores_the_best_chunks(open_runtime, caller):
+def test_the_cross_encoder_scores_the_best_chunks(open_services, caller):
     fetch_reranker(RERANKER)
     question = "When does the canteen serve soup on refund days?"
-    best, other = search(open_runtime(rerank_model=RERANKER), caller, question).matches
+    best, other = search(open_services(rerank_model=RERANKER), caller, question).matches
     assert best.source == "b"
     assert other.score < 0.1

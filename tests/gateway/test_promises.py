@@ -15,8 +15,7 @@ from sqlalchemy import select, text
 
 import coatcheck
 from coatcheck.errors import MaskingFailed, StoreError
-from coatcheck.gateway.egress.clearing import Outgoing, clear
-from coatcheck.gateway.egress.outbound import fields, serialise
+from coatcheck.gateway.egress.outbound import Outgoing, clear, fields, serialise
 from coatcheck.gateway.egress.upstreams import upstream_for_asking
 from coatcheck.masking.placeholders import Masked
 from coatcheck.storage.schema import metadata
@@ -35,7 +34,7 @@ def watch(event, arguments):
         print("CONNECT", arguments[:2], file=sys.stderr, flush=True)
 sys.addaudithook(watch)
 sys.modules["uvloop"] = None  # It connects in C, unseen by the hook.
-from coatcheck.gateway.edges.cli.main import main
+from coatcheck.cli.main import main
 main()
 """
 
@@ -94,7 +93,7 @@ def test_private_text_is_sealed_even_inside_the_database(gateway):
     app.post("/v1/sms", json={"messages": PAYMENTS})
     app.post("/v1/ask", json={"question": "What did I pay Nuala Fennard?"})
 
-    with gateway.runtime.store.reading() as tx:
+    with gateway.services.store.reading() as tx:
         rows = [row for table in metadata.sorted_tables for row in tx.db.execute(select(table))]
     assert len(rows) > 20
     assert leaked(repr(rows)) == []
@@ -103,7 +102,7 @@ def test_private_text_is_sealed_even_inside_the_database(gateway):
 def test_nothing_is_sent_if_the_log_cannot_be_written(gateway, provider):
     app = gateway.client()
     app.post("/v1/sms", json={"messages": PAYMENTS})
-    with gateway.runtime.store.writing() as tx:
+    with gateway.services.store.writing() as tx:
         tx.db.execute(text("ALTER TABLE audit_links RENAME TO gone"))
 
     assert app.post("/v1/ask", json={"question": QUESTION}).status_code == 503
@@ -127,16 +126,16 @@ def test_text_that_was_never_masked_cannot_be_serialised(tree):
         serialise(fields(content=tree))
 
 
-def test_a_request_whose_record_was_not_committed_is_not_sent(open_runtime, provider):
-    runtime = open_runtime(openai_base_url=provider.url)
-    who = runtime.caller("me", "test").attribution("ask")
-    outgoing = Outgoing(upstream_for_asking(runtime.settings), "/", fields(), "default", Counter())
-    with suppress(InterruptedError), runtime.store.writing() as tx:
+def test_a_request_whose_record_was_not_committed_is_not_sent(open_services, provider):
+    services = open_services(openai_base_url=provider.url)
+    who = services.caller("me", "test").attribution("ask")
+    outgoing = Outgoing(upstream_for_asking(services.settings), "/", fields(), "default", Counter())
+    with suppress(InterruptedError), services.store.writing() as tx:
         cleared = clear(tx, who, outgoing)
         raise InterruptedError
 
     with pytest.raises(StoreError, match="not on disk"):
-        anyio.run(runtime.egress.send(cleared).__aenter__)
+        anyio.run(services.egress.send(cleared).__aenter__)
     assert provider.requests == []
 
 
@@ -149,9 +148,8 @@ def test_few_modules_may_vouch_for_text():
     }
     assert vouching == {
         "gateway/dialects/responses.py",
-        "gateway/flows/proxy/masking.py",
+        "gateway/proxy/masking.py",
         "masking/masker.py",
-        "prompts/data_block.py",
-        "prompts/message_format.py",
-        "gateway/flows/asking/history.py",
+        "prompts/layout.py",
+        "gateway/ask/history.py",
     }

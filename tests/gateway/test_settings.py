@@ -4,7 +4,7 @@ import pytest
 
 from coatcheck.errors import SettingsError
 from coatcheck.gateway.egress.upstreams import upstream_for_asking
-from coatcheck.gateway.settings import Settings, load_settings
+from coatcheck.settings import Settings, load_settings
 
 EXAMPLE = Path(__file__).parents[2] / "config/settings.yaml"
 

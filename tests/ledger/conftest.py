@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.services import Services
+from coatcheck.settings import Settings
 from tests.support.ledger import YEAR, Ledger
 
 
@@ -14,12 +14,12 @@ def year(tmp_path_factory, new_database_url):
     settings = Settings(
         home=home, database_url=new_database_url(), timezone="Asia/Kolkata", embedding_model="none"
     )
-    with closing(Runtime(settings)) as runtime:
-        ledger = Ledger(runtime)
+    with closing(Services(settings)) as services:
+        ledger = Ledger(services)
         ledger.add(*YEAR)
         yield ledger
 
 
 @pytest.fixture
-def ledger(open_runtime):
-    return Ledger(open_runtime(embedding_model="none"))
+def ledger(open_services):
+    return Ledger(open_services(embedding_model="none"))

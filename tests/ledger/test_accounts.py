@@ -5,10 +5,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from coatcheck.admin.erasure import forget_value
 from coatcheck.errors import InvalidInput, NotFound
-from coatcheck.gateway.flows.accounts import AccountChange, change_account
-from coatcheck.gateway.flows.erasure.forgetting import forget_value
-from coatcheck.gateway.flows.importing import import_files, reindex
+from coatcheck.ingest.imports import import_files, reindex
+from coatcheck.ledger.standing import AccountChange, change_account
 
 FIRST = "Rs 500.00 debited from A/c XX9034 to ASHA RAO. Avl Bal Rs 9,500.00"
 SECOND = "Rs 300.00 debited from A/c XX9034 to FERN BOOKS. Avl Bal Rs 9,200.00"
@@ -39,7 +39,7 @@ def verified(ledger):
 
 
 def change(ledger, account, **fields):
-    return change_account(ledger.runtime, ledger.caller, account, AccountChange(**fields))
+    return change_account(ledger.services.ledgers, ledger.caller, account, AccountChange(**fields))
 
 
 @pytest.mark.parametrize("sender", ["LOTUSB", "HDFCBK", None])
@@ -177,7 +177,7 @@ def test_a_statement_fills_a_gap(ledger, tmp_path):
         "Date,Narration,Debit (INR),Credit (INR),Balance\n"
         f"{day(1)},OAK CAFE,200.00,,9000.00\n{day(1)},FERN BOOKS,300.00,,9200.00\n"
     )
-    import_files(ledger.runtime, ledger.caller, [statement])
+    import_files(ledger.services.intake(), ledger.caller, [statement])
     assert (balances(ledger), gaps(ledger)) == ({"9034": ("bank", "9000.00")}, [])
     assert ledger.result("total()") == "INR 1,000.00"
 
@@ -187,7 +187,7 @@ def test_the_owner_names_merges_and_closes_accounts_for_good(ledger):
     change(ledger, "9034", name="Household")
     change(ledger, "4471", into="household")
     change(ledger, "5520", closed=True)
-    reindex(ledger.runtime, ledger.caller)
+    reindex(ledger.services.intake(), ledger.caller)
 
     assert balances(ledger) == {"9034": ("bank", "9500.00"), "5520": ("bank", None)}
     assert ledger.result('total(account="Household")') == "INR 540.00"
@@ -201,7 +201,7 @@ def test_the_owner_names_merges_and_closes_accounts_for_good(ledger):
 def test_forgetting_a_name_takes_it_off_an_account(ledger):
     add(ledger, FIRST)
     change(ledger, "9034", name="Ilse Varga's")
-    forget_value(ledger.runtime, ledger.caller, "Ilse Varga")
+    forget_value(ledger.services.ledgers, ledger.caller, "Ilse Varga")
     assert ledger.caller.owner.preferences.accounts == {}
 
 

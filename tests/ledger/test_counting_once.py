@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from coatcheck.gateway.flows.importing import import_files
-from coatcheck.gateway.flows.ledger import correct_entry
-from coatcheck.gateway.flows.searching import delete_message
+from coatcheck.ingest.imports import import_files
+from coatcheck.ingest.inbox import delete_message
+from coatcheck.ledger.listing import correct_entry
 from coatcheck.ledger.records import Correction
 
 DEBIT = (
@@ -111,19 +111,21 @@ def test_an_unmatched_reversal_is_listed_and_named_beside_the_total(ledger):
 
 def test_a_receipt_counts_again_once_its_debit_is_gone(ledger):
     ledger.add(*rows_of([TO_AN_APP, RECHARGE]))
-    delete_message(ledger.runtime, ledger.caller, "0")
+    delete_message(ledger.services.ledgers, ledger.caller, "0")
     assert total(ledger, "out") == 299
 
 
 def import_statement(ledger, tmp_path, title, row):
     statement = tmp_path / "october.csv"
     statement.write_text(f"{title}\nDate,Narration,Debit (INR),Credit (INR)\n2026-10-05,{row},\n")
-    assert import_files(ledger.runtime, ledger.caller, [statement]).added == 1
+    assert import_files(ledger.services.intake(), ledger.caller, [statement]).added == 1
 
 
 def test_what_was_entered_by_hand_meets_its_statement_row(ledger, tmp_path):
     ledger.add(("hand", "LOTUSB", "2026-10-05T10:00", "Acct 9034: FERN BOOKS Rs 450.00"))
-    correct_entry(ledger.runtime, ledger.caller, "hand", Correction("out", Decimal(450), "INR"))
+    correct_entry(
+        ledger.services.ledgers, ledger.caller, "hand", Correction("out", Decimal(450), "INR")
+    )
     import_statement(ledger, tmp_path, "Statement", "FERN BOOKS,450.00")
     assert total(ledger, "out") == 450
 

@@ -8,15 +8,15 @@ from decimal import Decimal
 from itertools import count
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.made_up_banks import MadeUpBank, messages_of, score
 from coatcheck.errors import InvalidInput
-from coatcheck.gateway.flows.importing import post_messages, reindex
-from coatcheck.gateway.flows.ledger import correct_entry
-from coatcheck.gateway.flows.searching import delete_message
+from coatcheck.ingest.imports import post_messages, reindex
+from coatcheck.ingest.inbox import delete_message
 from coatcheck.ledger import settling
+from coatcheck.ledger.listing import correct_entry
 from coatcheck.ledger.records import Correction
 from tests.support.ledger import Ledger
 
@@ -45,14 +45,14 @@ def expected(direction):
 
 def teach(ledger, message, **fields):
     return correct_entry(
-        ledger.runtime, ledger.caller, message, Correction(**fields), whole_wording=True
+        ledger.services.ledgers, ledger.caller, message, Correction(**fields), whole_wording=True
     )
 
 
 @pytest.mark.parametrize("seed", range(18))
 def test_six_messages_of_one_wording_are_enough(ledger, seed):
     truths = MadeUpBank(seed).history(6, (("buy", "send", "receive")[seed % 3],))
-    result = score(ledger.runtime, "me", truths)
+    result = score(ledger.services, "me", truths)
     assert (result["right"], result["party right"], result["verified"]) == (6, 6, 5)
     assert result["one account, true balance"]
 
@@ -61,13 +61,16 @@ def test_every_total_is_right_or_flagged(ledger):
     owners = count()
 
     @settings(max_examples=40)
+    @example(1718, 4, 0)  # The first message differs from the others only in its verb.
+    @example(880883, 6, 0)
+    @example(78879, 2, 0.15)
     @given(st.integers(100, 10**6), st.integers(2, 40), st.sampled_from([0, 0.05, 0.15]))
     def check(seed, size, mess):
         truths, its = (
             MadeUpBank(seed).history(size, mess=mess),
-            Ledger(ledger.runtime, str(next(owners))),
+            Ledger(ledger.services, str(next(owners))),
         )
-        post_messages(its.runtime, its.caller, messages_of(truths))
+        post_messages(its.services.intake(), its.caller, messages_of(truths))
         # Nothing can show a message that was lost before the first or after the last.
         told = [at for at, truth in enumerate(truths) if truth.messages] or [0, -1]
         known = truths[told[0] : told[-1] + 1]
@@ -87,13 +90,13 @@ def test_every_total_is_right_or_flagged(ledger):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_order_and_the_batches_of_imports_make_no_difference(ledger, seed):
     messages, chance = messages_of(MadeUpBank(seed).history(40, mess=0.05)), random.Random(seed)
-    post_messages(ledger.runtime, ledger.caller, messages)
-    piecemeal = Ledger(ledger.runtime, "other")
+    post_messages(ledger.services.intake(), ledger.caller, messages)
+    piecemeal = Ledger(ledger.services, "other")
     chance.shuffle(messages)
     while messages:
         size = chance.randrange(1, 9)
         batch, messages = messages[:size], messages[size:]
-        post_messages(piecemeal.runtime, piecemeal.caller, batch)
+        post_messages(piecemeal.services.intake(), piecemeal.caller, batch)
         piecemeal.entries()
     assert piecemeal.entries() == ledger.entries()
     assert (piecemeal.accounts(), piecemeal.check()) == (ledger.accounts(), ledger.check())
@@ -133,7 +136,7 @@ def test_what_was_learnt_goes_with_its_evidence(ledger):
     add(ledger, list(series("Zorbani EUR {amount} {party}. Kelmo EUR {balance}"))[:3])
     assert len(ledger.entries()) == 3
     for message in "12":
-        delete_message(ledger.runtime, ledger.caller, message)
+        delete_message(ledger.services.ledgers, ledger.caller, message)
     assert (ledger.entries(), len(ledger.unread())) == ({}, 1)
 
 
@@ -143,7 +146,7 @@ def test_a_message_that_comes_while_a_sender_is_learnt_is_not_missed(ledger, mon
     def interrupted(reports):
         monkeypatch.setattr(settling, "learn", learn)
         post_messages(
-            ledger.runtime,
+            ledger.services.intake(),
             ledger.caller,
             [{"id": "5", "sender": "KELMOB", "received_at": "2026-10-06", "text": texts[5]}],
         )
@@ -162,12 +165,12 @@ def test_one_answer_settles_a_wording_and_can_be_undone(ledger):
 
     assert teach(ledger, "2", direction="out", category="food").corrected[-1] == "whole_wording"
     add(ledger, texts[5:], first=5)
-    reindex(ledger.runtime, ledger.caller)
+    reindex(ledger.services.intake(), ledger.caller)
     assert facts(ledger) == expected("out")
     assert {entry.category for entry in ledger.entries().values()} == {"food"}
     assert [message.id for message in ledger.unread()] == ["8"]
 
-    correct_entry(ledger.runtime, ledger.caller, "2", None)
+    correct_entry(ledger.services.ledgers, ledger.caller, "2", None)
     assert (ledger.entries(), len(ledger.unread())) == ({}, 7)
 
 

@@ -4,9 +4,8 @@ from datetime import date
 import pytest
 
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.questions.answers import answer_locally
 from coatcheck.ledger.questions.periods import find_periods
-from coatcheck.ledger.questions.understanding import understand
+from coatcheck.ledger.questions.understanding import answer_locally, understand
 
 TODAY = date(2026, 2, 11)
 
@@ -57,7 +56,7 @@ def test_a_name_or_an_amount_is_no_period(words):
 
 
 def understood(year, question):
-    with year.runtime.store.reading() as tx:
+    with year.services.store.reading() as tx:
         request = understand(question, Book(tx, year.caller.owner), TODAY)
     return request and " ".join(
         [request.function, *(f"{k}={v}" for k, v in sorted(request.arguments.items()))]
@@ -132,4 +131,4 @@ def test_a_question_that_is_partly_understood_is_not_guessed_at(year, question):
     ],
 )
 def test_a_local_answer_says_what_was_understood(year, question, answer):
-    assert answer_locally(question, year.runtime.store, year.caller.owner).text.startswith(answer)
+    assert answer_locally(question, year.services.store, year.caller.owner).text.startswith(answer)

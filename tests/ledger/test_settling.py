@@ -5,15 +5,15 @@ from decimal import Decimal
 import pytest
 
 from coatcheck.errors import InvalidInput, NotFound
-from coatcheck.gateway.flows.importing import import_files, reindex
-from coatcheck.gateway.flows.ledger import correct_entry, list_unread
-from coatcheck.gateway.flows.preferences import (
+from coatcheck.ingest.imports import import_files, reindex
+from coatcheck.ingest.inbox import delete_message
+from coatcheck.ingest.preferences import (
     PreferenceChange,
     change_preferences,
     merge_party,
     set_category_rule,
 )
-from coatcheck.gateway.flows.searching import delete_message
+from coatcheck.ledger.listing import correct_entry, list_unread
 from coatcheck.ledger.records import Correction
 from tests.support.ledger import YEAR, Ledger
 
@@ -22,8 +22,8 @@ BANK = ("bank", "AX-HDFCBK", NOON, "Rs 640 debited from a/c XX3308 to Chai Point
 
 
 @pytest.fixture
-def ledger(runtime):
-    return Ledger(runtime)
+def ledger(services):
+    return Ledger(services)
 
 
 @pytest.mark.parametrize(
@@ -59,14 +59,14 @@ def test_an_apps_receipt_does_not_join_the_payments_of_two_accounts(ledger):
     assert {i: e.duplicates for i, e in ledger.entries().items()} == {"bank": ["app"], "card": []}
 
 
-def test_the_order_of_import_does_not_matter(runtime):
+def test_the_order_of_import_does_not_matter(services):
     rows = [
         BANK,
         ("app", "PHONPE", SOON, "Paid Rs 640 to Chai Point"),
         ("again", "AX-HDFCBK", "2025-03-01T12:05", BANK[3].replace("0021", "0022")),
         ("back", "AX-HDFCBK", LATER, "Rs 640 reversed to a/c XX3308. Ref 700155500021"),
     ]
-    ledger = Ledger(runtime)
+    ledger = Ledger(services)
     for order in list(itertools.permutations(rows))[::5]:
         for row in order:
             ledger.add(row)
@@ -78,17 +78,17 @@ def test_the_order_of_import_does_not_matter(runtime):
         }
         assert entries["back"].party == "Chai Point"
         for row in rows:
-            delete_message(runtime, ledger.caller, row[0])
+            delete_message(services.ledgers, ledger.caller, row[0])
     assert ledger.entries() == {}
 
 
-def test_deleting_a_message_lets_its_duplicate_count(runtime, ledger):
+def test_deleting_a_message_lets_its_duplicate_count(services, ledger):
     ledger.add(BANK, ("app", "PHONPE", SOON, "Paid Rs 640 to Chai Point"))
-    delete_message(runtime, ledger.caller, "bank")
+    delete_message(services.ledgers, ledger.caller, "bank")
     assert list(ledger.entries()) == ["app"]
 
 
-def test_a_statements_rows_merge_with_their_messages_one_to_one(runtime, ledger, tmp_path):
+def test_a_statements_rows_merge_with_their_messages_one_to_one(services, ledger, tmp_path):
     ledger.add(BANK, ("tea", "HDFCBK", LATER, "Rs 20 debited from a/c XX3308 to Chai Point"))
     statement = tmp_path / "march.csv"
     statement.write_text(
@@ -97,20 +97,22 @@ def test_a_statements_rows_merge_with_their_messages_one_to_one(runtime, ledger,
         "2025-03-02,POS CHAI POINT,20.00,,9340.00\n"
         "2025-03-02,UPI/700155500021/CHAI POINT,640.00,,9360.00\n"
     )
-    import_files(runtime, ledger.caller, [statement])
+    import_files(services.intake(), ledger.caller, [statement])
 
     assert ledger.result('total(direction="out")') == "INR 680.00"
     assert [len(ledger.entries()[i].duplicates) for i in ("bank", "tea")] == [1, 1]
 
 
-def test_the_closing_balance_is_found_in_a_statement_that_runs_backwards(runtime, ledger, tmp_path):
+def test_the_closing_balance_is_found_in_a_statement_that_runs_backwards(
+    services, ledger, tmp_path
+):
     statement = tmp_path / "march.csv"
     statement.write_text(
         "Date,Narration,Withdrawal (INR),Deposit (INR),Balance\n"
         "2025-03-02,POS CHAI POINT,20.00,,9340.00\n"
         "2025-03-02,POS BOOK SHOP,640.00,,9360.00\n"
     )
-    import_files(runtime, ledger.caller, [statement])
+    import_files(services.intake(), ledger.caller, [statement])
     assert ledger.result("balance() + 0") == "INR 9,340.00"
 
 
@@ -137,13 +139,13 @@ def test_an_amount_without_a_currency_takes_its_senders_or_stays_apart(ledger):
     )
 
 
-def test_the_owners_currency_and_time_zone_apply_to_what_is_already_there(runtime, ledger):
+def test_the_owners_currency_and_time_zone_apply_to_what_is_already_there(services, ledger):
     ledger.add(("a", "NEWBNK", "2025-03-01T00:10+05:30", "Rs 70 debited from a/c XX3308"))
-    change_preferences(runtime, ledger.caller, PreferenceChange(timezone="Asia/Karachi"))
+    change_preferences(services.intake(), ledger.caller, PreferenceChange(timezone="Asia/Karachi"))
 
     entry = ledger.entries()["a"]
     assert (entry.currency, entry.date) == ("PKR", date(2025, 2, 28))
-    change_preferences(runtime, ledger.caller, PreferenceChange(currencies=("NPR",)))
+    change_preferences(services.intake(), ledger.caller, PreferenceChange(currencies=("NPR",)))
     assert ledger.entries()["a"].currency == "NPR"
 
 
@@ -158,33 +160,33 @@ def test_a_message_without_a_time_is_dated_by_its_text_only_if_that_is_certain(l
     assert worked.warnings == ["No period counts 1 matching entry without a date."]
 
 
-def test_an_unread_message_is_counted_listed_and_can_be_entered(runtime, ledger):
+def test_an_unread_message_is_counted_listed_and_can_be_entered(services, ledger):
     ledger.add(
         BANK, ("lost", "HDFCBK", LATER, "Payment of Rs. #amount_1 to #receiver_1 was successful.")
     )
     worked = ledger.work_out('total(direction="out")')
     assert (worked.calculation.covers[0].unread, len(worked.warnings)) == (1, 1)
     assert ledger.work_out('total(direction="out", since="2025-03-02")').warnings == []
-    assert [message.id for message in list_unread(runtime, ledger.caller)] == ["lost"]
+    assert [message.id for message in list_unread(services.ledgers, ledger.caller)] == ["lost"]
 
-    correct_entry(runtime, ledger.caller, "lost", Correction("out", Decimal(60)))
+    correct_entry(services.ledgers, ledger.caller, "lost", Correction("out", Decimal(60)))
 
     assert ledger.result('total(direction="out")') == "INR 700.00"
-    assert list_unread(runtime, ledger.caller) == []
+    assert list_unread(services.ledgers, ledger.caller) == []
 
 
-def test_corrections_survive_a_new_import_and_a_rebuild(runtime, ledger):
+def test_corrections_survive_a_new_import_and_a_rebuild(services, ledger):
     ledger.add(*YEAR)
-    correct_entry(runtime, ledger.caller, "lunch", Correction(amount=Decimal("45.05")))
-    correct_entry(runtime, ledger.caller, "lunch", Correction(category="travel"))
-    correct_entry(runtime, ledger.caller, "film", Correction(excluded=True))
-    merge_party(runtime, ledger.caller, "myntra", "Flipkart")
-    set_category_rule(runtime, ledger.caller, "varga", "rent")
+    correct_entry(services.ledgers, ledger.caller, "lunch", Correction(amount=Decimal("45.05")))
+    correct_entry(services.ledgers, ledger.caller, "lunch", Correction(category="travel"))
+    correct_entry(services.ledgers, ledger.caller, "film", Correction(excluded=True))
+    merge_party(services.ledgers, ledger.caller, "myntra", "Flipkart")
+    set_category_rule(services.ledgers, ledger.caller, "varga", "rent")
 
     ledger.add(
         *YEAR, ("more", "AXISBK", "2025-12-09T10:00", "Spent INR 10 on Card XX7315 at Myntra")
     )
-    reindex(runtime, ledger.caller)
+    reindex(services.intake(), ledger.caller)
 
     entries = ledger.entries()
     assert (entries["lunch"].amount, entries["lunch"].category) == ("45.05", "travel")
@@ -195,15 +197,15 @@ def test_corrections_survive_a_new_import_and_a_rebuild(runtime, ledger):
         == ledger.result('total(party="myntra")')
         == "INR 3,010.00"
     )
-    assert correct_entry(runtime, ledger.caller, "lunch", None).amount == "450.50"
+    assert correct_entry(services.ledgers, ledger.caller, "lunch", None).amount == "450.50"
 
 
-def test_a_wrong_merge_can_be_parted(runtime, ledger):
+def test_a_wrong_merge_can_be_parted(services, ledger):
     ledger.add(BANK, ("app", "PHONPE", SOON, "Paid Rs 640 to Chai Point"))
     with pytest.raises(InvalidInput, match="repeats another"):
-        correct_entry(runtime, ledger.caller, "app", Correction(category="food"))
+        correct_entry(services.ledgers, ledger.caller, "app", Correction(category="food"))
 
-    correct_entry(runtime, ledger.caller, "app", Correction(separate=True))
+    correct_entry(services.ledgers, ledger.caller, "app", Correction(separate=True))
     assert set(ledger.entries()) == {"bank", "app"}
 
 
@@ -221,10 +223,10 @@ def test_a_wrong_merge_can_be_parted(runtime, ledger):
         ("code", Correction(category="food"), InvalidInput),
     ],
 )
-def test_a_bad_correction_is_refused(runtime, ledger, message, change, error):
+def test_a_bad_correction_is_refused(services, ledger, message, change, error):
     ledger.add(YEAR[0], YEAR[-1])
     with pytest.raises(error):
-        correct_entry(runtime, ledger.caller, message, change)
+        correct_entry(services.ledgers, ledger.caller, message, change)
 
 
 def test_a_refund_stays_with_its_own_party(ledger):

@@ -7,16 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coatcheck.gateway.flows import indexing
-from coatcheck.gateway.flows.ledger import correct_entry
-from coatcheck.gateway.flows.preferences import set_category_rule
-from coatcheck.gateway.flows.searching import delete_message
+from coatcheck.ingest import imports
+from coatcheck.ingest.inbox import delete_message
+from coatcheck.ingest.preferences import set_category_rule
 from coatcheck.ledger import links, settling
-from coatcheck.ledger.claims import Claim
-from coatcheck.ledger.pairing import evidence, may_pair
+from coatcheck.ledger.listing import correct_entry
+from coatcheck.ledger.pairing import Claim, evidence, may_pair
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.reading.facts import Payment, Reading, Topic
-from coatcheck.ledger.records import UNCORRECTED, Correction, Record, Report
+from coatcheck.ledger.records import UNCORRECTED, Correction, MessageFacts, Report
 from tests.support.ledger import YEAR
 
 APP = ("app", "PHONPE", "2025-03-01T12:01", "Paid Rs 640 to Chai Point")
@@ -47,13 +46,15 @@ def test_a_stale_step_does_not_count_a_payment_twice(ledger, once_after):
 
 
 def test_a_stale_step_undoes_no_correction_rule_or_deletion(ledger, once_after):
-    runtime, caller = ledger.runtime, ledger.caller
+    services, caller = ledger.services, ledger.caller
     fixed = Correction(amount=Decimal(7))
-    once_after(settling, "_draft", lambda: correct_entry(runtime, caller, "app", fixed))
+    once_after(settling, "_draft", lambda: correct_entry(services.ledgers, caller, "app", fixed))
     ledger.add(APP)
-    once_after(settling, "_draft", lambda: set_category_rule(runtime, caller, "varga", "rent"))
+    once_after(
+        settling, "_draft", lambda: set_category_rule(services.ledgers, caller, "varga", "rent")
+    )
     ledger.add(YEAR[5])
-    once_after(settling, "_draft", lambda: delete_message(runtime, caller, "lunch"))
+    once_after(settling, "_draft", lambda: delete_message(services.ledgers, caller, "lunch"))
     ledger.add(YEAR[0])
 
     entries = ledger.entries()
@@ -61,8 +62,8 @@ def test_a_stale_step_undoes_no_correction_rule_or_deletion(ledger, once_after):
 
 
 def test_a_refund_is_not_matched_to_a_payment_that_went_meanwhile(ledger, once_after):
-    runtime, caller = ledger.runtime, ledger.caller
-    once_after(links, "_some_linked", lambda: delete_message(runtime, caller, "shoes"))
+    services, caller = ledger.services, ledger.caller
+    once_after(links, "_some_linked", lambda: delete_message(services.ledgers, caller, "shoes"))
     ledger.add(*YEAR)
     assert ledger.entries()["back"].refund_of is None
 
@@ -70,13 +71,13 @@ def test_a_refund_is_not_matched_to_a_payment_that_went_meanwhile(ledger, once_a
 def test_settling_does_not_chase_a_running_import(ledger, once_after, monkeypatch):
     def import_more():
         with monkeypatch.context() as patch:
-            patch.setattr(indexing, "settle", lambda *_, learns: None)
+            patch.setattr(imports, "settle", lambda *_, learns: None)
             ledger.add(BANK)
 
     once_after(settling, "_draft", import_more)
     ledger.add(APP)
 
-    with ledger.runtime.store.reading() as tx:
+    with ledger.services.store.reading() as tx:
         assert ReadingRows(tx, ledger.caller.owner.id).count_unsettled()[0] == 1
     assert list(ledger.entries()) == ["bank"]
 
@@ -99,7 +100,7 @@ def claims(draw):
     bank, account = draw(some(None, "Paytm")), draw(some(None, "3308", "3308", "9001"))
     account = None if payment.kind else account
     seconds = draw(some(None, 0, 500, 5000, 100_000))
-    record = Record(
+    record = MessageFacts(
         "id",
         Reading(Topic.PAYMENT, payment, bank=bank, account=account),
         origin=draw(some("hdfcbk", "chaipo", "sbibnk")),

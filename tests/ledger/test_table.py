@@ -9,13 +9,12 @@ from decimal import Decimal
 
 import pytest
 
-from coatcheck.gateway.flows.erasure.forgetting import forget_owner
-from coatcheck.gateway.flows.ledger import correct_entry
-from coatcheck.gateway.flows.searching import delete_message
+from coatcheck.admin.erasure import forget_owner
+from coatcheck.ingest.inbox import delete_message
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.entry_filter import EntryFilter
+from coatcheck.ledger.listing import correct_entry
 from coatcheck.ledger.records import Correction
-from coatcheck.ledger.table import EntryTable
+from coatcheck.ledger.table import EntryFilter, EntryTable
 from coatcheck.ledger.units import LARGEST, PER_UNIT
 from tests.support.ledger import Ledger
 
@@ -129,8 +128,8 @@ def paid(name, amount):
 
 
 @pytest.fixture
-def two_processes(open_runtime):
-    here, there = (Ledger(open_runtime(embedding_model="none")) for _ in range(2))
+def two_processes(open_services):
+    here, there = (Ledger(open_services(embedding_model="none")) for _ in range(2))
     there.add(paid("swiggy", 100), paid("myntra", 20))
     assert here.result("total()") == "INR 120.00"
     return here, there
@@ -141,10 +140,10 @@ def test_another_processs_changes_are_in_the_next_total(two_processes):
 
     there.add(paid("zomato", 3))
     assert here.result('total(party="zomato")') == "INR 3.00"
-    correct_entry(there.runtime, there.caller, "swiggy", Correction(party="Kesari"))
+    correct_entry(there.services.ledgers, there.caller, "swiggy", Correction(party="Kesari"))
     assert here.result('total(party="kesari")') == "INR 100.00"
     assert "no such party" in here.result('total(party="swiggy")')
-    delete_message(there.runtime, there.caller, "myntra")
+    delete_message(there.services.ledgers, there.caller, "myntra")
     assert here.result("total()") == "INR 103.00"
 
 
@@ -153,16 +152,16 @@ def test_an_entry_that_goes_while_its_message_stays_is_no_longer_counted(two_pro
     there.add(("note", "HDFCBK", "2025-10-06T13:00", "Your cheque book has been dispatched"))
 
     correct_entry(
-        there.runtime, there.caller, "note", Correction(direction="out", amount=Decimal(5))
+        there.services.ledgers, there.caller, "note", Correction(direction="out", amount=Decimal(5))
     )
     assert here.result("count()") == "3"
-    correct_entry(there.runtime, there.caller, "note", None)
+    correct_entry(there.services.ledgers, there.caller, "note", None)
     assert here.result("count()") == "2"
 
 
 def test_an_older_transaction_keeps_its_own_view(two_processes):
     here, there = two_processes
-    with here.runtime.store.reading() as tx:
+    with here.services.store.reading() as tx:
         book = Book(tx, here.caller.owner)
         there.add(paid("zomato", 3))
         assert here.result("count()") == "3"
@@ -174,10 +173,10 @@ def test_an_older_transaction_keeps_its_own_view(two_processes):
 
 def test_erasure_drops_the_names_in_memory(two_processes):
     here, _ = two_processes
-    with here.runtime.store.reading() as tx:
+    with here.services.store.reading() as tx:
         names = weakref.ref(Book(tx, here.caller.owner).names("party"))
     assert names()
 
-    forget_owner(here.runtime, here.caller)
+    forget_owner(here.services.store, here.caller)
     gc.collect()
     assert names() is None

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy.rules import Policy
 
 BALANCED = Context(Profile.BALANCED)

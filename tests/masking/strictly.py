@@ -1,6 +1,6 @@
 """Shorthands for tests of the strict profile."""
 
-from coatcheck.masking.detection.context import Context
+from coatcheck.masking.detection.scan import Context
 from tests.masking.marks import default_detector, remarked
 
 STRICT = Context()

@@ -9,10 +9,9 @@ from presidio_anonymizer.entities import OperatorConfig, RecognizerResult
 from sqlalchemy import delete
 
 from coatcheck.errors import Blocked
-from coatcheck.gateway.flows.masking import mask_text
-from coatcheck.gateway.flows.unmasking import unmask_text
-from coatcheck.masking.detection.context import Profile
-from coatcheck.masking.operator import PlaceholderOperator
+from coatcheck.gateway.text import mask_text, unmask_text
+from coatcheck.masking.detection.scan import Profile
+from coatcheck.masking.masker import PlaceholderOperator
 from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.restoring.reply import ReplyRestorer
 from coatcheck.masking.vault import Vault
@@ -28,22 +27,22 @@ texts = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=6), max_size=10).
 
 
 @pytest.fixture
-def mask(runtime, caller):
-    return lambda text, who=caller: mask_text(runtime, who, text, Profile.STRICT).text
+def mask(services, caller):
+    return lambda text, who=caller: mask_text(services.scanner(), who, text, Profile.STRICT).text
 
 
 @pytest.fixture
-def unmask(runtime, caller):
-    return lambda text, who=caller: unmask_text(runtime, who, text)
+def unmask(services, caller):
+    return lambda text, who=caller: unmask_text(services.scanner(), who, text)
 
 
 @pytest.mark.parametrize("profile", Profile)
 @settings(max_examples=300)
 @given(text=texts)
-def test_unmasking_undoes_masking(runtime, caller, profile, text):
-    masked = mask_text(runtime, caller, text, profile)
+def test_unmasking_undoes_masking(services, caller, profile, text):
+    masked = mask_text(services.scanner(), caller, text, profile)
 
-    assert unmask_text(runtime, caller, masked.text).text == text
+    assert unmask_text(services.scanner(), caller, masked.text).text == text
     spliced = text
     for span in reversed(masked.spans):
         spliced = spliced[: span.start] + span.placeholder + spliced[span.end :]
@@ -52,13 +51,13 @@ def test_unmasking_undoes_masking(runtime, caller, profile, text):
 
 @settings(max_examples=300)
 @given(text=texts, cuts=st.lists(st.integers(0, 120), max_size=8))
-def test_an_echoed_stream_is_restored_however_it_is_cut(runtime, caller, text, cuts):
-    masked = mask_text(runtime, caller, text, Profile.STRICT).text
-    with runtime.store.reading() as tx:
+def test_an_echoed_stream_is_restored_however_it_is_cut(services, caller, text, cuts):
+    masked = mask_text(services.scanner(), caller, text, Profile.STRICT).text
+    with services.store.reading() as tx:
         values = Vault(tx, caller.scope).values_of(m[0] for m in PLACEHOLDER.finditer(masked))
 
     def restore(pieces):
-        restorer = ReplyRestorer(values, [masked], runtime.policy)
+        restorer = ReplyRestorer(values, [masked], services.scanner().policy)
         return "".join(map(restorer.feed, pieces)) + restorer.flush(), restorer.warnings
 
     whole, warnings = restore([masked])
@@ -74,12 +73,15 @@ def test_the_specs_message_gets_the_specs_placeholders(mask):
     )
 
 
-def test_a_value_keeps_its_placeholder_in_any_role_and_after_a_restart(mask, open_runtime):
+def test_a_value_keeps_its_placeholder_in_any_role_and_after_a_restart(mask, open_services):
     assert mask("Paid Rs 500 to Ilse Varga") == "Paid Rs #amount_1 to #receiver_1"
 
-    reopened = open_runtime()
+    reopened = open_services()
     again = mask_text(
-        reopened, reopened.caller("me", "test"), "Received Rs 500 from Ilse Varga", Profile.STRICT
+        reopened.scanner(),
+        reopened.caller("me", "test"),
+        "Received Rs 500 from Ilse Varga",
+        Profile.STRICT,
     )
     assert again.text == "Received Rs #amount_1 from #receiver_1"
 
@@ -95,17 +97,17 @@ def test_a_typed_placeholder_is_reserved_or_escaped(mask, unmask):
     assert unmask("#amount_1 #amount_2 #literal_1").text == "#amount_1 18 #amount_2"
 
 
-def test_a_number_is_not_given_out_again_after_its_value_is_erased(runtime, mask, unmask):
+def test_a_number_is_not_given_out_again_after_its_value_is_erased(services, mask, unmask):
     mask("Rs 500")
-    with runtime.store.writing() as tx:
+    with services.store.writing() as tx:
         tx.db.execute(delete(vault))
 
     assert mask("Rs 900 #amount_1") == "Rs #amount_2 #literal_1"
     assert unmask("#amount_1").text == "#amount_1"
 
 
-def test_owners_and_sessions_are_strangers(runtime, mask, unmask):
-    other, session = runtime.caller("oren", "test"), runtime.caller("me", "test", "chat")
+def test_owners_and_sessions_are_strangers(services, mask, unmask):
+    other, session = services.caller("oren", "test"), services.caller("me", "test", "chat")
     mask("Rs 500")
 
     assert unmask("#amount_1", other).text == unmask("#amount_1", session).text == "#amount_1"
@@ -114,14 +116,15 @@ def test_owners_and_sessions_are_strangers(runtime, mask, unmask):
     assert unmask("#amount_1").text == "500"
 
 
-def test_writers_that_race_agree_on_one_placeholder_for_each_value(open_runtime):
-    runtimes = [open_runtime(), open_runtime()]
+def test_writers_that_race_agree_on_one_placeholder_for_each_value(open_services):
+    processes = [open_services(), open_services()]
 
     def mask_all(worker):
-        runtime = runtimes[worker % 2]
-        caller, amounts = runtime.caller("me", "test"), range(20)[:: 1 if worker < 3 else -1]
+        services = processes[worker % 2]
+        caller, amounts = services.caller("me", "test"), range(20)[:: 1 if worker < 3 else -1]
         return {
-            n: mask_text(runtime, caller, f"Rs {100 + n}", Profile.STRICT).text for n in amounts
+            n: mask_text(services.scanner(), caller, f"Rs {100 + n}", Profile.STRICT).text
+            for n in amounts
         }
 
     with ThreadPoolExecutor(6) as pool:
@@ -130,28 +133,29 @@ def test_writers_that_race_agree_on_one_placeholder_for_each_value(open_runtime)
     assert len(set(first.values())) == 20
 
 
-def test_presidios_engine_gives_the_same_text_with_the_operator(runtime, caller):
+def test_presidios_engine_gives_the_same_text_with_the_operator(services, caller):
     text = "Ilse Varga, ilse@example.org, +44 7700 900412, ref 88392017"
-    masked = mask_text(runtime, caller, text, Profile.STRICT)
+    masked = mask_text(services.scanner(), caller, text, Profile.STRICT)
     engine = AnonymizerEngine()
     engine.add_anonymizer(PlaceholderOperator)
     results = [RecognizerResult(span.kind, span.start, span.end, 1.0) for span in masked.spans]
 
-    with runtime.store.reading() as tx:
+    with services.store.reading() as tx:
         operator = OperatorConfig("placeholder", {"vault": Vault(tx, caller.scope)})
         assert engine.anonymize(text, results, {"DEFAULT": operator}).text == masked.text
     assert len(masked.spans) == 4
 
 
-def test_policy_keeps_redacts_or_blocks(open_runtime, tmp_path):
+def test_policy_keeps_redacts_or_blocks(open_services, tmp_path):
     policy = tmp_path / "policy.yaml"
     policy.write_text("actions: {amount: keep, email: redact, phone: block}")
-    runtime = open_runtime(policy=policy)
-    caller = runtime.caller("me", "test")
+    services = open_services(policy=policy)
+    caller = services.caller("me", "test")
 
     assert (
-        mask_text(runtime, caller, "Rs 5, i@example.org", Profile.STRICT).text == "Rs 5, [redacted]"
+        mask_text(services.scanner(), caller, "Rs 5, i@example.org", Profile.STRICT).text
+        == "Rs 5, [redacted]"
     )
     with pytest.raises(Blocked, match="kind 'phone'") as raised:
-        mask_text(runtime, caller, "Ring +44 7700 900412", Profile.STRICT)
+        mask_text(services.scanner(), caller, "Ring +44 7700 900412", Profile.STRICT)
     assert "7700" not in str(raised.value)

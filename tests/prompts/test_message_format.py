@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.errors import TooLarge
-from coatcheck.prompts.budget import fitting
-from coatcheck.prompts.message_format import user_prompt
+from coatcheck.prompts.layout import fitting, user_prompt
 from coatcheck.prompts.tokens import estimate_tokens, load_encoding
 
 hostile = st.lists(

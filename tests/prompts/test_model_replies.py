@@ -9,13 +9,13 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.inbox import Inbox
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.services import Services
+from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
-from coatcheck.masking.values import Value
+from coatcheck.masking.placeholders import Value
 from coatcheck.prompts.answer_writer import AnswerWriter
-from coatcheck.storage.queries.batches import batched
+from coatcheck.settings import Settings
+from coatcheck.storage.prepared import batched
 
 REPLIES = Path(__file__).with_name("data") / "model_written_replies.jsonl"
 
@@ -32,16 +32,16 @@ def test_the_models_formulas_give_the_true_figures(tmp_path, database_url):
         home=tmp_path, database_url=database_url, timezone="Asia/Kolkata", embedding_model="none"
     )
     wrong = {}
-    with closing(Runtime(settings)) as runtime:
-        caller = runtime.caller("me", "test")
+    with closing(Services(settings)) as services:
+        caller = services.caller("me", "test")
         for batch in batched(Inbox(1000).messages()):
-            post_messages(runtime, caller, batch)
+            post_messages(services.intake(), caller, batch)
         for case in cases:
             values = {
                 p: Value.from_bytes(json.dumps(v).encode()) for p, v in case["values"].items()
             }
-            lookups = ledger_functions(runtime.store, caller.owner)
-            writer = AnswerWriter(values, [], runtime.policy, lookups)
+            lookups = ledger_functions(services.store, caller.owner)
+            writer = AnswerWriter(values, [], services.scanner().policy, lookups)
             answer = writer.feed(case["reply"]) + writer.flush()
             if not is_right(answer, case["expected"]):
                 wrong[case["question"]] = (answer, case["expected"])

@@ -1,7 +1,7 @@
 import pytest
 
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.searching import search
+from coatcheck.gateway.search import search
+from coatcheck.ingest.imports import post_messages
 
 TEA = {
     "text": "Paid Rs 20 to Chai Point",
@@ -25,19 +25,21 @@ TEA = {
     ],
 )
 @pytest.mark.parametrize("together", [True, False])
-def test_what_counts_as_the_same_message(runtime, caller, first, second, status, together):
+def test_what_counts_as_the_same_message(services, caller, first, second, status, together):
     pair = [TEA | first, TEA | second]
     if not together:
-        post_messages(runtime, caller, [pair.pop(0)])
+        post_messages(services.intake(), caller, [pair.pop(0)])
 
-    assert post_messages(runtime, caller, pair).results[-1].status == status
-    stored = [match.text for match in search(runtime, caller, "chai").matches]
+    assert post_messages(services.intake(), caller, pair).results[-1].status == status
+    stored = [match.text for match in search(services.finder, caller, "chai").matches]
     assert stored == [TEA["text"]] * (2 if status == "added" else 1)
 
 
-def test_owners_may_use_the_same_id(runtime, caller):
-    post_messages(runtime, caller, [{"id": "a", "text": "Mine"}])
+def test_owners_may_use_the_same_id(services, caller):
+    post_messages(services.intake(), caller, [{"id": "a", "text": "Mine"}])
     assert (
-        post_messages(runtime, runtime.caller("oren", "test"), [{"id": "a", "text": "His"}]).added
+        post_messages(
+            services.intake(), services.caller("oren", "test"), [{"id": "a", "text": "His"}]
+        ).added
         == 1
     )

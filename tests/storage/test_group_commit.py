@@ -33,29 +33,29 @@ def stored(store):
         return sorted(tx.db.scalars(select(counters.c.kind)))
 
 
-def test_waiting_writes_share_a_commit_and_a_refusal_undoes_only_its_own(runtime):
+def test_waiting_writes_share_a_commit_and_a_refusal_undoes_only_its_own(services):
     works = [adding("a"), adding("b", then=Blocked("No.")), adding("c")]
-    first, refused, last = as_one_group(runtime.store, works)
+    first, refused, last = as_one_group(services.store, works)
     assert first.result() is last.result()
     assert first.result().committed
     assert isinstance(refused.exception(), Blocked)
-    assert stored(runtime.store) == ["a", "c"]
+    assert stored(services.store) == ["a", "c"]
 
 
-def test_a_failure_of_the_database_fails_the_group_and_not_the_next(runtime):
-    futures = as_one_group(runtime.store, [adding("a"), adding("a"), adding("c")])
+def test_a_failure_of_the_database_fails_the_group_and_not_the_next(services):
+    futures = as_one_group(services.store, [adding("a"), adding("a"), adding("c")])
     assert all(isinstance(future.exception(), StoreError) for future in futures)
-    runtime.store.write_together(adding("d"))
-    assert stored(runtime.store) == ["d"]
+    services.store.write_together(adding("d"))
+    assert stored(services.store) == ["d"]
 
 
-def test_more_writes_than_fit_in_a_group_are_all_made(runtime):
-    futures = as_one_group(runtime.store, [adding(f"k{n:02}") for n in range(70)])
+def test_more_writes_than_fit_in_a_group_are_all_made(services):
+    futures = as_one_group(services.store, [adding(f"k{n:02}") for n in range(70)])
     assert len({id(future.result()) for future in futures}) == 3
-    assert stored(runtime.store) == [f"k{n:02}" for n in range(70)]
+    assert stored(services.store) == [f"k{n:02}" for n in range(70)]
 
 
-def test_a_write_that_is_alone_is_undone_too(runtime):
+def test_a_write_that_is_alone_is_undone_too(services):
     with pytest.raises(Blocked):
-        runtime.store.write_together(adding("a", then=Blocked("No.")))
-    assert stored(runtime.store) == []
+        services.store.write_together(adding("a", then=Blocked("No.")))
+    assert stored(services.store) == []

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import bindparam, insert, select
 
 from coatcheck.errors import StoreError
-from coatcheck.storage.queries.prepared import KEYS, Prepared
+from coatcheck.storage.prepared import KEYS, Prepared
 from coatcheck.storage.schema import counters
 
 ADD = Prepared(insert(counters))
@@ -10,11 +10,11 @@ OF_SCOPE = select(counters.c.kind, counters.c.last).where(counters.c.scope == bi
 
 
 @pytest.fixture
-def store(runtime):
-    with runtime.store.writing() as tx:
+def store(services):
+    with services.store.writing() as tx:
         ADD.run_each(tx, [{"scope": b"\0a", "kind": f"k{n}", "last": n} for n in range(600)])
         ADD.run(tx, scope=b"\0b", kind="k1", last=-1)
-    return runtime.store
+    return services.store
 
 
 @pytest.mark.parametrize("count", [0, 1, 3, 256, 257, 600])

@@ -10,9 +10,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from coatcheck.errors import KeyProblem, StoreError
-from coatcheck.storage.cipher import BrokenSeal, Cipher
-from coatcheck.storage.embedded.opening import open_embedded
-from coatcheck.storage.queries import owners
+from coatcheck.storage import owners
+from coatcheck.storage.embedded.database import open_embedded
+from coatcheck.storage.keyring import BrokenSeal, Cipher
 from coatcheck.storage.schema import metadata
 
 

@@ -10,10 +10,9 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, insert, select, text
 
-from coatcheck.gateway.flows.searching import search
-from coatcheck.storage import migrate
-from coatcheck.storage.embedded.database import EmbeddedDatabase
-from coatcheck.storage.embedded.folder import KeyringFile
+from coatcheck.gateway.search import search
+from coatcheck.storage import database
+from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile
 from coatcheck.storage.keyring import open_keyring
 from tests.support.ledger import YEAR, Ledger
 
@@ -33,25 +32,27 @@ def copy_rows(new, old):
     old.execute(text("INSERT INTO message_terms (rowid, terms) VALUES (:id, :terms)"), terms)
 
 
-def test_its_ledger_and_its_keywords_are_all_there(open_runtime, tmp_path):
-    new, old_home = Ledger(open_runtime(embedding_model="none")), tmp_path / "old"
+def test_its_ledger_and_its_keywords_are_all_there(open_services, tmp_path):
+    new, old_home = Ledger(open_services(embedding_model="none")), tmp_path / "old"
     new.add(*YEAR)
-    home = new.runtime.settings.home
+    home = new.services.settings.home
     shutil.copytree(home, old_home, ignore=shutil.ignore_patterns("coatcheck.db*"))
     keyring = open_keyring(KeyringFile(old_home), old_home / "master.key")
     with closing(EmbeddedDatabase(old_home, keyring.database)) as old, old.writing() as db:
         config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", str(migrate._MIGRATIONS))
+        config.set_main_option("script_location", str(database._MIGRATIONS))
         command.upgrade(config, FIRST_RELEASE)
-        with new.runtime.store.reading() as tx:
+        with new.services.store.reading() as tx:
             copy_rows(tx.db, db)
         db.commit()
 
-    upgraded = Ledger(open_runtime(home=old_home, embedding_model="none"))
+    upgraded = Ledger(open_services(home=old_home, embedding_model="none"))
 
     assert upgraded.entries() == new.entries()
     assert upgraded.result('total(direction="out", party="swiggy")') == "INR 750.50"
-    assert [m.id for m in search(upgraded.runtime, upgraded.caller, "netflix").matches] == ["film"]
+    assert [m.id for m in search(upgraded.services.finder, upgraded.caller, "netflix").matches] == [
+        "film"
+    ]
     upgraded.add(("tea", "HDFCBK", "2025-12-05T09:00", "Paid Rs 20 to SWIGGY from a/c XX4417"))
     assert upgraded.result('total(direction="out", party="swiggy")') == "INR 770.50"
 

@@ -8,17 +8,17 @@ import time
 import httpx
 import uvicorn
 
-from coatcheck.gateway.edges.http.app import create_app
-from coatcheck.gateway.flows.keys import Role, create_key
+from coatcheck.admin.keys import Role, create_key
+from coatcheck.server.app import create_app
 
 
 class Gateway:
-    def __init__(self, runtime):
-        self.runtime = runtime
+    def __init__(self, services):
+        self.services = services
         listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         config = uvicorn.Config(
-            create_app(runtime), interface="asgi3", log_config=None, access_log=False, ws="none"
+            create_app(services), interface="asgi3", log_config=None, access_log=False, ws="none"
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
@@ -27,7 +27,7 @@ class Gateway:
         wait_until(lambda: self._server.started)
 
     def key(self, role="app", owner=None):
-        return create_key(self.runtime, Role(role), owner).key
+        return create_key(self.services, Role(role), owner).key
 
     def client(self, role="app", owner=None, **headers):
         """With no role, the client has no key."""

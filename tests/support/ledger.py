@@ -1,43 +1,47 @@
 """An owner's ledger, filled and asked through the real flows."""
 # ruff: noqa: E501 - a message reads best on one line
 
-from coatcheck.gateway.flows.accounts import check_ledger, list_accounts
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.ledger import Filters, bring_up_to_date, list_entries, list_unread
+from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
+from coatcheck.ledger.listing import Filters, list_entries, list_unread
+from coatcheck.ledger.standing import check_ledger, list_accounts
 from coatcheck.prompts.formulas.calculation import work_out
 
 
 class Ledger:
-    def __init__(self, runtime, owner="me"):
-        self.runtime = runtime
+    def __init__(self, services, owner="me"):
+        self.services = services
         self._owner = owner
 
     @property
     def caller(self):
-        return self.runtime.caller(self._owner, "test")
+        return self.services.caller(self._owner, "test")
 
     def add(self, *rows):
         """Each row is an id, a sender, a time and a text."""
         fields = ("id", "sender", "received_at", "text")
         messages = [dict(zip(fields, row, strict=True)) for row in rows]
-        assert post_messages(self.runtime, self.caller, messages).skipped == 0
+        assert post_messages(self.services.intake(), self.caller, messages).skipped == 0
 
     def entries(self):
-        return {e.id: e for e in list_entries(self.runtime, self.caller, Filters()).entries}
+        return {
+            e.id: e for e in list_entries(self.services.ledgers, self.caller, Filters()).entries
+        }
 
     def unread(self):
-        return list_unread(self.runtime, self.caller)
+        return list_unread(self.services.ledgers, self.caller)
 
     def accounts(self):
-        return {account.id: account for account in list_accounts(self.runtime, self.caller)}
+        return {
+            account.id: account for account in list_accounts(self.services.ledgers, self.caller)
+        }
 
     def check(self):
-        return check_ledger(self.runtime, self.caller)
+        return check_ledger(self.services.ledgers, self.caller)
 
     def work_out(self, formula):
-        bring_up_to_date(self.runtime, self.caller)
-        return work_out(formula, {}, ledger_functions(self.runtime.store, self.caller.owner))
+        self.services.ledgers.bring_up_to_date(self.caller.owner)
+        return work_out(formula, {}, ledger_functions(self.services.store, self.caller.owner))
 
     def result(self, formula):
         calculation = self.work_out(formula).calculation

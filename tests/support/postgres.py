@@ -68,8 +68,7 @@ class PostgresServer:
 
     def new_database(self):
         """As `empty_database`, with the tables made already, which saves each test that time."""
-        from coatcheck.storage.postgres.database import PostgresDatabase
-        from coatcheck.storage.postgres.opening import build_schema
+        from coatcheck.storage.postgres.database import PostgresDatabase, build_schema
 
         if self._migrated is None:
             self._migrated = self.empty_database()

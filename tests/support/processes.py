@@ -12,11 +12,11 @@ from signal import SIGCONT, SIGKILL, SIGSTOP
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from coatcheck.gateway.audit.reading import record_of
-from coatcheck.storage.queries import audit
+from coatcheck.audit.log import record_of
+from coatcheck.audit.queries import audit
 from tests.support.gateway import wait_until
 
-MAIN = "from coatcheck.gateway.edges.cli.main import main; main()"
+MAIN = "from coatcheck.cli.main import main; main()"
 
 
 class Served:
@@ -111,8 +111,8 @@ def _state_of(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
 
 
-def audit_records(runtime, record_type):
-    with runtime.store.reading() as tx:
+def audit_records(services, record_type):
+    with services.store.reading() as tx:
         return [record_of(tx, row) for row in list(audit.records(tx, types=[record_type]))]
 
 

@@ -1,1 +1,1 @@
-"""The edges (CLI, HTTP) over the flows (import, ask) over egress, dialects and audit."""
+"""All that may leave this machine. exchange.py is the only way out."""

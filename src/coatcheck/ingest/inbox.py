@@ -1,30 +1,102 @@
-"""Adding an owner's messages, with all that is derived from them."""
+"""Adding an owner's new messages with all that is derived from them, and removing them."""
 
+import json
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from coatcheck.checks import check_identifier
 from coatcheck.errors import InvalidInput
-from coatcheck.ingest.analysis import Analysis, Job
-from coatcheck.ingest.duplicates import Arrival, Verdict, arrival_of, judge
+from coatcheck.formats.rows import IncomingMessage, Row
 from coatcheck.ingest.workers import Workers
-from coatcheck.ledger.categories.similarity import SimilarityCategories
-from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
-from coatcheck.ledger.records import save_readings
-from coatcheck.masking.name_book import remember_names
-from coatcheck.retrieval.message import load_messages
-from coatcheck.retrieval.owner import Owner
-from coatcheck.retrieval.readers.rows import IncomingMessage, Row
-from coatcheck.storage.queries import owners
-from coatcheck.storage.queries.batches import batched
-from coatcheck.storage.queries.messages import MessageRows, NewMessage
+from coatcheck.ledger.analysis import Analyser, Analysis, Job, save_derived
+from coatcheck.ledger.ledgers import Ledgers
+from coatcheck.ledger.queries import links
+from coatcheck.ledger.queries.readings import ReadingRows
+from coatcheck.masking.scanner import Scanner
+from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Owner
+from coatcheck.retrieval.finder import Finder
+from coatcheck.retrieval.message import Message, decode_messages, message_with_id
+from coatcheck.retrieval.queries.messages import Keys, MessageRows, NewMessage
+from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
+
+Status = Literal["added", "duplicate", "conflict"]
+
+
+class Arrival(NamedTuple):
+    message: Message
+    keys: Keys
+
+
+class Verdict(NamedTuple):
+    status: Status
+    message: Message
+    """The stored one, unless the status is "added"."""
+
+
+def arrival_of(incoming: IncomingMessage, source: str, rows: MessageRows) -> Arrival:
+    fingerprint = _fingerprint(incoming)
+    message = Message(
+        id=incoming.id or rows.generated_id(fingerprint),
+        text=incoming.text,
+        source=source,
+        sender=incoming.sender,
+        received_at=incoming.received_at,
+        has_own_id=incoming.id is not None,
+        outgoing=incoming.outgoing,
+        contact_name=incoming.contact_name,
+        statement=incoming.statement,
+        repeat=incoming.repeat,
+    )
+    return Arrival(message, rows.keys_of(message.id, fingerprint))
+
+
+def judge(arrivals: Sequence[Arrival], rows: MessageRows) -> list[Verdict]:
+    """Compare each message with the stored ones, and with those before it."""
+    by_id = decode_messages(rows.by_lookup(keys.lookup for _, keys in arrivals))
+    # Only the first of several twins can lack an id of its own, so the others decide nothing.
+    prints = (keys.fingerprint for _, keys in arrivals if keys.lookup not in by_id)
+    by_print = decode_messages(rows.first_by_fingerprint(prints))
+    verdicts = []
+    for message, keys in arrivals:
+        verdict = _judge_one(message, by_id.get(keys.lookup), by_print.get(keys.fingerprint))
+        if verdict.status == "added":
+            by_id[keys.lookup] = message
+            by_print.setdefault(keys.fingerprint, message)
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _fingerprint(message: IncomingMessage) -> str:
+    """The same text from the same sender in the same second, whichever app exported it."""
+    second = int(message.received_at.timestamp()) if message.received_at else None
+    sender = "".join(filter(str.isalnum, message.sender or "")).casefold()
+    # Apps write one number with and without its country code.
+    sender = sender[-9:] if sender.isdigit() else sender
+    account = message.statement and message.statement.account
+    return json.dumps([message.text.split(), sender, second, message.repeat, account])
+
+
+def _judge_one(message: Message, same_id: Message | None, twin: Message | None) -> Verdict:
+    if same_id:
+        return Verdict("duplicate" if _agree(message, same_id) else "conflict", same_id)
+    # Two ids are the caller's word that these are two messages, however alike.
+    if twin and not (message.has_own_id and twin.has_own_id):
+        return Verdict("duplicate", twin)
+    return Verdict("added", message)
+
+
+def _agree(message: Message, stored: Message) -> bool:
+    times = {message.seconds, stored.seconds} - {None}
+    return message.text.split() == stored.text.split() and len(times) < 2
+
 
 # Each commit writes whole pages of the indexes, so larger is cheaper; but other writers wait.
 BATCH = 1000
-
-_MOST_REMEMBERED_PARTIES = 50_000
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -36,16 +108,24 @@ class _Batch:
     """Of those that seemed new."""
 
 
+@dataclass(frozen=True, slots=True)
+class Intake:
+    """What an import needs. Documents are scanned under the importer's policy."""
+
+    store: Store
+    scanner: Scanner
+    finder: Finder
+    ledgers: Ledgers
+
+
 class Inbox:
     """For one import: what it remembers of the owner's parties goes with it."""
 
-    def __init__(
-        self, store: Store, owner: Owner, workers: Workers, similarity: SimilarityCategories | None
-    ) -> None:
+    def __init__(self, store: Store, owner: Owner, workers: Workers, analyser: Analyser) -> None:
         self._store = store
         self._owner = owner
         self._workers = workers
-        self._similarity = similarity
+        self._analyser = analyser
         self._categories: dict[str, str | None] = {}
 
     def add(
@@ -66,25 +146,6 @@ class Inbox:
             raise
         yield from map(self._finish, ahead)
 
-    def reread(self) -> Iterator[int]:
-        """Analyse every message again, and yield the size of each batch. Corrections stay."""
-        with self._store.reading() as tx:
-            row_ids = MessageRows(tx, self._owner.id).row_ids()
-        for batch in batched(row_ids):
-            with self._store.reading() as tx:
-                messages = load_messages(tx, self._owner.id, batch)
-            analysing = self._workers.submit(Job.of(list(messages.values()), self._owner))
-            analyses = dict(zip(messages, self._categorised(analysing.result()), strict=True))
-            with self._store.writing() as tx:
-                rows = MessageRows(tx, self._owner.id)
-                present = {row_id: analyses[row_id] for row_id in sorted(rows.by_row_id(messages))}
-                rows.set_topics({row_id: a.topic for row_id, a in present.items()})
-                self._derive(tx, present)
-                owners.start_revision(tx, self._owner.id)
-            yield len(batch)
-        with self._store.writing() as tx:
-            ReadingRows(tx, self._owner.id).mark_learnt(EVERY_ORIGIN)
-
     def _begin(self, rows: Sequence[Row], source: str) -> _Batch:
         with self._store.reading() as tx:
             stored = MessageRows(tx, self._owner.id)
@@ -99,7 +160,13 @@ class Inbox:
         analysing, places = batch.analyses, _added(verdicts)
         analyses: dict[int, Analysis] = {}
         while places:
-            analyses.update(zip(places, self._categorised(analysing.result()), strict=True))
+            analyses.update(
+                zip(
+                    places,
+                    self._analyser.categorised(analysing.result(), self._categories),
+                    strict=True,
+                )
+            )
             with self._store.writing() as tx:
                 # The batches before it have gone in since, and so may another process's.
                 verdicts = judge(arrivals, MessageRows(tx, self._owner.id))
@@ -114,36 +181,9 @@ class Inbox:
     def _analyse(self, arrivals: list[Arrival], places: list[int]) -> Future[list[Analysis]]:
         return self._workers.submit(Job.of([arrivals[p].message for p in places], self._owner))
 
-    def _categorised(self, analyses: list[Analysis]) -> list[Analysis]:
-        """Where no word told a payment's category, the meaning of its party's name may."""
-        if self._similarity is None:
-            return analyses
-        if len(self._categories) > _MOST_REMEMBERED_PARTIES:
-            self._categories.clear()
-        untold = [
-            (analysis, payment, payment.party)
-            for analysis in analyses
-            if (payment := analysis.record.reading.payment)
-            and (payment.party and payment.direction == "out" and not payment.category)
-        ]
-        new = list({party for _, _, party in untold if party not in self._categories})
-        self._categories.update(zip(new, self._similarity.categories_of(new), strict=True))
-        for analysis, payment, party in untold:
-            if category := self._categories[party]:
-                reading = replace(
-                    analysis.record.reading, payment=replace(payment, category=category)
-                )
-                analysis.record = replace(analysis.record, reading=reading)
-        return analyses
-
     def _save(self, tx: Transaction, new: Sequence[tuple[Arrival, Analysis]]) -> None:
         row_ids = MessageRows(tx, self._owner.id).add([_row(*each) for each in new])
-        self._derive(tx, {row_id: a for row_id, (_, a) in zip(row_ids, new, strict=True)})
-
-    def _derive(self, tx: Transaction, analyses: dict[int, Analysis]) -> None:
-        names = dict.fromkeys(name for analysis in analyses.values() for name in analysis.names)
-        remember_names(tx, self._owner.id, names)
-        save_readings(tx, self._owner.id, {row_id: a.record for row_id, a in analyses.items()})
+        save_derived(tx, self._owner.id, {row: a for row, (_, a) in zip(row_ids, new, strict=True)})
 
 
 def _added(verdicts: Sequence[Verdict]) -> list[int]:
@@ -159,3 +199,21 @@ def _row(arrival: Arrival, analysis: Analysis) -> NewMessage:
         topic=analysis.topic.value,
         content=arrival.message.to_bytes(),
     )
+
+
+def remove_messages(tx: Transaction, owner_id: int, row_ids: Collection[int]) -> None:
+    rows = MessageRows(tx, owner_id)
+    for batch in batched(row_ids):
+        ReadingRows(tx, owner_id).unsettle_around(batch)
+        ReadingRows(tx, owner_id).relearn_around(batch)
+    for row_id in row_ids:
+        rows.remove(row_id)
+    links.unlink(tx, owner_id)
+
+
+def delete_message(ledgers: Ledgers, caller: Caller, message_id: str) -> None:
+    check_identifier("A message's id", message_id)
+    with ledgers.store.writing() as tx:
+        row_id, _ = message_with_id(tx, caller.owner.id, message_id)
+        remove_messages(tx, caller.owner.id, [row_id])
+    ledgers.tidy(caller.owner)

@@ -15,7 +15,7 @@ from subprocess import DEVNULL, PIPE, Popen
 
 import msgspec
 
-from coatcheck.ingest.analysis import Analyser, Analysis, Job
+from coatcheck.ledger.analysis import Analyser, Analysis, Job
 
 Analyse = Callable[[Job], list[Analysis]]
 

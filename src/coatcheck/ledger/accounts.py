@@ -19,7 +19,7 @@ from coatcheck.ledger.reconciling import Integers, Moves, Reconciliation, Run, r
 from coatcheck.ledger.table import EntryTable
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.lexicon.banks import wallet_names
-from coatcheck.retrieval.owner import AccountChoice
+from coatcheck.owners.owner import AccountChoice
 from coatcheck.storage.ordering import NULL
 
 Kind = Literal["bank", "card", "wallet", "cash"]

@@ -187,9 +187,12 @@ def _adopt(lines: Sequence[Line]) -> None:
     lessons = {wording: _lesson(group) for wording, group in groups.items()}
     fitting = {wording: sum(bool(e.fits) for e in group) for wording, group in groups.items()}
     is_proven = sum(bool(line.fits) for line in lines) >= _LEAST_FITS
+    common = {text: _common_words(group) for text, group in groups.items() if lessons[text]}
     for line in lines:
         wording = line.wording
-        line.roles = lessons[wording.exact] or lessons[wording.shared]
+        line.roles = lessons[wording.exact]
+        if not line.roles and (line.fits or common.get(wording.shared, set()) <= _words(line)):
+            line.roles = lessons[wording.shared]
         is_chance = fitting[wording.shared] < _LEAST_SHARE * len(groups[wording.shared])
         is_trusted = is_proven or (line.balance is not None and line.balance_figure is None)
         is_dissent = line.roles and line.fits and line.fits[0].sign != line.roles.sign != line.sign
@@ -210,6 +213,15 @@ def _lesson(lines: Sequence[Line]) -> Roles | None:
     best = max((r for r, n in counts.items() if n == most), key=lambda r: _likeness(example, r))
     dissent = sum(bool(line.fits) and line.fits[0].sign != best.sign for line in lines)
     return best if dissent <= _MOST_DISSENT * most else None
+
+
+def _common_words(lines: Sequence[Line]) -> set[str]:
+    """A blanked word that is in every message that fits may be the verb, and no name."""
+    return set.intersection(*(_words(line) for line in lines if line.fits))
+
+
+def _words(line: Line) -> set[str]:
+    return set(line.wording.exact.split())
 
 
 def _likeness(line: Line, roles: Roles) -> tuple[int, ...]:

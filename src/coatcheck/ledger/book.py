@@ -7,13 +7,12 @@ from functools import cached_property
 
 from coatcheck.ledger.accounts import Account, Accounts, Gap
 from coatcheck.ledger.entry import LABEL_KEYS, Entry, decode_entries
-from coatcheck.ledger.entry_filter import EntryFilter
-from coatcheck.ledger.parties import Match, Names, party_key
+from coatcheck.ledger.parties import NameMatch, Names, party_key
 from coatcheck.ledger.queries import labels
 from coatcheck.ledger.queries.entries import EntryRows, LedgerState
 from coatcheck.ledger.queries.labels import LabelType
-from coatcheck.ledger.table import EntryTable, Order
-from coatcheck.retrieval.owner import AccountChoice, Owner
+from coatcheck.ledger.table import EntryFilter, EntryTable, Order
+from coatcheck.owners.owner import AccountChoice, Owner
 from coatcheck.storage.store import Transaction
 
 _MOST_SUGGESTIONS = 5
@@ -60,10 +59,10 @@ class Book:
     ) -> list[Entry]:
         return list(self.page(which, order, limit, offset).values())
 
-    def match(self, label_type: LabelType, wanted: str) -> Match:
+    def match(self, label_type: LabelType, wanted: str) -> NameMatch:
         if label_type == "account":
             accounts = self.accounts.matching(wanted)
-            return Match({label: a.name for a in accounts for label in a.spellings}, [])
+            return NameMatch({label: a.name for a in accounts for label in a.spellings}, [])
         return self.names(label_type).match(self._merged(label_type, wanted))
 
     def suggestions(self, label_type: LabelType, wanted: str) -> list[str]:

@@ -6,16 +6,16 @@ from dataclasses import asdict, replace
 import msgspec
 
 from coatcheck.errors import InvalidInput
-from coatcheck.ledger.categories.catalogue import CATEGORIES
+from coatcheck.formats.dates import YEARS
+from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.ledger.entry import decode_entries
 from coatcheck.ledger.queries.entries import EntryRows
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.records import UNCORRECTED, Correction, Report
 from coatcheck.ledger.units import LARGEST, fits
 from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.owners.owner import Owner
 from coatcheck.retrieval.message import message_with_id
-from coatcheck.retrieval.owner import Owner
-from coatcheck.retrieval.readers.dates import YEARS
 from coatcheck.storage.store import Transaction
 
 _LONGEST_NAME = 200

@@ -6,15 +6,13 @@ from decimal import Decimal
 from typing import TypeVar
 
 from coatcheck.ledger.accounts import Spelling
-from coatcheck.ledger.claims import Claim, differ_in_account
 from coatcheck.ledger.entry import Entry, Link, Status
-from coatcheck.ledger.failures import undone_by
-from coatcheck.ledger.grouping import group_claims
 from coatcheck.ledger.links import with_unnamed_refunds
+from coatcheck.ledger.pairing import Claim, differ_in_account, group_claims, undone_by
 from coatcheck.ledger.parties import is_name, party_key
 from coatcheck.ledger.reading.facts import Balance, Doubt, NonPayment, Payment
 from coatcheck.ledger.records import FAILURES, UNCORRECTED, Correction, Report
-from coatcheck.retrieval.owner import Preferences
+from coatcheck.owners.owner import Preferences
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from decimal import Decimal
 from typing import Final
 
 from coatcheck.ledger.arithmetic import Line, work_out
-from coatcheck.ledger.categories.words import category_by_words
+from coatcheck.ledger.categories import category_by_words
 from coatcheck.ledger.reading.facts import (
     Balance,
     Direction,
@@ -26,7 +26,7 @@ from coatcheck.ledger.reading.facts import (
 )
 from coatcheck.ledger.records import Report
 from coatcheck.ledger.units import fits, to_units
-from coatcheck.ledger.wordings import Outline, Wording, varying_names, wordings_of
+from coatcheck.ledger.wordings import Skeleton, Wording, varying_names, wordings_of
 from coatcheck.masking.lexicon.tokens import tokenise
 
 _MOMENTS: Final = 10 * 60
@@ -35,7 +35,7 @@ _REDELIVERY: Final = 3 * 24 * 60 * 60
 _NEIGHBOURS: Final = 3
 
 
-def is_learnable(reading: Reading, outline: Outline) -> bool:
+def is_learnable(reading: Reading, outline: Skeleton) -> bool:
     """Points, megabytes and a loan's instalments add up as well as money does."""
     if reading.payment or reading.doubt or (reading.balance and reading.balance.kind == "held"):
         return True
@@ -88,7 +88,7 @@ def _time(report: Report) -> tuple[date, int, str | int]:
     return report.day or date.min, seconds or 0, report.record.id if seconds else report.row_id
 
 
-def _line(report: Report, outline: Outline, wording: Wording) -> Line:
+def _line(report: Report, outline: Skeleton, wording: Wording) -> Line:
     reading = report.record.reading
     stated = reading.stated
     return Line(
@@ -103,7 +103,7 @@ def _line(report: Report, outline: Outline, wording: Wording) -> Line:
     )
 
 
-def _by_arithmetic(reading: Reading, outline: Outline, line: Line) -> Reading:
+def _by_arithmetic(reading: Reading, outline: Skeleton, line: Line) -> Reading:
     if (roles := line.roles) is None:
         return reading
     said, stated = reading.payment, reading.stated
@@ -129,8 +129,8 @@ def _by_arithmetic(reading: Reading, outline: Outline, line: Line) -> Reading:
 
 
 def _teachers(
-    outlined: Sequence[tuple[Report, Outline]], wordings: Sequence[Wording]
-) -> dict[str, tuple[Report, Outline]]:
+    outlined: Sequence[tuple[Report, Skeleton]], wordings: Sequence[Wording]
+) -> dict[str, tuple[Report, Skeleton]]:
     """For each wording, the message whose correction of it is the newest."""
     teaching = [
         (report.correction.taught_at, wording.shared, report, outline)
@@ -140,7 +140,7 @@ def _teachers(
     return {shared: (r, outline) for _, shared, r, outline in sorted(teaching, key=lambda t: t[0])}
 
 
-def _as_taught(reading: Reading, outline: Outline, teacher: Report, example: Outline) -> Reading:
+def _as_taught(reading: Reading, outline: Skeleton, teacher: Report, example: Skeleton) -> Reading:
     taught = teacher.correction
     if taught.excluded:
         return _without_payment(reading, NonPayment.EXCLUDED)
@@ -166,7 +166,7 @@ def _as_taught(reading: Reading, outline: Outline, teacher: Report, example: Out
     )
 
 
-def _repeats(lines: Sequence[Line], outlines: Sequence[Outline]) -> Iterator[int]:
+def _repeats(lines: Sequence[Line], outlines: Sequence[Skeleton]) -> Iterator[int]:
     """The messages about a payment for which the balance has moved already."""
     last_seen: dict[int, int] = {}
     balance = None
@@ -219,7 +219,7 @@ class _Parties:
             payment = report.record.reading.payment
             self._read.setdefault(wording.shared, set()).add(payment.party if payment else None)
 
-    def named(self, payment: Payment, own: Reading, outline: Outline, wording: Wording) -> Payment:
+    def named(self, payment: Payment, own: Reading, outline: Skeleton, wording: Wording) -> Payment:
         party, blank = payment.party, self._blanks.get(wording.shared)
         if payment.direction == "own" or (party and outline.is_cued(party)):
             return payment
@@ -231,7 +231,7 @@ class _Parties:
         return payment
 
 
-def _categorised(payment: Payment, said: Payment | None, outline: Outline) -> Payment:
+def _categorised(payment: Payment, said: Payment | None, outline: Skeleton) -> Payment:
     if said and (said.party, said.direction) == (payment.party, payment.direction):
         return payment
     return replace(payment, category=category_by_words(payment, tokenise(outline.text)))

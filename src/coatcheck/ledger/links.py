@@ -9,8 +9,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Final
 
-from coatcheck.ledger.claims import Claim
 from coatcheck.ledger.entry import Entry, decode_entries, reference_key, save_entries
+from coatcheck.ledger.pairing import Claim
 from coatcheck.ledger.parties import may_be_one_party, party_key
 from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.entries import EntryRows

@@ -1,25 +1,119 @@
-"""Whether two reports of one amount are about one payment.
+"""Which reports of one amount are about one payment, and which payments a failure undoes.
 
 Merging two real payments and counting one twice are both wrong totals, so a pair is merged only
 on evidence, and never against a reference, an account or a balance that differs.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 from enum import IntEnum
+from itertools import product
+from typing import Final, Self
 
-from coatcheck.ledger.claims import (
-    Claim,
-    days_apart,
-    differ_in_account,
-    differ_in_balance,
-    differ_in_bank,
-    differ_in_reference,
-    names_account_of,
-    same_origin,
-    seconds_apart,
-    share_balance,
-    share_reference,
-)
+from coatcheck.ledger.entry import reference_key
 from coatcheck.ledger.parties import may_be_one_party, party_key
+from coatcheck.ledger.reading.facts import NonPayment, Payment
+from coatcheck.ledger.records import Report
+from coatcheck.masking.lexicon.banks import wallet_names
+
+# A statement may book a payment some days after its message.
+_MOST_DAYS_APART = 4
+# A shop announces a refund, and the bank pays it in up to ten days later.
+_MOST_DAYS_FOR_A_REFUND = 10
+_LEAST_SHARED_REFERENCE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A report that holds a payment."""
+
+    report: Report
+    payment: Payment
+    reference: str
+    account: str | None
+    plain_at: int | None
+    """The time of a bank's ordinary notice: of its own account, and of no transfer's other end."""
+
+    @classmethod
+    def of(cls, report: Report, payment: Payment) -> Self:
+        record, account = report.record, report.reading.account
+        is_plain = (
+            account
+            and (payment.direction == "out" or (payment.direction == "in" and payment.party))
+            and not (payment.other_account or record.is_statement)
+        )
+        reference = reference_key(payment.reference or "")
+        return cls(report, payment, reference, account, record.received_at if is_plain else None)
+
+    @property
+    def most_days_apart(self) -> int:
+        return _MOST_DAYS_FOR_A_REFUND if self.payment.is_refund else _MOST_DAYS_APART
+
+
+def same_origin(first: Claim, second: Claim) -> bool:
+    return first.report.record.origin == second.report.record.origin
+
+
+def share_reference(first: Claim, second: Claim) -> bool:
+    shorter, longer = sorted((first.reference, second.reference), key=len)
+    return bool(shorter) and (
+        shorter == longer or (len(shorter) >= _LEAST_SHARED_REFERENCE and shorter in longer)
+    )
+
+
+def differ_in_reference(first: Claim, second: Claim) -> bool:
+    """A bank, an app and a shop each have numbers of their own, so only like shapes disagree."""
+    one, other = first.reference, second.reference
+    return 0 < len(one) == len(other) and one.isdigit() == other.isdigit()
+
+
+def names_account_of(first: Claim, second: Claim) -> bool:
+    named = first.payment.other_account
+    return bool(named and second.account) and not _differ_in_digits(named, second.account)
+
+
+def differ_in_account(first: Claim, second: Claim) -> bool:
+    return _differ_in_digits(first.account, second.account)
+
+
+def differ_in_bank(first: Claim, second: Claim) -> bool:
+    """An app or a wallet reports what a bank reports too."""
+    return (
+        len({first.report.reading.bank, second.report.reading.bank} - {None} - wallet_names()) > 1
+    )
+
+
+def share_balance(first: Claim, second: Claim) -> bool:
+    balances = first.report.reading.balance, second.report.reading.balance
+    return bool(balances[0] and balances[1] and balances[0].amount == balances[1].amount)
+
+
+def differ_in_balance(first: Claim, second: Claim) -> bool:
+    both = first.report.reading.balance and second.report.reading.balance
+    return bool(both) and not share_balance(first, second)
+
+
+def days_apart(first: Claim, second: Claim) -> int | None:
+    days = first.report.day, second.report.day
+    return abs((days[0] - days[1]).days) if days[0] and days[1] else None
+
+
+def seconds_apart(first: Claim, second: Claim) -> int | None:
+    """None for a statement too, whose time of day means nothing."""
+    one, other = first.report.record, second.report.record
+    if one.received_at is None or other.received_at is None:
+        return None
+    return (
+        None if one.is_statement or other.is_statement else abs(one.received_at - other.received_at)
+    )
+
+
+def _differ_in_digits(first: str | None, second: str | None) -> bool:
+    """Banks show three digits or four."""
+    return bool(first and second and not (first.endswith(second) or second.endswith(first)))
+
 
 _MOMENTS = 10 * 60
 # One sender can repeat a mandate's number as the reference of each day's instalment.
@@ -218,3 +312,117 @@ def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:
 
 def _differ(first: str | None, second: str | None) -> bool:
     return bool(first and second) and first != second
+
+
+# How many reports of one amount, within days of each other, are compared without a reference.
+_MOST_NEIGHBOURS = 60
+
+
+def group_claims(unsorted: Iterable[Claim]) -> list[list[Claim]]:
+    """The surest pairs join first, so the result does not depend on the order of import."""
+    claims = sorted(unsorted, key=_chronology)
+    pairs = [
+        (-strength, second - first, first, second)
+        for first, second in _candidate_pairs(claims)
+        if (strength := evidence(claims[first], claims[second]))
+    ]
+    group_of = [[index] for index in range(len(claims))]
+    for _, _, first, second in sorted(pairs):
+        one, other = group_of[first], group_of[second]
+        if one is other or any(contradict(claims[a], claims[b]) for a, b in product(one, other)):
+            continue
+        joined = sorted(one + other)
+        for index in joined:
+            group_of[index] = joined
+    return [[claims[i] for i in group] for index, group in enumerate(group_of) if group[0] == index]
+
+
+def _chronology(claim: Claim) -> tuple[date, int, int]:
+    report = claim.report
+    return report.day or date.max, report.record.received_at or 0, report.row_id
+
+
+def _candidate_pairs(claims: Sequence[Claim]) -> Iterator[tuple[int, int]]:
+    """A pair may come twice."""
+    joinable = [i for i, c in enumerate(claims) if not c.report.correction.separate]
+    days = [day.toordinal() for index in joinable if (day := claims[index].report.day)]
+    by_reference: dict[str, list[int]] = {}
+    for position, index in enumerate(joinable):
+        claim = claims[index]
+        if claim.reference:
+            same = by_reference.setdefault(claim.reference, [])
+            yield from ((earlier, index) for earlier in same[-_MOST_NEIGHBOURS:])
+            same.append(index)
+        if position < len(days):  # Those without a day come last.
+            recent = bisect_left(days, days[position] - claim.most_days_apart)
+            neighbours = joinable[max(recent, position - _MOST_NEIGHBOURS) : position]
+            yield from ((other, index) for other in neighbours if may_pair(claims[other], claim))
+
+
+_MOST_DAYS_TO_FAIL: Final = 7
+_MOST_DAYS_TO_COME_BACK: Final = 30
+
+
+def undone_by(
+    failures: Sequence[Report], groups: Sequence[Sequence[Claim]]
+) -> tuple[set[int], list[Report]]:
+    """The groups of one amount that cancel out, and the failures that may have undone one more.
+
+    A failed debit and its reversal both go, so the money is not taken off twice.
+    """
+    undone: set[int] = set()
+    doubtful = []
+    for report in sorted(failures, key=lambda r: (r.record.received_at or 0, r.record.id)):
+        if (told := report.reading.mention) is None:
+            continue
+        failure = Claim.of(
+            report, Payment("out", told.amount, told.currency, told.party, told.reference)
+        )
+        left = [(at, group) for at, group in enumerate(groups) if at not in undone]
+        debits = [(at, g) for at, g in left if all(_may_have_failed(c, failure) for c in g)]
+        sure = [at for at, group in debits if any(share_reference(c, failure) for c in group)]
+        if not sure and report.reading.non_payment is NonPayment.BOUNCED:
+            sure = [at for at, _ in debits]
+        if sure:
+            undone.add(sure[-1])
+            debit = groups[sure[-1]][0]
+            undone.update([at for at, group in left if _gives_back(group[0], debit)][:1])
+        elif any(_is_suspect(group[0], failure, left) for _, group in debits):
+            doubtful.append(report)
+    return undone, doubtful
+
+
+def _may_have_failed(debit: Claim, failure: Claim) -> bool:
+    if debit.payment.sign >= 0 or debit.report.correction.excluded is False:
+        return False
+    if (days_apart(debit, failure) or 0) > _MOST_DAYS_TO_FAIL:
+        return False
+    return share_reference(debit, failure) or (
+        _is_before(debit, failure) and _agree(debit, failure)
+    )
+
+
+def _is_suspect(debit: Claim, failure: Claim, left: Sequence[tuple[int, Sequence[Claim]]]) -> bool:
+    """Without a reference, the failure may as well be that of a second attempt."""
+    is_soon = (days_apart(debit, failure) or 0) <= 1
+    return is_soon and not any(_gives_back(group[0], debit) for _, group in left)
+
+
+def _gives_back(refund: Claim, debit: Claim) -> bool:
+    is_soon = (days_apart(refund, debit) or 0) <= _MOST_DAYS_TO_COME_BACK
+    if not (refund.payment.direction == "in" and is_soon):
+        return False
+    if share_reference(refund, debit):
+        return True
+    is_alike = may_be_one_party(refund.payment.party, debit.payment.party)
+    return refund.payment.is_refund and is_alike and _is_before(debit, refund)
+
+
+def _agree(first: Claim, second: Claim) -> bool:
+    return may_be_one_party(first.payment.party, second.payment.party) and not (
+        differ_in_reference(first, second) or differ_in_account(first, second)
+    )
+
+
+def _is_before(first: Claim, second: Claim) -> bool:
+    return (first.report.record.received_at or 0) <= (second.report.record.received_at or 0)

@@ -42,7 +42,7 @@ def may_be_one_party(first: str | None, second: str | None) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class NameMatch:
     found: dict[int, str]
     near: list[str]
     """Names that were not counted, but that may have been meant too."""
@@ -58,15 +58,15 @@ class Names:
         self._fused = [(label_id, key.replace(" ", "")) for label_id, key in self._keys.items()]
         self.by_key = {key: by_id[label_id] for label_id, key in self._keys.items()}
 
-    def match(self, wanted: str) -> Match:
+    def match(self, wanted: str) -> NameMatch:
         """The name itself if it is known; otherwise every name that holds it."""
         key = self._key_of(wanted)
         fused = key.replace(" ", "")
         likely = [label_id for label_id, other in self._fused if fused in other] if key else []
         holding = {i: self.by_id[i] for i in likely if _holds(self._keys[i], key)}
         if exact := {i: name for i, name in holding.items() if self._keys[i] == key}:
-            return Match(exact, [name for i, name in holding.items() if i not in exact])
-        return Match(holding, [])
+            return NameMatch(exact, [name for i, name in holding.items() if i not in exact])
+        return NameMatch(holding, [])
 
     def resembling(self, wanted: str) -> list[str]:
         by_spelling = {

@@ -12,7 +12,7 @@ import msgspec
 from coatcheck.ledger.queries.readings import NewReading, ReadingRow, ReadingRows
 from coatcheck.ledger.reading.facts import Direction, NonPayment, Payment, Reading
 from coatcheck.ledger.units import to_units
-from coatcheck.ledger.wordings import Outline
+from coatcheck.ledger.wordings import Skeleton
 from coatcheck.retrieval.message import Message
 from coatcheck.storage.store import Transaction
 
@@ -24,7 +24,7 @@ _MOST_DAYS_LATE: Final = 14
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class MessageFacts:
     id: str
     reading: Reading
     """What the message says by itself."""
@@ -34,7 +34,7 @@ class Record:
     written_days: tuple[date, ...] = ()
     """What the date in its text may mean."""
     is_statement: bool = False
-    outline: Outline | None = None
+    outline: Skeleton | None = None
     """If its sender's other messages may tell more about it."""
 
 
@@ -59,7 +59,7 @@ class Correction:
 
 UNCORRECTED = Correction()
 
-_RECORD = msgspec.json.Decoder(Record)
+_RECORD = msgspec.json.Decoder(MessageFacts)
 _READING = msgspec.json.Decoder(Reading)
 _CORRECTION = msgspec.json.Decoder(Correction)
 
@@ -69,7 +69,7 @@ class Report:
     """One message's account of what happened, ready to be compared with others."""
 
     row_id: int
-    record: Record
+    record: MessageFacts
     reading: Reading
     """With what its sender's other messages have taught."""
     correction: Correction
@@ -106,12 +106,12 @@ def origin_of(message: Message, reading: Reading) -> str:
     return _CARRIER_AFFIX.sub("", (message.sender or reading.bank or "").casefold())
 
 
-def save_readings(tx: Transaction, owner_id: int, records: Mapping[int, Record]) -> None:
+def save_readings(tx: Transaction, owner_id: int, records: Mapping[int, MessageFacts]) -> None:
     new = [_row(row_id, record) for row_id, record in records.items()]
     ReadingRows(tx, owner_id).save(new)
 
 
-def _day_of(record: Record, zone: tzinfo) -> date | None:
+def _day_of(record: MessageFacts, zone: tzinfo) -> date | None:
     """A message may come days after the payment that it dates."""
     written = record.written_days
     if record.received_at is None:
@@ -122,7 +122,7 @@ def _day_of(record: Record, zone: tzinfo) -> date | None:
     )
 
 
-def _row(row_id: int, record: Record) -> NewReading:
+def _row(row_id: int, record: MessageFacts) -> NewReading:
     payment = record.reading.payment
     return NewReading(
         message_id=row_id,

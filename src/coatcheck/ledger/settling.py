@@ -4,7 +4,7 @@ Each step is worked out from a snapshot, and written in one short transaction if
 holds. The rest stays marked, so an interrupted run is finished by the next reader of the ledger.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -20,10 +20,40 @@ from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.entries import EntryRows
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows, SealedReading
 from coatcheck.ledger.records import Report, group_of
-from coatcheck.ledger.usual_currencies import UsualCurrencies
-from coatcheck.retrieval.owner import Owner
-from coatcheck.storage.queries.batches import batched
+from coatcheck.owners.owner import Owner
+from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
+from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
+
+_DOMINANT_SHARE = 0.8
+
+
+class UsualCurrencies:
+    """The inbox is counted once, and only if an amount needs it."""
+
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+        self._known: dict[str, str] = {}
+        self._counts: dict[bytes, Counter[str]] | None = None
+
+    def of(self, tx: Transaction, origin: str) -> str:
+        if origin not in self._known:
+            readings = ReadingRows(tx, self._owner.id)
+            if self._counts is None:
+                self._counts = readings.currencies_by_origin()
+            self._known[origin] = (
+                _dominant(self._counts.get(readings.origin_lookup(origin), Counter()))
+                or next(iter(self._owner.preferences.currencies), None)
+                or _dominant(sum(self._counts.values(), Counter()))
+                or UNKNOWN_CURRENCY
+            )
+        return self._known[origin]
+
+
+def _dominant(counts: Counter[str]) -> str | None:
+    most = counts.most_common(1)
+    return most[0][0] if most and most[0][1] >= _DOMINANT_SHARE * counts.total() else None
+
 
 # In readings. An amount that has more is a step of its own.
 _STEP = 2000

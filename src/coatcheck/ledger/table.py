@@ -3,15 +3,54 @@
 SQL takes tens of milliseconds to add 100,000 entries up, even from a covering index.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coatcheck.ledger.entry_filter import EntryFilter
 from coatcheck.storage.ordering import NULL, first_in_order
+
+
+@dataclass(frozen=True, slots=True)
+class EntryFilter:
+    """None means any. Every bound is included, and money is in ten-thousandths."""
+
+    statuses: Collection[str] | None = ("counted",)
+    flows: Collection[str] | None = None
+    since: date | None = None
+    until: date | None = None
+    only_undated: bool = False
+    party_ids: Collection[int] | None = None
+    bank_ids: Collection[int] | None = None
+    account_ids: Collection[int] | None = None
+    category: str | None = None
+    currency: str | None = None
+    least: int | None = None
+    most: int | None = None
+
+    def choices(self) -> Iterator[tuple[str, Collection[Any]]]:
+        """Each column that must hold one of some values."""
+        for name, choices in (
+            ("status", self.statuses),
+            ("flow", self.flows),
+            ("party_id", self.party_ids),
+            ("bank_id", self.bank_ids),
+            ("account_id", self.account_ids),
+            ("category", None if self.category is None else [self.category]),
+            ("currency", None if self.currency is None else [self.currency]),
+        ):
+            if choices is not None:
+                yield name, choices
+
+    def ranges(self) -> Iterator[tuple[str, Any, Any]]:
+        """Each column that has a lower bound, an upper one, or both."""
+        for name, low, high in (("day", self.since, self.until), ("amount", self.least, self.most)):
+            if (low, high) != (None, None):
+                yield name, low, high
+
 
 Order = Literal["latest", "earliest", "largest", "smallest"]
 Grouping = Literal["party_id", "bank_id", "account_id", "category", "month"]
@@ -24,7 +63,7 @@ _NUMERIC = ("message_id", "day", "received_at", "amount", "fee", "balance", "mov
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
+class Subtotal:
     group: Any
     flow: str
     currency: str
@@ -64,7 +103,7 @@ class EntryTable:
 
     def sums(
         self, which: EntryFilter, by: Grouping | None = None, among: Flags | None = None
-    ) -> list[Sum]:
+    ) -> list[Subtotal]:
         rows, names = self._rows(which), ["flow", "currency", *([by] if by else [])]
         rows = rows if among is None else rows[among[rows]]
         if not len(rows):
@@ -80,7 +119,7 @@ class EntryTable:
             for its, codes in zip(values, np.unravel_index(used, shape), strict=True)
         )
         group = groups[0] if groups else [None] * len(used)
-        return list(map(Sum, group, flows, currencies, amounts, fees, counts[used].tolist()))
+        return list(map(Subtotal, group, flows, currencies, amounts, fees, counts[used].tolist()))
 
     def first(self, which: EntryFilter, order: Order, limit: int | None = None) -> list[int]:
         return self._in_order(self._rows(which), order, limit)

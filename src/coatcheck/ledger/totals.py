@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.entry import UNMATCHED
-from coatcheck.ledger.entry_filter import EntryFilter
-from coatcheck.ledger.table import Grouping, Sum
+from coatcheck.ledger.table import EntryFilter, Grouping, Subtotal
 
 By = Literal["party", "category", "month", "bank", "account"]
 
@@ -22,7 +21,7 @@ _GROUPINGS: dict[By, Grouping] = {
 
 
 @dataclass
-class Tally:
+class Total:
     """In the store's units, by currency."""
 
     amounts: Counter[str] = field(default_factory=Counter)
@@ -39,7 +38,7 @@ class Tally:
         """The most used first."""
         return sorted(self.amounts, key=lambda currency: (-self.counts[currency], currency))
 
-    def add(self, part: Sum, *, is_subtracted: bool) -> None:
+    def add(self, part: Subtotal, *, is_subtracted: bool) -> None:
         self.amounts[part.currency] += -part.amount if is_subtracted else part.amount
         self.fees[part.currency] += part.fee
         if is_subtracted:
@@ -52,8 +51,8 @@ def net_of_refunds(which: EntryFilter) -> EntryFilter:
     return replace(which, flows=["out", "refund"]) if which.flows == ["out"] else which
 
 
-def tally(book: Book, which: EntryFilter) -> Tally:
-    total = Tally()
+def tally(book: Book, which: EntryFilter) -> Total:
+    total = Total()
     for part in book.table.sums(which):
         total.add(part, is_subtracted=_is_subtracted(part, which))
     return total
@@ -72,7 +71,7 @@ class Assurance:
 def assurance_of(book: Book, which: EntryFilter, currency: str) -> Assurance:
     """Neither share is rounded in the total's favour."""
 
-    def size(parts: list[Sum]) -> int:
+    def size(parts: list[Subtotal]) -> int:
         return sum(part.amount for part in parts if part.currency == currency)
 
     verified = book.table.sums(which, among=book.accounts.verified)
@@ -86,20 +85,20 @@ def assurance_of(book: Book, which: EntryFilter, currency: str) -> Assurance:
     )
 
 
-def unmatched_refunds(book: Book, which: EntryFilter) -> Tally:
+def unmatched_refunds(book: Book, which: EntryFilter) -> Total:
     """Those that spending is not net of."""
     return (
-        tally(book, replace(which, flows=[UNMATCHED])) if "out" in (which.flows or ()) else Tally()
+        tally(book, replace(which, flows=[UNMATCHED])) if "out" in (which.flows or ()) else Total()
     )
 
 
-def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Tally]:
+def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Total]:
     """Months in their order; anything else by its size in the most used currency."""
     names: Mapping[Any, str] = book.names(by).by_id if by in ("party", "bank") else {}
     if by == "account":
         names = {label: account.name for label, account in book.accounts.by_label.items()}
-    groups: dict[str, Tally] = defaultdict(Tally)
-    overall = Tally()
+    groups: dict[str, Total] = defaultdict(Total)
+    overall = Total()
     for part in book.table.sums(which, _GROUPINGS[by]):
         if part.group is None:
             name = "no date" if by == "month" else f"no {by} named"
@@ -113,5 +112,5 @@ def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Tally]:
     return dict(sorted(groups.items(), key=lambda g: ([-g[1].amounts[c] for c in order], g[0])))
 
 
-def _is_subtracted(part: Sum, which: EntryFilter) -> bool:
+def _is_subtracted(part: Subtotal, which: EntryFilter) -> bool:
     return part.flow == "refund" and "out" in (which.flows or ())

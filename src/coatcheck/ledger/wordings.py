@@ -18,7 +18,7 @@ import regex
 from coatcheck.ledger.units import fits
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD
 from coatcheck.masking.lexicon.tokens import WORDY_KINDS
 from coatcheck.masking.money.numbers import NUMBER, read_number
@@ -53,7 +53,7 @@ _LEAST_VARIANTS_OF_A_VERB: Final = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class Skeleton:
     """One message, ready to be compared with its sender's others."""
 
     words: tuple[str, ...]
@@ -83,7 +83,7 @@ class Wording(NamedTuple):
     """What stands in the blanks of `shared`."""
 
 
-def outline_of(text: str, findings: Sequence[Finding]) -> Outline:
+def skeleton_of(text: str, findings: Sequence[Finding]) -> Skeleton:
     words: list[str] = []
     figures: list[Decimal] = []
     for word, figure in _pieces(text, findings):
@@ -98,10 +98,10 @@ def outline_of(text: str, findings: Sequence[Finding]) -> Outline:
     for place in _places_of_verbs(words):
         if " " not in words[place]:
             words[place] = words[place].removeprefix(_LOUD)
-    return Outline(tuple(words), tuple(figures), zlib.crc32(text.encode(errors="replace")))
+    return Skeleton(tuple(words), tuple(figures), zlib.crc32(text.encode(errors="replace")))
 
 
-def wordings_of(outlines: Sequence[Outline]) -> list[Wording]:
+def wordings_of(outlines: Sequence[Skeleton]) -> list[Wording]:
     """For all the messages of one sender. Their order makes no difference."""
     variants = {outline.words for outline in outlines}
     # One party is met in several wordings, so each shape of message is counted apart.

@@ -2,15 +2,36 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from presidio_anonymizer.entities import InvalidParamError
+from presidio_anonymizer.operators import Operator, OperatorType
 
 from coatcheck.errors import Blocked
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.kinds import LITERAL, NAME_KINDS
-from coatcheck.masking.operator import PlaceholderOperator
-from coatcheck.masking.placeholders import PLACEHOLDER, Masked
+from coatcheck.masking.findings import LITERAL, NAME_KINDS, Finding
+from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value
 from coatcheck.masking.policy.rules import Action, Policy
-from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
+
+
+class PlaceholderOperator(Operator):
+    """Takes a `vault`, Presidio's `entity_type` as the kind and, for an amount, its `money`."""
+
+    def operate(self, text: str, params: dict[str, Any] | None = None) -> str:
+        params = params or {}
+        vault: Vault = params["vault"]
+        return vault.placeholder_for(Value(params["entity_type"], text, params.get("money")))
+
+    def validate(self, params: dict[str, Any] | None = None) -> None:
+        if not isinstance((params or {}).get("vault"), Vault):
+            raise InvalidParamError("The placeholder operator needs a vault.")
+
+    def operator_name(self) -> str:
+        return "placeholder"
+
+    def operator_type(self) -> OperatorType:
+        return OperatorType.Anonymize
+
 
 REDACTED = "[redacted]"
 

@@ -12,7 +12,8 @@ from coatcheck.masking.detection.known_names import (
     name_key,
 )
 from coatcheck.masking.findings import Finding
-from coatcheck.storage.queries import names, owners, tombstones
+from coatcheck.masking.queries import names, tombstones
+from coatcheck.storage import owners
 from coatcheck.storage.store import Transaction
 
 # A `term` is only a word that might be a name, so it is not remembered as one.
@@ -20,7 +21,7 @@ _REMEMBERED_KINDS = frozenset({"receiver", "sender", "person"})
 
 
 @dataclass
-class _Mirror:
+class _NameMirror:
     lineage: object
     revision: int
     known: KnownNames
@@ -41,7 +42,7 @@ class _Mirror:
 
 class NameBook:
     def __init__(self) -> None:
-        self._mirrors: dict[int, _Mirror] = {}
+        self._mirrors: dict[int, _NameMirror] = {}
         self._lock = threading.Lock()
 
     def names_of(self, tx: Transaction, owner_id: int) -> KnownNames:
@@ -51,7 +52,9 @@ class NameBook:
             mirror = self._mirrors.get(owner_id)
             if mirror is None or mirror.revision < revision or mirror.lineage != tx.lineage:
                 forgotten = KnownNames(partial(tombstones.disguise, tx.cipher, owner_id))
-                mirror = _Mirror(tx.lineage, revision, KnownNames(forgotten=forgotten), forgotten)
+                mirror = _NameMirror(
+                    tx.lineage, revision, KnownNames(forgotten=forgotten), forgotten
+                )
                 self._mirrors[owner_id] = mirror
         with mirror.lock:
             if mirror.revision == revision:  # An older transaction may still see erased names.

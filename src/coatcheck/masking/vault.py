@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coatcheck.masking.kinds import LITERAL
-from coatcheck.masking.placeholders import PLACEHOLDER, placeholder_for
-from coatcheck.masking.values import Value
-from coatcheck.storage.queries.vault import VaultRows
+from coatcheck.masking.findings import LITERAL
+from coatcheck.masking.placeholders import PLACEHOLDER, Value, placeholder_for
+from coatcheck.masking.queries.vault import VaultRows
 from coatcheck.storage.store import Transaction
 
 # A longer number in a typed placeholder could itself be private: `#phone_9876543210`.

@@ -2,14 +2,67 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
-from coatcheck.masking.values import Value
+from coatcheck.masking.money.currencies import is_currency
+from coatcheck.masking.placeholders import PLACEHOLDER, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
-from coatcheck.prompts.json_numbers import number_for
 from coatcheck.prompts.json_schema import NUMBER_TYPES, types_at
+
+_PLAIN = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,40})?")
+_STAND_IN = re.compile(
+    rf"""(?P<minus>-?) (?P<before>[^\s\d#{{-]{{0,5}}) \ ?
+         (?: (?P<placeholder>{PLACEHOLDER.pattern.replace("#", "[#]")})
+           | (?P<formula>\{{\{{.*\}}\}})
+           | (?P<plain>{_PLAIN.pattern}) )
+         \ ? (?P<after>[^\s\d]{{0,5}})""",
+    re.VERBOSE | re.DOTALL,
+)
+# Between the groups of a card's or a phone's digits.
+_GROUPING = re.compile(r"[ ()+-]")
+
+
+def number_for(
+    masked: str,
+    types: Collection[str],
+    values: Mapping[str, Value],
+    new_writer: Callable[[], AnswerWriter],
+) -> str | None:
+    """None unless the text stands for exactly one number. Where a string would do as well, only
+    money becomes a number: an account's leading zeros matter."""
+    match = _STAND_IN.fullmatch(masked.strip())
+    if not match or not all(map(_is_sign, match.group("before", "after"))):
+        return None
+    value = values.get(match["placeholder"])
+    if match["formula"]:
+        number = _result_of(match["formula"], new_writer())
+    elif value and value.money:
+        number = value.money.value
+    else:
+        digits = _GROUPING.sub("", value.text) if value else match["plain"] or ""
+        is_unclear = value and value.kind in ("amount", "balance") and not digits.isdigit()
+        is_number = _PLAIN.fullmatch(digits) and not is_unclear and "string" not in types
+        number = Decimal(digits) if is_number else None
+    if number is None:
+        return None
+    if "number" not in types and number == number.to_integral_value():
+        number = number.to_integral_value()
+    return f"{number.copy_negate() if match['minus'] else number:f}"
+
+
+def _is_sign(text: str) -> bool:
+    return not text or is_currency(text.rstrip("."))
+
+
+def _result_of(formula: str, writer: AnswerWriter) -> Decimal | None:
+    writer.feed(formula)
+    figures = [figure for calculation in writer.calculations for figure in calculation.figures]
+    is_one_number = len(writer.calculations) == len(figures) == 1
+    return Decimal(figures[0].value) if is_one_number else None
+
 
 _BETWEEN_STRINGS = re.compile(r'#\w{0,40}|[^"{}\[\],:#]+|.')
 _IN_STRING = re.compile(r'[^"\\]+|"|(?P<escape>\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])|\\')
@@ -17,7 +70,7 @@ _UNFINISHED_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{0,3})?")
 
 
 @dataclass(slots=True)
-class _Container:
+class _OpenBracket:
     step: str | int
     """The current key of an object, or position in a list."""
     expects_key: bool
@@ -50,7 +103,7 @@ class JsonWriter:
         self._schema = schema
         self._has_begun = False
         self._plain: AnswerWriter | None = None
-        self._containers: list[_Container] = []
+        self._containers: list[_OpenBracket] = []
         self._string: _String | None = None
         self._held = ""
 
@@ -95,7 +148,7 @@ class JsonWriter:
 
     def _follow(self, mark: str) -> None:
         if mark in ("{", "["):
-            self._containers.append(_Container("" if mark == "{" else 0, mark == "{"))
+            self._containers.append(_OpenBracket("" if mark == "{" else 0, mark == "{"))
         elif not self._containers:
             return
         elif mark in ("}", "]"):

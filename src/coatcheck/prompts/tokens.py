@@ -6,6 +6,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import tiktoken
@@ -76,3 +77,15 @@ def estimate_tokens(text: str) -> int:
     """Errs high: three small letters a token at best, and a token a byte outside ASCII."""
     beyond_ascii = len(text.encode("utf-8", "replace")) - len(text)
     return len(_ESTIMATED_PIECE.findall(text)) + beyond_ascii
+
+
+class Tokens:
+    """The vocabulary is loaded on first use."""
+
+    @cached_property
+    def encoding(self) -> tiktoken.Encoding | None:
+        return load_encoding()
+
+    @cached_property
+    def count(self) -> CountTokens:
+        return token_counter(self.encoding)

@@ -1,1 +1,1 @@
-"""Reading messages, storing them, finding them again, and the ledger."""
+"""Finding messages and chunks of documents, by meaning and by keyword."""

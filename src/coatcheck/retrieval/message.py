@@ -8,9 +8,9 @@ from typing import TypeVar
 import msgspec
 
 from coatcheck.errors import NotFound
-from coatcheck.retrieval.readers.rows import StatementLine
-from coatcheck.storage.queries.batches import batched
-from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.formats.rows import StatementLine
+from coatcheck.retrieval.queries.messages import MessageRows
+from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Transaction
 
 Key = TypeVar("Key")

@@ -1,23 +1,74 @@
-"""The master key, and the working keys that it wraps.
+"""The master key, the working keys that it wraps, and what is done with them.
 
 The master key encrypts nothing else, so replacing it rewrites one small file or row.
 """
 
 import base64
 import contextlib
+import hmac
 import json
+import os
 import secrets
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Protocol
 
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
 from coatcheck.errors import KeyProblem, StoreError
-from coatcheck.storage.cipher import BrokenSeal, Cipher, Sealer
 from coatcheck.storage.private_files import (
     create_private_file,
     discard_drafts,
     replace_private_file,
 )
+
+_VERSION = b"\x01"
+_NONCE_BYTES = 12
+
+
+class BrokenSeal(StoreError):
+    def __init__(self) -> None:
+        super().__init__("A stored value is damaged or was changed. Restore the store's backup.")
+
+
+class Sealer:
+    """AES-256-GCM. The purpose is authenticated, so a sealed value cannot be moved elsewhere."""
+
+    def __init__(self, key: bytes) -> None:
+        self._aead = AESGCM(key)
+
+    def seal(self, purpose: str, plain: bytes) -> bytes:
+        nonce = os.urandom(_NONCE_BYTES)
+        return _VERSION + nonce + self._aead.encrypt(nonce, plain, purpose.encode())
+
+    def unseal(self, purpose: str, sealed: bytes) -> bytes:
+        if not sealed.startswith(_VERSION):
+            raise BrokenSeal
+        nonce, body = sealed[1 : 1 + _NONCE_BYTES], sealed[1 + _NONCE_BYTES :]
+        try:
+            return self._aead.decrypt(nonce, body, purpose.encode())
+        except (InvalidTag, ValueError):
+            raise BrokenSeal from None
+
+
+class Cipher(Sealer):
+    def __init__(self, data_key: bytes, lookup_key: bytes, signing_key: bytes) -> None:
+        super().__init__(data_key)
+        self.signer = Ed25519PrivateKey.from_private_bytes(signing_key)
+        self._keyed = hmac.new(lookup_key, digestmod="sha256")
+
+    def lookup(self, *parts: str | int | bytes) -> bytes:
+        """A keyed hash that finds a value without revealing it."""
+        message = b""
+        for part in parts:
+            data = part if isinstance(part, bytes) else str(part).encode("utf-8", "surrogatepass")
+            message += len(data).to_bytes(8) + data
+        keyed = self._keyed.copy()
+        keyed.update(message)
+        return keyed.digest()
+
 
 _KEY_BYTES = 32
 _FORMAT = 1

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.storage.embedded.database import open_embedded
 from coatcheck.storage.store import Store
 
 
@@ -10,6 +10,6 @@ def open_store(home: Path, master_key_file: Path, database_url: str | None) -> S
     if database_url is None:
         return open_embedded(home, master_key_file)
     # Importing its driver would slow every command down.
-    from coatcheck.storage.postgres.opening import open_postgres
+    from coatcheck.storage.postgres.database import open_postgres
 
     return open_postgres(database_url, master_key_file)

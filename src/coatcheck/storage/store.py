@@ -1,21 +1,135 @@
-"""The store's transactions."""
+"""The store's transactions, and what a process keeps in memory of each owner's rows."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import DBAPIError
 
 from coatcheck.errors import DiskFault, StoreError
-from coatcheck.storage.cipher import Cipher
 from coatcheck.storage.database import Database
-from coatcheck.storage.group_commit import GroupCommit
-from coatcheck.storage.mirrors import Mirrors
+from coatcheck.storage.keyring import Cipher
+from coatcheck.storage.schema import owners
 
 T = TypeVar("T")
+
+# Bounds how long other processes wait for the lock.
+_MOST_IN_A_GROUP = 32
+
+
+class _Write(NamedTuple):
+    work: "Callable[[Transaction], Any]"
+    result: Future[Any]
+
+
+class GroupCommit:
+    """One of the waiting threads does the work of all. A write that waits alone is not delayed."""
+
+    def __init__(self, writing: "Callable[[], AbstractContextManager[Transaction]]") -> None:
+        self._writing = writing
+        self._changed = threading.Condition()
+        self._waiting: list[_Write] = []
+        self._has_leader = False
+
+    def write(self, work: "Callable[[Transaction], T]") -> T:
+        """Returns once the work is on disk. If it raises, only its own writes are undone."""
+        result: Future[T] = Future()
+        context = copy_context()
+        with self._changed:
+            self._waiting.append(_Write(lambda tx: context.run(work, tx), result))
+        while self._becomes_leader(result):
+            try:
+                self._lead()
+            finally:
+                with self._changed:
+                    self._has_leader = False
+                    self._changed.notify_all()
+        return result.result()
+
+    def _becomes_leader(self, result: Future[Any]) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: result.done() or not self._has_leader)
+            if result.done():
+                return False
+            self._has_leader = True
+            return True
+
+    def _lead(self) -> None:
+        group: list[_Write] = []
+        try:
+            with self._writing() as tx:
+                group = self._take(_MOST_IN_A_GROUP)
+                is_alone = len(group) == 1
+                ends = [(w.work(tx), None) if is_alone else _apart(w, tx) for w in group]
+        except BaseException as error:
+            # If the lock could not be had, all who waited for it fail together.
+            for write in group or self._take(None):
+                write.result.set_exception(error)
+            return
+        for write, (value, failure) in zip(group, ends, strict=True):
+            if failure:
+                write.result.set_exception(failure)
+            else:
+                write.result.set_result(value)
+
+    def _take(self, count: int | None) -> list[_Write]:
+        with self._changed:
+            taken = self._waiting[:count]
+            del self._waiting[:count]
+        return taken
+
+
+def _apart(write: _Write, tx: "Transaction") -> tuple[Any, Exception | None]:
+    """A refusal is one write's own. A failure of the database is the whole group's."""
+    cursor = tx.db.connection.cursor()
+    cursor.execute("SAVEPOINT one_write")
+    try:
+        end = write.work(tx), None
+    except (DBAPIError, tx.db.dialect.loaded_dbapi.Error):
+        raise
+    except Exception as failure:
+        cursor.execute("ROLLBACK TO SAVEPOINT one_write")
+        return None, failure
+    cursor.execute("RELEASE SAVEPOINT one_write")
+    return end
+
+
+Mirror = TypeVar("Mirror")
+
+
+class Mirrors:
+    """A mirror starts empty, follows what is added, and lasts for one revision of its owner."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._by_owner: dict[int, tuple[int, dict[type, Any]]] = {}
+
+    def of(self, kind: type[Mirror], owner_id: int, revision: int) -> Mirror:
+        with self._lock:
+            kept_revision, kept = self._by_owner.get(owner_id, (-1, {}))
+            if revision != kept_revision:
+                kept = {}  # A transaction from before the last change gets one of its own.
+            if revision > kept_revision:
+                self._by_owner[owner_id] = revision, kept
+            if kind not in kept:
+                kept[kind] = kind()
+            mirror: Mirror = kept[kind]
+            return mirror
+
+    def drop_outdated(self, db: Connection) -> None:
+        """They may hold what was erased."""
+        revisions = db.execute(select(owners.c.id, owners.c.revision)).all()
+        with self._lock:
+            for owner_id, revision in revisions:
+                if owner_id in self._by_owner and self._by_owner[owner_id][0] < revision:
+                    self._by_owner[owner_id] = revision, {}
+
 
 # A server that is not ready gets no requests, so no write would show that the disk has recovered.
 # A trial write would not tell either: a small one often fits where a request's does not.

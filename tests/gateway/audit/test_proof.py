@@ -5,35 +5,30 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import func, select, text
 
+from coatcheck.audit import chain, log
+from coatcheck.audit.chain import Checkpoint
+from coatcheck.audit.log import record_of
+from coatcheck.audit.proof import export_log, make_checkpoint, public_key, verify_log
+from coatcheck.audit.queries import audit
+from coatcheck.audit.review import LogPeriod
+from coatcheck.audit.verification import export_lines, verify_export
 from coatcheck.errors import AuditBroken
-from coatcheck.gateway.audit import chain, log
-from coatcheck.gateway.audit.checkpoints import Checkpoint
-from coatcheck.gateway.audit.export import export_lines, verify_export
-from coatcheck.gateway.audit.reading import record_of
-from coatcheck.gateway.flows.auditing.period import Period
-from coatcheck.gateway.flows.auditing.proof import (
-    export_log,
-    make_checkpoint,
-    public_key,
-    verify_log,
-)
-from coatcheck.storage.cipher import Cipher
-from coatcheck.storage.queries import audit
+from coatcheck.storage.keyring import Cipher
 from coatcheck.storage.schema import audit_links, audit_segments
 from tests.support.inbox import leaked
 
 
 @pytest.fixture
-def store(runtime, caller):
-    with runtime.store.writing() as tx:
+def store(services, caller):
+    with services.store.writing() as tx:
         for n in range(1, 6):
             log.append(tx, "note", caller.attribution("test"), {}, [b"shared ", b"body %d" % n])
-    return runtime.store
+    return services.store
 
 
 @pytest.fixture
 def lines(store):
-    return [line.encode() for line in export_log(store, "test", Period())]
+    return [line.encode() for line in export_log(store, "test", LogPeriod())]
 
 
 def run_sql(store, statement):
@@ -176,18 +171,18 @@ def test_an_operator_with_every_key_is_caught_by_a_checkpoint_kept_elsewhere(sto
     with pytest.raises(AuditBroken, match="rewritten"):
         verify_log(store, kept)
     with pytest.raises(AuditBroken, match="rewritten"):
-        verify_export(map(str.encode, export_log(store, "test", Period())), None, kept)
+        verify_export(map(str.encode, export_log(store, "test", LogPeriod())), None, kept)
     with pytest.raises(AuditBroken, match="was changed"):
         verify_log(store, [replace(kept[0], statement={**kept[0].statement, "sequence": 99})])
 
 
-def test_a_long_chat_stores_only_its_new_text_and_is_checkpointed(runtime, caller):
+def test_a_long_chat_stores_only_its_new_text_and_is_checkpointed(services, caller):
     turns = [b"turn %d " % n + b"x" * 1000 for n in range(100)]
-    with runtime.store.writing() as tx:
+    with services.store.writing() as tx:
         for count in range(1, 101):
             log.append(tx, "note", caller.attribution("test"), {}, [*turns[:count], b"tools" * 200])
         stored = tx.db.scalar(select(func.sum(func.length(audit_segments.c.sealed))))
         links = tx.db.scalar(select(func.count()).select_from(audit_links))
 
     assert (stored < 110_000, links) == (True, 200)
-    assert verify_log(runtime.store).checkpoints >= 2
+    assert verify_log(services.store).checkpoints >= 2

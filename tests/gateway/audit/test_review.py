@@ -3,9 +3,9 @@ import json
 import pytest
 from lxml import html
 
-from coatcheck.gateway.flows.auditing.proof import verify_log
-from coatcheck.gateway.flows.auditing.scanning import scan_log
-from coatcheck.gateway.flows.demo.sample_inbox import sample_inbox
+from coatcheck.admin.demo import sample_inbox
+from coatcheck.admin.retention import scan_log
+from coatcheck.audit.proof import verify_log
 from tests.support.inbox import leaked
 
 
@@ -86,7 +86,7 @@ def test_a_scan_finds_what_got_through_and_redaction_erases_it(
     assert "lighthouse" not in export
     assert json.loads(run(*stricter, "scan", "--json").stdout) == []
     assert all(kept in export for kept in ("Are you sure?", "And in all?", "PLACEHOLDERS"))
-    assert verify_log(gateway.runtime.store).erased_segments == 1
+    assert verify_log(gateway.services.store).erased_segments == 1
     asked.post("/v1/ask", json={"question": "Well?", "conversation_id": "d"})
     assert b"lighthouse" not in provider.requests[-1].raw
 
@@ -95,7 +95,7 @@ def test_a_scan_raises_no_alarm_over_well_masked_prompts(gateway):
     app = gateway.client()
     app.post(
         "/v1/sms",
-        json={"messages": sample_inbox(gateway.runtime.caller("me", "test").owner.today())},
+        json={"messages": sample_inbox(gateway.services.caller("me", "test").owner.today())},
     )
     for question in (
         "What did I pay swiggy?",
@@ -105,7 +105,7 @@ def test_a_scan_raises_no_alarm_over_well_masked_prompts(gateway):
     ):
         assert app.post("/v1/ask", json={"question": question}).json()["sources"]
 
-    assert scan_log(gateway.runtime) == []
+    assert scan_log(gateway.services.scanner()) == []
 
 
 def test_pruning_erases_old_bodies_and_the_rest_still_verifies(asked, auditor, run, tmp_path):

@@ -171,7 +171,7 @@ def test_the_demo_runs_in_a_folder_of_its_own_and_calls_no_provider(
 def test_help_imports_no_model_or_server_library():
     script = (
         "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
-        "from coatcheck.gateway.edges.cli.main import main; main()"
+        "from coatcheck.cli.main import main; main()"
     )
     loaded = subprocess.run(
         [sys.executable, "-c", script, "--help"], capture_output=True, text=True, check=True

@@ -196,7 +196,7 @@ def test_long_lists_come_in_pages_and_currencies_stay_apart(visitor, gateway):
 
 def test_a_broken_chain_is_shown(visitor, gateway):
     gateway.key()
-    with gateway.runtime.store.writing() as tx:
+    with gateway.services.store.writing() as tx:
         tx.db.exec_driver_sql("UPDATE audit_records SET header = replace(header, 'app', 'ppa')")
 
     visitor.log_in("auditor")

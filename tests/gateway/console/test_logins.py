@@ -3,12 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from coatcheck.admin.keys import Role, create_key, key_of_login, log_in, revoke_key
 from coatcheck.errors import Unauthorized
-from coatcheck.gateway.edges.http import app
-from coatcheck.gateway.flows.keys import Role, create_key, revoke_key
-from coatcheck.gateway.flows.logins import key_of_login, log_in
+from coatcheck.server import app
 
-CONSOLE = Path(app.__file__).parents[1] / "console"
+CONSOLE = Path(app.__file__).parent / "console"
 
 
 def logged_in(gateway, role="app"):
@@ -61,14 +60,14 @@ def test_a_login_has_the_role_of_its_key(gateway):
     assert admitted("admin") == (["ledger", "audit", "keys", "terms"], ["me"])
 
 
-def test_any_worker_reads_a_login_until_it_expires_or_its_key_is_revoked(runtime, open_runtime):
-    new = create_key(runtime, Role.APP)
-    login, other_worker = log_in(runtime, new.key), open_runtime()
+def test_any_worker_reads_a_login_until_it_expires_or_its_key_is_revoked(services, open_services):
+    new = create_key(services, Role.APP)
+    login, other_worker = log_in(services.store, new.key), open_services().store
 
     assert key_of_login(other_worker, login) == new.details
     with pytest.raises(Unauthorized):
-        key_of_login(other_worker, log_in(runtime, new.key, seconds=0))
-    revoke_key(runtime, new.details.id)
+        key_of_login(other_worker, log_in(services.store, new.key, seconds=0))
+    revoke_key(services.store, new.details.id)
     with pytest.raises(Unauthorized):
         key_of_login(other_worker, login)
 

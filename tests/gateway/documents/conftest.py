@@ -3,23 +3,23 @@ import json
 import anyio
 import pytest
 
-from coatcheck.gateway.flows.asking.answering import ask
-from coatcheck.gateway.flows.asking.results import Question
-from coatcheck.gateway.flows.documents.attachments import Attachment
+from coatcheck.gateway.ask.answer import ask
+from coatcheck.gateway.ask.question import Question
+from coatcheck.ingest.documents import Attachment
 
 
 @pytest.fixture
-def ask_file(open_runtime, provider):
+def ask_file(open_services, provider):
     def ask_(name, content, question="What does it say?", **settings):
-        runtime = open_runtime(openai_base_url=provider.url, **settings)
+        services = open_services(openai_base_url=provider.url, **settings)
         data = content if isinstance(content, bytes) else content.encode()
 
         async def run():
             asked = Question(question, files=(Attachment(name, data),))
             try:
-                return await ask(runtime, runtime.caller("me", "test"), asked)
+                return await ask(services.gateway(), services.caller("me", "test"), asked)
             finally:
-                await runtime.egress.aclose()
+                await services.egress.aclose()
 
         return anyio.run(run)
 

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from coatcheck.gateway.flows.documents.ingesting import ingest_text, refresh_documents
-from coatcheck.gateway.flows.erasure.forgetting import forget_owner, forget_value
-from coatcheck.gateway.flows.portability import export_owner
-from coatcheck.gateway.flows.searching import search
-from coatcheck.retrieval.documents.model import Details
+from coatcheck.admin.erasure import export_owner, forget_owner, forget_value
+from coatcheck.formats.documents.model import Details
+from coatcheck.gateway.search import search
+from coatcheck.ingest.documents import ingest_text, refresh_documents
 from coatcheck.retrieval.documents.routing import load_routing
 from tests.support.documents import pdf
 from tests.support.provider import Raw
@@ -116,21 +115,21 @@ def test_a_row_past_the_cap_is_retrieved_under_a_changed_policy(start_gateway, t
     assert "Row 140: `Walrus,#term_1`" in prompt
 
 
-def test_keywords_serve_until_vectors_are_filled_in(open_runtime):
+def test_keywords_serve_until_vectors_are_filled_in(open_services):
     class Broken:
         name = "broken"
 
         def embed(self, texts):
             raise RuntimeError(texts)
 
-    runtime = open_runtime()
-    runtime.embedder, caller = Broken(), runtime.caller("me", "test")
-    assert ingest_text(runtime, caller, "a", REFUNDS, Details(), embed=True).warnings
-    assert search(runtime, caller, "refund").matches
-    mended = open_runtime()
-    assert not search(mended, caller, "money back").matches
-    refresh_documents(mended, caller, lambda *_: None)
-    assert search(mended, caller, "money back").matches
+    services = open_services()
+    services.finder.embedder, caller = Broken(), services.caller("me", "test")
+    assert ingest_text(services.intake(), caller, "a", REFUNDS, Details(), embed=True).warnings
+    assert search(services.finder, caller, "refund").matches
+    mended = open_services()
+    assert not search(mended.finder, caller, "money back").matches
+    refresh_documents(mended.intake(), caller, lambda *_: None)
+    assert search(mended.finder, caller, "money back").matches
 
 
 def test_the_web_is_searched_only_for_the_latest_that_nothing_answers(start_gateway, provider):
@@ -150,12 +149,14 @@ def test_the_web_is_searched_only_for_the_latest_that_nothing_answers(start_gate
     assert '"route":"web_search"' in gateway.client("auditor").get("/v1/audit").text
 
 
-def test_documents_are_exported_and_forgotten_with_their_owner(runtime, caller):
-    ingest_text(runtime, caller, "a", REFUNDS, Details(), embed=True)
-    ingest_text(runtime, caller, "b", "Orenzo Takeda approves a refund.", Details(), embed=True)
-    forget_value(runtime, caller, "Orenzo Takeda")
-    exported = "".join(export_owner(runtime, caller))
+def test_documents_are_exported_and_forgotten_with_their_owner(services, caller):
+    ingest_text(services.intake(), caller, "a", REFUNDS, Details(), embed=True)
+    ingest_text(
+        services.intake(), caller, "b", "Orenzo Takeda approves a refund.", Details(), embed=True
+    )
+    forget_value(services.ledgers, caller, "Orenzo Takeda")
+    exported = "".join(export_owner(services.ledgers, caller))
     assert REFUNDS in exported
     assert "Takeda" not in exported
-    forget_owner(runtime, caller)
-    assert not search(runtime, runtime.caller("me", "test"), "refund").matches
+    forget_owner(services.store, caller)
+    assert not search(services.finder, services.caller("me", "test"), "refund").matches

@@ -5,11 +5,11 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from sqlalchemy import func, select
 
-from coatcheck.gateway.flows.auditing.proof import verify_log
-from coatcheck.gateway.flows.housekeeping import keep_house
-from coatcheck.storage.embedded.folder import KeyringFile
+from coatcheck.admin.housekeeping import keep_house
+from coatcheck.audit.proof import verify_log
+from coatcheck.retrieval.index.postgres import INDEXES
+from coatcheck.storage.embedded.database import KeyringFile
 from coatcheck.storage.keyring import open_keyring
-from coatcheck.storage.postgres.keywords import INDEXES
 from coatcheck.storage.schema import metadata, owners
 from tests.support.inbox import PAYMENTS, leaked
 
@@ -30,20 +30,20 @@ def unmask(client, text):
     return client.post("/v1/unmask", json={"text": text}).json()["text"]
 
 
-def is_traceable(runtime, word):
+def is_traceable(services, word):
     """On PostgreSQL, only live rows are within reach, and a keyword is a keyed hash there."""
-    if not runtime.settings.database_url:
-        return word.encode() in every_page(runtime)
-    with runtime.store.reading() as tx:
+    if not services.settings.database_url:
+        return word.encode() in every_page(services)
+    with services.store.reading() as tx:
         rows = repr([tx.db.execute(select(t)).all() for t in (owners, *INDEXES.values())])
         ids = tx.db.scalars(select(owners.c.id)).all()
         hashes = [tx.cipher.lookup("term", owner_id, word)[:8].hex() for owner_id in ids]
     return any(form in rows for form in (word, *hashes))
 
 
-def every_page(runtime):
+def every_page(services):
     """The database and its write-ahead log, decrypted, free pages and all."""
-    home = runtime.settings.home
+    home = services.settings.home
     key = open_keyring(KeyringFile(home), home / "master.key").database
     data, log = (home / "coatcheck.db").read_bytes(), (home / "coatcheck.db-wal").read_bytes()
     pages = [data[start : start + PAGE] for start in range(PAGE, len(data), PAGE)]
@@ -59,11 +59,11 @@ def every_page(runtime):
 @pytest.mark.parametrize(("what", "which"), [("message", "dinner"), ("value", "nuala FENNARD")])
 def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, which):
     placeholder = mask(asked, "Nuala Fennard")
-    assert is_traceable(gateway.runtime, "nuala")
+    assert is_traceable(gateway.services, "nuala")
 
     assert forget(asked, what, which)["messages"] == 1
 
-    assert not is_traceable(gateway.runtime, "nuala")
+    assert not is_traceable(gateway.services, "nuala")
     assert unmask(asked, placeholder) == placeholder
     assert [
         m["id"] for m in asked.post("/v1/search", json={"query": "Nuala paid"}).json()["matches"]
@@ -74,7 +74,7 @@ def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, wh
     assert "for dinner" not in held
     assert "ORENZO TAKEDA" in held
     assert "PLACEHOLDERS" in held
-    assert verify_log(gateway.runtime.store).erased_segments > 0
+    assert verify_log(gateway.services.store).erased_segments > 0
     asked.post("/v1/ask", json={"question": "Well?", "conversation_id": "c"})
     assert len(provider.requests[-1].json["messages"]) == 3
 
@@ -86,7 +86,7 @@ def test_a_value_that_another_message_holds_outlives_a_forgotten_message(asked):
     assert unmask(asked, placeholder) == "Nuala Fennard"
 
 
-def test_a_forgotten_value_stays_masked_under_a_new_number(gateway, open_runtime):
+def test_a_forgotten_value_stays_masked_under_a_new_number(gateway, open_services):
     app = gateway.client()
     assert mask(app, "bare quokka77 here") == "bare quokka77 here"
     assert (
@@ -136,7 +136,7 @@ def test_an_idle_session_expires(gateway, monkeypatch, by_housekeeping):
     unmask(busy, "")
     monkeypatch.setattr(time, "time", lambda: start + 31 * day)
     if by_housekeeping:
-        keep_house(gateway.runtime)
+        keep_house(gateway.services)
         assert gateway.client().get("/v1/export").text.count("quokka77") == 1
 
     assert (unmask(idle, "#secret_1"), unmask(busy, "#secret_1")) == ("#secret_1", "quokka77")
@@ -148,15 +148,15 @@ def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, r
     for client in (zoe, other):
         client.post("/v1/sms", json={"messages": PAYMENTS[client is other :][:1]})
         client.post("/v1/ask", json={"question": "What did I pay?"})
-    owner_id = gateway.runtime.caller("zoe@example.org", "test").owner.id
+    owner_id = gateway.services.caller("zoe@example.org", "test").owner.id
 
     run("forget", "owner", "zoe@example.org", stdin="n\n", exits=1)
     assert zoe.get("/v1/ledger").json()["total"] == 1
     run("forget", "owner", "zoe@example.org", "--yes")
 
-    left = [w for w in ("nuala", "zoe@example", "takeda") if is_traceable(gateway.runtime, w)]
+    left = [w for w in ("nuala", "zoe@example", "takeda") if is_traceable(gateway.services, w)]
     assert left == ["takeda"]
-    with gateway.runtime.store.reading() as tx:
+    with gateway.services.store.reading() as tx:
         tables = [table for table in metadata.sorted_tables if "owner_id" in table.c]
         left = {
             t.name
@@ -166,7 +166,7 @@ def test_a_forgotten_owner_leaves_only_hashes_and_no_number_is_reused(gateway, r
     assert left == {"tombstones", "audit_segments"}
     assert zoe.get("/v1/ledger").status_code == 401
     assert other.get("/v1/ledger").json()["total"] == 1
-    assert verify_log(gateway.runtime.store).erased_segments > 3
+    assert verify_log(gateway.services.store).erased_segments > 3
     back = gateway.client("app", "zoe@example.org")
     assert (unmask(back, "#amount_1"), mask(back, "Rs 5")) == ("#amount_1", "Rs #amount_2")
     assert "no owner" in run("forget", "owner", "nobody", "--yes", exits=1).stderr
@@ -194,7 +194,7 @@ def test_an_ordinary_word_cannot_take_the_inbox_with_it(asked):
 def test_a_message_forgotten_while_a_prompt_is_drafted_is_not_sent(
     asked, gateway, provider, monkeypatch
 ):
-    detector, pending = gateway.runtime.detector, ["dinner"]
+    detector, pending = gateway.services.scanner().detector, ["dinner"]
     conclude = detector.conclude
 
     def forget_meanwhile(texts, *earlier):

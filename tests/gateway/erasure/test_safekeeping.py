@@ -8,9 +8,7 @@ import pytest
 
 from coatcheck.errors import KeyProblem
 from coatcheck.storage import keyring
-from coatcheck.storage.embedded.database import check_every_page
-from coatcheck.storage.embedded.folder import KeyringFile
-from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.storage.embedded.database import KeyringFile, check_every_page, open_embedded
 from coatcheck.storage.opening import open_store
 from tests.support.inbox import leaked
 

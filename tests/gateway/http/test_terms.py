@@ -1,7 +1,7 @@
 import pytest
 
+from coatcheck.admin import terms
 from coatcheck.errors import InvalidInput, NotFound
-from coatcheck.gateway.flows import terms
 from coatcheck.masking.policy.amending import TermRule
 from tests.support.inbox import PAYMENTS, QUESTION
 
@@ -48,37 +48,39 @@ def test_a_change_is_chained_without_the_term_and_requests_carry_its_version(gat
     assert admin.get("/v1/audit/verification").json()["error"] is None
 
 
-def test_a_term_rests_sealed_and_one_from_before_the_start_can_be_removed(runtime, open_runtime):
-    term = terms.add_term(runtime, TermRule.NEVER, "Zomato", "test")
-    with runtime.store.reading() as tx:
+def test_a_term_rests_sealed_and_one_from_before_the_start_can_be_removed(services, open_services):
+    term = terms.add_term(services.scanner(), TermRule.NEVER, "Zomato", "test")
+    with services.store.reading() as tx:
         assert "Zomato" not in str(tx.db.exec_driver_sql("SELECT * FROM policy_amendments").all())
-    restarted = open_runtime()
-    assert restarted.policy.never_mask == ("Zomato",)
+    restarted = open_services()
+    assert restarted.scanner().policy.never_mask == ("Zomato",)
 
-    terms.remove_term(runtime, term.id, "test")
+    terms.remove_term(services.scanner(), term.id, "test")
 
-    assert restarted.with_current_terms().policy == runtime.policy
+    assert restarted.scanner().policy == services.scanner().policy
     with pytest.raises(NotFound):
-        terms.remove_term(runtime, term.id, "test")
+        terms.remove_term(services.scanner(), term.id, "test")
 
 
-def test_a_term_cannot_contradict_the_policy(open_runtime, tmp_path):
-    runtime = open_runtime(policy=policy_file(tmp_path, "{always_mask: [heron], never_mask: [x1]}"))
+def test_a_term_cannot_contradict_the_policy(open_services, tmp_path):
+    services = open_services(
+        policy=policy_file(tmp_path, "{always_mask: [heron], never_mask: [x1]}")
+    )
     refused = [("never_mask", "HERON"), ("never_mask", "blue heron"), ("always_mask", "X1")]
 
     for rule, text in [*refused, ("always_mask", "?!"), ("always_mask", "a" * 201)]:
         with pytest.raises(InvalidInput):
-            terms.add_term(runtime, TermRule(rule), text, "test")
+            terms.add_term(services.scanner(), TermRule(rule), text, "test")
 
-    assert terms.list_terms(runtime) == []
+    assert terms.list_terms(services.store) == []
 
 
-def test_masking_wins_when_the_file_later_disagrees(runtime, open_runtime, tmp_path):
-    terms.add_term(runtime, TermRule.NEVER, "blue heron", "test")
-    terms.add_term(runtime, TermRule.ALWAYS, "kestrel", "test")
+def test_masking_wins_when_the_file_later_disagrees(services, open_services, tmp_path):
+    terms.add_term(services.scanner(), TermRule.NEVER, "blue heron", "test")
+    terms.add_term(services.scanner(), TermRule.ALWAYS, "kestrel", "test")
 
     written = policy_file(tmp_path, "{always_mask: [heron], never_mask: [kestrel]}")
-    policy = open_runtime(policy=written).policy
+    policy = open_services(policy=written).scanner().policy
 
     assert (policy.always_mask, policy.never_mask) == (("heron", "kestrel"), ())
 
@@ -95,13 +97,13 @@ def test_a_new_term_is_masked_in_a_document_that_was_imported_before(gateway):
     assert "heron" not in admin.post("/v1/ask", json=question).json()["prompt"]
 
 
-def test_terms_join_a_named_policy_too(open_runtime, tmp_path):
-    runtime = open_runtime(policies={"hr": policy_file(tmp_path, "always_mask: [heron]")})
+def test_terms_join_a_named_policy_too(open_services, tmp_path):
+    services = open_services(policies={"hr": policy_file(tmp_path, "always_mask: [heron]")})
 
-    terms.add_term(runtime, TermRule.ALWAYS, "kestrel", "test")
+    terms.add_term(services.scanner(), TermRule.ALWAYS, "kestrel", "test")
 
-    assert runtime.under("hr").with_current_terms().policy.always_mask == ("heron", "kestrel")
-    assert runtime.with_current_terms().policy.always_mask == ("kestrel",)
+    assert services.scanner("hr").policy.always_mask == ("heron", "kestrel")
+    assert services.scanner().policy.always_mask == ("kestrel",)
 
 
 def test_explaining_names_each_rule_and_stores_nothing(gateway):

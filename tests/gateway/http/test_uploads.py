@@ -6,7 +6,7 @@ from contextlib import closing
 
 import openpyxl
 
-from coatcheck.gateway.edges.http.routes import uploads
+from coatcheck.server.routes import messages as uploads
 from tests.support.gateway import events_of
 from tests.support.inbox import PAYMENTS
 

@@ -10,20 +10,20 @@ from itertools import count
 import pytest
 
 from benchmarks.inbox import Inbox
+from coatcheck.admin.services import Services
+from coatcheck.cli import terminal
 from coatcheck.errors import InvalidInput
-from coatcheck.gateway.edges.cli import terminal
-from coatcheck.gateway.flows import importing, indexing
-from coatcheck.gateway.flows.importing import import_files
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
-from coatcheck.ingest import inbox, workers
+from coatcheck.ingest import imports, inbox, workers
+from coatcheck.ingest.imports import import_files
 from coatcheck.ledger import settling
+from coatcheck.ledger.analysis import Analyser
 from coatcheck.ledger.queries.entries import EntryRows
 from coatcheck.ledger.queries.readings import ReadingRows
+from coatcheck.masking.queries import names
+from coatcheck.retrieval import embedding
 from coatcheck.retrieval.message import each_message
-from coatcheck.retrieval.search import embedding
-from coatcheck.storage.queries import names
-from coatcheck.storage.queries.messages import MessageRows
+from coatcheck.retrieval.queries.messages import MessageRows
+from coatcheck.settings import Settings
 
 SIZE = 120
 STAGES = ["Reading messages", "Settling the ledger", "Embedding"]
@@ -44,14 +44,16 @@ class Importer:
 
     def run(self, settings, progress=lambda *_: None, **options):
         """The report, and what the store then holds."""
-        with closing(Runtime(settings)) as runtime:
-            runtime.embedder, runtime.similarity = self._embedder, None
-            caller = runtime.caller("me", "test")
-            report = import_files(runtime, caller, [self.export], None, progress, **options)
-            return report, self._contents(runtime, caller.owner.id)
+        with closing(Services(settings)) as services:
+            services.finder.embedder, services.ledgers.analyser = self._embedder, Analyser()
+            caller = services.caller("me", "test")
+            report = import_files(
+                services.intake(), caller, [self.export], None, progress, **options
+            )
+            return report, self._contents(services, caller.owner.id)
 
-    def _contents(self, runtime, owner_id):
-        with runtime.store.reading() as tx:
+    def _contents(self, services, owner_id):
+        with services.store.reading() as tx:
             messages = dict(each_message(tx, owner_id))
             assert not ReadingRows(tx, owner_id).has_unsettled()
             assert not MessageRows(tx, owner_id).without_vector(self._embedder.name, 0, 1)
@@ -65,8 +67,8 @@ def importer(tmp_path_factory, embedder, new_database_url):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inbox, "BATCH", 20)
         patch.setattr(settling, "_STEP", 20)
-        patch.setattr(importing, "_LARGE_FILE_BYTES", 0)
-        patch.setattr(indexing, "useful_workers", lambda: 1)
+        patch.setattr(imports, "_LARGE_FILE_BYTES", 0)
+        patch.setattr(imports, "useful_workers", lambda: 1)
         yield Importer(tmp_path_factory.mktemp("imports"), embedder, new_database_url)
 
 
@@ -93,7 +95,7 @@ def started(monkeypatch):
 
 
 def test_workers_give_the_same_store_and_end_with_the_import(importer, whole, started, monkeypatch):
-    monkeypatch.setattr(indexing.Indexing, "_analyse", lambda *_: pytest.fail("Not by a worker."))
+    monkeypatch.setattr(imports.Indexing, "_analyse", lambda *_: pytest.fail("Not by a worker."))
     assert importer.run(importer.new_store(), every_core=True) == whole
     assert [process.returncode is not None for process in started] == [True]
 
@@ -132,9 +134,9 @@ def test_an_interrupted_import_is_finished_by_the_next(importer, whole, stage, s
     process.join(120)
     assert process.exitcode == (-sent if sent == signal.SIGKILL else 1)
 
-    analysed, analyse = [], indexing.Indexing._analyse
+    analysed, analyse = [], imports.Indexing._analyse
     monkeypatch.setattr(
-        indexing.Indexing,
+        imports.Indexing,
         "_analyse",
         lambda i, job: analysed.extend(job.messages) or analyse(i, job),
     )
@@ -153,8 +155,8 @@ def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch):
         yield from (next(rows) for _ in range(40))
         raise InvalidInput("The ZIP file is damaged.")
 
-    read_messages = importing.read_messages
-    monkeypatch.setattr(importing, "read_messages", failing)
+    read_messages = imports.read_messages
+    monkeypatch.setattr(imports, "read_messages", failing)
     monkeypatch.setattr(workers.sys, "executable", "false")
     report, (messages, *_) = importer.run(importer.new_store(), every_core=True)
     assert (report.added, len(messages), report.refused_files) == (40, 40, 1)

@@ -4,9 +4,9 @@ import httpx
 import pytest
 import yaml
 
-from coatcheck.gateway.flows.keys import Role, create_key
-from coatcheck.gateway.flows.runtime import Runtime
-from coatcheck.gateway.settings import Settings
+from coatcheck.admin.keys import Role, create_key
+from coatcheck.admin.services import Services
+from coatcheck.settings import Settings
 from tests.support.gateway import Gateway
 from tests.support.provider import RecordingProvider
 from tests.support.proxy import Tool, upstreams
@@ -42,7 +42,7 @@ def shared(tmp_path_factory, new_database_url):
             policies=policies,
             **upstreams(provider),
         )
-        with closing(Runtime(settings)) as runtime, closing(Gateway(runtime)) as gateway:
+        with closing(Services(settings)) as services, closing(Gateway(services)) as gateway:
             yield gateway, provider
 
 
@@ -59,7 +59,7 @@ def with_key(tool, http):
     """The same owner, with a key that has a policy or limits."""
 
     def make(**options):
-        key = create_key(tool.gateway.runtime, Role.APP, tool.owner, **options).key
+        key = create_key(tool.gateway.services, Role.APP, tool.owner, **options).key
         return Tool(tool.gateway, tool.provider, http, tool.owner, key)
 
     return make

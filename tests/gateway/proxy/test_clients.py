@@ -197,7 +197,9 @@ def test_langchain_embeds_text(tool):
 
 
 def test_langchains_token_ids_are_decoded_and_masked(tool, monkeypatch):
-    encoding = tool.gateway.runtime.encoding or pytest.skip("The vocabulary is not installed.")
+    encoding = tool.gateway.services.tokens.encoding or pytest.skip(
+        "The vocabulary is not installed."
+    )
     monkeypatch.setattr("tiktoken.encoding_for_model", lambda _: encoding)  # It would download.
 
     assert OpenAIEmbeddings(**tool.options("/v1")).embed_query("Rent paid by Orenzo Takeda")

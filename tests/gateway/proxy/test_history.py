@@ -5,7 +5,7 @@ import json
 import pytest
 from sqlalchemy import delete
 
-from coatcheck.gateway.flows.erasure.forgetting import forget_value
+from coatcheck.admin.erasure import forget_value
 from coatcheck.storage import schema
 from tests.support.proxy import assistant, user
 from tests.support.vendors import Call, Thinking, says, whole
@@ -54,7 +54,7 @@ def test_a_private_tool_name_has_an_alias(tool):
 def test_turns_are_replayed_after_a_restart_and_only_new_text_is_read(start_tool, provider):
     provider.reply = says(SUM)
     answer, tool, read = start_tool().answer(BILL), start_tool(), []
-    detector = tool.gateway.runtime.detector
+    detector = tool.gateway.services.scanner().detector
     detect = detector.detect_together
     detector.detect_together = lambda texts, earlier: read.extend(texts) or detect(texts, earlier)
     tool.chat(BILL, assistant(answer), "Is 1234 right?")
@@ -78,7 +78,7 @@ def test_a_stricter_policy_or_an_erasure_wins(tool, with_key):
     with_key(policy="wary").chat("Bluefinch pays a.kroll@example.org")
     assert tool.got_texts == ["#term_1 pays #email_1"]
 
-    with tool.gateway.runtime.store.writing() as tx:
+    with tool.gateway.services.store.writing() as tx:
         tx.db.execute(delete(schema.vault))
     tool.provider.reply = says("#email_1")
     assert tool.answer("Bluefinch pays a.kroll@example.org") == "#email_1"
@@ -116,7 +116,7 @@ def test_a_chain_belongs_to_its_scope(tool):
 def test_without_its_replay_rows_a_turn_is_masked_afresh(tool):
     tool.provider.reply = says("Ask #person_1")
     answer = tool.answer(BILL)
-    with tool.gateway.runtime.store.writing() as tx:
+    with tool.gateway.services.store.writing() as tx:
         tx.db.execute(delete(schema.replays))
     tool.chat(BILL, assistant(answer), "Thanks")
     assert tool.got_texts[1] == "Ask #person_1"
@@ -148,7 +148,9 @@ def test_what_is_held_back_comes_before_the_end(tool):
 def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
     tool.chat(BILL)
     forget_value(
-        tool.gateway.runtime, tool.gateway.runtime.caller(tool.owner, "cli"), "Orenzo Takeda"
+        tool.gateway.services.ledgers,
+        tool.gateway.services.caller(tool.owner, "cli"),
+        "Orenzo Takeda",
     )
     tool.provider.reply = says("#person_1")
     assert tool.answer(BILL) == "#person_1"
@@ -158,8 +160,8 @@ def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
 def test_a_result_stays_masked_after_its_history_is_forgotten(tool):
     tool.provider.reply = says(SUM)
     assert "1,234" in tool.answer(BILL)
-    runtime = tool.gateway.runtime
-    forget_value(runtime, runtime.caller(tool.owner, "cli"), "Orenzo Takeda")
+    services = tool.gateway.services
+    forget_value(services.ledgers, services.caller(tool.owner, "cli"), "Orenzo Takeda")
 
     tool.answer("Is it 1,234 or 1234?")
 

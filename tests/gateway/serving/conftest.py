@@ -3,20 +3,20 @@ from itertools import count
 
 import pytest
 
-from coatcheck.gateway.flows.keys import Role, create_key
+from coatcheck.admin.keys import Role, create_key
 from tests.support.processes import Served
 from tests.support.proxy import upstreams
 
 
 @pytest.fixture
-def key(runtime):
-    return create_key(runtime, Role.ADMIN).key
+def key(services):
+    return create_key(services, Role.ADMIN).key
 
 
 @pytest.fixture
-def serve(runtime, database_url, provider, tmp_path):
+def serve(services, database_url, provider, tmp_path):
     """Starts `coatcheck serve` on the test's store."""
-    store, numbers = {"home": runtime.settings.home, "database_url": database_url}, count()
+    store, numbers = {"home": services.settings.home, "database_url": database_url}, count()
     with ExitStack() as stack:
 
         def start(*flags, **given):

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from coatcheck.gateway.edges.http.monitoring.backlog import MOST_LINES, Backlog
+from coatcheck.server.logs import MOST_LINES, Backlog
 from tests.support.inbox import PAYMENTS, leaked
 from tests.support.proxy import user
 from tests.support.vendors import says, whole
@@ -15,13 +15,13 @@ CARD_AS_UUID = "53017720-4412-4000-8000-530177204412"
 # Every way in which a library or a bug could put its input on standard error.
 CARELESS = """
 import asyncio, logging, threading, warnings
-from coatcheck.gateway.edges.http.routes import text
+from coatcheck.server.routes import ask
 library = logging.getLogger("library")
 library.addHandler(logging.StreamHandler())
 class Doomed:
     def __init__(self, said): self.said = said
     def __del__(self): raise ValueError(self.said)
-def unmask_text(runtime, caller, said):
+def unmask_text(scanner, caller, said):
     library.warning("Cannot read %s", said)
     library.error(f"Cannot read {said}", exc_info=ValueError(said))
     warnings.warn(said)
@@ -30,7 +30,7 @@ def unmask_text(runtime, caller, said):
     thread.start()
     thread.join()
     raise KeyError(said)
-text.unmask_text = unmask_text
+ask.unmask_text = unmask_text
 """
 
 

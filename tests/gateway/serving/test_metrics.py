@@ -4,7 +4,7 @@ import time
 import pytest
 
 from coatcheck.errors import StoreError
-from coatcheck.gateway.edges.http.monitoring import readiness
+from coatcheck.server import monitoring
 from coatcheck.storage.store import Store
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS, QUESTION
@@ -139,7 +139,7 @@ def test_an_operator_can_see_that_the_database_is_down(gateway, scraper, counted
 
 def test_a_database_that_hangs_gets_one_probe_and_a_prompt_answer(gateway, scraper, monkeypatch):
     probes, back = [], threading.Event()
-    monkeypatch.setattr(readiness, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(monitoring, "PATIENCE_SECONDS", 0.05)
     monkeypatch.setattr(Store, "check", lambda _: probes.append(1) or back.wait(30))
 
     said = [scraper.get("/readyz").json()["error"]["message"] for _ in range(3)]

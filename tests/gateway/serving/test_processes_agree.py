@@ -12,8 +12,8 @@ from signal import SIGKILL
 import httpx
 import pytest
 
-from coatcheck.gateway.flows.auditing.proof import verify_log
-from coatcheck.retrieval.search.embedders import DEFAULT_MODEL
+from coatcheck.audit.proof import verify_log
+from coatcheck.retrieval.embedders import DEFAULT_MODEL
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS
 from tests.support.processes import audit_records, total
@@ -170,7 +170,7 @@ class Crowd:
 
 
 def test_a_crowd_and_a_kill_leave_one_placeholder_a_value_and_a_whole_chain(
-    start_two, key, provider, runtime
+    start_two, key, provider, services
 ):
     (survivor, its_pid), (victim, doomed) = processes = start_two()
     crowd, killing = Crowd(), threading.Lock()
@@ -197,10 +197,10 @@ def test_a_crowd_and_a_kill_leave_one_placeholder_a_value_and_a_whole_chain(
     assert unmasked(survivor.client_of(its_pid, key), " ".join(meanings)).split() == values
     assert "varga" not in provider.sent
 
-    verify_log(runtime.store)
-    logged = Counter(record.body.encode() for record in audit_records(runtime, "request"))
+    verify_log(services.store)
+    logged = Counter(record.body.encode() for record in audit_records(services, "request"))
     assert Counter(request.raw for request in provider.requests) <= logged
-    ended = {record.header["request"] for record in audit_records(runtime, "outcome")}
+    ended = {record.header["request"] for record in audit_records(services, "outcome")}
     assert len(set(crowd.answered) & ended) == CLIENTS * ROUNDS
     assert any(line["pid"] == doomed and "audit_ids" in line for line in victim.lines)
 

@@ -4,8 +4,8 @@ import httpx
 import pytest
 
 from coatcheck.errors import SettingsError
-from coatcheck.gateway.edges.http.serving.tls import check_tls
-from coatcheck.gateway.settings import load_settings
+from coatcheck.server.processes import check_tls
+from coatcheck.settings import load_settings
 
 
 def cautions(server):

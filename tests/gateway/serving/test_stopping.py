@@ -39,7 +39,7 @@ def is_refused(url):
 
 @pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.embedded)])
 def test_sigterm_lets_streams_finish_and_records_those_it_cuts_off(
-    serve, key, provider, pausing, runtime, workers
+    serve, key, provider, pausing, services, workers
 ):
     server = serve(workers=workers, shutdown_delay=2, drain_seconds=2)
     url, prober, *clients = server.url, *(server.client(key) for _ in range(4))
@@ -62,7 +62,7 @@ def test_sigterm_lets_streams_finish_and_records_those_it_cuts_off(
         assert brief.result().text.endswith("data: [DONE]\n\n")
         assert all(isinstance(cut.exception(), httpx.TransportError) for cut in endless)
     assert server.process.wait(60) == 0
-    outcomes = [record.header["outcome"] for record in audit_records(runtime, "outcome")]
+    outcomes = [record.header["outcome"] for record in audit_records(services, "outcome")]
     assert sorted(outcomes) == ["cancelled", "cancelled", "ok"]
     assert [line.get("code") for line in server.lines].count("cancelled") == 2
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from coatcheck.ledger.categories.similarity import SimilarityCategories
+from coatcheck.ledger.categories import SimilarityCategories
 
 # A toy model, with an axis for each meaning that it knows and a last one for the rest.
 AXES = [{"restaurant", "eatery", "cook"}, {"pharmacy", "remedies"}, {"enterprises", "ventures"}]

@@ -4,8 +4,7 @@ from importlib.resources import files
 import pytest
 import yaml
 
-from coatcheck.ledger.categories.catalogue import CATEGORIES
-from coatcheck.ledger.categories.words import category_by_words
+from coatcheck.ledger.categories import CATEGORIES, category_by_words
 from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.lexicon.tokens import tokenise
 
@@ -57,7 +56,7 @@ def test_a_transfer_that_cost_a_fee_is_not_a_fee():
     assert category("Ravi", "Rs 90 sent. Service charge Rs 2", fee=Decimal(2)) is None
 
 
-@pytest.mark.parametrize("name", ["words.yaml", "examples.yaml"])
+@pytest.mark.parametrize("name", ["category_words.yaml", "category_examples.yaml"])
 def test_the_lists_name_only_known_categories(name):
-    listed = (files("coatcheck.ledger.categories") / name).read_text(encoding="utf-8")
+    listed = (files("coatcheck.ledger") / name).read_text(encoding="utf-8")
     assert set(yaml.safe_load(listed)) - {"none"} <= set(CATEGORIES)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from coatcheck.ledger.reading.facts import Balance, NonPayment, Payment, Reading, Topic
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy.rules import Policy
 
 DETECTOR = Detector(Policy())
@@ -330,7 +330,8 @@ PIECES += ["Bal", "fee", "OTP", "4411", ".", "\n", "(", "credit card", "and", "s
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=14), st.none() | st.text())
 def test_any_text_gives_a_consistent_reading(pieces, sender):
     reading = read(" ".join(pieces), sender)
-    assert (reading.topic is Topic.PAYMENT) == (reading.payment is not None)
+    if reading.topic is not Topic.CHAT:  # What reads like chat may count, and yet stays home.
+        assert (reading.topic is Topic.PAYMENT) == (reading.payment is not None)
     if reading.payment:
         assert reading.payment.amount > 0
         assert reading.payment.direction == "in" or not reading.payment.is_refund

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from coatcheck.ledger.reading.reader import read_message
 from coatcheck.masking.cues.layouts import layout_of
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.lexicon.tokens import tokenise
 from coatcheck.masking.policy.rules import Policy
-from coatcheck.retrieval.search.words import stems_of, without_numbers
+from coatcheck.retrieval.words import stems_of, without_numbers
 
 TUNING = Path(__file__).parents[3] / "benchmarks" / "data" / "tuning_messages.jsonl"
 PIECES = [*"aAcCwdMP1 2.,:/-'&%!*_\n\t\x1c\x0b", "AM", "Rs", "12"]

@@ -1,7 +1,7 @@
 import pytest
 
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
+from coatcheck.masking.detection.scan import Context, Profile
 from tests.masking.marks import default_detector, remarked
 
 

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from coatcheck.masking.detection.merging import merge, spare_placeholders
+from coatcheck.masking.detection.detector import merge, spare_placeholders
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.policy.rules import Action, Policy
 

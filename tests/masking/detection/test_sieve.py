@@ -3,12 +3,11 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coatcheck.gateway.flows.proxy.detecting import _spellings
-from coatcheck.masking.detection.echo import echoes
-from coatcheck.masking.detection.sieve import Sieve
+from coatcheck.gateway.proxy.passages import _spellings
+from coatcheck.masking.detection.echo import Sieve, echoes
 from coatcheck.masking.findings import Money
+from coatcheck.masking.placeholders import Value
 from coatcheck.masking.policy.rules import Policy
-from coatcheck.masking.values import Value
 
 VALUES = [
     Value("amount", "1,250.50", Money(Decimal("1250.50"), "INR")),

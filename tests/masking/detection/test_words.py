@@ -4,12 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coatcheck.masking.detection import known_names, words
-from coatcheck.masking.detection.context import Context, Profile
-from coatcheck.masking.detection.pieces import cut
-from coatcheck.masking.lexicon.entries import Tier
-from coatcheck.masking.lexicon.memo import Memo
+from coatcheck.masking.detection.scan import Context, Profile
+from coatcheck.masking.detection.words import cut
+from coatcheck.masking.lexicon.entries import Memo, Tier
 from coatcheck.masking.lexicon.spelling import word_key
-from coatcheck.masking.recognizers.people import unspaced
+from coatcheck.masking.recognizers.people import recognizer
 from tests.masking.marks import default_detector
 
 PARTS = [*"aAcB1 /'\n\r\\néÉ\u0301ж绿๑²", "\\n", "Ilse", "a/c"]
@@ -30,9 +29,9 @@ def test_the_short_cuts_give_the_words_of_the_full_patterns(text):
 
 def test_the_blocks_hold_every_letter_of_the_unspaced_scripts():
     below_the_open_range = "".join(map(chr, range(0x3000)))
-    letters = unspaced._SCRIPTS.findall(below_the_open_range)
+    letters = recognizer._SCRIPTS.findall(below_the_open_range)
     assert letters
-    assert all(map(unspaced._STRETCH.match, letters))
+    assert all(map(recognizer._STRETCH.match, letters))
 
 
 def test_a_remembered_word_is_still_read_in_the_languages_of_each_text():

@@ -1,6 +1,6 @@
 import pytest
 
-from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.masking.lexicon.forms import is_ordinary
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,8 @@ from importlib.resources import files
 
 import pytest
 
-from coatcheck.masking.lexicon.entries import Tag, Tier
-from coatcheck.masking.lexicon.memo import Memo
-from coatcheck.masking.lexicon.sorted_words import SortedWords
+from coatcheck.masking.lexicon.entries import Memo, Tag, Tier
+from coatcheck.masking.lexicon.names import SortedWords
 
 
 @pytest.mark.parametrize("name", ["word", "rare"])

@@ -4,8 +4,8 @@ import pytest
 from presidio_analyzer import Pattern, PatternRecognizer, pattern_recognizer
 
 from coatcheck.errors import MaskingFailed, SettingsError
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy.loading import load_policy
 from tests.masking.marks import BALANCED, remarked
 

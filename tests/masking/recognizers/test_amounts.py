@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coatcheck.masking.detection.context import Context
+from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.findings import Money
 from tests.masking.marks import remarked, unmarked
 from tests.masking.strictly import monies, strictly, values

@@ -1,6 +1,6 @@
 import pytest
 
-from coatcheck.masking.detection.context import Context
+from coatcheck.masking.detection.scan import Context
 from tests.masking.strictly import monies, strictly, values
 
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.documents import limits
-from coatcheck.retrieval.documents.chunking import cut
-from coatcheck.retrieval.documents.extraction import extract_text, read_documents
-from coatcheck.retrieval.documents.formats import pdf as pdf_reader
+from coatcheck.formats.documents import model
+from coatcheck.formats.documents import pdf as pdf_reader
+from coatcheck.formats.documents.extraction import extract_text, read_documents
+from coatcheck.formats.documents.prose import cut
 from tests.support.documents import archive, docx, pdf, xlsx
 
 CLEAN = "name,age,city\nZoë,25,Köln\nJörg,30,Zürich"
@@ -77,7 +77,7 @@ def test_a_file_that_cannot_be_read_names_its_cause(data, cause):
 
 @pytest.mark.parametrize("limit", ["MAX_ARCHIVE_FILES", "MAX_ARCHIVE_BYTES"])
 def test_an_archive_is_limited_in_count_and_size(monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 1)
+    monkeypatch.setattr(model, limit, 1)
     with pytest.raises(InvalidInput, match="archive holds over"):
         extract_text(archive({"a.txt": "a", "b.txt": "b"}), "a.zip")
 

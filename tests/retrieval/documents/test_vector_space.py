@@ -1,6 +1,6 @@
 import numpy as np
 
-from coatcheck.retrieval.search.vector_space import VectorSpace
+from coatcheck.retrieval.index.faiss import VectorSpace
 from tests.support.gateway import wait_until
 
 

@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.files import read_messages
-from coatcheck.retrieval.readers.rows import ReadOptions
+from coatcheck.formats.files import read_messages
+from coatcheck.formats.rows import ReadOptions
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.contacts import is_contacts_file, read_contacts
+from coatcheck.formats.contacts import is_contacts_file, read_contacts
 
 
 def card(*lines):

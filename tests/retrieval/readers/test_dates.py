@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from coatcheck.retrieval.readers.dates import read_date
-from coatcheck.retrieval.readers.problems import BadRow
+from coatcheck.formats.dates import read_date
+from coatcheck.formats.rows import BadRow
 
 
 @pytest.mark.parametrize(

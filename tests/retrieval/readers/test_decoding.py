@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.decoding import decode_text
+from coatcheck.formats.decoding import decode_text
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.contacts import is_contacts_file
-from coatcheck.retrieval.readers.files import read_messages
+from coatcheck.formats.contacts import is_contacts_file
+from coatcheck.formats.files import read_messages
 
 TEXT = "₹500 paid 😀\nBal ₹900"
 PROVIDER_ROW = {"_id": "3", "address": "+101", "date": "1763220366558", "type": "1", "body": TEXT}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from coatcheck.retrieval.readers.files import read_messages
+from coatcheck.formats.files import read_messages
 
 SECONDS = 784_913_166
 MOMENT = datetime(2025, 11, 15, 15, 26, 6, tzinfo=UTC)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from coatcheck.retrieval.readers.problems import CUT_SHORT
+from coatcheck.formats.rows import CUT_SHORT
 
 TWO = [{"text": "one"}, {"text": "two"}]
 

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from coatcheck.retrieval.readers.problems import CUT_SHORT
-from coatcheck.retrieval.readers.tables import TOO_MANY_CELLS
+from coatcheck.formats.rows import CUT_SHORT
+from coatcheck.formats.tables import TOO_MANY_CELLS
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coatcheck.retrieval.readers.records import read_record
-from coatcheck.retrieval.readers.rows import IncomingMessage, ReadOptions, SkippedRow
+from coatcheck.formats.records import read_record
+from coatcheck.formats.rows import IncomingMessage, ReadOptions, SkippedRow
 
 MOMENT = datetime(2025, 11, 15, 15, 26, 6, tzinfo=UTC)
 

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from coatcheck.errors import InvalidInput
-from coatcheck.retrieval.readers.rows import StatementLine
-from coatcheck.retrieval.readers.tables import TOO_MANY_CELLS
+from coatcheck.formats.rows import StatementLine
+from coatcheck.formats.tables import TOO_MANY_CELLS
 
 SENTENCES = [
     "Statement: INR 450.00 debited. UPI/77/ASHA RAO. Ref 123. Balance INR 9,000.00",

@@ -2,8 +2,8 @@ import tracemalloc
 
 import pytest
 
-from coatcheck.retrieval.readers.files import read_messages
-from coatcheck.retrieval.readers.problems import CUT_SHORT
+from coatcheck.formats.files import read_messages
+from coatcheck.formats.rows import CUT_SHORT
 
 
 def backup(*elements):

@@ -5,11 +5,11 @@ import random
 import pytest
 from sqlalchemy import text
 
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.retrieval.search.words import terms_of
-from coatcheck.storage.backends import keyword_index
-from coatcheck.storage.embedded.postings import owned
-from coatcheck.storage.queries.selection import Selection
+from coatcheck.ingest.imports import post_messages
+from coatcheck.retrieval.index.backends import keyword_index
+from coatcheck.retrieval.index.fts5 import owned
+from coatcheck.retrieval.queries.filters import Selection
+from coatcheck.retrieval.words import terms_of
 
 pytestmark = pytest.mark.embedded
 
@@ -23,11 +23,11 @@ BY_FTS5 = text("""
 
 
 @pytest.fixture
-def runtime(open_runtime):
-    return open_runtime(embedding_model="none")
+def services(open_services):
+    return open_services(embedding_model="none")
 
 
-def test_the_order_is_that_of_fts5_as_the_inbox_grows(runtime, caller):
+def test_the_order_is_that_of_fts5_as_the_inbox_grows(services, caller):
     chance, owner = random.Random(1), caller.owner.id
     for _ in range(3):
         messages = [
@@ -39,8 +39,8 @@ def test_the_order_is_that_of_fts5_as_the_inbox_grows(runtime, caller):
             }
             for _ in range(40)
         ]
-        post_messages(runtime, caller, messages)
-        with runtime.store.reading() as tx:
+        post_messages(services.intake(), caller, messages)
+        with services.store.reading() as tx:
             for _ in range(40):
                 terms = terms_of(" ".join(chance.sample([*WORDS, "absent"], chance.randint(1, 3))))
                 start, limit = chance.choice([None, 1_737_000_000]), chance.choice([1, 7, 500])
@@ -54,24 +54,24 @@ def test_the_order_is_that_of_fts5_as_the_inbox_grows(runtime, caller):
                 )
 
 
-def test_an_older_transaction_neither_sees_nor_hides_newer_messages(runtime, caller):
+def test_an_older_transaction_neither_sees_nor_hides_newer_messages(services, caller):
     def found(tx, term):
         return len(keyword_index(tx, caller.owner.id).search([term], Selection(), 10))
 
-    post_messages(runtime, caller, [{"text": "rent lunch"}])
-    with runtime.store.reading() as older:
+    post_messages(services.intake(), caller, [{"text": "rent lunch"}])
+    with services.store.reading() as older:
         assert found(older, "rent") == 1
-        post_messages(runtime, caller, [{"text": "lunch and rent again"}])
-        with runtime.store.reading() as newer:
+        post_messages(services.intake(), caller, [{"text": "lunch and rent again"}])
+        with services.store.reading() as newer:
             assert found(newer, "rent") == 2
             assert (found(older, "rent"), found(older, "lunch")) == (1, 1)
             assert found(newer, "lunch") == 2
 
 
-def test_a_mention_needs_all_its_terms(runtime, caller):
+def test_a_mention_needs_all_its_terms(services, caller):
     texts = ["paid Kesari Cafe", "paid Kesari Fuels", "paid Varuna Cafe", "paid Ilse"]
-    post_messages(runtime, caller, [{"text": text} for text in texts])
+    post_messages(services.intake(), caller, [{"text": text} for text in texts])
     mentions = Selection(mentions=(("kesari", "cafe"), ("ils",)))
 
-    with runtime.store.reading() as tx:
+    with services.store.reading() as tx:
         assert sorted(keyword_index(tx, caller.owner.id).search(["paid"], mentions, 10)) == [1, 4]

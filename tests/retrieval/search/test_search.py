@@ -3,9 +3,10 @@ from datetime import date
 
 import pytest
 
-from coatcheck.gateway.flows.importing import post_messages, reindex
-from coatcheck.gateway.flows.searching import delete_message, search
-from coatcheck.retrieval.search.words import wording_of
+from coatcheck.gateway.search import search
+from coatcheck.ingest.imports import post_messages, reindex
+from coatcheck.ingest.inbox import delete_message
+from coatcheck.retrieval.words import wording_of
 
 MESSAGES = [
     {"id": "rent", "text": "Rent of Rs 18,000 paid to your landlord", "received_at": "2025-01-03"},
@@ -20,9 +21,11 @@ MESSAGES = [
 
 
 @pytest.fixture
-def find(runtime, caller):
-    post_messages(runtime, caller, MESSAGES)
-    return lambda query, **more: [m.id for m in search(runtime, caller, query, **more).matches]
+def find(services, caller):
+    post_messages(services.intake(), caller, MESSAGES)
+    return lambda query, **more: [
+        m.id for m in search(services.finder, caller, query, **more).matches
+    ]
 
 
 @pytest.mark.parametrize(
@@ -45,54 +48,56 @@ def test_days_are_the_owners_and_both_ends_count(find):
     assert find("dentist petrol", since=date(2025, 3, 1)) == ["fuel"]
 
 
-def test_filters_apply_inside_the_search(runtime, caller, find):
+def test_filters_apply_inside_the_search(services, caller, find):
     nearer = [
         {"text": f"Gasoline bought, pump {'x' * n}", "received_at": "2025-06-01"} for n in range(70)
     ]
-    post_messages(runtime, caller, nearer)
+    post_messages(services.intake(), caller, nearer)
 
     assert find("gasoline", limit=1, until=date(2025, 3, 31)) == ["fuel"]
 
 
-def test_another_owner_finds_nothing(runtime, find):
+def test_another_owner_finds_nothing(services, find):
     assert find("rent")
-    assert search(runtime, runtime.caller("oren", "test"), "rent").matches == []
+    assert search(services.finder, services.caller("oren", "test"), "rent").matches == []
 
 
-def test_another_processs_writes_and_deletions_are_noticed(open_runtime, find):
+def test_another_processs_writes_and_deletions_are_noticed(open_services, find):
     assert find("gasoline")[0] == "fuel"
-    other = open_runtime()
+    other = open_services()
     me = other.caller("me", "test")
 
-    post_messages(other, me, [{"id": "vet", "text": "Your puppy's vaccination is due"}])
+    post_messages(other.intake(), me, [{"id": "vet", "text": "Your puppy's vaccination is due"}])
     assert find("dog")[0] == "vet"
-    delete_message(other, me, "rent")
+    delete_message(other.ledgers, me, "rent")
     assert "rent" not in find("rent landlord")
     assert find("gasoline")[0] == "fuel"
 
 
-def test_without_the_model_keywords_work_and_vectors_are_filled_in_later(open_runtime):
-    bare = open_runtime(embedding_model="none")
+def test_without_the_model_keywords_work_and_vectors_are_filled_in_later(open_services):
+    bare = open_services(embedding_model="none")
     me = bare.caller("me", "test")
-    post_messages(bare, me, MESSAGES)
+    post_messages(bare.intake(), me, MESSAGES)
 
-    result = search(bare, me, "appointments")
+    result = search(bare.finder, me, "appointments")
     assert [match.id for match in result.matches] == ["dentist"]
     assert "keyword only" in result.warnings[0]
 
-    full = open_runtime()
+    full = open_services()
     assert "4 messages by keyword only" in search(full, me, "gasoline").warnings[0]
     reindex(full, me)
     result = search(full, me, "gasoline")
     assert (result.matches[0].id, result.warnings) == ("fuel", [])
 
 
-def test_searching_while_another_thread_adds_and_deletes(runtime, caller, find):
+def test_searching_while_another_thread_adds_and_deletes(services, caller, find):
     def churn():
         for n in range(15):
-            post_messages(runtime, caller, [{"id": f"n{n}", "text": f"Petrol {'ab' * n}"}])
+            post_messages(
+                services.intake(), caller, [{"id": f"n{n}", "text": f"Petrol {'ab' * n}"}]
+            )
             if n % 2:
-                delete_message(runtime, caller, f"n{n}")
+                delete_message(services.ledgers, caller, f"n{n}")
 
     with ThreadPoolExecutor(5) as pool:
         writer = pool.submit(churn)

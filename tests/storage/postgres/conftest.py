@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from coatcheck.storage.postgres.opening import open_postgres
+from coatcheck.storage.postgres.database import open_postgres
 
 
 @pytest.fixture

@@ -5,20 +5,18 @@ import pytest
 from alembic import command
 from alembic.config import Config
 
+from coatcheck.admin import moving
+from coatcheck.admin.erasure import forget_value
+from coatcheck.admin.keys import Role, authenticate, create_key
 from coatcheck.errors import StoreError
-from coatcheck.gateway.flows.documents.ingesting import ingest_text
-from coatcheck.gateway.flows.erasure.forgetting import forget_value
-from coatcheck.gateway.flows.importing import post_messages
-from coatcheck.gateway.flows.keys import Role, authenticate, create_key
-from coatcheck.gateway.flows.searching import search
-from coatcheck.retrieval.documents.model import Details
-from coatcheck.storage import migrate, moving
-from coatcheck.storage.embedded.database import EmbeddedDatabase
-from coatcheck.storage.embedded.folder import KeyringFile
-from coatcheck.storage.embedded.opening import open_embedded
+from coatcheck.formats.documents.model import Details
+from coatcheck.gateway.search import search
+from coatcheck.ingest.documents import ingest_text
+from coatcheck.ingest.imports import post_messages
+from coatcheck.storage import database, owners
+from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile, open_embedded
 from coatcheck.storage.keyring import create_keyring, open_keyring
-from coatcheck.storage.postgres.opening import open_postgres
-from coatcheck.storage.queries import owners
+from coatcheck.storage.postgres.database import open_postgres
 from tests.support.inbox import PAYMENTS
 
 
@@ -48,17 +46,17 @@ def tables(postgres, url):
     return postgres.admin("SELECT tablename FROM pg_tables WHERE schemaname = 'public'", url)
 
 
-def test_everything_arrives_and_the_source_is_untouched(target, open_runtime, run, home):
-    def found(runtime):
+def test_everything_arrives_and_the_source_is_untouched(target, open_services, run, home):
+    def found(services):
         return {
             (owner, query): [
-                m.id for m in search(runtime, runtime.caller(owner, "t"), query).matches
+                m.id for m in search(services.finder, services.caller(owner, "t"), query).matches
             ]
             for owner in ("me", "orenzo")
             for query in ("88392017", "evening meal", "money back", "ten days")
         }
 
-    with closing(open_runtime()) as before:
+    with closing(open_services()) as before:
         me = before.caller("me", "test")
         post_messages(before, me, PAYMENTS)
         post_messages(before, before.caller("orenzo", "test"), PAYMENTS[1:])
@@ -79,7 +77,7 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_runtime, ru
     assert run("ledger", "list", "--json").stdout == ledger
     assert run("audit", "export").stdout.startswith("".join(records.splitlines(True)[:-1]))
     assert "Verified" in run("audit", "verify").stdout
-    after = open_runtime()
+    after = open_services()
     assert authenticate(after, secret).owner == "me"
     assert found(after) == matches
     assert matches["me", "evening meal"]
@@ -158,7 +156,7 @@ def test_a_store_of_an_older_release_moves_and_stays_as_old(target, run, home):
     keyring = open_keyring(KeyringFile(home), key)
     with closing(EmbeddedDatabase(home, keyring.database)) as old, old.writing() as db:
         config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", str(migrate._MIGRATIONS))
+        config.set_main_option("script_location", str(database._MIGRATIONS))
         command.upgrade(config, "0005")
         db.exec_driver_sql("INSERT INTO owners VALUES (4, 'ilse', 'own_1', x'', 0)")
         db.exec_driver_sql("UPDATE sqlite_sequence SET seq = 9 WHERE name = 'owners'")

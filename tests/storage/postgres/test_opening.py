@@ -6,8 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from coatcheck.errors import KeyProblem, SettingsError, StoreError
-from coatcheck.storage.postgres.opening import open_postgres
-from coatcheck.storage.queries import owners
+from coatcheck.storage import owners
+from coatcheck.storage.postgres.database import open_postgres
 from coatcheck.storage.schema import metadata
 from tests.support.postgres import PASSWORD
 

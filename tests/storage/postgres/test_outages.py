@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from coatcheck.gateway.flows.auditing.proof import verify_log
+from coatcheck.audit.proof import verify_log
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS
 from tests.support.proxy import user
@@ -48,7 +48,7 @@ def test_while_the_database_is_away_nothing_is_sent_and_then_all_is_well(
         wait_until(lambda: probe.get("/readyz").is_success)
         assert "Noted: ilse.varga@example.org." in chat().text
 
-    assert verify_log(gateway.runtime.store).records > 2 * len(provider.requests)
+    assert verify_log(gateway.services.store).records > 2 * len(provider.requests)
 
     with stopped(own_postgres, "fast"):
         pass

@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 from sqlalchemy import event
 
-from coatcheck.storage.backends import keyword_index, vector_search
-from coatcheck.storage.embedded.opening import open_embedded
-from coatcheck.storage.postgres import vectors
-from coatcheck.storage.postgres.rotation import Rotation
-from coatcheck.storage.queries import owners
-from coatcheck.storage.queries.chunks import ChunkRows, NewChunk
-from coatcheck.storage.queries.corpora import CHUNKS
-from coatcheck.storage.queries.sources import Scoping, SourceEntry, SourceRows
+from coatcheck.retrieval.index import postgres
+from coatcheck.retrieval.index.backends import keyword_index, vector_search
+from coatcheck.retrieval.index.postgres import Rotation
+from coatcheck.retrieval.queries.chunks import ChunkRows, NewChunk
+from coatcheck.retrieval.queries.filters import CHUNKS
+from coatcheck.retrieval.queries.sources import NewSource, Scoping, SourceRows
+from coatcheck.storage import owners
+from coatcheck.storage.embedded.database import open_embedded
 
 
 def add_chunks(tx, owner_id, project, texts):
     """Their row ids."""
-    entry = SourceEntry(project, project, project, "type", None, True, b"")
+    entry = NewSource(project, project, project, "type", None, True, b"")
     source, rows = SourceRows(tx, owner_id).add(entry, b"", b""), ChunkRows(tx, owner_id)
     rows.add(source, [NewChunk([t], f"{project}{t}", t.split(), [t], 1, b"") for t in texts])
     return rows.of_source(source)
@@ -59,8 +59,8 @@ def test_keyword_scores_are_those_of_the_embedded_store(store, tmp_path):
 
 
 def test_the_graph_serves_wide_filters_and_narrow_ones_lose_nothing(store, monkeypatch):
-    monkeypatch.setattr(vectors, "LARGE", 10)
-    monkeypatch.setattr(vectors, "_BREADTH", 100)
+    monkeypatch.setattr(postgres, "LARGE", 10)
+    monkeypatch.setattr(postgres, "_BREADTH", 100)
     random = np.random.default_rng(0)
 
     def some(count, dimensions=16):

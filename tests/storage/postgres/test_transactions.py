@@ -6,9 +6,9 @@ import pytest
 from sqlalchemy.exc import IntegrityError
 
 from coatcheck.errors import StoreError
+from coatcheck.storage import owners
 from coatcheck.storage.postgres import connections, database
-from coatcheck.storage.postgres.opening import open_postgres
-from coatcheck.storage.queries import owners
+from coatcheck.storage.postgres.database import open_postgres
 
 
 def names(store):

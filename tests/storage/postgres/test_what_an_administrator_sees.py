@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from coatcheck.retrieval.search.embedders import embed
-from coatcheck.retrieval.search.words import wording_of
+from coatcheck.retrieval.embedders import embed
+from coatcheck.retrieval.words import wording_of
 from tests.support.inbox import PAYMENTS, QUESTION, leaked
 from tests.support.proxy import user
 
@@ -82,7 +82,7 @@ def test_a_dump_of_every_table_holds_no_private_text(gateway, provider, as_admin
     assert all(rows[name] for name in ("vault", "turns", "chunk_terms", "vectors", "entries"))
     assert leaked(dump) == []
     assert [word for word in WORDS if word.lower() in dump.lower()] == []
-    assert gateway.runtime.settings.master_key_path.read_text().strip() not in dump
+    assert gateway.services.settings.master_key_path.read_text().strip() not in dump
     # What is not hidden, and the threat model says so.
     assert (12_505_000,) in as_admin("SELECT amount FROM entries")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from coatcheck.errors import ProviderError
-from coatcheck.gateway.dialects.failures import expecting_protocol
+from coatcheck.gateway.dialects.shapes import expecting_protocol
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
 from coatcheck.gateway.egress.replies import Reply
-from coatcheck.gateway.settings import Protocol
 from coatcheck.masking.placeholders import Masked
 from coatcheck.prompts.instructions import Constant
+from coatcheck.settings import Protocol
 
 _MOST_ANSWER_TOKENS = 4096  # Anthropic's protocol requires a limit.
 _CUT_SHORT = ("length", "max_tokens", "content_filter", "refusal")

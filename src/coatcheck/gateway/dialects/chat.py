@@ -1,36 +1,28 @@
-"""OpenAI's Chat Completions."""
+"""OpenAI's Chat Completions and Embeddings, and what its APIs have in common."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from coatcheck.gateway.dialects.dialect import (
+from coatcheck.gateway.dialects.shapes import (
+    CACHE_MARKERS,
     FAILED,
+    OTHERS,
     About,
     Called,
     Channel,
-    Delta,
+    Cited,
     Dialect,
     Ended,
-    Signal,
-    Streaming,
-)
-from coatcheck.gateway.dialects.openai_parts import (
-    FUNCTION,
-    OFFSETS,
-    SCHEMA_FORMAT,
-    SETTINGS,
-    file_in,
-)
-from coatcheck.gateway.dialects.shapes import (
-    CACHE_MARKERS,
-    OTHERS,
-    Cited,
     Fields,
+    File,
     Json,
     Leaf,
     Media,
     Refused,
     Shape,
+    Signal,
+    Streaming,
+    TextDelta,
     by_type,
     each,
     keywords,
@@ -38,6 +30,32 @@ from coatcheck.gateway.dialects.shapes import (
 )
 from coatcheck.gateway.egress.outbound import Structure, fields
 from coatcheck.prompts.instructions import Constant
+
+SETTINGS: Fields = {
+    **keywords(
+        "stream store temperature top_p top_logprobs parallel_tool_calls service_tier "
+        "prompt_cache_retention"
+    ),
+    **each(Leaf.IDENTITY, "user safety_identifier prompt_cache_key"),
+    "stream_options": keywords("include_usage include_obfuscation"),
+    "prompt_cache_options": keywords("mode ttl prewarm") | {"comparison_response_id": Leaf.OPAQUE},
+}
+FUNCTION: Fields = {
+    "name": Leaf.NAME,
+    "description": Leaf.TEXT,
+    "parameters": Leaf.TOOL_SCHEMA,
+    "strict": Leaf.KEYWORD,
+}
+SCHEMA_FORMAT: Fields = {"name": Leaf.NAME, "schema": Leaf.ANSWER_SCHEMA, "strict": Leaf.KEYWORD}
+OFFSETS: Fields = each(Leaf.OFFSET, "start_index end_index index")
+
+
+def file_in(holder: object) -> File | None:
+    """None for a link or an uploaded file's id."""
+    fields: Json = holder if isinstance(holder, dict) else {}
+    data, name = fields.get("file_data"), fields.get("filename")
+    return File(data, name if isinstance(name, str) else "") if isinstance(data, str) else None
+
 
 _AS_TEXT = part("text", "text")
 _PART = by_type(
@@ -118,7 +136,7 @@ def _pieces(chunk: Json, index: object, delta: Json) -> Iterator[Signal]:
         if leaf is Leaf.ARGUMENTS and holder.get("name"):
             yield Called((index, *channel), holder["name"])
         if isinstance(holder.get(field), str):
-            yield Delta((index, *channel), leaf, holder, field, carrier)
+            yield TextDelta((index, *channel), leaf, holder, field, carrier)
 
     # Compatible servers add texts of their own, such as `reasoning_content`.
     for name in [name for name in delta if name != "role"]:
@@ -169,4 +187,12 @@ CHAT = Dialect(
     preamble=("tools", "functions"),
     turns="messages",
     instruct=_instruct,
+)
+
+
+EMBEDDINGS = Dialect(
+    name="embeddings",
+    protocol="openai",
+    path="/embeddings",
+    request={"input": Leaf.TOKENS, "user": Leaf.IDENTITY, **keywords("dimensions encoding_format")},
 )

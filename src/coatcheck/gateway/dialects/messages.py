@@ -4,18 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from coatcheck.gateway.dialects.dialect import (
-    FAILED,
-    Called,
-    Delta,
-    Dialect,
-    Ended,
-    Signal,
-    Streaming,
-)
 from coatcheck.gateway.dialects.shapes import (
     CACHE_MARKERS,
+    FAILED,
     OTHERS,
+    Called,
+    Dialect,
+    Ended,
     Fields,
     File,
     Json,
@@ -23,7 +18,10 @@ from coatcheck.gateway.dialects.shapes import (
     Media,
     Refused,
     Shape,
+    Signal,
     Signed,
+    Streaming,
+    TextDelta,
     by_type,
     each,
     keywords,
@@ -140,14 +138,14 @@ def _signals(event: Json) -> Iterator[Signal]:
             yield FAILED
 
 
-def _delta(index: int, kind: str, holder: Json) -> Iterator[Delta]:
+def _delta(index: int, kind: str, holder: Json) -> Iterator[TextDelta]:
     def carrier(text: str) -> Json:
         return {"type": "content_block_delta", "index": index, "delta": {"type": kind, field: text}}
 
     if kind in _STREAMED:
         leaf, field = _STREAMED[kind]
         if holder.get(field):
-            yield Delta((index,), leaf, holder, field, carrier)
+            yield TextDelta((index,), leaf, holder, field, carrier)
 
 
 def _event(event: Json) -> Shape:

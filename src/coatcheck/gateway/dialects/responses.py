@@ -3,34 +3,26 @@
 from collections.abc import Iterator
 from typing import Any
 
-from coatcheck.gateway.dialects.dialect import (
+from coatcheck.gateway.dialects.chat import FUNCTION, OFFSETS, SCHEMA_FORMAT, SETTINGS, file_in
+from coatcheck.gateway.dialects.shapes import (
+    CACHE_MARKERS,
     FAILED,
+    OTHERS,
     About,
     Called,
     Channel,
-    Delta,
+    Cited,
     Dialect,
     Ended,
-    Signal,
-    Streaming,
-)
-from coatcheck.gateway.dialects.openai_parts import (
-    FUNCTION,
-    OFFSETS,
-    SCHEMA_FORMAT,
-    SETTINGS,
-    file_in,
-)
-from coatcheck.gateway.dialects.shapes import (
-    CACHE_MARKERS,
-    OTHERS,
-    Cited,
     Fields,
     Json,
     Leaf,
     Media,
     Refused,
     Shape,
+    Signal,
+    Streaming,
+    TextDelta,
     by_type,
     each,
     keywords,
@@ -162,15 +154,15 @@ def _channel(event: Json, stem: str) -> Channel:
     return (event.get("output_index"), stem, *within)
 
 
-def _deltas(event: Json, stem: str) -> Iterator[Delta]:
+def _deltas(event: Json, stem: str) -> Iterator[TextDelta]:
     channel, leaf, delta = _channel(event, stem), _STREAMED[stem][0], event["delta"]
     bare: Json = {**event, "logprobs": []} if "logprobs" in event else event
 
-    def output(name: str) -> Delta:
-        return Delta((*channel, name), leaf, delta, name, lambda t: bare | {"delta": {name: t}})
+    def output(name: str) -> TextDelta:
+        return TextDelta((*channel, name), leaf, delta, name, lambda t: bare | {"delta": {name: t}})
 
     if isinstance(delta, str):
-        yield Delta(channel, leaf, event, "delta", lambda text: bare | {"delta": text})
+        yield TextDelta(channel, leaf, event, "delta", lambda text: bare | {"delta": text})
     else:
         yield from (output(name) for name in ("stdout", "stderr") if delta.get(name))
 

@@ -4,13 +4,18 @@ A shape is a leaf, a mapping of fields, one of the wrappers below, or a function
 for the node that it is given. The shape of a list is the shape of its items.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeAlias
 
+from coatcheck.errors import ProviderError
 from coatcheck.gateway.egress.outbound import Structure
+from coatcheck.prompts.instructions import Constant
+from coatcheck.settings import Protocol
 
+# The words in which a dialect says what stands where. Whatever it leaves out is `TEXT`.
 Json: TypeAlias = dict[str, Any]
 
 # Among fields, stands for all that are not named.
@@ -147,3 +152,110 @@ CACHE_MARKERS: Fields = {
     "cache_control": keywords("type ttl scope"),
     "prompt_cache_breakpoint": keywords("type mode ttl"),
 }
+
+
+# One text of a streamed reply, such as the second tool call of the first choice.
+Channel: TypeAlias = tuple[object, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TextDelta:
+    """The event holds the next piece of a channel, at `holder[field]`."""
+
+    channel: Channel
+    leaf: Leaf
+    holder: Json
+    field: str
+    carrier: Callable[[str], Json]
+    """Builds an event of its own for text that was held back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Called:
+    """The channel will carry the arguments of this tool."""
+
+    channel: Channel
+    tool: str
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """The event's offsets, or its full copy, belong to this channel."""
+
+    channel: Channel
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """Every channel that begins like this is complete."""
+
+    channels: Channel = ()
+    ends_answer: bool = False
+    """A client may take the answer for complete, and send its next turn."""
+    ends_stream: bool = False
+    has_failed: bool = False
+
+
+Signal: TypeAlias = TextDelta | Called | About | Ended
+FAILED = Ended(ends_stream=True, has_failed=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Streaming:
+    event: Shape
+    signals: Callable[[Json], Iterable[Signal]]
+    error_event: Callable[[Json], Json]
+    """From an error's body or the provider's own error event, one that the SDK raises."""
+    names_events: bool = True
+    terminator: str | None = None
+    """Data that is not JSON and ends the stream. Some servers leave it out."""
+    counter: str | None = None
+    """The field that numbers the events."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    name: str
+    protocol: Protocol
+    path: str
+    request: Fields
+    reply: "Shape | None" = None
+    """None if a reply holds no text."""
+    streaming: Streaming | None = None
+    preamble: tuple[str, ...] = ()
+    """The fields that a model reads before the turns, in that order."""
+    turns: str | None = None
+    is_models_turn: Callable[[Json], bool] = lambda turn: turn.get("role") == "assistant"
+    instruct: Callable[[dict[Any, Any], Constant], None] | None = None
+    """Adds our instruction to a masked request."""
+    documents: Callable[[dict[Any, Any]], list[object]] = lambda _: []
+    """The text of each document in a masked request, in the order that citations count them."""
+
+
+_TYPES = {
+    401: "authentication_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    504: "timeout_error",
+    529: "overloaded_error",
+}
+
+
+def error_body(protocol: Protocol, status: int, code: str, message: str) -> Json:
+    error_type = _TYPES.get(status, "invalid_request_error" if status < 500 else "api_error")
+    error = {"type": error_type, "message": message, "code": code}
+    if protocol == "anthropic":
+        return {"type": "error", "error": error}
+    return {"error": error | {"param": None}}
+
+
+@contextmanager
+def expecting_protocol() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ProviderError(
+            "The provider's reply is not in its protocol. Check the base URL."
+        ) from None

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from pydantic import SecretStr
 
 from coatcheck.errors import NotFound, SettingsError
-from coatcheck.gateway.settings import Protocol, Settings, UpstreamSettings
+from coatcheck.settings import Protocol, Settings, UpstreamSettings
 
 _USUAL_ADDRESSES = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _USUAL_MODELS: dict[Protocol, str] = {"openai": "gpt-5.4-mini", "anthropic": "claude-sonnet-5-5"}

@@ -1,31 +1,253 @@
-"""The table of functions that a formula may call when asking."""
+"""The functions over the ledger that a formula may call."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 from typing import get_args
 
+from coatcheck.ledger.accounts import Account, Spelling, Standing
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.formulas import picks, sums
-from coatcheck.ledger.formulas.query import Query
-from coatcheck.ledger.table import Order
-from coatcheck.prompts.formulas.arguments import Arguments
-from coatcheck.prompts.formulas.lookups import Coverage, Lookup, LookupFunction, Result
+from coatcheck.ledger.entry import UNMATCHED, Entry, decode_entries
+from coatcheck.ledger.formulas.query import FLOW_WORDS, Query, gap_in_words
+from coatcheck.ledger.table import EntryFilter, Order
+from coatcheck.ledger.totals import By, Total, net_of_refunds, tally, tally_by
+from coatcheck.ledger.units import as_quantity, to_units
+from coatcheck.owners.owner import Owner
+from coatcheck.prompts.formulas.lookups import Arguments, Coverage, Lookup, LookupFunction, Result
+from coatcheck.prompts.formulas.quantities import Amount, Quantity, amount_of, show
 from coatcheck.prompts.formulas.syntax import FormulaError
+from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.message import Message
-from coatcheck.retrieval.owner import Owner
 from coatcheck.storage.store import Store
+
+NOTHING = "none"
+MOST_LINES = 100
+
+_USUAL_GROUPS = 20
+_MORE_REFUNDED = (
+    "Refunds exceed payments here. Their payments may be from before the period, or a refund may "
+    "be counted twice: see `coatcheck ledger list --direction refund`."
+)
+_FEES = ("excluded", "included", "only")
+
+
+def total(query: Query, arguments: Arguments) -> Lookup:
+    fees = arguments.choice("fees", _FEES) or "excluded"
+    _one_flow(query.read(arguments))
+    query.which = net_of_refunds(query.which)
+    found = tally(query.book, query.which)
+    if min(found.amounts.values(), default=0) < 0:
+        query.warnings.append(_MORE_REFUNDED)
+    subject = _subject(query, found, fees)
+    return query.lookup(_amount(query, found, fees), found.entries, subject=subject, total=found)
+
+
+def count(query: Query, arguments: Arguments) -> Lookup:
+    entries = query.book.table.count(query.read(arguments).which)
+    return query.lookup(Quantity(Fraction(entries)), entries)
+
+
+def average(query: Query, arguments: Arguments) -> Lookup:
+    _one_flow(query.read(arguments))
+    found = tally(query.book, query.which)
+    if not found.entries:
+        return query.lookup(NOTHING, 0)
+    sums = ((as_quantity(found.amounts[c], c), found.counts[c]) for c in found.currencies)
+    means = [replace(added, value=added.value / entries) for added, entries in sums]
+    return query.lookup(amount_of(means), found.entries)
+
+
+def breakdown(query: Query, arguments: Arguments) -> Lookup:
+    by: By = arguments.choice("by", get_args(By)) or "category"
+    limit = arguments.whole_number("limit", MOST_LINES) or (
+        MOST_LINES if by == "month" else _USUAL_GROUPS
+    )
+    _one_flow(query.read(arguments))
+    query.which = net_of_refunds(query.which)
+    groups = list(tally_by(query.book, query.which, by).items())
+    lines = [
+        f"- {name}: {show(_amount(query, group, 'excluded'))} ({group.entries})"
+        for name, group in groups[:limit]
+    ]
+    if len(groups) > limit:
+        lines.append(f"- and {len(groups) - limit:,} more")
+    found = tally(query.book, query.which)
+    subject = _subject(query, found, "excluded")
+    return query.lookup("\n".join(lines) or NOTHING, found.entries, subject=subject, total=found)
+
+
+def _one_flow(query: Query) -> None:
+    """Without a direction, the entries must all go one way: spending plus income means nothing."""
+    if query.flow:
+        return
+    present = {
+        part.flow.replace(UNMATCHED, "refund") for part in query.book.table.sums(query.which)
+    }
+    if len(present - {"refund"}) > 1:
+        raise FormulaError("its entries go both ways, so it needs a direction")
+    query.choose_flow(next((flow for flow in FLOW_WORDS if flow in present), "out"))
+
+
+def _amount(query: Query, found: Total, fees: str) -> Amount:
+    def units(currency: str) -> int:
+        fee = found.fees[currency]
+        if fees == "only":
+            return fee
+        # A fee adds to what was paid, and comes off what was received.
+        fee = -fee if query.flow in ("in", "refund") else fee
+        return found.amounts[currency] + (fee if fees == "included" else 0)
+
+    parts = [as_quantity(units(currency), currency) for currency in found.currencies]
+    zero = parts[0] if parts else as_quantity(0, query.which.currency)
+    return amount_of([part for part in parts if part.value] or [zero])
+
+
+def _subject(query: Query, found: Total, fees: str) -> str:
+    subject = FLOW_WORDS[query.flow or "out"]
+    if fees == "only":
+        return f"the fees on {subject}"
+    if found.refunds:
+        subject += f", net of {counted(found.refunds, 'refund')}"
+    charged = [as_quantity(fee, currency) for currency, fee in found.fees.items() if fee]
+    of_which = f" of {show(amount_of(charged))}" if charged else ""
+    return f"{subject}, fees{of_which} {fees}"
+
+
+_USUAL_LINES = 10
+_FIELDS = ("amount", "party", "date", "category", "bank", "account", "reference")
+_LINKS = {"out": "to", "in": "from", "refund": "refunded by", "own": "moved to"}
+
+
+def pick(order: Order, query: Query, arguments: Arguments) -> Lookup:
+    """The first entry in this order: an amount in arithmetic, and a phrase on its own."""
+    wanted = arguments.choice("show", _FIELDS)
+    query.read(arguments)
+    picked, among = _first(query, order, 1), query.book.table.count(query.which)
+    ids = [entry.id for entry in picked]
+    if not picked:
+        return query.lookup(NOTHING, 0)
+    if wanted and wanted != "amount":
+        return query.lookup(
+            " and ".join(_field(query, entry, wanted) for entry in picked), among, ids=ids
+        )
+    amount = amount_of([_money(entry.amount, entry.currency) for entry in picked])
+    wording = None if wanted else " and ".join(map(_phrase, picked))
+    return query.lookup(amount, among, ids=ids, wording=wording)
+
+
+def listing(query: Query, arguments: Arguments) -> Lookup:
+    order: Order = arguments.choice("order", get_args(Order)) or "latest"
+    asked = arguments.whole_number("limit", MOST_LINES)
+    query.read(arguments)
+    picked, among = _first(query, order, asked or _USUAL_LINES), query.book.table.count(query.which)
+    lines = [f"- {_phrase(entry)}" for entry in picked]
+    if among > len(picked) and not asked:
+        lines.append(f"- and {among - len(picked):,} more")
+    return query.lookup("\n".join(lines) or NOTHING, among, ids=[entry.id for entry in picked])
+
+
+def balance(query: Query, arguments: Arguments) -> Lookup:
+    which = query.read(arguments).which
+    accounts = EntryFilter(
+        None, until=which.until, bank_ids=which.bank_ids, account_ids=which.account_ids
+    )
+    if replace(which, statuses=None, currency=None) != accounts:
+        raise FormulaError("balance takes only bank, account, currency and until")
+    held = [
+        (account, standing)
+        for account in query.book.accounts_in(which)
+        if which.currency in (None, account.currency)
+        and (standing := account.standing(which.until))
+    ]
+    if which.account_ids is None:
+        held = [
+            (a, s) for a, s in held if a.balance_kind == "held" and (which.until or not a.is_closed)
+        ]
+    held.sort(key=lambda pair: pair[1].as_of or date.min, reverse=True)
+    subject = "the last balance that each account's messages gave"
+    if not held:
+        return query.lookup(NOTHING, 0, ids=[], subject=subject)
+    today = which.until or query.book.owner.today()
+    added: Counter[str | None] = Counter()
+    for account, standing in held:
+        is_money = account.balance_kind == "held" and (which.until or not account.is_closed)
+        added[account.currency] += standing.amount if is_money else 0
+        if standing.is_stale(today):
+            query.warnings.append(
+                f"The balance of {account.name} is stale: it is from {standing.as_of}."
+            )
+    entries = decode_entries(query.book.rows.of_messages([standing.row_id for _, standing in held]))
+    # A stated balance is the bank's own figure, so only what came after it could change it.
+    query.which = replace(which, since=held[-1][1].as_of)
+    return query.lookup(
+        amount_of([as_quantity(units, currency) for currency, units in added.items()]),
+        len(held),
+        ids=[entry.id for entry in entries.values()],
+        wording="; ".join(_balance_phrase(*pair) for pair in held),
+        subject=subject,
+    )
+
+
+def gaps(query: Query, arguments: Arguments) -> Lookup:
+    found = query.book.omissions(query.read(arguments).which).gaps
+    lines = [f"- {gap_in_words(*pair)}" for pair in found[:MOST_LINES]]
+    subject = "the moves of a balance that no entry explains"
+    return query.lookup("\n".join(lines) or NOTHING, len(found), ids=[], subject=subject)
+
+
+def _first(query: Query, order: Order, limit: int) -> list[Entry]:
+    """Sizes in different currencies cannot be compared, so each has its own largest."""
+    if order in ("latest", "earliest"):
+        return query.book.entries(query.which, order, limit)
+    return [
+        entry
+        for currency in tally(query.book, query.which).currencies
+        for entry in query.book.entries(replace(query.which, currency=currency), order, limit)
+    ]
+
+
+def _money(amount: Decimal | None, currency: str | None) -> Quantity:
+    return as_quantity(to_units(amount or Decimal(0)), currency)
+
+
+def _phrase(entry: Entry) -> str:
+    party = f" {_LINKS[entry.flow or 'out']} {entry.party}" if entry.party else ""
+    day = f" on {entry.day}" if entry.day else " (no date)"
+    return f"{show(_money(entry.amount, entry.currency))}{party}{day}"
+
+
+def _field(query: Query, entry: Entry, name: str) -> str:
+    if name == "account":
+        accounts = query.book.accounts.all
+        return next(
+            a.name for a in accounts if Spelling.parse(entry.spelling or "") in a.spellings.values()
+        )
+    return str(getattr(entry, "day" if name == "date" else name) or "unknown")
+
+
+def _balance_phrase(account: Account, standing: Standing) -> str:
+    amount = -standing.amount if account.balance_kind == "owed" else standing.amount
+    kind = {"held": "", "available": " of its limit left", "owed": " owed"}[account.balance_kind]
+    when = f"on {standing.as_of}" if standing.as_of else "no date"
+    closed = ", closed since" if account.is_closed else ""
+    return f"{show(as_quantity(amount, account.currency))}{kind} ({account.name}, {when}{closed})"
+
 
 _LedgerFunction = Callable[[Query, Arguments], Lookup]
 
 _FUNCTIONS: dict[str, _LedgerFunction] = {
-    "total": sums.total,
-    "count": sums.count,
-    "average": sums.average,
-    "breakdown": sums.breakdown,
-    "list": picks.listing,
-    "balance": picks.balance,
-    "gaps": picks.gaps,
-    **{order: partial(picks.pick, order) for order in get_args(Order)},
+    "total": total,
+    "count": count,
+    "average": average,
+    "breakdown": breakdown,
+    "list": listing,
+    "balance": balance,
+    "gaps": gaps,
+    **{order: partial(pick, order) for order in get_args(Order)},
 }
 
 

@@ -6,17 +6,15 @@ from typing import Literal
 
 from coatcheck.ledger.accounts import Account, Gap
 from coatcheck.ledger.book import Book, Omissions
-from coatcheck.ledger.categories.catalogue import CATEGORIES
+from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.ledger.entry import UNMATCHED, Flow
-from coatcheck.ledger.entry_filter import EntryFilter
 from coatcheck.ledger.queries.labels import LabelType
-from coatcheck.ledger.totals import Assurance, Tally, assurance_of, unmatched_refunds
+from coatcheck.ledger.table import EntryFilter
+from coatcheck.ledger.totals import Assurance, Total, assurance_of, unmatched_refunds
 from coatcheck.ledger.units import LARGEST, PER_UNIT, as_quantity
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.prompts.formulas.arguments import Arguments
-from coatcheck.prompts.formulas.display import show
-from coatcheck.prompts.formulas.lookups import Coverage, Lookup, Result
-from coatcheck.prompts.formulas.quantities import Quantity, amount_of
+from coatcheck.prompts.formulas.lookups import Arguments, Coverage, Lookup, Result
+from coatcheck.prompts.formulas.quantities import Quantity, amount_of, show
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 
@@ -65,7 +63,7 @@ class Query:
         ids: list[str] | None = None,
         wording: str | None = None,
         subject: str | None = None,
-        total: Tally | None = None,
+        total: Total | None = None,
     ) -> Lookup:
         omitted = self.book.omissions(self.which)
         if ids is None:
@@ -78,10 +76,10 @@ class Query:
             coverage = replace(coverage, verified=assurance.verified, assurance=said)
         return Lookup(result, coverage, wording, self.doubts(omitted))
 
-    def assurance(self, total: Tally) -> Assurance | None:
+    def assurance(self, total: Total) -> Assurance | None:
         return assurance_of(self.book, self.which, total.currencies[0]) if total.entries else None
 
-    def in_words(self, assurance: Assurance, total: Tally) -> str:
+    def in_words(self, assurance: Assurance, total: Total) -> str:
         whole = "it" if len(total.currencies) == 1 else f"the {total.currencies[0]}"
         said = (
             f"The banks' own balances confirm {assurance.confirmed_share}% of {whole} "
@@ -98,6 +96,8 @@ class Query:
 
     def doubts(self, omitted: Omissions) -> list[str]:
         doubts = list(self.warnings)
+        if not (omitted.unread or self.book.entries(EntryFilter(), limit=1)):
+            doubts.append("The ledger holds no payment at all, so it knows of none to count.")
         if omitted.unread:
             doubts.append(
                 f"{counted(omitted.unread, 'message')} that may be about a payment could not be "

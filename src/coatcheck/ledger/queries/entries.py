@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 
-from coatcheck.storage.queries import owners
-from coatcheck.storage.queries.prepared import KEYS, Prepared
+from coatcheck.storage import owners
+from coatcheck.storage.prepared import KEYS, Prepared
 from coatcheck.storage.schema import HAS_NO_CURRENCY, entries, labels
 from coatcheck.storage.schema import owners as owners_table
 from coatcheck.storage.store import Transaction

@@ -5,7 +5,7 @@ from typing import Literal
 
 from sqlalchemy import delete, insert, select
 
-from coatcheck.storage.queries.prepared import KEYS, Prepared
+from coatcheck.storage.prepared import KEYS, Prepared
 from coatcheck.storage.schema import entries, labels
 from coatcheck.storage.store import Transaction
 

@@ -7,8 +7,7 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, false, func, insert, select, true, update
 
-from coatcheck.storage.queries.batches import batched
-from coatcheck.storage.queries.prepared import KEYS, Prepared
+from coatcheck.storage.prepared import KEYS, Prepared, batched
 from coatcheck.storage.schema import readings, unlearnt
 from coatcheck.storage.store import Transaction
 

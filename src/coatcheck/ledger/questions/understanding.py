@@ -1,4 +1,4 @@
-"""From a question to one call of a ledger function, if every word of it is accounted for."""
+"""From an English question to an answer by the ledger alone, if every word is accounted for."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,12 +6,84 @@ from datetime import date
 from decimal import Decimal
 
 from coatcheck.ledger.book import Book
+from coatcheck.ledger.categories import CATEGORIES
+from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.ledger.parties import party_key
-from coatcheck.ledger.questions import vocabulary
-from coatcheck.ledger.questions.periods import COUNT, count_of, find_periods
-from coatcheck.ledger.questions.words import Remaining, plain
-from coatcheck.masking.lexicon.ordinary import is_ordinary
+from coatcheck.ledger.questions.periods import COUNT, Remaining, count_of, find_periods, plain
+from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.masking.placeholders import Value
+from coatcheck.owners.owner import Owner
+from coatcheck.prompts.formulas.calculation import Calculation, work_out
+from coatcheck.prompts.plurals import counted
+from coatcheck.storage.store import Store
+
+# Patterns for the ledger function that a question asks for. Two of them are one too many.
+MEASURES = {
+    "count": r"how many(?: times)?|how often|number of",
+    "average": r"(?:on )?average|avg",
+    "largest": r"biggest|largest|highest|most expensive|costliest",
+    "smallest": r"smallest|lowest|cheapest",
+    "latest": r"most recent|latest|last(?: time)?",
+    "earliest": r"first|earliest",
+    "balance": r"(?:(?:current|available|latest|last|account|bank) )*balances?",
+}
+TOTAL = r"how much(?: money)?|(?:in )?total|sum|altogether"
+LIST = r"list|show(?: me)?"
+GROUPINGS = {
+    "category": r"(?:by|per|(?:in|for|on) each) categor(?:y|ies)",
+    "month": r"(?:by|per|(?:in |for )?each) month|monthly|month by month",
+    "party": r"(?:by|per|(?:at |to |from )?each) (?:party|merchant|payee|sender|person)",
+}
+
+# Tried in this order, since "paid me" holds "paid".
+DIRECTIONS = (
+    ("refund", r"(?:(?:get|got|receive|received) (?:back )?(?:in |as )?)?refund(?:s|ed)?"),
+    ("in", r"(?:pay|paid|send|sent|give|gave|given)(?: to)? me|(?:get|got|was i|been) paid"),
+    ("in", r"receiv(?:e|ed)|earn(?:ed|ings)?|income|credited|credits|get|got|came in|come in"),
+    ("out", r"spen(?:d|t|ding|ds)|pay|paid|send|sent|give|gave|expenses?|purchases?|debit(?:ed|s)"),
+)
+# Goes out, unless the question says otherwise.
+PAYMENTS = r"payments?"
+# These turn "pay" into something that has not happened.
+NOT_YET = r"\b(?:to (?:pay|spend|send|be|get|receive|give)|do i (?:get|receive))\b"
+
+CATEGORY_WORDS = {
+    category: category for category in CATEGORIES if category not in ("other", "fees")
+} | {
+    "restaurants": "food",
+    "eating out": "food",
+    "dining": "food",
+    "grocery": "groceries",
+    "petrol": "fuel",
+    "transportation": "transport",
+    "utilities": "bills",
+    "healthcare": "health",
+    "medical": "health",
+    "loan": "loans",
+    "emi": "loans",
+    "emis": "loans",
+    "investment": "investments",
+    "cash withdrawals": "cash",
+}
+# "Paid in cash" is not about withdrawals.
+del CATEGORY_WORDS["cash"]
+
+SIZES = {
+    "over": r"over|above|more than|greater than|larger than|bigger than",
+    "under": r"under|below|less than|smaller than",
+    "min": r"at least",
+    "max": r"at most",
+}
+
+FILLER = frozenset(
+    """a all amount an are as at breakdown can could did do ever far for from had has have i in is
+    it made make me money my of on overall please s single so tell the there to transaction
+    transactions ve was were what whats you""".split()
+)
+# They ask for one entry's day or party, so they fit only a function that picks entries.
+PICKING_WORDS = frozenset({"when", "who", "where", "which"})
+
 
 _LONGEST_NAME_WORDS = 8
 _NUMBER = r"\d{1,12}(?:,\d\d)*(?:,\d{3})*(?:\.\d\d?)?"
@@ -49,7 +121,7 @@ class _Reader:
         self.rest = Remaining(self.question)
 
     def read(self, today: date) -> Request:
-        if re.search(vocabulary.NOT_YET, self.question):
+        if re.search(NOT_YET, self.question):
             raise _NotUnderstood
         self._read_period(today)
         self._read_known_party()
@@ -92,16 +164,16 @@ class _Reader:
     def _read_filters(self) -> None:
         for match in self.rest.take(_ACCOUNT):
             self._set("account", match["digits"])
-        for name, words in vocabulary.SIZES.items():
+        for name, words in SIZES.items():
             amount = rf"(?P<sign>{_SIGN})? ?(?P<number>{_NUMBER})(?P<thousand>k)?"
             for match in self.rest.take(rf"(?:{words}) {amount}(?![.,]\d)"):
                 size = Decimal(match["number"].replace(",", ""))
                 self._set(name, size * 1000 if match["thousand"] else size)
                 if match["sign"]:
                     self._set("currency", self._currency(match["sign"]))
-        for words in sorted(vocabulary.CATEGORY_WORDS, key=len, reverse=True):
+        for words in sorted(CATEGORY_WORDS, key=len, reverse=True):
             if self.rest.take(words):
-                self._set("category", vocabulary.CATEGORY_WORDS[words])
+                self._set("category", CATEGORY_WORDS[words])
 
     def _currency(self, sign: str) -> str:
         if currency := resolve_currency(sign, self.book.owner.currencies):
@@ -110,9 +182,9 @@ class _Reader:
 
     def _read_function(self) -> str:
         asked = self._read_lists()
-        asks_total = self.rest.take(vocabulary.TOTAL)
-        asks_list = self.rest.take(vocabulary.LIST)
-        for function, words in reversed(vocabulary.MEASURES.items()):
+        asks_total = self.rest.take(TOTAL)
+        asks_list = self.rest.take(LIST)
+        for function, words in reversed(MEASURES.items()):
             if self.rest.take(words):
                 asked.append(function)
         says_total = any("how much" not in match[0] for match in asks_total)
@@ -126,7 +198,7 @@ class _Reader:
 
     def _read_lists(self) -> list[str]:
         asked = []
-        for by, words in vocabulary.GROUPINGS.items():
+        for by, words in GROUPINGS.items():
             if self.rest.take(words):
                 self._set("by", by)
                 asked.append("breakdown")
@@ -139,7 +211,7 @@ class _Reader:
 
     def _read_direction(self) -> list[re.Match[str]]:
         verbs = []
-        for direction, words in vocabulary.DIRECTIONS:
+        for direction, words in DIRECTIONS:
             for match in self.rest.take(words):
                 self._set("direction", direction)
                 verbs.append(match)
@@ -147,9 +219,9 @@ class _Reader:
 
     def _read_last_name(self, function: str) -> None:
         """The words that are left must be one name: a bank's, a currency's or a party's."""
-        self.says_payment = bool(self.rest.take(vocabulary.PAYMENTS))
+        self.says_payment = bool(self.rest.take(PAYMENTS))
         holder = self.rest.take(r"(?:bank )?accounts?|bank")
-        allowed = vocabulary.FILLER | (vocabulary.PICKING_WORDS if function in _PICKS else set())
+        allowed = FILLER | (PICKING_WORDS if function in _PICKS else set())
         left = [word for word in self.rest.words() if word[0] not in allowed]
         if not left:
             return
@@ -195,8 +267,68 @@ class _Reader:
 
 def _may_be_name(words: str) -> bool:
     """A misread party such as "payment" must not swallow the question's own words."""
-    if "\0" in words or words.split()[-1] in vocabulary.FILLER:
+    if "\0" in words or words.split()[-1] in FILLER:
         return False
-    own = [*vocabulary.MEASURES.values(), *(pattern for _, pattern in vocabulary.DIRECTIONS)]
-    own += [vocabulary.PAYMENTS, vocabulary.TOTAL, *vocabulary.CATEGORY_WORDS]
+    own = [*MEASURES.values(), *(pattern for _, pattern in DIRECTIONS)]
+    own += [PAYMENTS, TOTAL, *CATEGORY_WORDS]
     return not any(re.fullmatch(pattern, words) for pattern in own)
+
+
+_TOTALS = {
+    "out": "You spent",
+    "in": "You received",
+    "refund": "You were refunded",
+}
+_OPENINGS = {
+    "count": "The count is",
+    "average": "The average is",
+    "largest": "The largest is",
+    "smallest": "The smallest is",
+    "latest": "The latest is",
+    "earliest": "The earliest is",
+    "balance": "Last known balance:",
+}
+_NAMES = ("party", "bank", "account")
+
+
+@dataclass(frozen=True, slots=True)
+class LocalAnswer:
+    text: str
+    calculation: Calculation
+    warnings: list[str]
+
+
+def answer_locally(question: str, store: Store, owner: Owner) -> LocalAnswer | None:
+    with store.reading() as tx:
+        request = understand(question, Book(tx, owner), owner.today())
+    if request is None:
+        return None
+    # Names go in as placeholders, so that no character of theirs is read as part of the formula.
+    values = {
+        f"#{name}_1": Value(name, request.arguments[name])
+        for name in _NAMES
+        if name in request.arguments
+    }
+    written = (
+        f"{name}=#{name}_1" if name in _NAMES else f'{name}="{value}"'
+        for name, value in request.arguments.items()
+    )
+    formula = f"{request.function}({', '.join(written)})"
+    worked = work_out(formula, values, ledger_functions(store, owner))
+    return LocalAnswer(_wording(request, worked.calculation), worked.calculation, worked.warnings)
+
+
+def _wording(request: Request, calculation: Calculation) -> str:
+    if calculation.result is None:
+        return f"That cannot be worked out: {calculation.error}."
+    coverage = calculation.covers[0]
+    if not coverage.entries:
+        sentence = "No entry matches."
+    elif request.function in ("list", "breakdown"):
+        sentence = calculation.result
+    else:
+        total = _TOTALS.get(request.arguments.get("direction", ""), "The total is")
+        sentence = f"{_OPENINGS.get(request.function, total)} {calculation.result}."
+    entries = counted(coverage.entries, "entry")
+    grounds = f"Local answer, from {entries}: {coverage.description}."
+    return "\n".join(filter(None, (sentence, grounds, coverage.assurance)))

@@ -8,8 +8,8 @@ from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, cue_book
+from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of
-from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.lexicon.spelling import word_key
 
 _PERSONAL_ADDRESS = regex.compile(r"\+?(?:[\s().-]*\d){9,}|\S+@\S+")

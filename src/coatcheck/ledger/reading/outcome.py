@@ -1,13 +1,19 @@
-"""Whether money moved. A message leads with its news, so earlier words outweigh later ones."""
+"""Whether money moved. A message leads with its news, so earlier words outweigh later ones.
+
+"Purchase Rs 500" opens a receipt, but offers and reminders use the same nouns in endless ways.
+So with no verb, it is the form of a record that counts, whatever the language.
+"""
 
 from collections.abc import Sequence
 from typing import Final
 
 from coatcheck.ledger.reading.facts import NonPayment
+from coatcheck.ledger.reading.parties import reference_of
 from coatcheck.ledger.reading.sums import Sum, Sums
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.lexicon.cues import NOT_YET, NOUNS, VERBS, Cue, Hit
 
+# Whether money moved. A message leads with its news, so earlier words outweigh later ones.
 _SHORTEST_LIST: Final = 3
 
 
@@ -162,3 +168,90 @@ def _is_lure(message: CuedText, offer: Hit, verb: Hit) -> bool:
 def _is_mini_statement(amounts: Sequence[Sum]) -> bool:
     """A list of earlier payments, each of which had a message of its own."""
     return len({amount.money.value for amount in amounts if amount.sign}) >= _SHORTEST_LIST
+
+
+# In tokens. So short a message has no room to say anything else: "Charge of EUR 20".
+_TERSE: Final = 7
+
+
+def is_mere_mention(message: CuedText, verbs: Sequence[Hit], moved: Sum) -> bool:
+    if verbs or moved.sign or message.has(Cue.DONE, Cue.OWN) or message.holds("balance"):
+        return False
+    is_by_card = message.holds("account", "card") or message.has(Cue.CARD)
+    if _is_talked_about(message, moved):
+        # "Your purchase at Acme is above the limit that you set" is an alert all the same.
+        return not (is_by_card and message.has(Cue.OWED) and message.holds("receiver"))
+    if message.has_clock_time or (is_by_card and message.has(Cue.CREDIT_CARD)):
+        return False
+    if message.has(Cue.RECURRING):
+        return True
+    if is_by_card and message.has(Cue.AT_SHOP) and message.introduced("receiver"):
+        return False
+    if message.holds("url") and not (is_by_card and _is_headed(message, moved)):
+        return True
+    if reference_of(message) or len(message.tokens) <= _TERSE:
+        return False
+    has_party = message.holds("receiver", "sender", "upi", "phone")
+    if is_by_card:
+        return not (has_party or _is_headed(message, moved))
+    is_form = message.text.count("\n") > 1
+    return not ((has_party or is_form) and _is_headed(message, moved))
+
+
+def _is_talked_about(message: CuedText, moved: Sum) -> bool:
+    """As in "your order of Rs 90 is ready": whatever is said of it, it is not that it was paid."""
+    sentence = message.sentence_of(moved.place)
+    nouns = message.hits(*NOUNS)
+    # "There is a debit of Rs 90" is news all the same.
+    subject = min(moved.place, nouns[0].last) if nouns else -1
+    return any(
+        subject < copula.first and message.sentence_of(copula.first) == sentence
+        for copula in message.hits(Cue.COPULA)
+    )
+
+
+def _is_headed(message: CuedText, moved: Sum) -> bool:
+    """Whether the kind of payment opens the message or a line of it, or stands by the amount."""
+    return any(
+        noun.first == 0
+        or message.sentence_of(noun.first - 1) != message.sentence_of(noun.first)
+        or -1 <= moved.place - noun.last <= 3
+        for noun in message.hits(*NOUNS)
+    )
+
+
+def is_code(message: CuedText, verbs: Sequence[Hit]) -> bool:
+    """Whether it hands over a one-time code, as against a receipt that mentions one."""
+    cues = message.hits(Cue.CODE)
+    if message.has_masked_account and message.holds("balance") and not message.aside:
+        return False  # It is a card payment's authorisation code.
+    if not cues:
+        return message.holds("otp") and not (
+            verbs or message.has(Cue.DONE) or message.holds("balance")
+        )
+    if not message.holds("otp") and not any(_has_digits(message, cue) for cue in cues):
+        return False
+    if not verbs:
+        return message.holds("otp") or not message.holds("balance")
+    if message.sentence_of(verbs[0].first) < message.sentence_of(cues[0].first):
+        return message.holds("otp") and not message.holds("balance", "refid")
+    return message.holds("otp") or cues[0].first < verbs[0].first
+
+
+def opens_as_receipt(message: CuedText, verbs: Sequence[Hit]) -> bool:
+    """Whether a sum is said to be paid before any word of the code: "Paid Rs 90. OTP 1234"."""
+    code = min([*message.places("otp"), *(cue.first for cue in message.hits(Cue.CODE))], default=0)
+    priced = {message.sentence_of(place) for place in message.places("amount") if place < code}
+    return any(
+        hit.first < code and message.sentence_of(hit.first) in priced
+        for hit in (*verbs, *message.hits(Cue.DONE))
+    ) and (message.has(Cue.HANDOVER) or not message.has(Cue.FUTURE, Cue.REQUEST))
+
+
+def _has_digits(message: CuedText, cue: Hit) -> bool:
+    """Whether a number that could be the code stands in the cue's sentence, or opens the next."""
+    sentence = message.sentence_of(cue.first)
+    return "#otp_" in message.text or any(
+        message.sentence_of(place) == sentence or place == cue.last + 1
+        for place in message.places("number", "secret", "refid", "id")
+    )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final
 
-from coatcheck.ledger.categories.words import category_by_words
+from coatcheck.ledger.categories import category_by_words
 from coatcheck.ledger.reading.author import is_bait, is_personal, odds_of_a_business
-from coatcheck.ledger.reading.codes import is_code, opens_as_receipt
 from coatcheck.ledger.reading.facts import (
     Balance,
     Doubt,
@@ -17,10 +16,15 @@ from coatcheck.ledger.reading.facts import (
     Topic,
 )
 from coatcheck.ledger.reading.flow import flow_of, kind_of
-from coatcheck.ledger.reading.identifiers import accounts_of, reference_of
-from coatcheck.ledger.reading.mentions import is_mere_mention
-from coatcheck.ledger.reading.outcome import is_contradicted, non_payment_of, nothing_moved
-from coatcheck.ledger.reading.parties import party_of
+from coatcheck.ledger.reading.outcome import (
+    is_code,
+    is_contradicted,
+    is_mere_mention,
+    non_payment_of,
+    nothing_moved,
+    opens_as_receipt,
+)
+from coatcheck.ledger.reading.parties import accounts_of, party_of, reference_of
 from coatcheck.ledger.reading.sums import (
     Sum,
     Sums,
@@ -152,6 +156,7 @@ def _lacks_its_amount(message: CuedText, verbs: Sequence[Hit]) -> bool:
         return bool(verbs) or message.has(*NOUNS)
     is_record = message.has(*NOUNS) or message.holds("refid")
     is_news = bool(verbs) or (is_record and message.holds("number"))
+    is_news |= message.has_masked_account and message.has(*NOUNS) and message.has(Cue.DONE)
     if verbs and message.has(Cue.CARD_BILL):
         return True  # What was owed may be what was paid.
     if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):

@@ -11,14 +11,16 @@ from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.lexicon.banks import banks_beginning_with
 from coatcheck.masking.lexicon.cues import NOT_YET, VERBS, Cue, Hit, cue_book
+from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of
-from coatcheck.masking.lexicon.ordinary import is_ordinary
 from coatcheck.masking.lexicon.tokens import Token, tokenise
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
 _MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")
 # A dash that touches a word or stands between spaces only divides: "Amt-500", "Card - Rs 500".
-_SIGN_BEFORE = regex.compile(r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) )$")
+_SIGN_BEFORE = regex.compile(
+    r"(?:(?<![\w)*-])(?P<sign>[-−+])|(?:^|[:\n] ?)(?P<sign>[+−]) |\((?P<sign>[-+])\) ?)$"
+)
 _SIGN_WITHIN = regex.compile(r"[^\d]*?(?:(?<=[\s\p{Sc}])(?P<sign>[-−])|(?P<sign>\+))\d")
 _SIGN_AFTER = regex.compile(r"(?P<sign>[-−+])[ \r\u200e\u200f\u202c]*(?:\n|$)")
 _LEDGER_SIDES: Final = {"dr": -1, "db": -1, "overdrawn": -1, "cr": 1}

@@ -1,19 +1,177 @@
 """The recognisers of a profile, run in order over a text."""
 
+import re
 import time
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter, itemgetter
 from typing import Final, NamedTuple
 
 from coatcheck.errors import MaskingFailed, TooLarge
-from coatcheck.masking.detection.context import Context, Profile
 from coatcheck.masking.detection.echo import echoes
-from coatcheck.masking.detection.lineup import line_up
-from coatcheck.masking.detection.merging import merge, spare_placeholders
 from coatcheck.masking.detection.normalise import normalise
-from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.scan import Context, Profile, Scan
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.placeholders import exact_pattern
 from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.recognizers.addresses import AddressRecognizer
+from coatcheck.masking.recognizers.amounts import AmountRecognizer, MoneyFieldRecognizer
+from coatcheck.masking.recognizers.bank_numbers import CardRecognizer, IbanRecognizer
+from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.custom import (
+    AlwaysMaskRecognizer,
+    KnownNameRecognizer,
+    ModelledPeopleRecognizer,
+    NeverMaskRecognizer,
+    PolicyPatternRecognizer,
+    PolicyRecognizer,
+)
+from coatcheck.masking.recognizers.dates import BirthDateRecognizer, DateRecognizer
+from coatcheck.masking.recognizers.handles import (
+    EmailRecognizer,
+    IpAddressRecognizer,
+    UpiRecognizer,
+)
+from coatcheck.masking.recognizers.labelled import (
+    LabelledValueRecognizer,
+    UnlabelledValueRecognizer,
+)
+from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer, QuestionNumberRecognizer
+from coatcheck.masking.recognizers.links import LinkRecognizer
+from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
+from coatcheck.masking.recognizers.parties import PartyRecognizer
+from coatcheck.masking.recognizers.people.recognizer import (
+    PeopleRecognizer,
+    UnspacedPeopleRecognizer,
+)
+from coatcheck.masking.recognizers.phones import PhoneRecognizer
+from coatcheck.masking.recognizers.secrets import (
+    ApiKeyRecognizer,
+    CredentialRecognizer,
+    LabelledSecretRecognizer,
+)
+
+Span = tuple[int, int]
+
+_DIGITS = re.compile(r"\d+")
+# Where findings overlap, the one that the policy treats most severely gives the kind.
+_SEVERITY = {Action.BLOCK: 2, Action.REDACT: 1}
+
+
+def merge(text: str, findings: Iterable[Finding], policy: Policy) -> list[Finding]:
+    """Sorted findings that never overlap, and that no digit adjoins."""
+    grown = _grown_over_digits(text, findings)
+    return [group[0] if len(group) == 1 else _union(group, policy) for group in _overlapping(grown)]
+
+
+def spare_placeholders(findings: Iterable[Finding], spans: Sequence[Span]) -> Iterator[Finding]:
+    """Drop what lies within a placeholder; a value that cuts into one takes all of it."""
+    for found in findings:
+        first, last = _span_at(spans, found.start), _span_at(spans, found.end - 1)
+        if first is None or first != last:
+            yield _resized(
+                found, first[0] if first else found.start, last[1] if last else found.end
+            )
+
+
+def _grown_over_digits(text: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    runs: list[Span] = []
+    for found in findings:
+        start, end = found.start, found.end
+        if text[start - 1 : start].isdecimal() or text[end : end + 1].isdecimal():
+            runs = runs or [run.span() for run in _DIGITS.finditer(text)]
+            before, after = _span_at(runs, start - 1), _span_at(runs, end)
+            yield _resized(found, before[0] if before else start, after[1] if after else end)
+        else:
+            yield found
+
+
+def _span_at(spans: Sequence[Span], position: int) -> Span | None:
+    index = bisect_right(spans, position, key=itemgetter(0)) - 1
+    return spans[index] if index >= 0 and position < spans[index][1] else None
+
+
+def _overlapping(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
+    group: list[Finding] = []
+    end = 0
+    for found in sorted(findings, key=attrgetter("start")):
+        if group and found.start >= end:
+            yield group
+            group = []
+        group.append(found)
+        if found.end > end:
+            end = found.end
+    if group:
+        yield group
+
+
+def _union(group: list[Finding], policy: Policy) -> Finding:
+    def rank(found: Finding) -> tuple[int, int, bool, bool]:
+        severity = _SEVERITY.get(policy.action_for(found.kind), 0)
+        is_users_own = found.rule.startswith("policy.")
+        return severity, found.end - found.start, is_users_own, found.money is not None
+
+    return _resized(max(group, key=rank), group[0].start, max(found.end for found in group))
+
+
+def _resized(found: Finding, start: int, end: int) -> Finding:
+    """An amount that takes in more text may no longer mean the value that was read."""
+    if (start, end) == (found.start, found.end):
+        return found
+    return Finding(start, end, found.kind, found.rule)
+
+
+# Which recognisers each profile runs. Order matters: each sees what the earlier ones claimed.
+def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
+    recognisers: list[Recognizer] = [
+        # What the policy's own rules keep readable is claimed before anything can mask it.
+        *_own_rules(policy, kept=True),
+        # Values whose shape alone gives them away.
+        ApiKeyRecognizer(),
+        CredentialRecognizer(),
+        LabelledSecretRecognizer(),
+        LinkRecognizer(),
+        UpiRecognizer(),
+        EmailRecognizer(),
+        IbanRecognizer(),
+        CardRecognizer(),
+        NationalIdRecognizer(),
+        BirthDateRecognizer(),
+        IpAddressRecognizer(),
+        PhoneRecognizer(),
+        DateRecognizer(),
+        QuestionNumberRecognizer(),
+        AmountRecognizer(),
+        MoneyFieldRecognizer(),
+        # Values that the words beside them give away.
+        LabelledValueRecognizer(),
+        UnlabelledValueRecognizer(),
+        # Names.
+        AddressRecognizer(),
+        PartyRecognizer(),
+        PeopleRecognizer(),
+        UnspacedPeopleRecognizer(),
+        KnownNameRecognizer(),
+        *map(ModelledPeopleRecognizer, policy.name_models),
+        # These come late, lest a term inside a longer value keep that value from being seen.
+        *_own_rules(policy, kept=False),
+    ]
+    if policy.always_mask:
+        recognisers.append(AlwaysMaskRecognizer(policy.always_mask))
+    if policy.never_mask:
+        recognisers.append(NeverMaskRecognizer(policy.never_mask))
+    if profile is Profile.STRICT:
+        recognisers.append(LeftoverRecognizer())
+    return recognisers
+
+
+def _own_rules(policy: Policy, *, kept: bool) -> Iterator[Recognizer]:
+    kinds = {kind for kind in policy.kinds if (policy.action_for(kind) is Action.KEEP) is kept}
+    for pattern in policy.patterns:
+        if pattern.kind in kinds:
+            yield PolicyPatternRecognizer(pattern, policy.pattern_timeout)
+    yield from (PolicyRecognizer(entry) for entry in policy.recognizers if entry.kind in kinds)
+
 
 MAX_CHARACTERS: Final = 4_000_000
 TIMEOUT_SECONDS: Final = 60.0

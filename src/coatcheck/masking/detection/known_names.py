@@ -10,8 +10,8 @@ from itertools import accumulate, compress, count
 import regex
 
 from coatcheck.masking.detection.normalise import normalise
-from coatcheck.masking.detection.pieces import Pieces, cut, cut_again
-from coatcheck.masking.lexicon.ordinary import is_distinctive
+from coatcheck.masking.detection.words import Pieces, cut, cut_again
+from coatcheck.masking.lexicon.forms import is_distinctive
 from coatcheck.masking.lexicon.spelling import word_key
 
 # Scripts without spaces are read a letter at a time, so that a name is found inside a sentence.

@@ -1,14 +1,33 @@
 """A plain copy of a text for the recognisers to read, and the way back to the original."""
 
+import re
+import string
 import unicodedata
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Final
 
 import regex
 
-from coatcheck.masking.detection.runs import Runs
+
+class Runs:
+    def __init__(self, characters: str, shortest: int) -> None:
+        """`characters` are ASCII. A question mark also stands for all that is beyond ASCII."""
+        self._marks = bytes(ord("x" if chr(code) in characters else " ") for code in range(256))
+        # Spelt out, because only a literal beginning is searched for quickly.
+        self._run = re.compile(b"x" * shortest + b"x*")
+
+    def spans_in(self, text: str) -> Iterator[tuple[int, int]]:
+        marked = text.encode("ascii", "replace").translate(self._marks)
+        return map(re.Match.span, self._run.finditer(marked))
+
+
+DIGIT_RUNS: Final = Runs(string.digits, shortest=1)
+"""Normalised text has no other digits."""
+
 
 _ASCII = bytes(range(128))
 _BEYOND_ASCII = Runs("?", shortest=1)

@@ -7,12 +7,12 @@ from typing import ClassVar, Final, Self
 
 import yaml
 
-from coatcheck.masking.lexicon.constants import Constant
-from coatcheck.masking.lexicon.phrases import Match, PhraseBook
+from coatcheck.masking.lexicon.entries import FastEnum
+from coatcheck.masking.lexicon.phrases import PhraseBook, PhraseMatch
 from coatcheck.masking.lexicon.spelling import word_key
 
 
-class Cue(Constant):
+class Cue(FastEnum):
     # Verbs, which say that money has moved.
     WENT_OUT: ClassVar[Self]
     CAME_IN: ClassVar[Self]
@@ -141,7 +141,7 @@ class Cue(Constant):
     """Refers back to the payment: "the amount has been reversed"."""
 
 
-Hit = Match[Cue]
+Hit = PhraseMatch[Cue]
 
 VERBS: Final = frozenset({Cue.WENT_OUT, Cue.CAME_IN, Cue.MOVED})
 NOUNS: Final = frozenset({Cue.OUTGOING, Cue.INCOMING, Cue.TRANSFER})

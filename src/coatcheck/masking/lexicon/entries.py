@@ -1,12 +1,39 @@
 """What the lexicon knows about a word."""
 
 from functools import cache
-from typing import ClassVar, Final, NamedTuple, Self
+from inspect import get_annotations
+from typing import ClassVar, Final, NamedTuple, Self, TypeVar
 
-from coatcheck.masking.lexicon.constants import Constant
+
+class FastEnum(int):
+    """Each name that a subclass annotates is a member. Members rise in order, and all are true.
+
+    It stands in for `IntEnum`, whose members take Python 3.11 four times as long to fetch.
+    """
+
+    name: str
+    """In lower case, as the word lists spell it."""
+
+    def __init_subclass__(cls) -> None:
+        for number, name in enumerate(get_annotations(cls), start=1):
+            member = cls(number)
+            member.name = name.lower()
+            setattr(cls, name, member)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        member: Self = getattr(cls, name.upper())
+        return member
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self.name.upper()}"
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """A copy is the member itself, since members are compared with `is`."""
+        return self.named, (self.name,)
 
 
-class Tier(Constant):
+class Tier(FastEnum):
     """How sure it is that a word is no part of a name."""
 
     UNKNOWN: ClassVar[Self]
@@ -18,7 +45,7 @@ class Tier(Constant):
     """Grammar, and the words that a message's template is built from. These end a name."""
 
 
-class Tag(Constant):
+class Tag(FastEnum):
     """What a word says about its neighbours. Each is a section of the files in `languages/`."""
 
     GRAMMAR: ClassVar[Self]
@@ -73,20 +100,36 @@ PARTY_LABELS: Final = frozenset({Tag.PAYEE, Tag.PAYER})
 INSTRUMENTS: Final = frozenset({Tag.ACCOUNT, Tag.CARD})
 
 
-class Entry(NamedTuple):
+class WordInfo(NamedTuple):
     tier: Tier
     tags: frozenset[Tag]
 
 
 @cache
-def entry_of(tier: Tier, tags: frozenset[Tag]) -> Entry:
+def entry_of(tier: Tier, tags: frozenset[Tag]) -> WordInfo:
     """Thousands of words share a few hundred entries."""
-    return Entry(tier, tags)
+    return WordInfo(tier, tags)
 
 
 @cache
-def merged(one: Entry, other: Entry) -> Entry:
+def merged(one: WordInfo, other: WordInfo) -> WordInfo:
     return entry_of(max(one.tier, other.tier), one.tags | other.tags)
 
 
 UNKNOWN: Final = entry_of(Tier.UNKNOWN, frozenset())
+
+
+Value = TypeVar("Value")
+
+_MOST_WORDS: Final = 16384
+_LONGEST_WORD: Final = 40
+
+
+class Memo(dict[str, Value]):
+    """All owners share it, so it is only for words that the lexicon's own files hold."""
+
+    def remember(self, word: str, value: Value) -> None:
+        if len(self) >= _MOST_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_WORD:  # Accents without end still spell a listed word.
+            self[word] = value

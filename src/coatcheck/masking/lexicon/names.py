@@ -1,15 +1,35 @@
 """Which words are people's names. `scripts/build_names.py` makes the lists."""
 
 import gzip
+from bisect import bisect_right
 from functools import cache
 from importlib.resources import files
 from itertools import repeat
 from typing import ClassVar, Self
 
-from coatcheck.masking.lexicon.constants import Constant
-from coatcheck.masking.lexicon.sorted_words import SortedWords
+from coatcheck.masking.lexicon.entries import FastEnum
 from coatcheck.masking.lexicon.spelling import word_set
 
+_BLOCK_CHARACTERS = 256
+
+
+class SortedWords:
+    def __init__(self, lines: str) -> None:
+        """`lines` has a word on each line, in order."""
+        self._first_words: list[str] = []
+        self._blocks = [""]  # For what sorts before the first word.
+        lines, start = f"\n{lines.strip()}\n", 0
+        while start < len(lines) - 1:
+            end = lines.index("\n", min(start + _BLOCK_CHARACTERS, len(lines) - 1))
+            self._first_words.append(lines[start + 1 : lines.index("\n", start + 1)])
+            self._blocks.append(lines[start : end + 1])
+            start = end
+
+    def __contains__(self, word: str) -> bool:
+        return f"\n{word}\n" in self._blocks[bisect_right(self._first_words, word)]
+
+
+# Which words are people's names. `scripts/build_names.py` makes the lists.
 _LISTS = files("coatcheck.masking.lexicon") / "name_lists"
 _SOFTWARE = word_set((_LISTS / "software.txt").read_text(encoding="utf-8"))
 _GRAMMAR = word_set(
@@ -24,7 +44,7 @@ _GRAMMAR = word_set(
 )
 
 
-class NameClass(Constant):
+class NameClass(FastEnum):
     NAME: ClassVar[Self]
     """A name however it is written: Kevin, priya."""
     RARE: ClassVar[Self]

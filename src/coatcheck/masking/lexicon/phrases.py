@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Final, Generic, NamedTuple, TypeVar
 
-from coatcheck.masking.lexicon.memo import Memo
+from coatcheck.masking.lexicon.entries import Memo
 from coatcheck.masking.lexicon.spelling import fold
 from coatcheck.masking.lexicon.tokens import NAME, Token, tokenise
 from coatcheck.masking.lexicon.vocabulary import is_english
@@ -31,7 +31,7 @@ _SHORTEST_FOLDED: Final = 5
 _PREFIXES: Final = ("ال", "و", "ب", "ل", "وال", "بال", "لل", "ה", "ו", "ב", "ל")
 
 
-class Match(NamedTuple, Generic[Label]):
+class PhraseMatch(NamedTuple, Generic[Label]):
     label: Label
     places: tuple[int, ...]
     """The index of each token that the phrase spells out."""
@@ -45,7 +45,7 @@ class Match(NamedTuple, Generic[Label]):
         return self.places[-1]
 
 
-class _Step(NamedTuple):
+class _PhraseWord(NamedTuple):
     words: frozenset[str]
     gap: int
     """How many other tokens may come first."""
@@ -66,12 +66,12 @@ class _Node(Generic[Label]):
     def __init__(self, gap: int = 0) -> None:
         self.gap = gap
         self.ending: list[_Phrase[Label]] = []
-        self.by_step: dict[_Step, _Node[Label]] = {}
+        self.by_step: dict[_PhraseWord, _Node[Label]] = {}
         self.by_word: dict[str, list[_Node[Label]]] = {}
         self.reach = 0
         """How many tokens on, at most, the next word stands."""
 
-    def after(self, step: _Step) -> "_Node[Label]":
+    def after(self, step: _PhraseWord) -> "_Node[Label]":
         if step not in self.by_step:
             node = self.by_step[step] = _Node(step.gap)
             self.reach = max(self.reach, step.gap + 1)
@@ -106,11 +106,11 @@ class PhraseBook(Generic[Label]):
                 for words, gap in steps:
                     if folds:
                         words |= _folded(words, 1 if len(steps) > 1 else _SHORTEST_FOLDED)
-                    node = node.after(_Step(words, gap))
+                    node = node.after(_PhraseWord(words, gap))
                     self._note(words)
                 node.ending.append(_Phrase(next(self._numbers), label, "^" in phrase))
 
-    def find(self, tokens: Sequence[Token]) -> list[Match[Label]]:
+    def find(self, tokens: Sequence[Token]) -> list[PhraseMatch[Label]]:
         """Every match, overlapping or not, from left to right."""
         openings = self._root.by_word
         forms = self.forms_of(tokens)
@@ -130,7 +130,7 @@ class PhraseBook(Generic[Label]):
                     if not (
                         opens and index and tokens[index - 1].sentence == tokens[index].sentence
                     ):
-                        matches.append(Match(label, places))
+                        matches.append(PhraseMatch(label, places))
         return list(dict.fromkeys(matches))
 
     def forms_of(self, tokens: Sequence[Token]) -> list[tuple[str, ...]]:
@@ -142,7 +142,7 @@ class PhraseBook(Generic[Label]):
         """Whether any phrase has this word."""
         return bool(self._forms(key))
 
-    def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_Step]:
+    def _steps(self, parts: Iterable[str], groups: Mapping[str, str]) -> Iterator[_PhraseWord]:
         gap = 0
         for part in parts:
             if part in _GAPS:
@@ -155,7 +155,7 @@ class PhraseBook(Generic[Label]):
             ]
             # Alternatives are single tokens: `zip` refuses a list that breaks this rule.
             for words in zip(*options, strict=True):
-                yield _Step(frozenset(words), gap)
+                yield _PhraseWord(frozenset(words), gap)
                 gap = 0
 
     def _spell(self, word: str) -> list[str]:
@@ -198,7 +198,7 @@ def _folded(words: Iterable[str], shortest: int) -> set[str]:
     return {f"={folded}{star}" for folded, star in folds if folded and len(folded) >= shortest}
 
 
-def longest(matches: Iterable[Match[Label]]) -> list[Match[Label]]:
+def longest(matches: Iterable[PhraseMatch[Label]]) -> list[PhraseMatch[Label]]:
     """Where matches share a word, the one that spells out most; from left to right."""
     if len(found := list(matches)) < 2:
         return found

@@ -1,4 +1,4 @@
-"""Each number of a text that could be an amount, with the currency that belongs to it."""
+"""Each number of a text that could be an amount, and what shows that it is one."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import Final
 
 from coatcheck.masking.detection.index import matches_at
-from coatcheck.masking.detection.runs import DIGIT_RUNS
+from coatcheck.masking.detection.normalise import DIGIT_RUNS
 from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.lexicon.spelling import word_key
-from coatcheck.masking.money import number_words
+from coatcheck.masking.money import numbers
+from coatcheck.masking.money.currencies import Sign, sign_after, sign_before
 from coatcheck.masking.money.numbers import MOST_DIGITS, NUMBER, read_number
-from coatcheck.masking.money.signs import Sign, sign_after, sign_before
 
 _FIGURE = re.compile(
     rf"(?<!\d) (?: {NUMBER} | (?: (?<=[ .:]) | (?<=[A-Z]{{3}}) ) \.\d\d(?![\d,.]\d|\d) )",
@@ -35,7 +36,7 @@ _HIDDEN_DIGITS = re.compile(r"(?:[*X]{2,9}|[*X](?=,))[*X,]{0,9}\Z")
 
 
 @dataclass(slots=True)
-class Figure:
+class Numeral:
     start: int
     end: int
     digits: str
@@ -71,7 +72,7 @@ class Figure:
         return scaled.quantize(1) if scaled % 1 == 0 and scaled < 10**MOST_DIGITS else scaled
 
 
-def find_figures(scan: Scan, free: str) -> list[Figure]:
+def find_figures(scan: Scan, free: str) -> list[Numeral]:
     """`free` is the scan's unclaimed text."""
     figures = [_with_scale(free, match) for match in matches_at(_starts(free), _FIGURE, free)]
     if in_words := list(figures_in_words(scan, free)):
@@ -93,41 +94,41 @@ def _starts(free: str) -> Iterator[int]:
         yield start
 
 
-def _take_in_hidden_digits(free: str, figure: Figure) -> None:
+def _take_in_hidden_digits(free: str, figure: Numeral) -> None:
     if free.endswith(("*", "X", ","), 0, figure.start):
         hidden = _HIDDEN_DIGITS.search(free, max(figure.start - 18, 0), figure.start)
         if hidden and (hidden[0] != "**" or not free.startswith("**", figure.end)):
             figure.start, figure.factor = hidden.start(), None
 
 
-def _with_scale(free: str, match: re.Match[str]) -> Figure:
+def _with_scale(free: str, match: re.Match[str]) -> Numeral:
     if scale := _SCALE.match(free, match.end()):
-        factor = number_words.SCALES.get(word_key(scale[1])) or _GLUED_SCALES.get(scale[0])
+        factor = numbers.SCALES.get(word_key(scale[1])) or _GLUED_SCALES.get(scale[0])
         # After two decimals, "Cr" is a balance in credit.
         if scale[1].lower() == "cr" and re.fullmatch(r"\d\d?\.[1-9]", match[0]):
             factor = 10**7
         if factor and not free[scale.end() : scale.end() + 1].isdigit():
             end = scale.end() + (scale[1] in ("тыс", "млн") and free.startswith(". р", scale.end()))
-            return Figure(match.start(), end, match[0], Decimal(factor))
-    return Figure(*match.span(), match[0])
+            return Numeral(match.start(), end, match[0], Decimal(factor))
+    return Numeral(*match.span(), match[0])
 
 
-def figures_in_words(scan: Scan, free: str) -> Iterator[Figure]:
+def figures_in_words(scan: Scan, free: str) -> Iterator[Numeral]:
     end = 0
-    for first in [word for word in scan.words if word.key in number_words.FIRST_WORDS]:
+    for first in [word for word in scan.words if word.key in numbers.FIRST_WORDS]:
         if first.start >= end:
             words = [first]
-            for word in scan.words_after(first.end, number_words.MOST_WORDS):
+            for word in scan.words_after(first.end, numbers.MOST_WORDS):
                 if free[words[-1].end : word.start] not in (" ", "-"):
                     break
                 words.append(word)
             keys = [word.key for word in words]
-            if (count := number_words.count_number_words(keys)) and free[first.start] != "\0":
+            if (count := numbers.count_number_words(keys)) and free[first.start] != "\0":
                 end = words[count - 1].end
-                yield Figure(first.start, end, "", number_words.read_number_words(keys[:count]))
+                yield Numeral(first.start, end, "", numbers.read_number_words(keys[:count]))
 
 
-def _settle_shared_sign(left: Figure, after: Sign, right: Figure, before: Sign) -> None:
+def _settle_shared_sign(left: Numeral, after: Sign, right: Numeral, before: Sign) -> None:
     """In "1234 USD 50.00" and "50.00 USD 1234", the sign belongs to one number only."""
     if left.before:
         belongs_left = False
@@ -141,3 +142,151 @@ def _settle_shared_sign(left: Figure, after: Sign, right: Figure, before: Sign) 
         right.before = None
     else:
         left.after = None
+
+
+_CODE_BEFORE = re.compile(r"(?:[A-Za-zА-я*•#_]|\d[-/.,]|\.\.|[A-Z]-)\Z")
+_CODE_BEFORE_A_SIGN = re.compile(r"(?:\d|\w-)\Z")
+_CODE_AFTER = re.compile(r"[A-Za-z]{1,9}\d|[-/.,*]\d|[Xx*]{2}|[@%_]| %")
+_LETTER_AFTER = re.compile(r"(?!(?i:cr|dr)\b)[A-Za-z]")
+_SIGNED = re.compile(r"(?:^|[\s:])[-+]\Z")
+_AFTER_A_CUE = re.compile(r"[ :=.+-]{0,4}")
+# Here $1 is an argument of a script or a query.
+_SCRIPT = re.compile(
+    r"""[{}=`|\\]|["'(/]\$\d|\$\d["')/;]|\b(?:echo|awk|sed|shift|WHERE|VALUES)\b"""
+)
+# In prose, these are a language, a licence or a chip, unless the number looks like a price.
+_OTHER_MEANINGS: Final = frozenset(
+    {"PHP", "BSD", "AMD", "TRY", "CDF", "SVC", "SSP", "SDG", "GEL", "PEN", "MAD", "RON", "COP"}
+    | {"STD", "LE", "RO", "SR", "BD", "QR", "RM", "MT", "TL", "KD", "JD", "FC", "CFA", "Re", "Br"}
+)
+_PRICE = re.compile(r"[\d,]{3,}(?:\.\d\d)?|\d+[.,]\d\d")
+_AMOUNT_LABELS: Final = frozenset({Tag.AMOUNT, Tag.BALANCE, Tag.LIMIT, Tag.FEE})
+_OTHER_LABELS: Final = INSTRUMENTS | {Tag.REFERENCE, Tag.OTP, Tag.ID, Tag.PHONE}
+_LONGEST_UNGROUPED: Final = 9
+_DAY_AND_MONTH = re.compile(r"(?:0[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])")
+_VERB_OF_THE_NEXT = re.compile(r" \w+:? (?:[A-Z]{3} ?)?\d")  # 21.06 purchase 45.00 EUR
+# What someone earns is money even in prose, with no currency.
+_EARNINGS = re.compile(r"""(?i)(?:salary|income|wages?)(?:["']?[:=] ?["']?| = | is | of )\Z""")
+
+
+def evidence_for(scan: Scan, free: str, figure: Numeral) -> str | None:
+    """What shows the figure to be an amount. A sign that turns out not to be one is removed."""
+    if figure.before and not _sign_before_holds(scan, free, figure, figure.before):
+        figure.before = None
+    if figure.after and not _sign_after_holds(scan, free, figure, figure.after):
+        figure.after = None
+    if figure.before or figure.after:
+        return "currency"
+    if not (scan.is_strict or scan.in_bank_message(figure.start)):
+        return "label" if _is_earnings(free, figure) else None
+    if _LETTER_AFTER.match(free, figure.end) or not _stands_alone(free, figure):
+        return None
+    if _ends_with(_CODE_BEFORE, free, figure.start):
+        # As in "Bal1,200.50".
+        return "shape" if figure.is_punctuated and free[figure.start - 1].islower() else None
+    return "shape" if figure.looks_like_money else _evidence_of_words(scan, free, figure)
+
+
+def may_be_a_day(scan: Scan, free: str, figure: Numeral) -> bool:
+    """Whether only its shape, as of 21.06, says that the figure is money."""
+    if figure.sign or figure.factor != 1 or not _DAY_AND_MONTH.fullmatch(figure.digits):
+        return False
+    evidence = _evidence_of_words(scan, free, figure)
+    if evidence == "verb" and _cue_before(scan, free, figure) is None:
+        return _VERB_OF_THE_NEXT.match(free, figure.end) is not None
+    return evidence is None
+
+
+def _is_earnings(free: str, figure: Numeral) -> bool:
+    is_large = len(figure.digits) >= 4 or (figure.factor or 0) >= 1000
+    label = is_large and _EARNINGS.search(free, max(figure.start - 12, 0), figure.start)
+    return bool(label) and _stands_alone(free, figure)
+
+
+def _sign_before_holds(scan: Scan, free: str, figure: Numeral, sign: Sign) -> bool:
+    if sign.written == "$" and figure.end - figure.start == 1:
+        return scan.is_strict or not _SCRIPT.search(free, max(sign.start - 30, 0), sign.end + 30)
+    if _means_something_else(scan, free, figure, sign):
+        return False
+    if figure.is_punctuated or not sign.written[0].isalpha():
+        return True
+    if sign.written.isupper() and free[sign.end] == "-":
+        # CAD-1234 is a ticket, and N-12 a flat.
+        return scan.in_bank_message(sign.start) and not sign.is_one_letter
+    is_in_a_code = sign.is_glued and _ends_with(_CODE_BEFORE_A_SIGN, free, sign.start)
+    return not (is_in_a_code and sign.written.isupper()) and _stands_alone(free, figure)
+
+
+def _sign_after_holds(scan: Scan, free: str, figure: Numeral, sign: Sign) -> bool:
+    if _means_something_else(scan, free, figure, sign):
+        return False
+    if figure.is_punctuated:
+        return True
+    if sign.is_glued and sign.written.isalpha() and free[sign.end : sign.end + 1].isdigit():
+        return False
+    # In "Paid*500 RWF" the star parts fields; in "card *500 RWF" it hides digits.
+    is_after_a_field = figure.start > 1 and re.match(
+        r"[A-Za-z]\*", free[figure.start - 2 : figure.start]
+    )
+    is_in_a_code = _ends_with(_CODE_BEFORE, free, figure.start) and not is_after_a_field
+    return not is_in_a_code and _stands_alone(free, figure)
+
+
+def _means_something_else(scan: Scan, free: str, figure: Numeral, sign: Sign) -> bool:
+    if sign.written in _OTHER_MEANINGS:
+        is_unclear = not (_PRICE.fullmatch(figure.digits) and _stands_alone(free, figure))
+    else:
+        is_unclear = sign.is_one_letter
+    return is_unclear and not scan.in_bank_message(figure.start)
+
+
+def _ends_with(pattern: re.Pattern[str], free: str, position: int) -> bool:
+    return pattern.search(free[max(position - 2, 0) : position]) is not None
+
+
+def _stands_alone(free: str, figure: Numeral) -> bool:
+    """Whether it is neither the start of a code nor shaped like one."""
+    if _CODE_AFTER.match(free, figure.end):
+        return False
+    if not figure.digits.isdigit():
+        return True
+    is_padded = len(figure.digits) > 1 and figure.digits.startswith("0")
+    return len(figure.digits) <= _LONGEST_UNGROUPED and not is_padded
+
+
+def _evidence_of_words(scan: Scan, free: str, figure: Numeral) -> str | None:
+    if not figure.digits and (figure.factor or 0) <= 10:
+        return None
+    following = [word for word in scan.words_after(figure.end, 1) if word.start == figure.end + 1]
+    if any(Tag.PERIOD in word.tags for word in following):
+        return None
+    if cue := _cue_before(scan, free, figure):
+        return None if cue == "other" else cue
+    if any(word.tags & MONEY_VERBS and not word.key.endswith("s") for word in following):
+        return "verb"
+    is_signed = _ends_with(_SIGNED, free, figure.start) and scan.in_bank_message(figure.start)
+    return "sign" if is_signed else None
+
+
+def _cue_before(scan: Scan, free: str, figure: Numeral) -> str | None:
+    """A "label" or a "verb" that announces an amount, or the label of some "other" number."""
+    position = figure.start
+    for word in scan.words_before(position, 3):
+        # It reaches over the first half of "between 100 and 200".
+        if scan.is_question and Tag.COMPARE in word.tags:
+            return "label"
+        if not _AFTER_A_CUE.fullmatch(free, word.end, position):
+            return None
+        if word.tags & _AMOUNT_LABELS:
+            return "label"
+        is_number_label = Tag.LINK in word.tags and Tag.GRAMMAR not in word.tags
+        if word.tags & _OTHER_LABELS or is_number_label or word.key == "no":
+            return "other"
+        if word.tags & MONEY_VERBS:
+            # "The code for your purchase is 1234".
+            return None if " is " in free[word.end : figure.start] else "verb"
+        # "Sent to 5678" names a short code, a till or a house.
+        if Tag.GRAMMAR not in word.tags or word.tags & {Tag.TO, Tag.AT} or word.key == "from":
+            break
+        position = word.start
+    return None

@@ -4,8 +4,7 @@ import re
 from typing import Final
 
 from coatcheck.masking.detection.lazy import OnFirstUse
-from coatcheck.masking.detection.passages import Passage
-from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.scan import Scan, Stretch
 from coatcheck.masking.detection.words import Word, split_words, words_between
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
 
@@ -32,10 +31,10 @@ _DOMAIN_ENDINGS: Final = frozenset(
 )
 
 
-class Reading:
+class FreeWords:
     """`gaps[i]` stands before `words[i]`, and the last gap after the last word."""
 
-    def __init__(self, scan: Scan, free: str, passage: Passage) -> None:
+    def __init__(self, scan: Scan, free: str, passage: Stretch) -> None:
         self.is_bank_message = passage.is_bank_message
         self.is_question = not passage.is_bank_message and scan.is_question
         self.text = scan.text
@@ -116,7 +115,7 @@ class Reading:
 
 
 def _free_words_and_gaps(
-    all_words: list[Word], free: str, passage: Passage
+    all_words: list[Word], free: str, passage: Stretch
 ) -> tuple[list[Word], list[str]]:
     """The unclaimed words, with the unclaimed parts of the others."""
     position, end, _ = passage

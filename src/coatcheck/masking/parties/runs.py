@@ -11,8 +11,8 @@ from coatcheck.masking.lexicon.entries import (
     Tag,
     Tier,
 )
-from coatcheck.masking.parties.cues import cued_words
-from coatcheck.masking.parties.reading import Reading, is_initial, leaves_capitals, shape
+from coatcheck.masking.parties.cued_names import cued_words
+from coatcheck.masking.parties.reading import FreeWords, is_initial, leaves_capitals, shape
 from coatcheck.masking.parties.suspects import find_suspects
 
 # A frame word with none of these tags, such as ARE or STOP, can end a name that is in capitals.
@@ -33,7 +33,7 @@ _GLUED_BEFORE = re.compile(r"\d{1,5}-?\Z")
 _GLUED_AFTER = re.compile(r"\d{1,16}|\*{2,24}")
 
 
-def find_runs(reading: Reading, narrated: set[int]) -> list[range]:
+def find_runs(reading: FreeWords, narrated: set[int]) -> list[range]:
     """The words of each possible name, in order and without overlap."""
     suspects = find_suspects(reading, narrated).union(cued_words(reading))
     grower = _Grower(reading, suspects, narrated)
@@ -46,7 +46,7 @@ def find_runs(reading: Reading, narrated: set[int]) -> list[range]:
     return runs
 
 
-def span_of(reading: Reading, run: range) -> tuple[int, int]:
+def span_of(reading: FreeWords, run: range) -> tuple[int, int]:
     """With what is glued on, as in 7-ELEVEN, STORE24 and Ra***."""
     start, end = reading.words[run.start].start, reading.words[run.stop - 1].end
     before, after = reading.gaps[run.start], reading.gaps[run.stop]
@@ -59,7 +59,7 @@ def span_of(reading: Reading, run: range) -> tuple[int, int]:
     return start, end + closes_quote
 
 
-def _leads_to_balance(reading: Reading, index: int) -> bool:
+def _leads_to_balance(reading: FreeWords, index: int) -> bool:
     """As in "Current Balance" and "New M-PESA balance"."""
     following = index + 1
     while following < index + 3 and reading.has(following, Tag.BANK):
@@ -70,7 +70,7 @@ def _leads_to_balance(reading: Reading, index: int) -> bool:
 class _Grower:
     """In each method, `edge` is the outermost word of the name so far."""
 
-    def __init__(self, reading: Reading, suspects: set[int], narrated: set[int]) -> None:
+    def __init__(self, reading: FreeWords, suspects: set[int], narrated: set[int]) -> None:
         self._reading = reading
         self._words = reading.words
         self._suspects = suspects

@@ -1,10 +1,71 @@
 """Which words may be part of a name, by their tier, their case and where they stand."""
 
+import re
+from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag, Tier
-from coatcheck.masking.parties.fields import name_fields
-from coatcheck.masking.parties.reading import CLAIMED, Reading
+from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, POSTPOSITIONS, Tag, Tier
+from coatcheck.masking.parties.reading import CLAIMED, LONGEST_NAME, NO_WORDS, FreeWords
+
+_FIELD_BREAK = re.compile(r"""[\n|•·>*/;"«»“”()\[\]]|, | [-–—] """)
+_AFTER_A_SUBJECT: Final = MONEY_VERBS | POSTPOSITIONS
+
+
+def name_fields(reading: FreeWords) -> Iterator[range]:
+    """A field is a stretch of words between punctuation and values."""
+    start, is_all_frame = 0, True
+    for stop, word in enumerate(reading.words, start=1):
+        is_all_frame = is_all_frame and word.tier is Tier.FRAME
+        if not reading.joined[stop]:
+            if not is_all_frame:
+                field = range(start, stop)
+                yield field if _is_name_alone(reading, field) else _subject_of(reading, field)
+            start, is_all_frame = stop, True
+
+
+def _is_name_alone(reading: FreeWords, field: range) -> bool:
+    """A field that says nothing about the payment names its party."""
+    if len(field) > LONGEST_NAME or not _says_nothing(reading, field):
+        return False
+    words = reading.words[field.start : field.stop]
+    before, after = reading.gaps[field.start], reading.gaps[field.stop]
+    opens = bool(_FIELD_BREAK.search(before.rpartition(CLAIMED)[2]))
+    closes = bool(_FIELD_BREAK.search(after.partition(CLAIMED)[0]))
+    if any(word.tier is Tier.EVERYDAY for word in words):
+        is_first = field.start == 0 and closes
+        return (opens or closes or len(words) > 1) and (opens or CLAIMED in before or is_first)
+    is_inner = field.start > 0 and field.stop < len(reading.words)
+    is_label = after.startswith(":") or any(word.key == "bank" for word in words)
+    return opens and closes and is_inner and words[0].is_loud and not is_label
+
+
+def _says_nothing(reading: FreeWords, field: range) -> bool:
+    words = []
+    for word in reading.words[field.start : field.stop]:
+        if len(word.key) > 1:
+            if word.tier is Tier.FRAME and word.key not in ("the", "and", "of"):
+                return False
+            words.append(word)
+    return bool(words) and words[-1].tier is not Tier.FRAME and words[0].key not in ("and", "of")
+
+
+def _subject_of(reading: FreeWords, field: range) -> range:
+    """As in "; green table credited". With capitals, other rules have found it already."""
+    words = reading.words
+    stop = field.start
+    while stop < field.stop and not words[stop].is_loud and words[stop].tier < Tier.FRAME:
+        stop += 1
+    if stop == field.start:
+        return NO_WORDS
+    verb = stop + (reading.key(stop) in ("has", "te", "vous"))
+    is_subject = (
+        verb < field.stop
+        and CLAIMED not in reading.gaps[field.start][-2:]
+        and reading.has_any(verb, _AFTER_A_SUBJECT)
+        and any(word.tier is Tier.EVERYDAY for word in words[field.start : stop])
+    )
+    return range(field.start, stop) if is_subject else NO_WORDS
+
 
 _AFTER_AN_IMPERATIVE: Final = frozenset({"a", "an", "the", "up", "now", "more", "to", "for"})
 _BEFORE_A_KEYWORD: Final = frozenset(
@@ -15,7 +76,7 @@ _OF_THE_BANK: Final = frozenset({"bank", "banking", "app"})
 _OF_A_LABEL: Final = INSTRUMENTS | MONEY_VERBS | {Tag.LINK, Tag.NARRATION, Tag.FEE, Tag.RAIL}
 
 
-def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
+def find_suspects(reading: FreeWords, narrated: set[int]) -> set[int]:
     suspects: set[int] = set()
     gaps = reading.gaps
     has_stars = "**" in "".join(gaps)
@@ -38,7 +99,7 @@ def find_suspects(reading: Reading, narrated: set[int]) -> set[int]:
     return suspects
 
 
-def _is_doubtful(reading: Reading, index: int, is_narrated: bool) -> bool:
+def _is_doubtful(reading: FreeWords, index: int, is_narrated: bool) -> bool:
     word = reading.words[index]
     if word.tier is Tier.UNKNOWN:
         return len(word.key) > 1 or not word.key.isascii()
@@ -47,7 +108,7 @@ def _is_doubtful(reading: Reading, index: int, is_narrated: bool) -> bool:
     return word.is_loud and _stands_out(reading, index)
 
 
-def _is_fragment(reading: Reading, index: int, follows_name: bool) -> bool:
+def _is_fragment(reading: FreeWords, index: int, follows_name: bool) -> bool:
     """Whether a capital or two only happen to spell a word."""
     word, before, after = reading.words[index], reading.gaps[index], reading.gaps[index + 1]
     if reading.is_shouted:
@@ -60,7 +121,7 @@ def _is_fragment(reading: Reading, index: int, follows_name: bool) -> bool:
     return before == " " and after[:2] == f"-{CLAIMED}" and reading.has(index - 1, Tag.REFERENCE)
 
 
-def _is_partly_hidden(reading: Reading, index: int) -> bool:
+def _is_partly_hidden(reading: FreeWords, index: int) -> bool:
     """As in "Be***", but not in Markdown's "**Total**"."""
     is_emphasis = not reading.gaps[index + 1].startswith("***") and any(
         gap.endswith(("**", "**\0")) and gap[:1] != "*"
@@ -69,7 +130,7 @@ def _is_partly_hidden(reading: Reading, index: int) -> bool:
     return reading.is_bank_message and not is_emphasis
 
 
-def _stands_out(reading: Reading, index: int) -> bool:
+def _stands_out(reading: FreeWords, index: int) -> bool:
     """Whether a known word's capital says that it is a name."""
     word = reading.words[index]
     if _pays_the_reader(reading, index):
@@ -85,7 +146,7 @@ def _stands_out(reading: Reading, index: int) -> bool:
     return not reading.starts_sentence(index) or _opening_word_stands_out(reading, index)
 
 
-def _core_word_stands_out(reading: Reading, index: int) -> bool:
+def _core_word_stands_out(reading: FreeWords, index: int) -> bool:
     """A template keeps its capitals for acronyms, keywords to text back, warnings and labels."""
     word = reading.words[index]
     if Tag.BANK in word.tags:
@@ -107,7 +168,7 @@ def _core_word_stands_out(reading: Reading, index: int) -> bool:
     )
 
 
-def _opening_word_stands_out(reading: Reading, index: int) -> bool:
+def _opening_word_stands_out(reading: FreeWords, index: int) -> bool:
     """A sentence's first word has a capital anyway, so it is what follows that tells."""
     if index > 0 and reading.gaps[index + 1].startswith((":", "?")):
         return False
@@ -120,9 +181,58 @@ def _opening_word_stands_out(reading: Reading, index: int) -> bool:
     return bool(following.tags & MONEY_VERBS) and following.key.endswith(("ed", "sent", "paid"))
 
 
-def _pays_the_reader(reading: Reading, index: int) -> bool:
+def _pays_the_reader(reading: FreeWords, index: int) -> bool:
     """As in "Will sent you" and "May has paid you"."""
     if not reading.joined[index + 1]:
         return False
     verb = index + 1 + (reading.words[index + 1].key == "has")
     return reading.key(verb) in ("sent", "paid") and reading.key(verb + 1) == "you"
+
+
+_AFTER_LABEL = re.compile(r"\.? ?[:=-]")
+_FIELD_SEPARATORS: Final = ("-", "/", "*", "_", ">")
+_END = re.compile(r"\n|[.;!?] |\.$|\||[,)] ")
+_OPENERS: Final = frozenset({Tag.RAIL, Tag.NARRATION})
+_NEXT_FIELD: Final = frozenset({Tag.BALANCE, Tag.LIMIT, Tag.PHONE})
+
+
+def find_narrations(reading: FreeWords) -> set[int]:
+    """The words inside narrations. There a hyphen parts fields, so it no longer joins words."""
+    narrated: set[int] = set()
+    is_inside = False
+    for index, word in enumerate(reading.words):
+        if is_inside and not _ends_before(reading, index):
+            narrated.add(index)
+            reading.joined[index] &= reading.gaps[index] not in _FIELD_SEPARATORS
+        else:
+            may_open = word.key == "for" or not _OPENERS.isdisjoint(word.tags)
+            is_inside = may_open and _opens(reading, index)
+    return narrated
+
+
+def _opens(reading: FreeWords, index: int) -> bool:
+    word, gap = reading.words[index], reading.gaps[index + 1]
+    if gap == " " or (not word.is_loud and word.key.isascii() and ":" not in gap):
+        return False
+    if Tag.RAIL in word.tags and gap.startswith(_FIELD_SEPARATORS):
+        return True
+    is_label = Tag.NARRATION in word.tags or (word.key == "for" and word.is_loud)
+    if is_label and _AFTER_LABEL.match(gap):
+        # "Ref: 1234" has had its value.
+        return not (Tag.REFERENCE in word.tags and CLAIMED in gap)
+    return False
+
+
+def _ends_before(reading: FreeWords, index: int) -> bool:
+    word, gap = reading.words[index], reading.gaps[index]
+    if _END.search(gap) and not reading.joined[index]:
+        return True
+    if Tag.BANK in word.tags and gap.endswith((" -", ".-", " - ")):
+        return True
+    if word.tier is not Tier.FRAME or not gap.endswith((" ", ".")):
+        return False
+    # The template resumes with its next label, or with a small word after capitals.
+    follows_capitals = CLAIMED in gap or reading.words[index - 1].is_loud
+    return not word.tags.isdisjoint(_NEXT_FIELD) or (
+        not word.is_loud and follows_capitals and ":" not in gap
+    )

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.policy.rules import Policy
-from coatcheck.storage.queries import policy_terms
+from coatcheck.masking.queries import policy_terms
 from coatcheck.storage.store import Transaction
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import regex
 
-from coatcheck.masking.detection.context import Profile
 from coatcheck.masking.detection.known_names import name_key
-from coatcheck.masking.kinds import BUILT_IN_KINDS, DATE
+from coatcheck.masking.detection.scan import Profile
+from coatcheck.masking.findings import BUILT_IN_KINDS, DATE
 
 
 class Action(StrEnum):

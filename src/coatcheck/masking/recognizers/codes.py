@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.detection.runs import DIGIT_RUNS
+from coatcheck.masking.detection.index import CUES
+from coatcheck.masking.detection.normalise import DIGIT_RUNS
+from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import INSTRUMENTS, Tag, Tier
 from coatcheck.masking.lexicon.vocabulary import look_up
+from coatcheck.masking.recognizers.base import cues_in
 
 # P2M and its like name a kind of UPI payment.
 _SEGMENT: Final = r"(?! P2[AMP]\b ) [A-Za-z]{0,24}+ \d [A-Za-z\d]*+"
@@ -90,3 +94,29 @@ def is_tail(code: str) -> bool:
 
 def count_digits(code: str) -> int:
     return len(code) if code.isdigit() else sum(map(str.isdigit, code))
+
+
+# Sort codes, routing numbers and the like, by their label. They name the holder's branch.
+_CUE = CUES.compile(
+    r"""
+      sort[ _-]?code | routing | aba | rtn | bsb | blz | bankleitzahl | transit[ _]?(?=n[ou])
+    | (?:branch|bank|clearing)[ _]?(?:code|number) | code[ ]guichet
+    """,
+    re.VERBOSE,
+)
+_AFTER_CUE = re.compile(
+    r"""
+    (?i: [\W_]{0,3} (?:transit|number|num|no|code|is|was) ){0,3}
+    [\s:=\#"'*_.()\\-]{1,8}
+    (?P<value> \d\d ([ -]) \d\d \2 \d\d | \d{3}[ -]\d{3} (?:[ -]\d{3})? | \d{4}[ -]\d{4}[ -]\d
+             | \d{5} (?:-\d{3})? (?!\d) | \d{6,9} )
+    (?! \w | [.,]\d )
+    """,
+    re.VERBOSE,
+)
+
+
+def find_bank_codes(scan: Scan) -> Iterator[Finding]:
+    for cue in cues_in(_CUE, scan):
+        if match := _AFTER_CUE.match(scan.text, cue.end()):
+            yield Finding(*match.span("value"), "id", "id.bank_code")

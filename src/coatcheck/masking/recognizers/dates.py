@@ -10,10 +10,10 @@ from coatcheck.masking.detection.words import Word
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
 from coatcheck.masking.lexicon.spelling import word_set
-from coatcheck.masking.money.signs import sign_after, sign_before
-from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import is_cued
+from coatcheck.masking.money.currencies import sign_after, sign_before
+from coatcheck.masking.recognizers.base import Recognizer, cues_in, is_cued
 
+# Dates and clock times. They stay readable by default, so only a true date's shape counts.
 _DAY: Final = r"(?:[12]\d|3[01]|0?[1-9])"
 _MONTH: Final = r"(?:1[0-2]|0?[1-9])"
 _DD: Final = r"(?:[12]\d|3[01]|0[1-9])"
@@ -162,3 +162,43 @@ def _is_priced(text: str, start: int, end: int) -> bool:
     if before and not re.search(r"\d ?\Z", text[max(before.start - 2, 0) : before.start]):
         return True
     return bool(after and not re.match(r"[ .:+-]{0,3}\d", text[after.end : after.end + 4]))
+
+
+# Dates of birth. They identify a person, so they are masked while other dates stay.
+_CUE = CUES.compile(
+    r"""
+      birth(?:[ _-]?(?:date|day))? | dateofbirth | born | d\.?o\.?b | b-?day | nacimiento | naci[oó]
+    | nacid[oa] | naissance | née? | nascimento | nascid[oa] | geburts(?:datum|tag) | geboren
+    | kuzaliwa | рождения | родил[аи]?с[яь] | الميلاد | जन्म(?:\ ?तिथि)?
+    """,
+    re.VERBOSE,
+)
+_BIRTH_DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
+_BIRTH_YEAR = r"(?:19|20)\d\d"
+_ENGLISH_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+# Between a day and a year, any word is a month, whatever the language.
+_ANY_MONTH = r"[^\s\d,/-]{3,12}"
+_DATE = re.compile(
+    rf"""
+    (?![^\W\d_]) (?:[^\d.!?]|(?<!\w\w)\.|\.(?=date|of\()){{0,40}}?  # the label goes on
+    (?<![^\W_]) (?P<date>
+        \d{{1,4}}[ ./-]\d\d?[ ./-]\d{{1,4}} | \d{{8}} | \d{{6}}
+      | {_BIRTH_YEAR} (?:,\ ?\d\d?){{2}}  # as code builds it
+      | {_BIRTH_DAY} [ /-]? (?:(?:of|de)\ )? {_ANY_MONTH} ,?[ /-]? (?:de\ )? {_BIRTH_YEAR}
+      | {_BIRTH_DAY} [ /-]? (?:of\ )? {_ENGLISH_MONTH} (?:[ /-]?'?\d\d)?
+      | {_ENGLISH_MONTH} \ (?:the\ )? {_BIRTH_DAY} (?:,?\ ?{_BIRTH_YEAR})?
+      | {_ENGLISH_MONTH} ,?\ {_BIRTH_YEAR}
+      | [01]?\d/[0-3]?\d
+    ) (?!\d) (?<!\.)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class BirthDateRecognizer(Recognizer):
+    kinds = ("id",)
+
+    def find(self, scan: Scan) -> Iterator[Finding]:
+        for cue in cues_in(_CUE, scan):
+            if match := _DATE.match(scan.text, cue.end()):
+                yield Finding(*match.span("date"), "id", "birth_date")

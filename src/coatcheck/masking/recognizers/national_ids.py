@@ -10,8 +10,7 @@ from stdnum.es import dni, nie
 from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import cues_in
+from coatcheck.masking.recognizers.base import Recognizer, cues_in
 
 _LAYOUTS = {
     "us_ssn": r"\d{3}-\d\d-\d{4}|\d{3} \d\d \d{4}",

@@ -6,14 +6,13 @@ from functools import cache, partial
 from typing import Final
 
 from coatcheck.masking.cues.direction import Way, way_in
-from coatcheck.masking.detection.passages import LONGEST_MESSAGE, Passage
-from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.scan import LONGEST_MESSAGE, Scan, Stretch
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.entries import Tag, Tier
-from coatcheck.masking.parties.narrations import find_narrations
-from coatcheck.masking.parties.reading import Reading
+from coatcheck.masking.parties.reading import FreeWords
 from coatcheck.masking.parties.roles import name_runs
 from coatcheck.masking.parties.runs import find_runs, span_of
+from coatcheck.masking.parties.suspects import find_narrations
 from coatcheck.masking.recognizers.base import Recognizer
 
 # In prose, how far after an amount its party may begin.
@@ -34,7 +33,7 @@ class PartyRecognizer(Recognizer):
             has_amount = _any_between(amount_ends, start, end)
             if not (is_bank_message or has_amount or scan.is_strict):
                 continue
-            reading = Reading(scan, free, passage)
+            reading = FreeWords(scan, free, passage)
             narrated = find_narrations(reading) if is_bank_message else set()
             runs = find_runs(reading, narrated)
             # A UPI id is the party, unless a name stands beside it or in a narration.
@@ -54,7 +53,7 @@ class PartyRecognizer(Recognizer):
                 _keep_template(scan, reading)
 
 
-def _way(scan: Scan, passage: Passage, reading: Reading, runs: Sequence[range]) -> Way | None:
+def _way(scan: Scan, passage: Stretch, reading: FreeWords, runs: Sequence[range]) -> Way | None:
     start, end = passage.start, min(passage.end, passage.start + LONGEST_MESSAGE)
     names = [Finding(*span_of(reading, run), "person", "party.cue") for run in runs]
     return way_in(
@@ -62,7 +61,7 @@ def _way(scan: Scan, passage: Passage, reading: Reading, runs: Sequence[range]) 
     )
 
 
-def _keep_template(scan: Scan, reading: Reading) -> None:
+def _keep_template(scan: Scan, reading: FreeWords) -> None:
     """Bal is a surname too, but not in a bank's message."""
     for word in reading.words:
         if word.tier is Tier.FRAME and Tag.GRAMMAR not in word.tags:

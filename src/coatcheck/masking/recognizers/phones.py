@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from coatcheck.masking.detection.index import CUES
-from coatcheck.masking.detection.runs import Runs
+from coatcheck.masking.detection.normalise import Runs
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.findings import Finding
-from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.nearby import is_cued, stands_after
+from coatcheck.masking.recognizers.base import Recognizer, is_cued, stands_after
 
 # There is no upper limit, so that two numbers side by side do not hide each other.
 _FEWEST_DIGITS = 7

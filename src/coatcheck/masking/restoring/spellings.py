@@ -1,15 +1,16 @@
-"""What models do to placeholders: change their case, escape them, drop the `#`."""
+"""The inverse of masking, and what models do to placeholders on the way."""
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote
 
 import regex
 
-from coatcheck.masking.placeholders import exact_pattern
+from coatcheck.masking.placeholders import PLACEHOLDER, exact_pattern, kind_of
+from coatcheck.masking.vault import Vault
 
 _HASH = r"\\?\#|&\#0{0,2}35;|&\#x0{0,2}23;|&num;|%23|＃"
 _UNDERSCORE = r"\\?_|&\#0{0,2}95;|&\#x0{0,2}5f;|&lowbar;|%5f"
@@ -34,7 +35,7 @@ def mention_pattern(kinds: Collection[str]) -> regex.Pattern[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Respelling:
     """A placeholder as the model wrote it."""
 
     written: str
@@ -43,7 +44,7 @@ class Mention:
     """Without its underscore, as in `#amount 1`, it may be prose, so it is only flagged."""
 
     @classmethod
-    def of(cls, match: regex.Match[str]) -> "Mention":
+    def of(cls, match: regex.Match[str]) -> "Respelling":
         placeholder = f"#{match['kind'].casefold()}_{match['number']}"
         return cls(match[0], placeholder, is_damaged=match["joint"] in ("", " ", "-"))
 
@@ -66,5 +67,34 @@ def lookalikes(text: str, kinds: Collection[str]) -> set[str]:
     """The words of a request that would pass for a respelt placeholder in its reply."""
     exact, pattern = exact_pattern(frozenset(kinds)), mention_pattern(kinds)
     odd_lines = (line for line in text.split("\n") if _IN_EVERY_MENTION.search(exact.sub("", line)))
-    mentions = (Mention.of(match) for line in odd_lines for match in pattern.finditer(line))
+    mentions = (Respelling.of(match) for line in odd_lines for match in pattern.finditer(line))
     return {mention.written for mention in mentions if not mention.is_exact}
+
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Unmasked:
+    text: str
+    warnings: list[str]
+
+
+def unmask(text: str, vault: Vault, kinds: Collection[str]) -> Unmasked:
+    """Restore every placeholder that the scope knows, in one pass: values are not read again."""
+    mentioned = dict.fromkeys(match[0] for match in PLACEHOLDER.finditer(text))
+    values = vault.values_of(mentioned)
+
+    def restore(match: re.Match[str]) -> str:
+        return values[match[0]].text if match[0] in values else match[0]
+
+    unknown = [p for p in mentioned if p not in values and kind_of(p) in kinds]
+    warnings = [f"Left as written, because the vault does not hold it: {listed(unknown)}."]
+    return Unmasked(PLACEHOLDER.sub(restore, text), warnings if unknown else [])
+
+
+def listed(placeholders: Iterable[str]) -> str:
+    """Placeholders for a warning. A long number is cut: it may be a value and not a count."""
+    names = [re.sub(r"(?<=[0-9]{6})[0-9]+", "…", placeholder) for placeholder in placeholders]
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

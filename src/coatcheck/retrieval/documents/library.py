@@ -1,32 +1,75 @@
 """One owner's documents, as one transaction sees them."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
-from coatcheck.retrieval.documents.model import (
+from coatcheck.formats.documents.model import (
     DEFAULT_DOC_TYPE,
     DEFAULT_PRIORITY,
     DEFAULT_PROJECT,
+    Chunk,
     Details,
     Document,
     Source,
 )
-from coatcheck.retrieval.documents.passages import (
-    StoredPassage,
-    decode_sources,
-    load_passages,
-    passages_of,
-)
-from coatcheck.retrieval.search.words import terms_of
-from coatcheck.storage.queries import chunk_citations
-from coatcheck.storage.queries.chunks import ChunkRows, NewChunk
-from coatcheck.storage.queries.sources import Scoping, SourceEntry, SourceRows
+from coatcheck.retrieval.queries import chunk_citations
+from coatcheck.retrieval.queries.chunks import ChunkRows, NewChunk
+from coatcheck.retrieval.queries.sources import NewSource, Scoping, SourceRows
+from coatcheck.retrieval.words import terms_of
 from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class StoredChunk:
+    id: str
+    text: str
+    chunk: Chunk
+    lead: str
+    """What gives its text sense: its section, and a table's header."""
+
+    @property
+    def wording(self) -> str:
+        """What is embedded. Without the file's name, so that a renamed file keeps its vectors."""
+        return "\n".join(filter(None, (self.lead, self.text, ", ".join(self.chunk.keywords))))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class StoredPassage:
+    passage: StoredChunk
+    source: Source
+    source_row: int
+
+
+def passages_of(document: Document, source_id: str) -> list[StoredChunk]:
+    header = document.text.partition("\n")[0] if document.table else None
+    passages = []
+    for number, chunk in enumerate(document.chunks, start=1):
+        text = document.text[chunk.start : chunk.end]
+        lead = [part for part in (chunk.section, header) if part and not text.startswith(part)]
+        passages.append(StoredChunk(f"{source_id}:{number}", text, chunk, "\n".join(lead)))
+    return passages
+
+
+def decode_sources(contents: dict[int, bytes]) -> dict[int, Source]:
+    return {row: msgspec.json.decode(content, type=Source) for row, content in contents.items()}
+
+
+def load_passages(
+    tx: Transaction, owner_id: int, row_ids: Iterable[int]
+) -> dict[int, StoredPassage]:
+    stored = ChunkRows(tx, owner_id).by_row_id(row_ids)
+    source_rows = {source_row for source_row, _ in stored.values()}
+    sources = decode_sources(SourceRows(tx, owner_id).by_row_id(source_rows))
+    return {
+        row_id: StoredPassage(msgspec.json.decode(content, type=StoredChunk), sources[row], row)
+        for row_id, (row, content) in stored.items()
+    }
+
 
 EVERYTHING = Scoping(with_retired=True)
 
@@ -179,8 +222,8 @@ def _source_for(document: Document, details: Details) -> Source:
     )
 
 
-def _entry(source: Source) -> SourceEntry:
-    return SourceEntry(
+def _entry(source: Source) -> NewSource:
+    return NewSource(
         source.id,
         source.name,
         source.project,
@@ -189,3 +232,118 @@ def _entry(source: Source) -> SourceEntry:
         source.status == "active",
         msgspec.json.encode(source),
     )
+
+
+# Variables of CSL that a source's metadata may give as they are.
+_PLAIN_VARIABLES = ("title", "publisher", "container-title", "language", "DOI", "ISBN")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Citation:
+    chunk_id: str
+    name: str
+    section: str | None = None
+    page: str | None = None
+    url: str | None = None
+    source: Source | None = None
+    """As it was then. None for a file or a web page that was never imported."""
+
+    @classmethod
+    def of(
+        cls, passage: StoredChunk, name: str, url: str | None, source: Source | None
+    ) -> "Citation":
+        return cls(passage.id, name, passage.chunk.section, passage.chunk.page, url, source)
+
+
+def record_citations(
+    tx: Transaction, owner_id: int, audit_id: str, cited: Sequence[tuple[int | None, Citation]]
+) -> None:
+    """Each comes with its source's row, so that deleting the source clears it."""
+    chunk_citations.add(tx, owner_id, audit_id, [(row, msgspec.json.encode(c)) for row, c in cited])
+
+
+def citations_of(tx: Transaction, owner_id: int, audit_id: str) -> list[Citation | None]:
+    return [
+        msgspec.json.decode(content, type=Citation) if content else None
+        for content in chunk_citations.of_answer(tx, owner_id, audit_id)
+    ]
+
+
+def as_csl(cited: Sequence[Citation | None]) -> list[dict[str, Any]]:
+    """An item for each chunk, in the order of the prompt."""
+    return [
+        _item(citation)
+        if citation
+        else {"id": f"deleted-{number}", "type": "document", "title": "A deleted source"}
+        for number, citation in enumerate(cited, start=1)
+    ]
+
+
+def _item(citation: Citation) -> dict[str, Any]:
+    item: dict[str, Any] = {
+        "id": citation.chunk_id,
+        "type": "webpage" if citation.url else "document",
+        "title": citation.name,
+        "section": citation.section,
+        "page": citation.page,
+        "URL": citation.url,
+    }
+    if source := citation.source:
+        given = source.metadata
+        item |= {name: given[name] for name in _PLAIN_VARIABLES if isinstance(given.get(name), str)}
+        item |= {
+            "version": source.version,
+            "genre": source.doc_type,
+            "archive": source.project,
+            "author": _authors(given.get("author")),
+            "issued": {"raw": str(given["issued"])} if "issued" in given else None,
+            "accessed": _date(source.last_verified_at or source.created_at),
+        }
+    return {name: value for name, value in item.items() if value}
+
+
+def _authors(given: object) -> list[dict[str, str]]:
+    names = given if isinstance(given, list) else [given]
+    return [{"literal": name} for name in names if isinstance(name, str)]
+
+
+def _date(time: datetime) -> dict[str, list[list[int]]]:
+    return {"date-parts": [[time.year, time.month, time.day]]}
+
+
+def remove_documents(tx: Transaction, owner_id: int) -> int:
+    """With their chunks, vectors, keywords, links and citations. Returns how many there were."""
+    return Library(tx, owner_id).remove_all()
+
+
+def remove_documents_holding(tx: Transaction, owner_id: int, has_it: Callable[[str], bool]) -> int:
+    """Those with it in their text, name or details. Citations that hold it are cleared too."""
+    library = Library(tx, owner_id)
+    holding = [
+        source.id
+        for source, document in library.everything()
+        if has_it(document.text) or has_it(_as_text([source, document.chunks]))
+    ]
+    for source_id in holding:
+        library.remove(source_id)
+    chunk_citations.forget_holding(tx, owner_id, lambda content: has_it(content.decode()))
+    return len(holding)
+
+
+def export_documents(tx: Transaction, owner_id: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each `document`, retired ones too, then the `citations` of each answer."""
+    for source, document in Library(tx, owner_id).everything():
+        yield "document", msgspec.to_builtins(source) | msgspec.to_builtins(document)
+    for answer in chunk_citations.answers(tx, owner_id):
+        yield "citations", {"audit_id": answer, "citations": citations_of(tx, owner_id, answer)}
+
+
+def _as_text(details: object) -> str:
+    """The values alone: the names of our fields are nobody's."""
+    match msgspec.to_builtins(details):
+        case dict(fields):
+            return _as_text(list(fields.values()))
+        case [*items]:
+            return "\n".join(map(_as_text, items))
+        case value:
+            return value if isinstance(value, str) else ""

@@ -7,8 +7,8 @@ import msgspec
 import yaml
 
 from coatcheck.errors import InvalidInput, SettingsError
-from coatcheck.retrieval.documents.details import check_label
-from coatcheck.retrieval.search.words import stems_of
+from coatcheck.formats.documents.model import check_label
+from coatcheck.retrieval.words import stems_of
 
 
 class Route(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

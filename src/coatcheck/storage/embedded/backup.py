@@ -9,14 +9,15 @@ from contextlib import closing
 from pathlib import Path
 
 from coatcheck.errors import InvalidInput, StoreError
-from coatcheck.storage.embedded.database import EmbeddedDatabase, check_every_page
-from coatcheck.storage.embedded.folder import (
+from coatcheck.storage.embedded.database import (
     DATABASE_FILE,
     KEYRING_FILE,
+    EmbeddedDatabase,
     backup_folder,
+    check_every_page,
     locked_keyring,
+    open_embedded,
 )
-from coatcheck.storage.embedded.opening import open_embedded
 from coatcheck.storage.private_files import make_private_folder, private_draft
 from coatcheck.storage.store import Store
 

@@ -1,24 +1,75 @@
-"""All that is particular to SQLCipher connections."""
+"""The store in a data folder: its files, its SQLCipher connections, and opening it."""
 
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlcipher3 import dbapi2
 
-from coatcheck.errors import DiskFault, StoreError
-from coatcheck.storage.database import Database
-from coatcheck.storage.embedded.folder import (
-    DATABASE_FILE,
-    KeyringFile,
-    discard_unfinished_backup,
-    locked_keyring,
+from coatcheck.errors import DiskFault, KeyProblem, StoreError
+from coatcheck.storage.database import Database, is_current, upgrade
+from coatcheck.storage.keyring import create_keyring, open_keyring
+from coatcheck.storage.private_files import (
+    OWNER_ONLY,
+    discard_drafts,
+    make_private_folder,
+    naming_file_errors,
+    replace_private_file,
 )
-from coatcheck.storage.private_files import OWNER_ONLY
+from coatcheck.storage.store import Store
+
+DATABASE_FILE = "coatcheck.db"
+KEYRING_FILE = "keyring.json"
+_BACKUP_FOLDER = ".backup"
+UNFINISHED_FILE = "unfinished"
+"""There while a new store is made. It tells a first start that was killed from a lost database."""
+
+
+class KeyringFile:
+    def __init__(self, home: Path) -> None:
+        self.path = home / KEYRING_FILE
+        self.name = str(self.path)
+
+    def read(self) -> bytes:
+        return self.path.read_bytes()
+
+    def write(self, wrapped: bytes) -> None:
+        discard_drafts(self.path)  # They would still open with the master key of their day.
+        replace_private_file(self.path, wrapped)
+
+
+@contextmanager
+def locked_keyring(home: Path) -> Iterator[KeyringFile]:
+    """Held while the keys are read, made or replaced."""
+    with FileLock(home / "opening.lock", mode=OWNER_ONLY):
+        yield KeyringFile(home)
+
+
+@contextmanager
+def backup_folder(home: Path, wait_seconds: float = -1) -> Iterator[Path]:
+    """Empty, and gone afterwards. One backup is made at a time."""
+    folder = home / _BACKUP_FOLDER
+    with FileLock(home / "backup.lock", wait_seconds, mode=OWNER_ONLY):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(mode=0o700)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder)
+
+
+def discard_unfinished_backup(home: Path) -> None:
+    """A backup that was killed leaves a copy of the database behind."""
+    if (home / _BACKUP_FOLDER).exists():
+        with suppress(Timeout), backup_folder(home, wait_seconds=0):
+            pass
+
 
 LOCK_WAIT_SECONDS = 30
 
@@ -162,3 +213,43 @@ def _explain(error: BaseException) -> StoreError:
     cause = next((cause for sign, cause in _CAUSES.items() if sign in said), type(error).__name__)
     kind = DiskFault if cause in (_DISK_FULL, _DISK_ERROR) else StoreError
     return kind(f"The database cannot be used: {cause}.")
+
+
+def open_embedded(home: Path, master_key_file: Path) -> Store:
+    with naming_file_errors():
+        make_private_folder(home)
+        with locked_keyring(home) as place:
+            _refuse_half_a_store(home)
+            if not place.path.exists():
+                replace_private_file(home / UNFINISHED_FILE, b"")
+                create_keyring(place, master_key_file)
+            keyring = open_keyring(place, master_key_file)
+            store = Store(EmbeddedDatabase(home, keyring.database), keyring.cipher())
+            _bring_up_to_date(store)
+            if (home / UNFINISHED_FILE).exists():
+                (home / UNFINISHED_FILE).unlink()
+            return store
+
+
+def _refuse_half_a_store(home: Path) -> None:
+    """To start afresh would give old placeholders new meanings, and hide the loss of the log."""
+    database, keyring = home / DATABASE_FILE, home / KEYRING_FILE
+    if database.exists() and not keyring.exists():
+        raise KeyProblem(
+            f"{keyring} is missing, and {DATABASE_FILE} cannot be opened without it. "
+            "Restore it from a backup."
+        )
+    has_content = database.exists() and database.stat().st_size > 0
+    if keyring.exists() and not has_content and not (home / UNFINISHED_FILE).exists():
+        raise StoreError(
+            f"{database} is missing or empty. Restore a backup, or begin a new store in an "
+            "empty data folder."
+        )
+
+
+def _bring_up_to_date(store: Store) -> None:
+    with store.reading() as tx:
+        current = is_current(tx.db)
+    if not current:
+        with store.writing() as tx:
+            upgrade(tx.db)

@@ -1,4 +1,4 @@
-"""Transactions on PostgreSQL.
+"""The store in PostgreSQL: its transactions, its wrapped keys, and opening it.
 
 There is one writer at a time, as in the embedded store: the counters, the audit chain and every
 copy in memory that catches up by row id rely on it.
@@ -7,18 +7,68 @@ copy in memory that catches up by row id rely on it.
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 import psycopg
-from sqlalchemy import Connection, Engine, QueuePool, create_engine, exc
+from sqlalchemy import (
+    Connection,
+    Engine,
+    LargeBinary,
+    QueuePool,
+    Uuid,
+    column,
+    create_engine,
+    delete,
+    exc,
+    exists,
+    insert,
+    select,
+    table,
+    update,
+)
+from sqlalchemy.exc import DBAPIError
 
-from coatcheck.errors import StoreError
-from coatcheck.storage.database import Database
-from coatcheck.storage.migrate import NEWER_STORE, newest_version
-from coatcheck.storage.postgres.connections import Server, WatchedConnection
-from coatcheck.storage.postgres.failures import Silent, explain, read_only, unusable
-from coatcheck.storage.postgres.keyring import KeyringRow
+from coatcheck.errors import KeyProblem, StoreError
+from coatcheck.storage.database import NEWER_STORE, Database, is_current, newest_version, upgrade
+from coatcheck.storage.keyring import create_keyring, open_keyring
+from coatcheck.storage.postgres.connections import (
+    Server,
+    Silent,
+    WatchedConnection,
+    explain,
+    read_only,
+    unusable,
+)
+from coatcheck.storage.private_files import naming_file_errors
+from coatcheck.storage.schema import metadata
+from coatcheck.storage.store import Store
+
+_KEYRING = table("keyring", column("id", Uuid), column("wrapped", LargeBinary))
+
+
+class KeyringRow:
+    name = "The table `keyring`"
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def identity(self) -> UUID | None:
+        """It tells one store from another, and outlasts a change of the master key."""
+        found: UUID | None = self._db.scalar(select(_KEYRING.c.id))
+        return found
+
+    def read(self) -> bytes:
+        return self._db.scalar(select(_KEYRING.c.wrapped)) or b""
+
+    def write(self, wrapped: bytes) -> None:
+        if not self._db.execute(update(_KEYRING).values(wrapped=wrapped)).rowcount:
+            self._db.execute(insert(_KEYRING).values(wrapped=wrapped))
+
+    def remove(self) -> None:
+        self._db.execute(delete(_KEYRING))
+
 
 MOST_READERS = 10
 # A gateway that freezes while it holds a lock loses it after this long.
@@ -191,3 +241,67 @@ def _roll_back(db: Connection) -> None:
 
 def _driver(db: Connection) -> WatchedConnection:
     return cast("WatchedConnection", db.connection.dbapi_connection)
+
+
+_NOT_ALLOWED = "42501"
+
+
+def open_postgres(url: str, master_key_file: Path) -> Store:
+    database = PostgresDatabase(url)
+    try:
+        with naming_file_errors():
+            _set_up(database, master_key_file)
+            with database.keyring() as place:
+                database.identity = place.identity()
+                return Store(database, open_keyring(place, master_key_file).cipher())
+    except BaseException:
+        database.close()
+        raise
+
+
+def _set_up(database: PostgresDatabase, master_key_file: Path) -> None:
+    """Of gateways that start together one does it, and only that one may make a master key."""
+    with database.reading() as db:
+        if is_current(db) and KeyringRow(db).identity():
+            return
+    with database.setting_up() as db:
+        build_schema(db)
+        place = KeyringRow(db)
+        if place.identity() is None:
+            if holds_data(db):
+                raise KeyProblem(
+                    "The table `keyring` is empty, and the store cannot be opened without it. "
+                    "Restore it from a backup."
+                )
+            create_keyring(place, master_key_file)
+        open_keyring(place, master_key_file)  # A gateway with the wrong key upgrades nothing.
+        db.commit()
+
+
+def build_schema(db: Connection) -> None:
+    if is_current(db):
+        return
+    if db.exec_driver_sql("SHOW server_encoding").scalar() not in ("UTF8", "SQL_ASCII"):
+        raise unusable("its encoding must be UTF8")
+    _require_pgvector(db)
+    upgrade(db)
+
+
+def holds_data(db: Connection) -> bool:
+    return any(db.scalar(select(exists(table.select()))) for table in metadata.sorted_tables)
+
+
+def _require_pgvector(db: Connection) -> None:
+    offered = "SELECT count(*) FROM pg_available_extensions WHERE name = 'vector'"
+    if not db.exec_driver_sql(offered).scalar():
+        raise unusable("the server lacks the extension pgvector. Install it there")
+    try:
+        db.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
+    except DBAPIError as error:
+        if getattr(error.orig, "sqlstate", None) != _NOT_ALLOWED:
+            raise
+        raise unusable(
+            "this role may not add pgvector. Have a superuser run `CREATE EXTENSION vector` in it"
+        ) from None
+    if db.exec_driver_sql("SELECT to_regtype('halfvec')").scalar() is None:
+        raise unusable("pgvector must be version 0.7 or later, in a schema on the search path")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.lexicon.constants import Constant
+from coatcheck.masking.lexicon.entries import FastEnum
 from coatcheck.masking.lexicon.spelling import word_set
-from coatcheck.masking.recognizers.nearby import stands_after
+from coatcheck.masking.recognizers.base import stands_after
 
 
-class Cue(Constant):
+class NameCue(FastEnum):
     NONE: ClassVar[Self]
     HINT: ClassVar[Self]
     """A name often stands here."""
@@ -100,21 +100,21 @@ def may_end_cue(key: str) -> bool:
     return key in _LAST_WORDS or key.endswith("name")
 
 
-def cue_before(text: str, words: Sequence[Word], index: int) -> Cue:
+def cue_before(text: str, words: Sequence[Word], index: int) -> NameCue:
     key = words[index - 1].key if index else ""
     if not may_end_cue(key):
-        return Cue.NONE
+        return NameCue.NONE
     gap = words[index - 1].end, words[index].start
     if key in TITLES and _AFTER_TITLE.fullmatch(text, *gap):
-        return Cue.CERTAIN
+        return NameCue.CERTAIN
     if key in _HINTS and _AFTER_HINT.fullmatch(text, *gap):
-        return Cue.HINT
+        return NameCue.HINT
     is_label = key.endswith("name")
     if (is_label or key in _LAST_WORDS_OF_INTRODUCTIONS) and _ends_at(_INTRODUCTION, text, *gap):
-        return Cue.CERTAIN
+        return NameCue.CERTAIN
     if (is_label or key in _LAST_WORDS_OF_HINTS) and _ends_at(_LONGER_HINT, text, *gap):
-        return Cue.HINT
-    return Cue.NONE
+        return NameCue.HINT
+    return NameCue.NONE
 
 
 def _ends_at(cue: re.Pattern[str], text: str, last_word_end: int, end: int) -> bool:

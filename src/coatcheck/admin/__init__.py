@@ -1,0 +1,1 @@
+"""What an operator does: keys, erasure, backups, health and the demo."""

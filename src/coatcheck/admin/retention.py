@@ -1,0 +1,133 @@
+"""Checking past prompts for leaks, and erasing their bodies for that or for their age."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from coatcheck.admin.eraser import Eraser
+from coatcheck.audit import log
+from coatcheck.audit.chain import Segment
+from coatcheck.audit.log import header_of, record_of
+from coatcheck.audit.queries import audit, audit_bodies
+from coatcheck.checks import check_identifier
+from coatcheck.errors import NotFound
+from coatcheck.masking.detection.scan import Context, Profile
+from coatcheck.masking.placeholders import Value
+from coatcheck.masking.queries import vault
+from coatcheck.masking.scanner import Scanner
+from coatcheck.prompts.instructions import without_constants
+from coatcheck.storage import owners
+from coatcheck.storage.prepared import batched
+from coatcheck.storage.store import Store, Transaction
+
+_JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*+"(?P<is_key>:)?')
+# Ours or the provider's own, and often shaped like a secret.
+_STRUCTURE = re.compile(
+    r'"(?:model|role|type|user|signature|safety_identifier|prompt_cache_key|encrypted_\w+|\w*id)":\Z'
+)
+# Strict masks these by default, so that they were masked once says nothing about them.
+_GUESSES = ("term", "number", "literal", "date")
+
+
+@dataclass(frozen=True, slots=True)
+class Leak:
+    """It names kinds and never values, so it can be handed on."""
+
+    id: str
+    time: str
+    kinds: dict[str, int]
+    segments: list[str]
+
+
+def scan_log(scanner: Scanner) -> list[Leak]:
+    """The requests in which something got through, oldest first."""
+    with scanner.store.reading() as tx:
+        owner_ids = owners.ids_by_alias(tx)
+        requests: list[tuple[audit.RecordRow, list[str]]] = []
+        texts: dict[int, dict[str, str]] = defaultdict(dict)
+        for row in audit.records(tx, types=["request"]):
+            record = record_of(tx, row)
+            present = [segment for segment in record.segments if isinstance(segment, Segment)]
+            requests.append((row, [segment.digest for segment in present]))
+            if owner_id := owner_ids.get(record.header["owner"]):
+                new = (s for s in present if s.digest not in texts[owner_id])
+                texts[owner_id] |= {s.digest: "\n\n".join(_texts_in(s.data)) for s in new}
+        found = dict(
+            pair for owner_id, its in texts.items() for pair in _scan(scanner, tx, owner_id, its)
+        )
+    return [
+        Leak(row.id, row.time, dict(sum((found[d] for d in leaking), Counter[str]())), leaking)
+        for row, digests in requests
+        if (leaking := [digest for digest in digests if digest in found])
+    ]
+
+
+def _scan(
+    scanner: Scanner, tx: Transaction, owner_id: int, texts: dict[str, str]
+) -> Iterator[tuple[str, Counter[str]]]:
+    context = Context(Profile.BALANCED, names=scanner.name_book.names_of(tx, owner_id))
+    values = (Value.from_bytes(row.content) for row in vault.every(tx, owner_id))
+    known = {(value.text, value.kind) for value in values if value.kind not in _GUESSES}
+    for batch in batched(texts.items(), 2000):
+        scanned = scanner.detector.detect_together([(text, context) for _, text in batch], known)
+        for (digest, _), findings in zip(batch, scanned, strict=True):
+            if findings:
+                yield digest, Counter(finding.kind for finding in findings)
+
+
+def _texts_in(segment: bytes) -> Iterator[str]:
+    """A segment is a piece of JSON that cuts no string."""
+    written = segment.decode("utf-8", "replace")
+    for match in _JSON_TEXT.finditer(written):
+        if match["is_key"] or _STRUCTURE.search(
+            written[max(0, match.start() - 40) : match.start()]
+        ):
+            continue
+        yield without_constants(json.loads(match[0], strict=False))
+
+
+# Erasing bodies from the log, for their age or for what got through. Headers always stay.
+def prune_log(store: Store, actor: str, days: float) -> int:
+    """What a newer record shares, such as the start of a chat that goes on, stays with it."""
+    cutoff = datetime.now(UTC) - timedelta(days=days)
+    moment = cutoff.isoformat(timespec="milliseconds")
+    with store.writing() as tx:
+        old = audit_bodies.present_among(tx, segments_only_in(tx, lambda row: row.time < moment))
+        if not old:
+            return 0
+        who = log.Attribution.of_operator(actor, "audit prune")
+        erased = log.erase(tx, who, {"reason": "retention", "before": moment}, old)
+    store.scrub()
+    return erased
+
+
+def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> int:
+    """These records' own text and replies, and whatever leaks in them wherever it was resent."""
+    for audit_id in audit_ids:
+        check_identifier("A record's id", audit_id)
+    leaks = [leak for leak in scan_log(scanner) if leak.id in audit_ids]
+    with scanner.store.writing() as tx:
+        rows = audit.record_and_sequels(tx, audit_ids)
+        if set(audit_ids) - {row.id for row in rows}:
+            raise NotFound("There is no audit record with that id.")
+        chosen = {row.id for row in rows}
+        digests = segments_only_in(tx, lambda row: row.id in chosen)
+        digests.update(digest for leak in leaks for digest in leak.segments)
+        owner_ids = owners.ids_by_alias(tx)
+        for alias in {header_of(row)["owner"] for row in rows} & owner_ids.keys():
+            Eraser(tx, owner_ids[alias]).erase_history()  # Or it would be sent again as it was.
+        who = log.Attribution.of_operator(actor, "audit redact")
+        erased = log.erase(tx, who, {"reason": "redaction", "records": sorted(audit_ids)}, digests)
+    scanner.store.scrub()
+    return erased
+
+
+def segments_only_in(tx: Transaction, is_chosen: Callable[[audit.RecordRow], bool]) -> set[str]:
+    bodies: dict[bool, set[str]] = {True: set(), False: set()}
+    for row in audit.records(tx):
+        bodies[is_chosen(row)].add(header_of(row)["body"])
+    chosen = audit_bodies.segments_reached(tx, bodies[True])
+    return chosen and chosen - audit_bodies.segments_reached(tx, bodies[False])

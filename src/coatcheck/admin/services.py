@@ -1,0 +1,109 @@
+"""Putting the parts together, for the command and the server. Each feature is given its own."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tzlocal import get_localzone_name
+
+from coatcheck.checks import check_identifier
+from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.masking.policy.loading import load_policy
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.queries import vault
+from coatcheck.masking.scanner import Policies, Scanner
+from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Owner, zone_named
+from coatcheck.prompts.tokens import Tokens
+from coatcheck.retrieval.finder import Finder
+from coatcheck.settings import Settings
+from coatcheck.storage.opening import open_store
+
+if TYPE_CHECKING:
+    from coatcheck.gateway.egress.client import Egress
+    from coatcheck.gateway.exchange import Gateway
+    from coatcheck.ingest.inbox import Intake
+    from coatcheck.ledger.ledgers import Ledgers
+
+
+class Services:
+    """Each part is built, and its libraries imported, on first use."""
+
+    def __init__(self, settings: Settings) -> None:
+        general = load_policy(settings.policy) if settings.policy else Policy()
+        named = {name: load_policy(path) for name, path in settings.policies.items()}
+        url = settings.database_url.get_secret_value() if settings.database_url else None
+        self.settings = settings
+        self.store = open_store(settings.home, settings.master_key_path, url)
+        self.policies = Policies(self.store, general, named, settings.masking_timeout)
+        self.finder = Finder(self.store, settings)
+        self.tokens = Tokens()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def warm_up(self) -> None:
+        """Build everything now, so that a fault stops the start and no request pays for it."""
+        from coatcheck.masking.detection.detector import load_word_lists
+
+        _ = self.finder.routing, self.finder.search, self.ledgers.analyser, self.tokens.count
+        for name in (None, *self.settings.policies):
+            _ = self.gateway(name).scanner.detector
+        load_word_lists()
+
+    def scanner(self, policy: str | None = None) -> Scanner:
+        return self.policies.scanner(policy)
+
+    def gateway(self, policy: str | None = None) -> "Gateway":
+        from coatcheck.gateway.exchange import Gateway
+
+        parts = self.scanner(policy), self.finder, self.ledgers, self.tokens, self.egress
+        return Gateway(self.settings, self.store, *parts)
+
+    def intake(self, policy: str | None = None) -> "Intake":
+        from coatcheck.ingest.inbox import Intake
+
+        return Intake(self.store, self.scanner(policy), self.finder, self.ledgers)
+
+    @cached_property
+    def ledgers(self) -> "Ledgers":
+        from coatcheck.ledger.ledgers import Ledgers
+
+        return Ledgers(self.finder)
+
+    @cached_property
+    def egress(self) -> "Egress":
+        from coatcheck.gateway.egress.client import Egress
+
+        return Egress(self.settings.provider_timeout)
+
+    def caller(self, owner_name: str, actor: str, session: str | None = None) -> Caller:
+        """An owner exists from the first time that it is named."""
+        check_identifier("An owner's name", owner_name)
+        if session is not None:
+            check_identifier("A session's name", session)
+        with self.store.reading() as tx:
+            owner = Owner.find(tx, owner_name)
+        if owner is None:
+            with self.store.writing() as tx:
+                owner = Owner.find_or_add(tx, owner_name, self._timezone())
+        alias = vault.scope_alias(vault.scope_lookup(self.store.cipher, owner.id, session))
+        if session is not None:
+            from coatcheck.admin.eraser import use_session
+
+            use_session(self.store, owner.id, session, self.settings.session_days)
+        return Caller(owner, actor, alias, session)
+
+    def known_caller(self, owner_name: str, actor: str) -> Caller:
+        check_identifier("An owner's name", owner_name)
+        with self.store.reading() as tx:
+            if Owner.find(tx, owner_name) is None:
+                raise NotFound("There is no owner of that name.")
+        return self.caller(owner_name, actor)
+
+    def _timezone(self) -> str:
+        if self.settings.timezone:
+            return zone_named(self.settings.timezone).key
+        try:
+            return zone_named(get_localzone_name() or "UTC").key
+        except (LookupError, ValueError, OSError, InvalidInput):
+            return "UTC"

@@ -1,0 +1,1 @@
+"""The command. It only calls the features."""

@@ -1,0 +1,1 @@
+"""Bytes to records: phone exports, statements and documents. Nothing here opens a store."""

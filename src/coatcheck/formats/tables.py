@@ -1,0 +1,158 @@
+"""A table of cells, and delimited text as one. A broken row costs that row alone."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from itertools import islice
+
+from coatcheck.formats.dates import is_date
+from coatcheck.formats.decoding import TextFile
+from coatcheck.formats.rows import CUT_SHORT, MAX_COLUMNS, MAX_ROW_LINES, MAX_TITLE_ROWS, SkippedRow
+
+Cell = str | Decimal
+"""A workbook's number is a Decimal, so that no decimal mark needs settling."""
+
+TOO_MANY_CELLS = "it has more cells than the header; put quotes around text that has the separator"
+_MIN_COLUMNS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    place: str
+    cells: list[Cell]
+    may_be_cut: bool = False
+    """It ends the file without a line break, and is shorter than the row above."""
+
+    def texts(self) -> list[str]:
+        return [str(cell) for cell in self.cells]
+
+    def overflows(self, header: "TableRow") -> bool:
+        """Whether it is longer than the header, with something past the last heading."""
+        if len(self.cells) <= len(header.cells):
+            return False
+        width = max(at for at, heading in enumerate(header.cells, start=1) if heading != "")
+        return any(cell != "" for cell in self.cells[width:])
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    rows: Callable[[], Iterator[TableRow | SkippedRow]]
+    """Starts from the top at each call, and leaves out empty rows."""
+    separator: str = ""
+    title: str = ""
+    """A sheet's own name. It may be private, so it belongs in no error."""
+
+    def top(self) -> list[TableRow]:
+        """The rows among which the header must be."""
+        rows = islice(self.rows(), MAX_TITLE_ROWS + 1)
+        return [row for row in rows if isinstance(row, TableRow)]
+
+    def below(self, header: TableRow) -> Iterator[TableRow | SkippedRow]:
+        rows = self.rows()
+        for row in rows:
+            if row.place == header.place:
+                break
+        return rows
+
+
+def is_dated_row(row: TableRow) -> bool:
+    """Whether it looks like data, even in a table whose header is unknown or missing."""
+    return len(row.cells) >= _MIN_COLUMNS and any(map(is_date, row.texts()))
+
+
+_SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"  # in no text, so that a lone column may hold commas without quotes
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n', re.IGNORECASE)
+# How exports keep a spreadsheet from turning 00123 into a number.
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_BROKEN = "its quotes do not pair up, or a cell is far longer than a message"
+
+
+def candidate_tables(text: TextFile) -> list[Table]:
+    """The text cut at each separator that it may have. The header tells which is right."""
+    declared = _SEPARATOR_LINE.match(text.head)
+    present = [separator for separator in _SEPARATORS if separator in text.head]
+    separators = [declared[1]] if declared else [_ONE_COLUMN, *present]
+    return [Table("", partial(_rows, text.lines, each), each) for each in separators]
+
+
+class _Lines:
+    """Feeds the csv module, and can take back the lines that a stray quote swallowed."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._returned: deque[str] = deque()
+        self.taken: list[str] = []
+        self.number = 1
+        """Of the first line taken."""
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        if len(self.taken) >= MAX_ROW_LINES:
+            raise csv.Error
+        self.taken.append(self._returned.popleft() if self._returned else next(self._lines))
+        return self.taken[-1]
+
+    def start_row(self) -> None:
+        self.number += len(self.taken)
+        self.taken = []
+
+    def keep_first_only(self) -> None:
+        self._returned.extendleft(reversed(self.taken[1:]))
+        del self.taken[1:]
+
+
+def _rows(
+    read_lines: Callable[[], Iterator[str]], separator: str
+) -> Iterator[TableRow | SkippedRow]:
+    lines = _Lines(read_lines())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    widths = deque([0], maxlen=2)  # of the rows above
+    after_broken_row = False
+    while True:
+        lines.start_row()
+        place = f"line {lines.number}"
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            is_cut = not lines.taken[-1].endswith("\n") and len(lines.taken) == 1
+            lines.keep_first_only()
+            cells = _loosely_quoted(lines.taken[0], separator)
+            if cells is None:
+                after_broken_row = True
+                yield SkippedRow(place, CUT_SHORT if is_cut else _BROKEN)
+                continue
+        if cells is None:
+            return
+        if not "".join(cells).strip() or _SEPARATOR_LINE.match(lines.taken[0]):
+            continue
+        if len(cells) > MAX_COLUMNS:
+            yield SkippedRow(place, f"it has more than {MAX_COLUMNS} cells")
+            continue
+        if after_broken_row and len(cells) < min(widths):
+            yield SkippedRow(place, "it seems to be part of the broken row above")
+            continue
+        may_be_cut = len(cells) < widths[-1] and not lines.taken[-1].endswith("\n")
+        yield TableRow(place, [_cell(cell) for cell in cells], may_be_cut)
+        widths.append(len(cells))
+        after_broken_row = False
+
+
+def _loosely_quoted(line: str, separator: str) -> list[str] | None:
+    """A line whose quotes pair up, but that has something after a closing one."""
+    if line.count('"') % 2 or len(line) > csv.field_size_limit():
+        return None
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _cell(text: str) -> Cell:
+    text = text.strip()
+    formula = _TEXT_FORMULA.fullmatch(text)
+    return formula[1] if formula else text

@@ -1,0 +1,1 @@
+"""Asking a question of one's own messages and documents."""

@@ -1,0 +1,263 @@
+"""Building a question's prompt: the slow, read-only half, then the quick half in its
+transaction.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from coatcheck.gateway.ask.history import Conversation, History
+from coatcheck.gateway.ask.question import Question
+from coatcheck.gateway.ask.sources import (
+    Focus,
+    Grounds,
+    WebPage,
+    gather,
+    holds_blocked,
+    retrieve,
+    shortlist,
+)
+from coatcheck.gateway.blocks import (
+    Blocks,
+    Excerpt,
+    SecondLook,
+    fitting_excerpts,
+    is_blocked,
+    mask_blocks,
+)
+from coatcheck.gateway.exchange import Gateway
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.parties import party_key
+from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.detection.scan import Profile
+from coatcheck.masking.findings import LITERAL, NAME_KINDS, Finding
+from coatcheck.masking.masker import MaskedText, Masker
+from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value
+from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.vault import Scope, Vault
+from coatcheck.owners.caller import Caller
+from coatcheck.prompts.layout import fitting, user_prompt
+from coatcheck.prompts.plurals import counted
+from coatcheck.retrieval.search import Found, Hit
+from coatcheck.storage import owners
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedText:
+    text: str
+    findings: list[Finding]
+
+
+class Spellings:
+    """One spelling for each party, so that the model sees one placeholder for it."""
+
+    def __init__(self, book: Book, focus: Focus) -> None:
+        self._by_key = dict(book.names("party").by_key)
+        self._in_question = {
+            name: found[0] for name, found in focus.parties.items() if len(found) == 1
+        }
+        self._in_documents: dict[str, str] = {}
+
+    def in_message(self, name: str) -> str:
+        return self._by_key.setdefault(party_key(name), name)
+
+    def in_document(self, name: str) -> str:
+        """Only case and accents are evened out: a table may list Acme beside Acme Ltd."""
+        known = self._by_key.get(party_key(name), name)
+        key = name_key(name)
+        return self._in_documents.setdefault(key, known if name_key(known) == key else name)
+
+    def forget_documents(self) -> None:
+        """Each trial of a prompt has blocks of its own."""
+        self._in_documents.clear()
+
+    def in_question(self, name: str) -> str:
+        return (
+            self._in_question.get(name) or self._named_in_documents(name) or self.in_message(name)
+        )
+
+    def _named_in_documents(self, name: str) -> str | None:
+        """`Ilse` is Ilse Varga, if no other name in the blocks holds it."""
+        key = name_key(name)
+        holders = [
+            spelt for other, spelt in self._in_documents.items() if f" {key} " in f" {other} "
+        ]
+        return self._in_documents.get(key) or (holders[0] if len(holders) == 1 else None)
+
+
+@dataclass(frozen=True, slots=True)
+class PromptDraft:
+    question: ScannedText
+    messages: list[ScannedText]
+    """One for each of `found.hits`."""
+    found: Found[Hit]
+    grounds: Grounds
+    history: History
+    spellings: Spellings
+    subject: Literal["message", "document"]
+    revision: int
+    """The owner's, when this was read."""
+
+
+def draft(
+    gateway: Gateway,
+    caller: Caller,
+    question: Question,
+    conversation: Conversation,
+    pages: Sequence[WebPage] = (),
+) -> PromptDraft:
+    detector, context = (
+        gateway.scanner.detector,
+        gateway.scanner.context(caller.owner.id, caller.owner.currencies, Profile.STRICT),
+    )
+    asked = detector.recognise(question.text.strip(), replace(context, is_question=True))
+    (in_question,) = detector.conclude([asked])
+    names = [asked.text[f.start : f.end] for f in in_question if f.kind in NAME_KINDS]
+    with gateway.store.reading() as tx:
+        revision = owners.revision(tx, caller.owner.id)
+        book = Book(tx, caller.owner)
+        focus = Focus.of(names, book)
+        found: Found[Hit] = Found([], False, [])
+        if not question.is_about_documents:
+            found = retrieve(gateway, tx, caller.owner, question, focus)
+        spellings = Spellings(book, focus)
+        history = conversation.history(tx) if question.conversation_id else History([], [])
+        vault = Vault(tx, caller.scope)
+        earlier = vault.values_of(history.placeholders).values()
+    as_document = replace(context, profile=Profile.BALANCED)
+    grounds = gather(gateway, caller, question, as_document, pages, has_messages=bool(found.hits))
+    found, messages = shortlist(gateway, asked, found, context, vault.counters)
+    again, texts = SecondLook(grounds.excerpts), [asked, *messages]
+    findings = detector.conclude(
+        [*texts, *(detector.recognise(text, as_document) for text in again.texts)],
+        [*((value.text, value.kind) for value in earlier if value.kind != LITERAL), *again.values],
+    )
+    again.add(findings[len(texts) :], gateway.scanner.policy)
+    passages = [ScannedText(text, its) for (text, _), its in zip(texts, findings, strict=False)]
+    subject: Literal["message", "document"] = (
+        "document" if question.is_about_documents else "message"
+    )
+    return PromptDraft(
+        passages[0], passages[1:], found, grounds, history, spellings, subject, revision
+    )
+
+
+# Of the budget, what documents may take if messages match as well.
+_SHARE_BESIDE_MESSAGES = 2 / 3
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    text: Masked
+    tokens: int
+    hits: list[Hit]
+    blocks: Blocks
+    values: dict[str, Value]
+    """All that the reply may restore."""
+    kinds: Counter[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Parts:
+    question: MaskedText
+    messages: list[MaskedText]
+    blocks: Blocks
+    text: Masked
+
+
+def compose(
+    gateway: Gateway, tx: Transaction, scope: Scope, draft: PromptDraft
+) -> tuple[Prompt, Vault]:
+    """The vault holds the prompt's new placeholders, unsaved."""
+    allowed = [
+        i for i, m in enumerate(draft.messages) if not holds_blocked(gateway.scanner, m.findings)
+    ]
+    sendable = [e for e in draft.grounds.excerpts if not is_blocked(e, gateway.scanner.policy)]
+    budget = draft.grounds.budget
+
+    # Sizes come from trials, so that what is left out uses up no numbers.
+    def fits(excerpts: Sequence[Excerpt]) -> bool:
+        trial = _mask(gateway.scanner, Vault(tx, scope), draft, [], excerpts)
+        room = budget * _SHARE_BESIDE_MESSAGES if allowed else budget
+        return gateway.tokens.count(trial.text) <= room
+
+    excerpts = fitting_excerpts(sendable, fits)
+    chosen, vault = allowed, Vault(tx, scope)
+    masked = _mask(gateway.scanner, vault, draft, chosen, excerpts)
+    if (tokens := gateway.tokens.count(masked.text)) > budget:
+        texts = [message.text for message in masked.messages]
+        fit = fitting(
+            masked.question.text, texts, budget, gateway.tokens.count, masked.blocks.texts
+        )
+        chosen, vault = [allowed[position] for position in fit], Vault(tx, scope)
+        masked = _mask(gateway.scanner, vault, draft, chosen, excerpts)
+        tokens = gateway.tokens.count(masked.text)
+
+    text, blocks = masked.text, masked.blocks
+    sent = draft.history.placeholders | {match[0] for match in PLACEHOLDER.finditer(text)}
+    parts = (masked.question, *masked.messages)
+    kinds = Counter(span.kind for part in parts for span in part.spans)
+    warnings = [
+        *_warnings(draft, len(allowed), len(chosen), budget),
+        *_document_warnings(draft, len(sendable), len(excerpts)),
+    ]
+    prompt = Prompt(
+        text=text,
+        tokens=tokens,
+        hits=[draft.found.hits[index] for index in chosen],
+        blocks=blocks,
+        values=vault.values_of(sent),
+        kinds=kinds + blocks.kinds,
+        warnings=list(dict.fromkeys(warnings)),
+    )
+    return prompt, vault
+
+
+def _mask(
+    scanner: Scanner,
+    vault: Vault,
+    draft: PromptDraft,
+    chosen: Sequence[int],
+    excerpts: Sequence[Excerpt],
+) -> _Parts:
+    """Messages come first: they know whether a name is a receiver or a sender."""
+    masker = Masker(vault, scanner.policy, draft.spellings.in_message)
+    messages = masker.mask_all((draft.messages[i].text, draft.messages[i].findings) for i in chosen)
+    draft.spellings.forget_documents()
+    blocks = mask_blocks(Masker(vault, scanner.policy, draft.spellings.in_document), excerpts)
+    masker = Masker(vault, scanner.policy, draft.spellings.in_question)
+    question = masker.mask(draft.question.text, draft.question.findings)
+    text = user_prompt(question.text, [message.text for message in messages], blocks.texts)
+    return _Parts(question, messages, blocks, text)
+
+
+def _warnings(draft: PromptDraft, allowed: int, chosen: int, budget: int) -> list[str]:
+    warnings = [*draft.found.warnings, *draft.history.warnings]
+    if blocked := len(draft.messages) - allowed:
+        warnings.append(
+            f"The policy blocks {counted(blocked, 'matching message')}, left out whole."
+        )
+    if chosen < allowed or draft.found.has_more:
+        warnings.append(
+            f"More messages match than fit in {budget:,} tokens: the prompt holds {chosen}, and "
+            "the rest were left out. Ledger totals still cover them all."
+        )
+    if not (draft.messages or draft.found.has_more or draft.grounds.excerpts):
+        warnings.append(f"No {draft.subject} matches the question.")
+    return warnings
+
+
+def _document_warnings(draft: PromptDraft, sendable: int, chosen: int) -> list[str]:
+    grounds = draft.grounds
+    warnings = list(grounds.warnings)
+    if blocked := len(grounds.excerpts) - sendable:
+        warnings.append(f"The policy blocks {counted(blocked, 'matching chunk')}, left out whole.")
+    if chosen < sendable or grounds.is_partial:
+        warnings.append(
+            f"The documents' text does not all fit in {grounds.budget:,} tokens: the prompt holds "
+            f"{counted(chosen, 'chunk')}. A formula over a column still covers every row."
+        )
+    return warnings

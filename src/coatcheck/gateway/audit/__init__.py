@@ -1,1 +1,0 @@
-"""The hash-chained log of what left, and of what came back."""

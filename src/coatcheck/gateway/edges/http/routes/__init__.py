@@ -1,1 +1,0 @@
-"""Each route is a call to a flow. One that blocks runs on a worker thread."""

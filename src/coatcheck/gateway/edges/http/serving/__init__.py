@@ -1,1 +1,0 @@
-"""Running the application under uvicorn, in one process or in several."""

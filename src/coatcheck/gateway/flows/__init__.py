@@ -1,1 +1,0 @@
-"""What Coatcheck does. The CLI and the HTTP routes are thin callers of these."""

@@ -1,1 +1,0 @@
-"""From a question to a restored answer: retrieve, mask, log, send, restore."""

@@ -1,1 +1,0 @@
-"""Reviewing what left. An auditor sees only what the provider saw."""

@@ -1,1 +1,0 @@
-"""The main job on invented messages, in a data folder of its own."""

@@ -1,1 +1,0 @@
-"""The knowledge base: taking documents in, looking after them, and grounding prompts in them."""

@@ -1,1 +1,0 @@
-"""Forgetting a message, a value, a session or an owner, everywhere and for good."""

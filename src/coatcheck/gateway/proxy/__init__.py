@@ -1,0 +1,1 @@
+"""Relaying an app's own request to its provider."""

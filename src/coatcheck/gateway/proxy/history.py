@@ -1,0 +1,192 @@
+"""Telling a request's history from its new text, so that history is append-only.
+
+A client's text is remembered under its *position*, a digest of all that the client has said up to
+the end of that turn. It is replayed only after the same words, and so it never escapes a value
+that another conversation has since made private. Structure and cache markers are no part of it.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from coatcheck.errors import InvalidInput
+from coatcheck.gateway.proxy.outline import Outline, Slot, Turn
+from coatcheck.gateway.proxy.wire import canonical, read_json
+from coatcheck.gateway.queries.replays import chain_rows, replay_rows
+from coatcheck.masking.findings import Money
+from coatcheck.masking.placeholders import Value
+from coatcheck.masking.vault import Scope, Vault
+from coatcheck.storage.store import Transaction
+
+
+class Replay(NamedTuple):
+    masked: str = ""
+    placeholders: Sequence[str] = ()
+    """Those that stand for a value. One that a model made up is not among them."""
+    own_words: Sequence[str] = ()
+    """What looks like a respelt placeholder, but is the user's own word."""
+    results: Sequence[Sequence[str]] = ()
+    """The decimal and the currency, if any, of each result that was calculated."""
+    holds_media: bool = False
+    policy_version: str = ""
+
+
+class Memory:
+    def __init__(self, tx: Transaction, scope: Scope) -> None:
+        self._replays = replay_rows(tx, scope.owner_id, scope.session)
+        self._chains = chain_rows(tx, scope.owner_id, scope.session)
+
+    def recall(self, keys: Iterable[bytes]) -> dict[bytes, Replay]:
+        return {key: Replay(*json.loads(row)) for key, row in self._replays.get(keys).items()}
+
+    def remember(self, entries: Mapping[bytes, Replay]) -> None:
+        self._replays.put({key: json.dumps(entry).encode() for key, entry in entries.items()})
+
+    def held_under(self, handles: Iterable[str]) -> dict[str, Replay]:
+        """What the provider knows of the conversation when it is given each handle."""
+        by_key = {_digest(handle): handle for handle in handles}
+        return {by_key[k]: Replay(*json.loads(row)) for k, row in self._chains.get(by_key).items()}
+
+    def hold(self, handles: Iterable[str], entry: Replay) -> None:
+        self._chains.put(dict.fromkeys(map(_digest, handles), json.dumps(entry).encode()))
+
+
+class Position(NamedTuple):
+    history: bytes
+    last_turn: bytes
+    """A digest of the client's latest turn alone, which outlasts a change to earlier ones."""
+
+    @classmethod
+    def start(cls, policy_version: str) -> "Position":
+        return cls(_digest(policy_version), b"")
+
+    def after(self, turn: Turn) -> "Position":
+        """A model's turns leave it alone: clients regroup and trim those as they like."""
+        if turn.is_models or not (turn.slots or turn.references):
+            return self
+        said = _digest(*turn.references, *(slot.text for slot in turn.slots))
+        return Position(_digest(self.history, said), said)
+
+    def key_of(self, slot: Slot) -> bytes:
+        return _digest(self.history, slot.leaf.name, slot.key, str(slot.is_tree), slot.text)
+
+    def key_of_reply(self, gist: bytes) -> bytes:
+        return _digest(self.history, gist)
+
+    @property
+    def key_of_results(self) -> bytes:
+        """The same under any policy: a result stays private when its turn is masked afresh."""
+        return _digest("results", self.last_turn)
+
+
+def gist_of(restored: str, *, is_tree: bool) -> bytes:
+    """Of a model's text. Clients parse JSON and write it back in their own way."""
+    return _digest(canonical(restored) or f"{is_tree} {restored}")
+
+
+def key_anywhere(policy_version: str, gist: bytes) -> bytes:
+    """Finds a model's text after the client has cut or changed the turns before it."""
+    return _digest("anywhere", policy_version, gist)
+
+
+def _digest(*parts: str | bytes) -> bytes:
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
+        digest.update(len(data).to_bytes(8) + data)
+    return digest.digest()
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Recalled:
+    replayed: dict[Slot, Replay]
+    new: dict[Slot, bytes]
+    """Each with the key under which to remember it."""
+    position: Position
+    """Where the reply will stand."""
+    values: dict[str, Value]
+    own_words: set[str]
+    results: set[tuple[str, ...]]
+    stale_signatures: set[str]
+    """Of blocks that were written under another policy, or about a value since erased."""
+
+    @property
+    def earlier(self) -> list[Value]:
+        moneys = (Money(Decimal(number), currency or None) for number, currency in self.results)
+        return [*self.values.values(), *(Value("amount", f"{m.value:f}", m) for m in moneys)]
+
+
+def recall(
+    tx: Transaction, scope: Scope, policy_version: str, outline: Outline, lineage: str = ""
+) -> Recalled:
+    """A client's text is replayed only in the `lineage` in which it was first sent."""
+    memory, vault = Memory(tx, scope), Vault(tx, scope)
+    held = _held(memory, outline)
+    keys, positions = _keys(outline, policy_version, lineage)
+    result_keys = {position.key_of_results for position in positions}
+    rows = memory.recall(result_keys.union(*keys.values()))
+
+    mentioned = {p for entry in (*rows.values(), *held.values()) for p in entry.placeholders}
+    values = vault.values_of(vault.placeholders() if scope.session else mentioned)
+    erased = mentioned - values.keys()
+    replayed, new = {}, {}
+    for slot, its_keys in keys.items():
+        entry = next((rows[key] for key in its_keys if key in rows), None)
+        if entry and erased.isdisjoint(entry.placeholders) and _fits(slot, entry):
+            replayed[slot] = entry
+        else:
+            new[slot] = its_keys[0]
+
+    entries = [*replayed.values(), *held.values(), *(rows[k] for k in result_keys if k in rows)]
+    sent = {placeholder for entry in entries for placeholder in entry.placeholders}
+    return Recalled(
+        replayed,
+        new,
+        positions[-2],
+        {p: value for p, value in values.items() if scope.session or p in sent},
+        own_words={word for entry in entries for word in entry.own_words},
+        results={tuple(result) for entry in entries for result in entry.results},
+        stale_signatures={
+            handle
+            for handle, entry in held.items()
+            if entry.policy_version != policy_version or not erased.isdisjoint(entry.placeholders)
+        },
+    )
+
+
+def _held(memory: Memory, outline: Outline) -> dict[str, Replay]:
+    references = {reference for turn in outline.turns for reference in turn.references}
+    held = memory.held_under([*references, *outline.handles])
+    if not references <= held.keys():
+        raise InvalidInput(
+            "The request refers to a response or an item that this gateway did not relay for "
+            "this owner and session, so its placeholders are unknown. Send the history itself."
+        )
+    return held
+
+
+def _keys(
+    outline: Outline, policy_version: str, lineage: str
+) -> tuple[dict[Slot, list[bytes]], list[Position]]:
+    """Where each slot may be remembered, best first, and the position after each turn."""
+    keys, positions = {}, [Position.start(policy_version + lineage)]
+    for turn in outline.turns:
+        positions.append(position := positions[-1].after(turn))
+        for slot in turn.slots:
+            if turn.is_models:
+                gist = gist_of(slot.text, is_tree=slot.is_tree)
+                keys[slot] = [position.key_of_reply(gist), key_anywhere(policy_version, gist)]
+            else:
+                keys[slot] = [position.key_of(slot)]
+    return keys, positions
+
+
+def _fits(slot: Slot, entry: Replay) -> bool:
+    """A model may have written JSON that only became valid when it was restored."""
+    try:
+        return not slot.is_tree or read_json(entry.masked) is not None
+    except ValueError:
+        return False

@@ -1,0 +1,178 @@
+"""Masking a request's new text, and filling its outline."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from coatcheck.errors import Blocked, InvalidInput, TooLarge
+from coatcheck.gateway.dialects.shapes import Leaf
+from coatcheck.gateway.egress.outbound import Verbatim
+from coatcheck.gateway.proxy.history import Recalled, Replay
+from coatcheck.gateway.proxy.outline import (
+    Outline,
+    SignedBlock,
+    Slot,
+    is_encoded_media,
+    note_for,
+    refusal_of,
+)
+from coatcheck.gateway.proxy.passages import Passage, detect
+from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
+from coatcheck.masking.detection.scan import Context
+from coatcheck.masking.findings import Finding
+from coatcheck.masking.masker import Masker
+from coatcheck.masking.name_book import names_in
+from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value, exact_pattern
+from coatcheck.masking.policy.rules import MediaRule, Policy
+from coatcheck.masking.restoring.spellings import lookalikes
+from coatcheck.masking.vault import Vault
+
+MOST_PASSAGES = 50_000
+ENCODED_MEDIA = "encoded data"
+
+_NOT_IN_A_NAME = re.compile(r"[#\[\]]")
+_LONGEST_NAME = 64
+# A stop string of "2." would turn `#amount_12.` into `#amount_1`.
+_CUTS_PLACEHOLDERS = re.compile(r"[0-9]{1,3}(?![0-9])|(?:#[a-z]*_?|[a-z]*_)\Z|_[0-9]")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class ScannedRequest:
+    """The slow, read-only half of masking."""
+
+    sources: dict[Slot, str]
+    findings: dict[Passage, list[Finding]]
+
+    @classmethod
+    def of(
+        cls, recalled: Recalled, detector: Detector, context: Context, also: Sequence[Value] = ()
+    ) -> "ScannedRequest":
+        sources = {
+            slot: slot.source() if slot.source else slot.text
+            for slot in recalled.new
+            if not (slot.block and slot.block.signature in recalled.stale_signatures)
+        }
+        passages: dict[Passage, None] = {}
+
+        def collect(passage: Passage) -> str:
+            if not is_encoded_media(passage.text):
+                passages[passage] = None
+            return passage.text
+
+        for slot, source in sources.items():
+            slot.rewritten(source, collect)
+        if len(passages) > MOST_PASSAGES or sum(len(p.text) for p in passages) > MAX_CHARACTERS:
+            raise TooLarge(
+                f"A request's new text may have {MAX_CHARACTERS:,} characters, in "
+                f"{MOST_PASSAGES:,} different strings and numbers. Send it in smaller parts."
+            )
+        return cls(sources, detect(detector, context, passages, [*recalled.earlier, *also]))
+
+    @property
+    def names(self) -> Iterator[tuple[str, str]]:
+        return (name for p, found in self.findings.items() for name in names_in(p.text, found))
+
+
+class MaskedRequest:
+    """The quick half, which gives out placeholders. The vault is left unsaved."""
+
+    def __init__(
+        self, recalled: Recalled, draft: ScannedRequest, vault: Vault, policy: Policy
+    ) -> None:
+        self._draft = draft
+        self._vault = vault
+        self._policy = policy
+        self._placeholder = exact_pattern(policy.kinds)
+        self._masker = Masker(vault, policy)
+        self._stale = set(recalled.stale_signatures)
+        self.kinds: Counter[str] = Counter()
+        self.aliases: dict[str, str] = {}
+        self.has_dropped_thinking = False
+        self.new = {slot: self._entry(slot, source) for slot, source in draft.sources.items()}
+        self.entries = recalled.replayed | self.new
+        self.values = vault.values_of(p for entry in self.new.values() for p in entry.placeholders)
+
+    def body(self, outline: Outline) -> dict[Any, Any]:
+        return {self._fill(key): self._fill(node) for key, node in outline.tree.items()}
+
+    def append(
+        self, slot: Slot, texts: Sequence[Masked], kinds: Counter[str], vault: Vault
+    ) -> None:
+        """Adds text of ours to a new slot. It is remembered, and replayed, with the slot's own."""
+        entry, added = self.new[slot], "".join(f"\n\n{text}" for text in texts)
+        found, own_words = self._placeholder.findall(added), lookalikes(added, self._policy.kinds)
+        self.kinds.update(kinds)
+        self.values |= vault.values_of(found)
+        self.new[slot] = self.entries[slot] = entry._replace(
+            masked=entry.masked + added,
+            placeholders=sorted({*found, *entry.placeholders}),
+            own_words=sorted({*own_words, *entry.own_words}),
+        )
+
+    def _entry(self, slot: Slot, source: str) -> Replay:
+        if slot.leaf is Leaf.SIGNED:
+            return self._unknown_thinking(slot)
+        placeholders, own_words, media = set[str](), set[str](), list[Passage]()
+
+        def mask(passage: Passage) -> str:
+            if passage not in self._draft.findings:
+                media.append(passage)
+                return self._encoded_media(passage.text)
+            masked = self._masker.mask(passage.text, self._draft.findings[passage])
+            self.kinds.update(span.kind for span in masked.spans)
+            placeholders.update(self._placeholder.findall(masked.text))
+            own_words.update(lookalikes(masked.text, self._policy.kinds))
+            return masked.text
+
+        masked = slot.rewritten(source, mask)
+        holds_media = bool(media) and self._policy.proxy.media is MediaRule.ALLOW
+        return Replay(masked, sorted(placeholders), sorted(own_words), holds_media=holds_media)
+
+    def _encoded_media(self, text: str) -> str:
+        if self._policy.proxy.media is MediaRule.REFUSE:
+            raise refusal_of(ENCODED_MEDIA)
+        is_allowed = self._policy.proxy.media is MediaRule.ALLOW
+        return text if is_allowed else note_for(ENCODED_MEDIA)
+
+    def _unknown_thinking(self, slot: Slot) -> Replay:
+        """The provider reads it before it checks the signature, and any edit would break that."""
+        if self._draft.findings.get(Passage(slot.text), True):
+            raise Blocked(
+                "Nothing was sent: a thinking block that this gateway did not relay holds a "
+                "private value, and masking would break its signature. Leave the block out."
+            )
+        mentioned = {match[0] for match in PLACEHOLDER.finditer(slot.text)}
+        if slot.block and len(self._vault.values_of(mentioned)) < len(mentioned):
+            self._stale.add(slot.block.signature)
+        return Replay(slot.text)
+
+    def is_dropped(self, block: object) -> bool:
+        return isinstance(block, SignedBlock) and block.signature in self._stale
+
+    def _fill(self, node: object) -> object:
+        match node:
+            case Slot():
+                return self._filled(node, Masked(self.entries[node].masked))
+            case SignedBlock():
+                return None if self.is_dropped(node) else self._fill(node.tree)
+            case dict():
+                return {self._fill(key): self._fill(inner) for key, inner in node.items()}
+            case list():
+                self.has_dropped_thinking |= any(map(self.is_dropped, node))
+                return [self._fill(item) for item in node if not self.is_dropped(item)]
+        return node
+
+    def _filled(self, slot: Slot, masked: Masked) -> object:
+        if slot.is_tree:
+            return Verbatim(masked)
+        if slot.leaf is Leaf.NAME and masked != slot.text:
+            masked = Masked(_NOT_IN_A_NAME.sub("", masked)[:_LONGEST_NAME])
+            self.aliases[masked] = slot.text
+        if slot.leaf is Leaf.STOP and _CUTS_PLACEHOLDERS.match(masked):
+            raise InvalidInput(
+                "A stop string could cut a placeholder such as #amount_12 short, and so change "
+                "its value. Use one that is no part of a placeholder, and starts with no number."
+            )
+        return masked

@@ -1,0 +1,347 @@
+"""Restoring a reply, whole or streamed, and keeping what the next turn needs of it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, NamedTuple, Protocol
+
+from coatcheck.gateway.dialects.shapes import (
+    OTHERS,
+    About,
+    Called,
+    Channel,
+    Cited,
+    Ended,
+    Json,
+    Leaf,
+    Shape,
+    Signed,
+    Streaming,
+    TextDelta,
+)
+from coatcheck.gateway.egress.outbound import write_json
+from coatcheck.gateway.proxy.history import Memory, Position, Replay, gist_of, key_anywhere
+from coatcheck.gateway.proxy.outline import Outline
+from coatcheck.gateway.proxy.wire import read_json
+from coatcheck.masking.placeholders import PLACEHOLDER, Value
+from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.restoring.spellings import Respelling, mention_pattern
+from coatcheck.masking.vault import Scope
+from coatcheck.prompts.answer_writer import AnswerWriter
+from coatcheck.prompts.json_writer import JsonWriter
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Sent:
+    scope: Scope
+    policy: Policy
+    request: Json
+    """As the client sent it."""
+    outline: Outline
+    position: Position
+    values: dict[str, Value]
+    """All that the reply may restore."""
+    own_words: set[str]
+    results: set[tuple[str, ...]]
+    """Calculated earlier in the conversation."""
+    aliases: dict[str, str]
+    """The real name of each tool that was sent under another."""
+    documents: list[object]
+    warnings: list[str]
+
+
+_MOST_RESULTS = 1000
+# Every spelling of a placeholder has this. Other text, such as a generated image, is skipped.
+_JOINT = re.compile(r"(?:_|;|%5[fF])[0-9]|\\")
+
+
+class Writer(Protocol):
+    def feed(self, piece: str) -> str: ...
+
+    def flush(self) -> str: ...
+
+
+class _Unchanged:
+    def feed(self, piece: str) -> str:
+        return piece
+
+    def flush(self) -> str:
+        return ""
+
+
+class Transcript:
+    def __init__(self, sent: Sent) -> None:
+        self.sent = sent
+        self.handles: set[str] = set()
+        self._writers: list[AnswerWriter] = []
+        self._restored: dict[tuple[str, Leaf, str], str] = {}
+        self._masked: dict[bytes, str] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        of_reply = (warning for writer in self._writers for warning in writer.warnings)
+        return list(dict.fromkeys([*self.sent.warnings, *of_reply]))
+
+    @property
+    def masked_text(self) -> str:
+        return "\n".join(self._masked.values())
+
+    def writer(self, leaf: Leaf, tool: str) -> Writer:
+        outline = self.sent.outline
+        if leaf is Leaf.SIGNED:
+            return _Unchanged()
+        if leaf is Leaf.ARGUMENTS:
+            schema = outline.tool_schemas.get(self.sent.aliases.get(tool, tool))
+            return JsonWriter(self._code_writer, self.sent.values, schema)
+        if leaf is Leaf.ANSWER and outline.answers_in_json:
+            return JsonWriter(self._code_writer, self.sent.values, outline.answer_schema)
+        return self._code_writer() if leaf is Leaf.CODE else self._text_writer(is_code=False)
+
+    def restore(self, masked: str, leaf: Leaf, tool: str = "") -> str:
+        """A whole text, exactly as its stream is restored."""
+        is_json = leaf is Leaf.ARGUMENTS or self.sent.outline.answers_in_json
+        if not (is_json or _JOINT.search(masked)):
+            return masked
+        if (masked, leaf, tool) not in self._restored:
+            writer = self.writer(leaf, tool)
+            self._restored[masked, leaf, tool] = writer.feed(masked) + writer.flush()
+        return self._restored[masked, leaf, tool]
+
+    def note(self, masked: str, restored: str, *, is_tree: bool = False) -> None:
+        """If the client sends `restored` back, the provider gets `masked`."""
+        if masked:
+            self._masked[gist_of(restored, is_tree=is_tree)] = masked
+
+    def save_handles(self, memory: Memory) -> None:
+        sent, results = self.sent, sorted(self.sent.results | self._results)
+        held = Replay("", list(sent.values), sorted(sent.own_words), results)
+        memory.hold(self.handles, held._replace(policy_version=sent.policy.version))
+
+    def save(self, memory: Memory) -> None:
+        position, results, entries = self.sent.position, sorted(self._results), {}
+        for gist, masked in self._masked.items():
+            entry = Replay(masked, self._placeholders_in(masked))
+            entries[position.key_of_reply(gist)] = entry
+            if entry.placeholders:
+                anywhere = key_anywhere(self.sent.policy.version, gist)
+                entries[anywhere] = entry._replace(results=results)
+        if results:  # An answer may be asked for twice, and the client may keep either.
+            key = position.key_of_results
+            former = memory.recall([key]).get(key, Replay()).results
+            entries[key] = Replay(results=[*results, *former][:_MOST_RESULTS])
+        memory.remember(entries)
+        self.save_handles(memory)
+
+    @property
+    def _results(self) -> set[tuple[str, ...]]:
+        return {
+            (figure.value.removeprefix("-"), figure.currency or "")
+            for writer in self._writers
+            for calculation in writer.calculations
+            for figure in calculation.figures
+        }
+
+    def _placeholders_in(self, masked: str) -> list[str]:
+        matches = mention_pattern(self.sent.policy.kinds).finditer(masked)
+        return sorted(
+            {Respelling.of(match).placeholder for match in matches} & self.sent.values.keys()
+        )
+
+    def _code_writer(self) -> AnswerWriter:
+        return self._text_writer(is_code=True)
+
+    def _text_writer(self, *, is_code: bool) -> AnswerWriter:
+        sent = self.sent
+        own_words = () if is_code else sent.own_words
+        self._writers.append(
+            AnswerWriter(
+                sent.values, own_words, sent.policy, {}, is_code=is_code, keeps_templates=True
+            )
+        )
+        return self._writers[-1]
+
+
+class Place(NamedTuple):
+    """What the nodes further up have said."""
+
+    tool: str = ""
+    cited_text: str = ""
+    document: object = None
+
+
+def restore(node: Any, shape: Shape, transcript: Transcript, place: Place) -> Any:
+    """Objects are changed in place."""
+    if isinstance(node, list) and shape not in (Leaf.TEXT, Leaf.ARGUMENTS, Leaf.OPAQUE):
+        return [restore(item, shape, transcript, place) for item in node]
+    if isinstance(shape, Leaf):
+        return _leaf(node, shape, transcript, place)
+    if callable(shape):
+        return restore(node, shape(node), transcript, place)
+    if not isinstance(node, dict):
+        return _text(node, Leaf.TEXT, transcript, place)
+    match shape:
+        case Cited(inner, field):
+            return restore(node, inner, transcript, place._replace(cited_text=str(node.get(field))))
+        case Signed(inner):
+            return restore(node, inner, transcript, place)
+        case Mapping():
+            return _fields(node, shape, transcript, place)
+    return node
+
+
+def _fields(node: Json, fields: Mapping[str, Shape], transcript: Transcript, place: Place) -> Json:
+    if isinstance(name := node.get("name"), str):
+        place = place._replace(tool=name)
+    index = node.get("document_index")
+    if isinstance(index, int) and 0 <= index < len(transcript.sent.documents):
+        place = place._replace(document=transcript.sent.documents[index])
+    for name, inner in node.items():
+        shape = fields.get(name, fields.get(OTHERS, Leaf.TEXT))
+        if shape is Leaf.ECHO:
+            node[name] = transcript.sent.request.get(name, None if type(inner) is str else inner)
+        else:
+            node[name] = restore(inner, shape, transcript, place)
+    return node
+
+
+def _leaf(node: Any, leaf: Leaf, transcript: Transcript, place: Place) -> Any:
+    match leaf, node:
+        case Leaf.HANDLE | Leaf.REFERENCE, str() if node:
+            transcript.handles.add(node)
+        case Leaf.NAME, str():
+            return transcript.sent.aliases.get(node, node)
+        case Leaf.OFFSET, int():
+            moved = len(transcript.restore(place.cited_text[:node], Leaf.ANSWER))
+            return _moved(node, moved, transcript) if place.cited_text else node
+        case Leaf.DOCUMENT_OFFSET, int() if isinstance(place.document, str):
+            values = transcript.sent.values
+            before = PLACEHOLDER.sub(
+                lambda m: values[m[0]].text if m[0] in values else m[0], place.document[:node]
+            )
+            return _moved(node, len(before), transcript)
+        case Leaf.TEXT | Leaf.ANSWER | Leaf.CODE | Leaf.ARGUMENTS | Leaf.SIGNED, _:
+            return _text(node, leaf, transcript, place)
+    return node
+
+
+def _moved(offset: int, moved: int, transcript: Transcript) -> int:
+    transcript.note(str(offset), str(moved), is_tree=True)
+    return moved
+
+
+def _text(node: Any, leaf: Leaf, transcript: Transcript, place: Place) -> Any:
+    if not node or not isinstance(node, str | dict | list):
+        return node
+    tool = place.tool if leaf is Leaf.ARGUMENTS else ""
+    if isinstance(node, str):
+        restored = transcript.restore(node, leaf, tool)
+        transcript.note(node, restored)
+        return restored
+    masked = write_json(node)
+    restored = transcript.restore(masked, Leaf.ARGUMENTS, tool) if tool or "#" in masked else masked
+    transcript.note(masked, restored, is_tree=True)
+    return read_json(restored)
+
+
+# Many clients wrongly end a line at these.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+@dataclass(slots=True, repr=False)
+class _Text:
+    writer: Writer
+    carrier: Callable[[str], Json]
+    masked: list[str] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
+
+
+class StreamRestorer:
+    def __init__(self, streaming: Streaming, transcript: Transcript) -> None:
+        self._streaming = streaming
+        self._transcript = transcript
+        self._texts: dict[Channel, _Text] = {}
+        self._open: dict[Channel, _Text] = {}
+        self._tools: dict[Channel, str] = {}
+        self._numbers = count()
+        self.is_answered = False
+        self.is_over = False
+        self.has_failed = False
+
+    @property
+    def masked_reply(self) -> str:
+        return "\n".join(filter(None, ("".join(text.masked) for text in self._texts.values())))
+
+    def feed(self, event: Json) -> bytes:
+        """The frames for the client: any text that was held back, and then the event."""
+        deltas: dict[Channel, tuple[TextDelta, str]] = {}
+        released: list[Json] = []
+        place = Place()
+        for signal in list(self._streaming.signals(event)):
+            match signal:
+                case Called(channel, tool):
+                    self._tools[channel] = tool
+                case TextDelta():
+                    deltas[signal.channel] = self._take(signal, deltas)
+                case About(channel):
+                    masked = self._texts[channel].masked if channel in self._texts else []
+                    place = Place(self._tools.get(channel, ""), "".join(masked))
+                case Ended():
+                    released += self._end(signal, deltas)
+        if self.has_failed:
+            event = self._streaming.error_event(event)
+        return b"".join(map(self.frame, [*released, self._restored(event, deltas, place)]))
+
+    def terminate(self) -> bytes:
+        frames = map(self.frame, list(self._end(Ended(ends_stream=True), {})))
+        return b"".join([*frames, f"data: {self._streaming.terminator}\n\n".encode()])
+
+    def frame(self, event: Json) -> bytes:
+        if counter := self._streaming.counter:
+            event = event | {counter: next(self._numbers)}
+        name = f"event: {event['type']}\n" if self._streaming.names_events else ""
+        return f"{name}data: {write_json(event).translate(_LINE_SEPARATORS)}\n\n".encode()
+
+    def _take(
+        self, delta: TextDelta, taken: dict[Channel, tuple[TextDelta, str]]
+    ) -> tuple[TextDelta, str]:
+        """Lifts the piece out of its event, so that the walk cannot read it a second time."""
+        if delta.channel not in self._open:
+            writer = self._transcript.writer(delta.leaf, self._tools.get(delta.channel, ""))
+            self._open[delta.channel] = self._texts[delta.channel] = _Text(writer, delta.carrier)
+        text, piece = self._open[delta.channel], delta.holder[delta.field]
+        if not isinstance(piece, str):
+            raise TypeError("A delta is no text.")
+        delta.holder[delta.field] = ""
+        text.restored.append(text.writer.feed(piece))
+        text.masked.append(piece)
+        self.is_answered &= not piece
+        first, before = taken.get(delta.channel, (delta, ""))
+        return first, before + text.restored[-1]
+
+    def _end(self, ended: Ended, deltas: dict[Channel, tuple[TextDelta, str]]) -> Iterator[Json]:
+        self.is_answered |= ended.ends_answer
+        self.is_over |= ended.ends_stream
+        self.has_failed |= ended.has_failed
+        if ended.has_failed:  # What is held back may be half a placeholder.
+            return
+        for channel in [c for c in self._open if c[: len(ended.channels)] == ended.channels]:
+            text = self._open.pop(channel)
+            rest = text.writer.flush()
+            self._transcript.note("".join(text.masked), "".join(text.restored) + rest)
+            if channel in deltas:
+                deltas[channel] = deltas[channel][0], deltas[channel][1] + rest
+            elif rest:
+                yield text.carrier(rest)
+
+    def _restored(
+        self, event: Json, deltas: dict[Channel, tuple[TextDelta, str]], place: Place
+    ) -> Json:
+        restore(event, self._streaming.event, self._transcript, place)
+        for delta, text in deltas.values():
+            delta.holder[delta.field] = text
+        return event
+
+    @property
+    def has_open_text(self) -> bool:
+        return bool(self._open)

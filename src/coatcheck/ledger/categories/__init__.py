@@ -1,1 +1,0 @@
-"""What a payment was for, worked out locally."""

@@ -1,0 +1,284 @@
+"""Listing, summing up, exporting and correcting entries."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Self
+
+from coatcheck.audit.log import record_now
+from coatcheck.checks import check_identifier
+from coatcheck.errors import InvalidInput
+from coatcheck.ledger.accounts import Account
+from coatcheck.ledger.book import Book
+from coatcheck.ledger.corrections import correct
+from coatcheck.ledger.entry import Entry, Flow, decode_entries
+from coatcheck.ledger.formulas.query import Query
+from coatcheck.ledger.ledgers import Ledgers
+from coatcheck.ledger.reading.facts import REASONS, Direction, Doubt
+from coatcheck.ledger.records import Correction
+from coatcheck.ledger.table import EntryFilter
+from coatcheck.ledger.totals import By, Total, net_of_refunds, tally, tally_by
+from coatcheck.ledger.units import as_quantity
+from coatcheck.owners.caller import Caller
+from coatcheck.prompts.formulas.lookups import Arguments
+from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY, shown_value
+from coatcheck.prompts.formulas.syntax import FormulaError
+from coatcheck.retrieval.message import load_messages
+from coatcheck.storage.store import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    direction: Flow | None = None
+    party: str | None = None
+    bank: str | None = None
+    account: str | None = None
+    category: str | None = None
+    currency: str | None = None
+    since: date | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerEntry:
+    """Money is a decimal string."""
+
+    id: str
+    date: date | None
+    direction: Direction | None
+    amount: str | None
+    currency: str | None
+    party: str | None
+    reference: str | None
+    category: str | None
+    bank: str | None
+    account: str | None
+    """The id of its account."""
+    verified: bool
+    """The account's balance moved by exactly its amount and fee."""
+    fee: str | None
+    balance: str | None
+    is_refund: bool
+    refund_of: str | None
+    duplicates: list[str]
+    assumed_currency: bool
+    corrected: list[str]
+
+    @classmethod
+    def of(cls, entry: Entry, account: Account, verified: bool) -> Self:
+        held = entry.balance if entry.balance and entry.balance.kind == "held" else None
+        return cls(
+            id=entry.id,
+            date=entry.day,
+            direction=entry.direction,
+            amount=_decimal_string(entry.amount),
+            currency=None if entry.currency == UNKNOWN_CURRENCY else entry.currency,
+            party=entry.party,
+            reference=entry.reference,
+            category=entry.category,
+            bank=entry.bank,
+            account=account.id,
+            verified=verified,
+            fee=_decimal_string(entry.fee),
+            balance=_decimal_string(held.amount if held else None),
+            is_refund=entry.is_refund,
+            refund_of=entry.refund_of,
+            duplicates=entry.duplicates,
+            assumed_currency=entry.assumed_currency,
+            corrected=entry.corrected,
+        )
+
+
+def as_listed(book: Book, entries: Mapping[int, Entry]) -> list[LedgerEntry]:
+    accounts = book.accounts.of_entries(entries)
+    return [LedgerEntry.of(entry, *accounts[row_id]) for row_id, entry in entries.items()]
+
+
+@dataclass(frozen=True, slots=True)
+class EntryPage:
+    entries: list[LedgerEntry]
+    total: int
+    """How many match, on all pages."""
+    unread: int
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadMessage:
+    id: str
+    date: date | None
+    sender: str | None
+    text: str
+    reason: str
+    wording: str | None
+    """Doubts that share it are settled by one correction with `whole_wording`."""
+    amount: str | None
+    """The likeliest, if there is one."""
+
+
+@dataclass(frozen=True, slots=True)
+class SummaryLine:
+    name: str
+    currency: str
+    amount: str
+    entries: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Spending is net of refunds, and fees are left out."""
+
+    direction: Flow
+    by: By
+    lines: list[SummaryLine]
+    totals: list[SummaryLine]
+    assurance: str | None
+    """How much of the total the banks' own balances confirm, and how much has no category."""
+    verified: int
+    gaps: int
+    unread: int
+    warnings: list[str]
+
+
+def list_entries(
+    ledgers: Ledgers, caller: Caller, filters: Filters, limit: int | None = None, offset: int = 0
+) -> EntryPage:
+    """The newest first."""
+    with _query(ledgers, caller, filters) as query:
+        entries = as_listed(query.book, query.book.page(query.which, "latest", limit, offset))
+        omitted, total = query.book.omissions(query.which), query.book.table.count(query.which)
+        return EntryPage(entries, total, omitted.unread, query.doubts(omitted))
+
+
+def export_entries(ledgers: Ledgers, caller: Caller, filters: Filters) -> EntryPage:
+    page = list_entries(ledgers, caller, filters)
+    who = caller.attribution("ledger export")
+    record_now(ledgers.store, "export", who, what="ledger", entries=page.total)
+    return page
+
+
+def list_unread(
+    ledgers: Ledgers, caller: Caller, limit: int | None = None, offset: int = 0
+) -> list[UnreadMessage]:
+    with ledgers.open(caller.owner) as (tx, book):
+        return unread_messages(
+            tx, book, book.page(EntryFilter(["unread"]), "latest", limit, offset)
+        )
+
+
+def unread_messages(
+    tx: Transaction, book: Book, doubts: Mapping[int, Entry]
+) -> list[UnreadMessage]:
+    messages = load_messages(tx, book.owner.id, doubts)
+    return [
+        UnreadMessage(
+            id=entry.id,
+            date=entry.day,
+            sender=messages[row_id].sender,
+            text=messages[row_id].text,
+            reason=REASONS[Doubt(entry.category or "")],
+            wording=entry.wording,
+            amount=_decimal_string(entry.amount),
+        )
+        for row_id, entry in doubts.items()
+    ]
+
+
+def summarise(ledgers: Ledgers, caller: Caller, filters: Filters, by: By) -> Summary:
+    with _query(ledgers, caller, filters) as query:
+        flow = filters.direction or "out"
+        query.choose_flow(flow)
+        query.which = net_of_refunds(query.which)
+        groups = tally_by(query.book, query.which, by).items()
+        total, omitted = tally(query.book, query.which), query.book.omissions(query.which)
+        assurance = query.assurance(total)
+        return Summary(
+            direction=flow,
+            by=by,
+            lines=[line for name, group in groups for line in _lines(name, group)],
+            totals=_lines("total", total),
+            assurance=query.in_words(assurance, total) if assurance else None,
+            verified=assurance.verified if assurance else 0,
+            gaps=len(omitted.gaps),
+            unread=omitted.unread,
+            warnings=query.doubts(omitted),
+        )
+
+
+def correct_entry(
+    ledgers: Ledgers,
+    caller: Caller,
+    message_id: str,
+    change: Correction | None,
+    *,
+    whole_wording: bool = False,
+) -> LedgerEntry | None:
+    """The entry as it now stands, or None if the message no longer gives one."""
+    check_identifier("A message's id", message_id)
+    ledgers.bring_up_to_date(caller.owner)
+    with ledgers.store.writing() as tx:
+        row_id = correct(tx, caller.owner, message_id, change, whole_wording=whole_wording)
+    ledgers.tidy(caller.owner)
+    with ledgers.open(caller.owner) as (_, book):
+        entries = decode_entries(book.rows.of_messages([row_id]))
+        counted = {row: entry for row, entry in entries.items() if entry.status == "counted"}
+        return next(iter(as_listed(book, counted)), None)
+
+
+@contextmanager
+def _query(ledgers: Ledgers, caller: Caller, filters: Filters) -> Iterator[Query]:
+    """The same filters as in formulas, so a list and a total never disagree."""
+    given = {name: str(value) for name, value in asdict(filters).items() if value is not None}
+    with ledgers.open(caller.owner) as (_, book):
+        try:
+            query = Query(book).read(Arguments(given))
+        except FormulaError as error:
+            raise InvalidInput(f"That filter cannot be used: {error.cause}.") from None
+        yield query
+
+
+def _lines(name: str, group: Total) -> list[SummaryLine]:
+    return [
+        SummaryLine(name, c, as_decimal(group.amounts[c], c), group.counts[c])
+        for c in group.currencies
+    ]
+
+
+def as_decimal(units: int, currency: str | None) -> str:
+    return f"{shown_value(as_quantity(units, currency)):f}"
+
+
+def _decimal_string(amount: Decimal | None) -> str | None:
+    return None if amount is None else f"{amount:f}"
+
+
+_TEXT_COLUMNS = ("id", "party", "reference", "category", "bank", "account", "refund_of")
+_COLUMNS = (
+    *("id", "date", "direction", "amount", "currency", "party", "reference", "category"),
+    *("bank", "account", "fee", "balance", "is_refund", "refund_of", "verified"),
+)
+# A formula's first character, after any blanks; or digits that a spreadsheet would round or trim.
+_NOT_READ_AS_TEXT = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r\n]|0\d+\Z|\d{12,}\Z")
+# Where `;` or a tab parts columns, a formula could begin in the middle of one of ours.
+_HIDDEN_FORMULA = re.compile(r"(?<=[;\t\r\n])(?=\s*[-=+@])")
+
+
+def as_csv(entries: Iterable[LedgerEntry]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(_COLUMNS)
+    writer.writerows([_cell(entry, column) for column in _COLUMNS] for entry in entries)
+    return output.getvalue()
+
+
+def _cell(entry: LedgerEntry, column: str) -> object:
+    value = getattr(entry, column)
+    if column not in _TEXT_COLUMNS or value is None:
+        return value
+    text = _HIDDEN_FORMULA.sub("'", value)
+    return f"'{text}" if _NOT_READ_AS_TEXT.match(text) else text

@@ -1,1 +1,0 @@
-"""Optional models that find people on top of the built-in rules."""

@@ -1,0 +1,127 @@
+"""The rows behind one scope's placeholders."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from coatcheck.storage.keyring import Cipher
+from coatcheck.storage.prepared import KEYS, Prepared, batched
+from coatcheck.storage.schema import counters, vault
+from coatcheck.storage.store import Transaction
+
+_IN_SCOPE = vault.c.scope == bindparam("scope")
+_BY_LOOKUP = Prepared(select(vault.c.lookup, vault.c.placeholder).where(vault.c.lookup.in_(KEYS)))
+_NAMED = _IN_SCOPE & vault.c.placeholder.in_(KEYS)
+_CONTENTS = Prepared(select(vault.c.placeholder, vault.c.sealed).where(_NAMED))
+_TAKEN = Prepared(select(vault.c.placeholder).where(_NAMED))
+_PLACEHOLDERS = Prepared(select(vault.c.placeholder).where(_IN_SCOPE))
+_ADD = Prepared(insert(vault))
+
+_OF_SCOPE = counters.c.scope == bindparam("its_scope")
+_COUNTERS = Prepared(select(counters.c.kind, counters.c.last).where(_OF_SCOPE))
+_START_COUNTER = Prepared(insert(counters))
+_MOVE_COUNTER = Prepared(
+    update(counters).where(_OF_SCOPE, counters.c.kind == bindparam("its_kind")), ["last"]
+)
+
+
+def scope_lookup(cipher: Cipher, owner_id: int, session: str | None) -> bytes:
+    return cipher.lookup("scope", owner_id, session or "")
+
+
+class VaultRows:
+    """An identity is the string that says when two values are the same one."""
+
+    def __init__(self, tx: Transaction, owner_id: int, session: str | None) -> None:
+        self._tx = tx
+        self._owner_id = owner_id
+        self._scope = scope_lookup(tx.cipher, owner_id, session)
+        self._purpose = _purpose(self._scope)
+        self._lookups: dict[str, bytes] = {}
+
+    def placeholders_of(self, identities: Iterable[str]) -> dict[str, str]:
+        by_lookup = {self._lookup(identity): identity for identity in identities}
+        rows = _BY_LOOKUP.among(self._tx, by_lookup)
+        return {by_lookup[lookup]: placeholder for lookup, placeholder in rows}
+
+    def contents_of(self, placeholders: Iterable[str]) -> dict[str, bytes]:
+        unseal = self._tx.cipher.unseal
+        return {
+            placeholder: unseal(self._purpose + placeholder, sealed)
+            for placeholder, sealed in _CONTENTS.among(self._tx, placeholders, scope=self._scope)
+        }
+
+    def taken_among(self, placeholders: Iterable[str]) -> set[str]:
+        return {row[0] for row in _TAKEN.among(self._tx, placeholders, scope=self._scope)}
+
+    def placeholders(self) -> list[str]:
+        return [row[0] for row in _PLACEHOLDERS.rows(self._tx, scope=self._scope)]
+
+    def counters(self) -> dict[str, int]:
+        return dict(_COUNTERS.rows(self._tx, its_scope=self._scope))
+
+    def add(self, entries: Iterable[tuple[str, str, bytes]]) -> None:
+        """Each entry is a placeholder, its identity and its content."""
+        rows = [
+            {
+                "scope": self._scope,
+                "placeholder": placeholder,
+                "owner_id": self._owner_id,
+                "lookup": self._lookup(identity),
+                "sealed": self._tx.cipher.seal(self._purpose + placeholder, content),
+            }
+            for placeholder, identity, content in entries
+        ]
+        _ADD.run_each(self._tx, rows)
+
+    def move_counters(self, before: Mapping[str, int], after: Mapping[str, int]) -> None:
+        started, moved = [], []
+        for kind, last in after.items():
+            if kind not in before:
+                started.append({"scope": self._scope, "kind": kind, "last": last})
+            elif last != before[kind]:
+                moved.append({"its_scope": self._scope, "its_kind": kind, "last": last})
+        _START_COUNTER.run_each(self._tx, started)
+        _MOVE_COUNTER.run_each(self._tx, moved)
+
+    def _lookup(self, identity: str) -> bytes:
+        if identity not in self._lookups:
+            self._lookups[identity] = self._tx.cipher.lookup("vault", self._scope, identity)
+        return self._lookups[identity]
+
+
+@dataclass(frozen=True, slots=True)
+class VaultRow:
+    scope: bytes
+    placeholder: str
+    lookup: bytes
+    content: bytes
+
+
+def every(tx: Transaction, owner_id: int, scope: bytes | None = None) -> Iterator[VaultRow]:
+    """In all of the owner's scopes, unless one is given."""
+    query = select(vault).where(vault.c.scope == scope if scope else vault.c.owner_id == owner_id)
+    for row in tx.db.execute(query):
+        content = tx.cipher.unseal(_purpose(row.scope) + row.placeholder, row.sealed)
+        yield VaultRow(row.scope, row.placeholder, row.lookup, content)
+
+
+def remove(tx: Transaction, rows: Iterable[VaultRow]) -> None:
+    for lookups in batched(row.lookup for row in rows):
+        tx.db.execute(delete(vault).where(vault.c.lookup.in_(lookups)))
+
+
+def remove_scope(tx: Transaction, scope: bytes) -> None:
+    """Its counters stay."""
+    tx.db.execute(delete(vault).where(vault.c.scope == scope))
+
+
+def scope_alias(scope: bytes) -> str:
+    """How an audit header names a scope."""
+    return scope[:8].hex()
+
+
+def _purpose(scope: bytes) -> str:
+    """The placeholder follows."""
+    return f"vault {scope.hex()} "

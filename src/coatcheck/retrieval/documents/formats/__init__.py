@@ -1,1 +1,0 @@
-"""One reader for each format of document. All work on bytes in memory."""

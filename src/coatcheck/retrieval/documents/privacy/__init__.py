@@ -1,1 +1,0 @@
-"""Finding the private values of a whole document, its tables and its name."""

@@ -1,0 +1,208 @@
+"""The embedded store's keyword index: FTS5, with BM25 over messages worked out in memory.
+
+FTS5's own ranking takes a tenth of a second for a word that is in 100,000 messages.
+
+Each term is prefixed with its owner, so a search never touches another owner's text, and
+their words do not count towards how rare a term is.
+"""
+
+import math
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import bindparam, column, delete, func, insert, select, table
+
+from coatcheck.retrieval.index.interface import KeywordIndex
+from coatcheck.retrieval.index.outlines import Flags, MessageOutlines, Outlines
+from coatcheck.retrieval.queries.filters import CHUNKS, MESSAGES, Corpus, Selection
+from coatcheck.retrieval.queries.sources import Scoping, SourceRows
+from coatcheck.storage.ordering import Positions
+from coatcheck.storage.prepared import Prepared, batched
+from coatcheck.storage.schema import chunks, messages
+from coatcheck.storage.store import Transaction
+
+# FTS5's constants.
+_K1, _B, _LEAST_WEIGHT = 1.2, 0.75, 1e-6
+_ROWS_AT_ONCE = 5000
+
+_instances = table("message_terms_instances", column("term"), column("doc"))
+_sizes = table("message_terms_docsize", column("id"), column("sz"))
+_ROWS_OF_TERM = Prepared(
+    select(func.group_concat(_instances.c.doc)).where(
+        _instances.c.term == bindparam("term"), _instances.c.doc > bindparam("after")
+    )
+)
+_SIZES = Prepared(
+    select(_sizes.c.sz)
+    .select_from(messages.outerjoin(_sizes, _sizes.c.id == messages.c.id))
+    .where(messages.c.owner_id == bindparam("owner"), messages.c.id > bindparam("after"))
+    .order_by(messages.c.id)
+    .limit(_ROWS_AT_ONCE)
+)
+
+
+def owned(owner_id: int, term: str) -> str:
+    """The term as the index holds it."""
+    return f"{owner_id}x{term}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Posting:
+    """Which of the first `among` messages hold a term, and how often."""
+
+    among: int
+    positions: NDArray[np.int32]
+    counts: NDArray[np.int32]
+
+
+_UNREAD = _Posting(0, np.empty(0, np.int32), np.empty(0, np.int32))
+
+
+class _PostingsMirror:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.lengths = np.empty(0, np.int32)
+        self.postings: dict[str, _Posting] = {}
+
+
+class MessagePostings:
+    """As one transaction sees them."""
+
+    def __init__(self, tx: Transaction, owner_id: int, outlines: Outlines) -> None:
+        self._tx = tx
+        self._owner_id = owner_id
+        self._outlines = outlines
+        self._count = len(self._outlines.row_ids)
+        self._mirror = tx.mirrors.of(_PostingsMirror, owner_id, self._outlines.revision)
+
+    def allowed_by(self, selection: Selection) -> Flags:
+        allowed = self._outlines.allowed_by(selection)
+        if selection.mentions:
+            mentions = set(map(frozenset, selection.mentions))
+            holding = (reduce(np.logical_and, map(self._holding, terms)) for terms in mentions)
+            allowed &= reduce(np.logical_or, holding)
+        return allowed
+
+    def best(self, terms: Sequence[str], selection: Selection, limit: int) -> list[int]:
+        allowed = self.allowed_by(selection)
+        if not allowed.any():
+            return []
+        lengths, scores = self._lengths(), np.zeros(self._count)
+        usual_length = lengths.sum() / self._count
+        for term in terms:
+            positions, counts = self._posting(term)
+            rarity = math.log((self._count - len(positions) + 0.5) / (len(positions) + 0.5))
+            wanted = np.flatnonzero(allowed[positions])
+            positions, counts = positions[wanted], counts[wanted]
+            damping = _K1 * (1 - _B + _B * lengths[positions] / usual_length)
+            scores[positions] += max(rarity, _LEAST_WEIGHT) * counts / (counts + damping)
+        matching = np.flatnonzero(scores > 0)
+        return self._outlines.best(matching, -scores[matching], limit)
+
+    def _holding(self, term: str) -> Flags:
+        holds = np.zeros(self._count, dtype=bool)
+        holds[self._posting(term)[0]] = True
+        return holds
+
+    def _posting(self, term: str) -> tuple[Positions, NDArray[np.int32]]:
+        kept = self._mirror.postings.get(term, _UNREAD)
+        if kept.among < self._count:
+            kept = self._extended(kept, term)
+            if len(kept.positions):  # So what is kept is never more than the index holds.
+                self._mirror.postings[term] = kept
+        seen = np.searchsorted(kept.positions, np.int32(self._count))
+        return kept.positions[:seen].astype(np.intp), kept.counts[:seen]
+
+    def _extended(self, kept: _Posting, term: str) -> _Posting:
+        wanted = {"term": owned(self._owner_id, term), "after": self._row_id(kept.among)}
+        ((listed,),) = _ROWS_OF_TERM.rows(self._tx, **wanted)
+        instances = np.fromstring(listed or "", np.int64, sep=",")
+        row_ids, counts = np.unique(instances, return_counts=True)
+        positions = np.searchsorted(self._outlines.row_ids, row_ids)
+        return _Posting(
+            self._count,
+            np.concatenate([kept.positions, positions], dtype=np.int32),
+            np.concatenate([kept.counts, counts], dtype=np.int32),
+        )
+
+    def _lengths(self) -> NDArray[np.int32]:
+        mirror = self._mirror
+        with mirror.lock:
+            while len(mirror.lengths) < self._count:
+                after = self._row_id(len(mirror.lengths))
+                rows = _SIZES.rows(self._tx, owner=self._owner_id, after=after)
+                new = [_varint(size or b"") for (size,) in rows]
+                mirror.lengths = np.concatenate([mirror.lengths, new], dtype=np.int32)
+            return mirror.lengths[: self._count]
+
+    def _row_id(self, count: int) -> int:
+        """The id of the last of the first `count` messages."""
+        return int(self._outlines.row_ids[count - 1]) if count else 0
+
+
+def _varint(data: bytes) -> int:
+    """SQLite's: seven bits a byte, the highest first."""
+    number = 0
+    for byte in data:
+        number = number << 7 | byte & 0x7F
+    return number
+
+
+_INDEXES = {
+    corpus: table(corpus.terms, column("rowid"), column("terms"), column("rank"))
+    for corpus in (MESSAGES, CHUNKS)
+}
+
+
+class Fts5Index(KeywordIndex):
+    def add(self, corpus: Corpus, terms_by_row: Mapping[int, Sequence[str]]) -> None:
+        rows = [
+            {"rowid": row_id, "terms": " ".join(map(self._owned, terms))}
+            for row_id, terms in terms_by_row.items()
+        ]
+        self._tx.db.execute(insert(_INDEXES[corpus]), rows)
+
+    def remove(self, corpus: Corpus, row_ids: Iterable[int]) -> None:
+        index = _INDEXES[corpus]
+        for batch in batched(row_ids):
+            self._tx.db.execute(delete(index).where(index.c.rowid.in_(batch)))
+
+    def every(self, corpus: Corpus) -> Iterator[tuple[int, list[str]]]:
+        """Each of the owner's rows with its terms, for a move to another database."""
+        index, items, prefix = _INDEXES[corpus], corpus.items, self._owned("")
+        query = select(items.c.id, index.c.terms).join(index, index.c.rowid == items.c.id)
+        for row_id, terms in self._tx.db.execute(query.where(items.c.owner_id == self._owner_id)):
+            yield row_id, [term.removeprefix(prefix) for term in terms.split()]
+
+    def search(self, terms: Sequence[str], selection: Selection, limit: int) -> list[int]:
+        outlines = MessageOutlines.seen_by(self._tx, self._owner_id)
+        return MessagePostings(self._tx, self._owner_id, outlines).best(terms, selection, limit)
+
+    def score_chunks(self, terms: Sequence[str], scoping: Scoping, limit: int) -> dict[int, float]:
+        if not terms:
+            return {}
+        index = _INDEXES[CHUNKS]
+        allowed = SourceRows(self._tx, self._owner_id).selecting(scoping)
+        best = func.min(index.c.rank)  # SQLite takes the other columns from the row that has it.
+        query = (
+            select(index.c.rowid, best)
+            .join(chunks, chunks.c.id == index.c.rowid)
+            .where(index.c.terms.op("MATCH")(self._any_of(terms)))
+            # The addition keeps the planner from going through the sources' chunks one by one.
+            .where((chunks.c.source_id + 0).in_(allowed))
+            .group_by(chunks.c.fingerprint)
+            .order_by(best, chunks.c.priority)
+            .limit(limit)
+        )
+        return {row_id: -rank for row_id, rank in self._tx.db.execute(query)}
+
+    def _any_of(self, terms: Sequence[str]) -> str:
+        """Each term is quoted, so that a user's words are never read as FTS5 syntax."""
+        return " OR ".join('"' + self._owned(term).replace('"', '""') + '"' for term in terms)
+
+    def _owned(self, term: str) -> str:
+        return owned(self._owner_id, term)

@@ -1,1 +1,0 @@
-"""Vector and keyword search over one owner's messages and documents."""

@@ -1,0 +1,1 @@
+"""The HTTP server and the console. They only call the features."""

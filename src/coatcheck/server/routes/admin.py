@@ -1,0 +1,126 @@
+"""Keys, policy terms, and an owner's export and erasure."""
+
+from typing import Literal
+
+from litestar import Response, delete, get, post
+from litestar.params import FromPath, JSONBody
+from litestar.types import ControllerRouterHandler, Scope
+from msgspec import Struct
+
+from coatcheck.admin import erasure, keys, terms
+from coatcheck.admin.eraser import Forgotten
+from coatcheck.admin.erasure import export_owner
+from coatcheck.errors import InvalidInput
+from coatcheck.masking.policy.amending import TermRule
+from coatcheck.masking.queries.policy_terms import Term
+from coatcheck.owners.caller import Limits
+from coatcheck.server.access import (
+    TheCaller,
+    TheLedgers,
+    TheScanner,
+    TheServices,
+    TheStore,
+    actor_of,
+)
+from coatcheck.server.failures import documented
+from coatcheck.server.routes.parts import lines_download
+
+
+class KeyRequest(Struct, forbid_unknown_fields=True):
+    role: keys.Role
+    owner: str | None = None
+    label: str = ""
+    policy: str | None = None
+    models: tuple[str, ...] = ()
+    requests_per_minute: int | None = None
+
+
+@post("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
+def create_key(data: JSONBody[KeyRequest], services: TheServices, scope: Scope) -> keys.NewKey:
+    """Create a key. Its secret is in this reply, and nowhere else."""
+    limits = Limits(data.models, data.requests_per_minute)
+    return keys.create_key(
+        services,
+        data.role,
+        data.owner,
+        data.label,
+        policy=data.policy,
+        limits=limits,
+        actor=actor_of(scope),
+    )
+
+
+@get("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
+def list_keys(store: TheStore) -> list[keys.Key]:
+    """List the keys, without their secrets."""
+    return keys.list_keys(store)
+
+
+@delete("/keys/{key_id:str}", tags=["keys"], responses=documented(404), sync_to_thread=True)
+def revoke_key(key_id: FromPath[str], store: TheStore, scope: Scope) -> None:
+    """Revoke a key, at once and for good."""
+    keys.revoke_key(store, key_id, actor_of(scope))
+
+
+KEY_ROUTES: list[ControllerRouterHandler] = [create_key, list_keys, revoke_key]
+
+
+class TermRequest(Struct, forbid_unknown_fields=True):
+    rule: TermRule
+    text: str
+
+
+@post("/terms", tags=["masking"], responses=documented(), sync_to_thread=True)
+def add_term(data: JSONBody[TermRequest], scanner: TheScanner, scope: Scope) -> Term:
+    """Add a term to the policy, for every owner, from the next request on."""
+    return terms.add_term(scanner, data.rule, data.text, actor_of(scope))
+
+
+@get("/terms", tags=["masking"], responses=documented(), sync_to_thread=True)
+def list_terms(store: TheStore) -> list[Term]:
+    """List the terms that were added. Those of the policy file are not among them."""
+    return terms.list_terms(store)
+
+
+@delete("/terms/{term_id:str}", tags=["masking"], responses=documented(404), sync_to_thread=True)
+def remove_term(term_id: FromPath[str], scanner: TheScanner, scope: Scope) -> None:
+    """Remove a term."""
+    terms.remove_term(scanner, term_id, actor_of(scope))
+
+
+TERM_ROUTES: list[ControllerRouterHandler] = [add_term, list_terms, remove_term]
+
+
+class ForgetRequest(Struct, forbid_unknown_fields=True):
+    what: Literal["message", "value", "session", "owner"]
+    which: str
+
+
+@get(
+    "/export",
+    tags=["rights"],
+    media_type="application/x-ndjson",
+    responses=documented(),
+    sync_to_thread=True,
+)
+def export_everything(ledgers: TheLedgers, caller: TheCaller) -> Response[str]:
+    """All of the owner's data, unmasked, as JSON Lines."""
+    return lines_download(export_owner(ledgers, caller), "coatcheck.jsonl")
+
+
+@post("/forget", tags=["rights"], status_code=200, responses=documented(404), sync_to_thread=True)
+def forget(data: JSONBody[ForgetRequest], ledgers: TheLedgers, caller: TheCaller) -> Forgotten:
+    """Erase for good. `which` is the message's id, the value, or the session's or owner's name."""
+    match data.what:
+        case "message":
+            return erasure.forget_message(ledgers, caller, data.which)
+        case "value":
+            return erasure.forget_value(ledgers, caller, data.which)
+        case "session":
+            return erasure.forget_session(ledgers, caller, data.which)
+    if data.which != caller.owner.name:
+        raise InvalidInput("To forget an owner, `which` must be the owner that this key acts for.")
+    return erasure.forget_owner(ledgers.store, caller)
+
+
+RIGHTS_ROUTES: list[ControllerRouterHandler] = [export_everything, forget]

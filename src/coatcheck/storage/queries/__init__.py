@@ -1,1 +1,0 @@
-"""Queries, a module for each subject. Sealing and keyed hashing happen here and nowhere above."""
