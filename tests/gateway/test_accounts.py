@@ -30,7 +30,7 @@ def test_the_commands(run, tmp_path):
     assert "8,700.00" in imported
     assert "confirm 1 of 3 entries. `coatcheck ledger check` lists 1 gap and 2 doubts" in imported
     asked = run("ask", "How much did I spend?")
-    assert "confirm 33% of it" in asked.stdout
+    assert "confirm 33% of the sum" in asked.stdout
     assert "INR 300.00 left HDFC Bank …4417" in " ".join(asked.stderr.split())
 
     assert as_json("accounts")[0].items() >= ACCOUNT.items()

@@ -127,7 +127,7 @@ def test_a_lost_message_is_a_gap_that_a_total_names_in_its_period(ledger):
     assert (gaps(ledger), verified(ledger)) == ([("9034", day(0), day(1), "-300.00")], ["2"])
     worked = ledger.work_out('total(direction="out")')
     assert f"INR 300.00 left lotusb …9034 ({day(0)} to {day(1)})" in worked.warnings[0]
-    assert "confirm 6% of it (1 of 3 entries)" in worked.calculation.covers[0].assurance
+    assert "confirm 6% of the sum (1 of 3 entries)" in worked.calculation.covers[0].assurance
     assert ledger.work_out(f'total(direction="out", since="{day(2)}")').warnings == []
     assert ledger.result("gaps()").startswith("- INR 300.00 left")
 

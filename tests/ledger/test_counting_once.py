@@ -75,6 +75,44 @@ CASES = {
         ("LOTUSB", "11-05T10:00", "Rs 8,200.00 debited from A/c XX9034 to cardclub@lotus"),
         ("TEAKBK", "11-07T10:00", "Payment of Rs 8,200.00 received on your Credit Card XX4471"),
     ]),
+    "a reversal in a narration": (0, [
+        ("GTBank", "12-01T10:00:00", "Acct: ******5521\nAmt: NGN1,000.00 DR\nDesc: POS PURCHASE EBEANO LANG\nAvail Bal: NGN99,000.00"),
+        ("GTBank", "12-01T10:05:00", "Acct: ******5521\nAmt: NGN1,000.00 CR\nDesc: RVSL POS PURCHASE EBEANO LANG\nAvail Bal: NGN100,000.00"),
+    ]),
+    "two cards that name nobody": (0, [
+        ("900", "12-01T10:00:00", "MIR-4410 10:00 perevod 10 000r Balans: 40 000r"),
+        ("900", "12-01T10:00:05", "VISA3091 10:00 zachislenie 10 000r Balans: 150 000r"),
+    ]),
+    "a lender's receipt that names the loan": (8450, [
+        ("VM-HDFCBK-S", "12-01T10:00:00", "UPDATE: INR 8,450.00 debited from HDFC Bank XX4821 on 01-Dec-26. Info: ACH D- BAJAJ FINANCE-48213377. Avl bal:INR 50,000.00"),
+        ("VK-BAJAJF", "12-02T11:00:00", "Dear Customer, we have received your EMI of Rs.8450 for loan a/c no. 4070CD19. Thank you. Bajaj Finance"),
+    ]),
+    "a message delivered twice, timed to the second": (2475, [
+        ("VM-HDFCBK-S", "12-01T10:00:10", "Spent Rs.2475 On HDFC Bank Card 7733 At DMART On 2026-12-01:10:00:07.Not You? Call 18002586161"),
+        ("VM-HDFCBK-S", "12-01T10:01:40", "Spent Rs.2475 On HDFC Bank Card 7733 At DMART On 2026-12-01:10:00:07.Not You? Call 18002586161"),
+    ]),
+    "an operator's receipt with the airtime's balance": (250, [
+        ("MPESA", "12-01T09:00:00", "UAB1CD2EF3 Confirmed. Ksh200.00 paid to NAIVAS. New M-PESA balance is Ksh1,000.00. Transaction cost, Ksh0.00."),
+        ("MPESA", "12-01T10:00:00", "UAB4GH5JK6 confirmed.You bought Ksh50.00 of airtime on 1/12/26 at 10:00 AM.New M-PESA balance is Ksh950.00. Transaction cost, Ksh0.00."),
+        ("Safaricom", "12-01T10:00:10", "Recharge of 50.00 KSH by Mpesa account was successful. Balance is 53.40 KSH, expiry date 2027-03-01."),
+    ]),
+    "an app's late echo": (1385, [
+        ("VM-HDFCBK-S", "12-01T10:00:00", "Sent Rs.1385.00\nFrom HDFC Bank A/C *4821\nTo RAMESH KUMAR\nRef 612345678901"),
+        ("JD-PHONPE", "12-01T10:25:00", "You paid Rs.1385 to Ramesh Kumar using PhonePe. Txn ID T261201100012345678"),
+    ]),
+    "an app's echo whose id passes for a card": (1385, [
+        ("JD-PHONPE", "12-01T10:00:08", "You paid Rs.1385 to Ramesh Kumar using PhonePe. Txn ID T274612453230723951"),
+        ("VM-HDFCBK-S", "12-01T10:00:18", "Sent Rs.1385.00\nFrom HDFC Bank A/C *4821\nTo RAMESH KUMAR\nOn 01/12/26\nRef 988013173134\nNot You?\nCall 18002586161/SMS BLOCK UPI to 7308080808"),
+    ]),
+    "a refund in an unknown language": (220, [
+        ("Kletturbanki", "12-01T10:00:00", "Keyp 100,00 DKK hjá EFFO við korti *7719. Salda: 900,00 DKK"),
+        ("Kletturbanki", "12-02T10:00:00", "Keyp 50,00 DKK hjá EFFO við korti *7719. Salda: 850,00 DKK"),
+        ("Kletturbanki", "12-03T10:00:00", "Keyp 70,00 DKK hjá EFFO við korti *7719. Salda: 780,00 DKK"),
+        ("Kletturbanki", "12-04T10:00:00", "Keyp 80,00 DKK hjá EFFO við korti *7719. Salda: 700,00 DKK"),
+        ("Kletturbanki", "12-05T10:00:00", "Afturgjald 80,00 DKK frá EFFO á kort *7719. Salda: 780,00 DKK"),
+        ("Kletturbanki", "12-06T10:00:00", "Keyp 30,00 DKK hjá EFFO við korti *7719. Salda: 750,00 DKK"),
+        ("Kletturbanki", "12-07T10:00:00", "Afturgjald 30,00 DKK frá EFFO á kort *7719. Salda: 780,00 DKK"),
+    ]),
 }  # fmt: skip
 
 
@@ -137,3 +175,63 @@ def test_only_its_own_banks_row_repeats_a_message(ledger, tmp_path, bank, spent)
     )
     import_statement(ledger, tmp_path, f"{bank} statement", "RENT SHARE,2000.00")
     assert total(ledger, "out") == spent
+
+
+BOOKS = {
+    "a debit card between payments that state no balance": ("4821", "8700.00", "2026-12-03", [
+        ("VM-HDFCBK-S", "12-01T10:00:00", "INR 9,000.00 deposited in HDFC Bank A/c XX4821 for NEFT Cr-ACME-SALARY.Avl bal INR 10,000.00"),
+        ("VM-HDFCBK-S", "12-01T12:00:00", "Sent Rs.300.00\nFrom HDFC Bank A/C *4821\nTo RAMESH KUMAR\nRef 612345678901"),
+        ("VM-HDFCBK-S", "12-02T10:00:00", "Spent Rs.500 From HDFC Bank Card x9156 At DMART Bal Rs.9200.00"),
+        ("VM-HDFCBK-S", "12-02T12:00:00", "Spent Rs.100 From HDFC Bank Card x9156 At DMART Bal Rs.9100.00"),
+        ("VM-HDFCBK-S", "12-03T10:00:00", "Sent Rs.400.00\nFrom HDFC Bank A/C *4821\nTo SUNITA DEVI\nRef 612345678977"),
+        ("VM-HDFCBK-S", "12-04T10:00:00", "Available Bal in HDFC Bank A/c XX4821 as on yesterday:03-Dec-26 is INR 8,700.00. Cheques are subject to clearing."),
+    ]),
+    "a card's bill, which leaves the account": ("4821", "6500.00", "2026-12-03", [
+        ("VM-HDFCBK-S", "12-01T10:00:00", "INR 9,000.00 deposited in HDFC Bank A/c XX4821 for NEFT Cr-ACME-SALARY.Avl bal INR 10,000.00"),
+        ("VM-HDFCBK-S", "12-02T10:00:00", "Sent Rs.3000.00\nFrom HDFC Bank A/C *4821\nTo CRED Club\nRef 612345678901"),
+        ("VM-HDFCBK-S", "12-02T10:06:00", "DEAR HDFCBANK CARDMEMBER, PAYMENT OF Rs. 3000.00 RECEIVED TOWARDS YOUR CREDIT CARD ENDING WITH 7733 ON 2-12-2026.YOUR AVAILABLE LIMIT IS RS. 200000.00"),
+        ("VM-HDFCBK-S", "12-03T10:00:00", "INR 500.00 debited from HDFC Bank XX4821. Info: ACH D- LIC. Avl bal:INR 6,500.00"),
+    ]),
+    "yesterday's balance": ("4821", "9700.00", "2026-12-02", [
+        ("VM-HDFCBK-S", "12-01T10:00:00", "INR 9,000.00 deposited in HDFC Bank A/c XX4821 for NEFT Cr-ACME-SALARY.Avl bal INR 10,000.00"),
+        ("VM-HDFCBK-S", "12-02T10:00:00", "Sent Rs.300.00\nFrom HDFC Bank A/C *4821\nTo RAMESH KUMAR\nRef 612345678901"),
+        ("VM-HDFCBK-S", "12-03T09:00:00", "Sent Rs.200.00\nFrom HDFC Bank A/C *4821\nTo SUNITA DEVI\nRef 612345678955"),
+        ("VM-HDFCBK-S", "12-03T11:00:00", "Available Bal in HDFC Bank A/c XX4821 as on yesterday:02-Dec-26 is INR 9,700.00. Cheques are subject to clearing."),
+    ]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", BOOKS)
+def test_one_account_holds_the_money_and_has_no_gap(ledger, case):
+    *expected, messages = BOOKS[case]
+    ledger.add(*rows_of(messages))
+    held = [[a.id, a.balance, str(a.as_of)] for a in ledger.accounts().values() if a.balance]
+    assert (held, ledger.check().gaps) == ([expected], [])
+
+
+def test_a_balance_names_what_has_moved_since(ledger):
+    ledger.add(*rows_of(BOOKS["yesterday's balance"][-1]))
+    assert "by -INR 200.00" in " ".join(ledger.work_out("balance()").warnings)
+
+
+def test_repaying_an_overdraft_is_no_more_spending(ledger):
+    ledger.add(*rows_of([
+        ("MPESA", "12-01T09:00:00", "UAB1CD2EF3 Confirmed. Ksh200.00 paid to NAIVAS. New M-PESA balance is Ksh100.00. Transaction cost, Ksh0.00."),
+        ("MPESA", "12-01T10:00:00", "UAB4GH5JK6 Confirmed. Ksh600.00 paid to NAIVAS. New M-PESA balance is Ksh0.00. Transaction cost, Ksh0.00."),
+        ("MPESA", "12-01T10:00:03", "UAB4GH5JK6 Confirmed. Fuliza M-PESA amount is Ksh 500.00. Access Fee charged Ksh 5.00. Total Fuliza M-PESA outstanding amount is Ksh505.00 due on 31/12/26."),
+        ("MPESA", "12-02T10:00:00", "UAC7LM8NP9 Confirmed.You have received Ksh2,000.00 from JANE WANJIRU 0722113344 New M-PESA balance is Ksh2,000.00."),
+        ("MPESA", "12-02T10:00:25", "UHKNBEMPZZ Confirmed. Ksh 505.00 from your M-PESA has been used to fully pay your outstanding Fuliza M-PESA. Available Fuliza M-PESA limit is Ksh 5000.00. Your M-PESA balance is 1495.00."),
+    ]))  # fmt: skip
+    assert total(ledger, "out") == 800
+
+
+def test_a_cards_message_meets_its_accounts_row_by_the_balance(ledger, tmp_path):
+    text = "Spent Rs.500 From Lotus Bank Card x9156 At DMART Bal Rs.9500.00"
+    ledger.add(("card", "LOTUSB", "2026-10-05T10:00", text))
+    statement = tmp_path / "october.csv"
+    statement.write_text(
+        "Lotus Bank Account No: 50100123454821 INR\nDate,Narration,Debit,Credit,Balance\n"
+        "2026-10-05,POS DMART,500,,9500.00\n"
+    )
+    import_files(ledger.services.intake(), ledger.caller, [statement])
+    assert total(ledger, "out") == 500

@@ -8,6 +8,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import combinations
 from typing import Final, Literal, NamedTuple, Self
 
 import msgspec
@@ -27,6 +28,8 @@ Kind = Literal["bank", "card", "wallet", "cash"]
 CASH: Final = "cash"
 STALE_AFTER_DAYS: Final = 45
 _LEAST_DIGITS: Final = 3
+_MOST_COMPARED: Final = 12
+_LEAST_GAIN: Final = 2
 _MOST_DAYS_BETWEEN_SPELLINGS: Final = 45
 
 
@@ -153,6 +156,13 @@ class Account:
         row_id = int(self.table.columns["message_id"][self.rows[row]])
         return Standing(int(moves.balances[row]), self._day(row), row_id)
 
+    def moved_since(self, standing: Standing, until: date | None = None) -> int:
+        """By the entries that came after it, and stated no balance."""
+        moves, row_ids = self.moves, self.table.columns["message_id"][self.rows]
+        is_later = np.arange(len(row_ids)) > np.flatnonzero(row_ids == standing.row_id)[0]
+        is_later &= (moves.balances == NULL) & (moves.moves != NULL) & ~self._reconciled.verified
+        return int(moves.moves[is_later & (moves.days <= (until or date.max).toordinal())].sum())
+
     @cached_property
     def gaps(self) -> list[Gap]:
         return [
@@ -206,7 +216,7 @@ class Accounts:
         self._rows = table.rows_by_account()
         self._spellings = {label_id: Spelling.parse(labels[label_id]) for label_id in self._rows}
         accounts = [self._account(group) for group in self._by_digits()]
-        for joining in (_by_balances, _by_issuer):
+        for joining in (_by_balances, self._by_sums, _by_issuer):
             pairs = joining(sorted(accounts, key=_precedence))
             accounts = [self._whole(_by_name(group)) for group in _joined(accounts, pairs)]
         accounts = list(map(self._whole, _joined(accounts, _by_choice(accounts, choices))))
@@ -264,6 +274,16 @@ class Accounts:
             else:
                 near.append([label_id])
         return [group for near in groups.values() for group in near]
+
+    def _by_sums(self, accounts: Sequence[Account]) -> Iterator[tuple[Account, Account]]:
+        """Those whose balances add up better together: each has the other's missing entries."""
+        stating = sorted((a for a in accounts if a.runs), key=lambda a: -len(a.rows))
+        for whole, part in combinations(sorted(stating[:_MOST_COMPARED], key=_precedence), 2):
+            if len(whole.runs) + len(part.runs) > 2 and _may_be_one(part, whole):
+                apart = len(whole.verified_rows) + len(part.verified_rows)
+                gain = len(self._whole([whole, part]).verified_rows) - apart
+                if gain >= max(_LEAST_GAIN, min(len(part.runs), len(whole.runs)) / 3):
+                    yield part, whole
 
     def _rank(self, label_id: int) -> tuple[bool, bool, int, int, Spelling]:
         s = self._spellings[label_id]

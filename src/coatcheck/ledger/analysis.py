@@ -236,7 +236,8 @@ def _written_days(
     payment = reading.payment
     if message.received_at is None:
         return written_days(text, order)
-    is_its_own = payment and not (payment.is_refund or payment.kind or message.statement)
+    is_its_own = not (payment.is_refund or payment.kind) if payment else reading.balance
+    is_its_own = is_its_own and not message.statement
     return written_days(text, order, unless_day=message.received_at.day) if is_its_own else ()
 
 

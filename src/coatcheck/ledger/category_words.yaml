@@ -87,9 +87,9 @@ travel:
 cash:
   trades: atm
   wording: |
-    at|from|via .. atm, atm withdrawal|wdl|wd|cash, cash withdrawal|withdrawn|wdl|out|advance, withdrawn|withdrew .. atm|cash|agent
+    at|from|via .. atm, atm withdrawal|wdl|wd|cash, cash withdrawal|withdrawn|wdl|out|advance, withdrawn|withdrew .. atm|cash|agent, ^withdrawn .. .. .. card
     atm .. dispensed, withdraw from .. agent, agent .. .. withdrawn|withdrew, withdraw <number>|<amount> from, withdraw ~ <number> from, cashout, in cash, aeps withdrawal, w/d, nwd, atw
-    наличн*, банкомат*, снятие, готівк*, განაღდება, կանխիկացում, nağdlaşdırma, naqd, retragere, podizanje, készpénzfelvét*, výběr, כספומט, para çekme, rút tiền, ถอน, retrait, retiro, retiraste, cajero, saque, levantaste, umetoa, سحب نقدي, صراف, tarik tunai
+    наличн*, банкомат*, снятие, выдача, готівк*, განაღდება, կանխիկացում, nağdlaşdırma, naqd, retragere, podizanje, készpénzfelvét*, výběr, כספומט, para çekme, rút tiền, ถอน, retrait, retiro, retiraste, cajero, saque, levantaste, umetoa, سحب نقدي, صراف, tarik tunai
 loans:
   brands: bajaj finance|finserv, home credit, muthoot, kreditbee, tata capital
   trades: loan, loans, mortgage, microfinance
@@ -105,7 +105,7 @@ investments:
 fees:
   wording: |
     sms|alert|service|maintenance|annual|late|overdraft|penal|bounce|return|processing|joining|renewal|card|bank charge|charges|chgs|fee|fees
-    towards|as|for|being charges|fee|fees, being .. fee|charges, non maintenance, penalty, stamp duty charge|charges, плата|комиссия за ~ обслуживание|услуг*|смс|sms|информирование|уведомления
+    towards|as|for|being charges|fee|fees, being .. fee|charges, non maintenance, penalty, stamp duty, commission|vat|gst|levy|duty on .. transfer|transaction|withdrawal|fee|charge|charges, transfer levy, плата|комиссия за ~ обслуживание|услуг*|смс|sms|информирование|уведомления
 salary:
   wording: |
     заработн*, аванс, ხელფასი, աշխատավարձ, əmək haqqı, жалақы, oylik, zarada, salariu, munkabér, mzda, wynagrodzenie, μισθοδοσία, משכורת, lương

@@ -180,18 +180,15 @@ def _repeats(lines: Sequence[Line], outlines: Sequence[Skeleton]) -> Iterator[in
             nearby = lines[max(at - _NEIGHBOURS, 0) : at + 1 + _NEIGHBOURS]
             if is_still and not line.fits and any(_echoes(line, other) for other in nearby):
                 yield at
-            continue
-        twin = last_seen.get(outline.checksum)
-        is_again = twin is not None and outlines[twin] == outline
-        if (
-            is_again
-            and line.sign
-            and line.opening != balance
-            and _within(_REDELIVERY, line, lines[twin or 0])
-        ):
+                continue
+        twin = last_seen.get(outline.checksum, at)
+        is_again = twin != at and outlines[twin] == outline
+        is_once = outline.is_timed if line.balance is None else line.opening != balance
+        if is_again and is_once and line.sign and _within(_REDELIVERY, line, lines[twin]):
             yield at
         else:
-            last_seen[outline.checksum], balance = at, line.balance
+            last_seen[outline.checksum] = at
+            balance = balance if line.balance is None else line.balance
 
 
 def _echoes(line: Line, other: Line) -> bool:

@@ -42,17 +42,22 @@ _SHOPS = (
 
 def with_unnamed_refunds(claims: Sequence[Claim]) -> Iterator[Claim]:
     """Of claims of one amount: a shop that pays back just what it was paid is refunding it."""
-    paid: dict[str, list[date]] = defaultdict(list)
+    paid: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
-        report, payment = claim.report, claim.payment
-        is_purchase = payment.direction == "out" and payment.category in _SHOPS
-        if is_purchase and payment.party and report.day:
-            paid[party_key(payment.party)].append(report.day)
+        if claim.payment.direction == "out" and claim.payment.party:
+            paid[party_key(claim.payment.party)].append(claim)
     for claim in claims:
-        payment, day = claim.payment, claim.report.day
-        days = paid.get(party_key(payment.party or ""), []) if payment.direction == "in" else []
-        is_refund = day and any(day - _LONGEST_WAIT <= bought <= day for bought in days)
+        payment = claim.payment
+        debits = paid.get(party_key(payment.party or ""), []) if payment.direction == "in" else []
+        is_refund = any(_may_be_refunded(debit, claim) for debit in debits)
         yield replace(claim, payment=replace(payment, is_refund=True)) if is_refund else claim
+
+
+def _may_be_refunded(debit: Claim, credit: Claim) -> bool:
+    """A shop that no list knows has no category, and pays back to the card that paid."""
+    bought, day, category = debit.report.day, credit.report.day, debit.payment.category
+    is_shop = category in _SHOPS or (not category and debit.account == credit.account is not None)
+    return is_shop and bool(bought and day and day - _LONGEST_WAIT <= bought <= day)
 
 
 def relink_after(tx: Transaction, owner_id: int, days: set[date | None]) -> None:

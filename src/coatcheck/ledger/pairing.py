@@ -41,7 +41,8 @@ class Claim:
         record, account = report.record, report.reading.account
         is_plain = (
             account
-            and (payment.direction == "out" or (payment.direction == "in" and payment.party))
+            and payment.direction != "own"
+            and (payment.party or (payment.direction == "out" and report.reading.balance))
             and not (payment.other_account or record.is_statement)
         )
         reference = reference_key(payment.reference or "")
@@ -118,6 +119,7 @@ def _differ_in_digits(first: str | None, second: str | None) -> bool:
 _MOMENTS = 10 * 60
 # One sender can repeat a mandate's number as the reference of each day's instalment.
 _SAME_SENDER_SECONDS = 20 * 60 * 60
+_LATE_ECHO = 60 * 60
 _LEAST_SENDER_LETTERS = 4
 
 
@@ -137,7 +139,7 @@ def may_pair(first: Claim, second: Claim) -> bool:
             return True
         is_same_way = first.payment.direction == second.payment.direction != "own"
         if is_same_way and differ_in_reference(first, second):
-            return False
+            return share_balance(first, second)
     if first.plain_at is None or second.plain_at is None or _pays_self(first, second):
         return True
     return abs(first.plain_at - second.plain_at) <= _MOMENTS
@@ -162,12 +164,23 @@ def contradict(first: Claim, second: Claim) -> bool:
         return False
     if share_reference(first, second):
         return same_origin(first, second) and differ_in_balance(first, second)
+    if not same_origin(first, second) and _are_one_by_other_numbers(first, second):
+        return False
     return (
         differ_in_reference(first, second)
         or differ_in_account(first, second)
         or differ_in_bank(first, second)
         or (same_origin(first, second) and not _repeats(first, second))
     )
+
+
+def _are_one_by_other_numbers(first: Claim, second: Claim) -> bool:
+    """A message names the card and the statement its account. A lender names the loan."""
+    balance = first.report.reading.balance
+    if balance and balance.amount and share_balance(first, second):
+        return not differ_in_bank(first, second)
+    is_receipt = _is_partys_receipt(first, second) or _is_partys_receipt(second, first)
+    return is_receipt and not differ_in_reference(first, second)
 
 
 def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
@@ -188,8 +201,18 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
     if has_statement:
         return _as_statement_line(first, second, days, alike=alike)
     close = seconds is not None and seconds <= _MOMENTS
-    fits = close and alike and not differ_in_balance(first, second)
-    return Evidence.SAME_MOMENT if fits else Evidence.NONE
+    if close and alike and not differ_in_balance(first, second):
+        return Evidence.SAME_MOMENT
+    is_echo = _is_apps_echo(first, second) or _is_apps_echo(second, first)
+    return Evidence.SAME_DAY if is_echo and (seconds or 0) <= _LATE_ECHO else Evidence.NONE
+
+
+def _is_apps_echo(echo: Claim, other: Claim) -> bool:
+    """An app that holds no money of its own tells of a bank's payment to the very same party."""
+    reading, parties = echo.report.reading, (echo.payment.party, other.payment.party)
+    is_bare = reading.bank in wallet_names() and not (reading.account or reading.balance)
+    keys = {party_key(party) for party in parties if party}
+    return is_bare and bool(other.account) and all(parties) and len(keys) == 1
 
 
 def _by_nearness(seconds: int | None, days: int) -> Evidence:
@@ -223,6 +246,8 @@ def _as_transfer(first: Claim, second: Claim, days: int | None) -> Evidence:
         return Evidence.NONE
     if days <= 1 and (names_account_of(first, second) or names_account_of(second, first)):
         return Evidence.SAME_MOMENT
+    if _are_bare_ends(first, second):
+        return Evidence.SAME_MOMENT
     if days <= 1 and (_tops_up(first, second) or _tops_up(second, first)):
         return _by_nearness(seconds_apart(first, second), days)
     return _as_card_bill(first, second)
@@ -234,6 +259,14 @@ def _pays_self(first: Claim, second: Claim) -> bool:
     if not (one.party and other.party and one.sign * other.sign < 0 and not one.is_refund):
         return False
     return differ_in_account(first, second) and party_key(one.party) == party_key(other.party)
+
+
+def _are_bare_ends(first: Claim, second: Claim) -> bool:
+    """One account falls and another rises by the same sum at once, and neither names anyone."""
+    one, other, seconds = first.payment, second.payment, seconds_apart(first, second)
+    if one.party or other.party or one.category or other.category or one.sign * other.sign >= 0:
+        return False
+    return differ_in_account(first, second) and seconds is not None and seconds <= _MOMENTS
 
 
 def _tops_up(debit: Claim, credit: Claim) -> bool:
@@ -301,13 +334,13 @@ def _repeats(first: Claim, second: Claim) -> bool:
 
 
 def _is_partys_receipt(receipt: Claim, other: Claim) -> bool:
-    """From the very shop or biller that the other report names, and about no account of its own."""
+    """From the very shop or biller that the other report names, and about no money kept with it."""
+    if receipt.account and (receipt.payment.party or receipt.report.reading.balance):
+        return False
     sender = receipt.report.record.origin.replace(" ", "")
     party = party_key(other.payment.party or "").replace(" ", "")
     shorter, longer = sorted((sender, party), key=len)
-    return (
-        len(shorter) >= _LEAST_SENDER_LETTERS and longer.startswith(shorter) and not receipt.account
-    )
+    return len(shorter) >= _LEAST_SENDER_LETTERS and longer.startswith(shorter)
 
 
 def _differ(first: str | None, second: str | None) -> bool:

@@ -40,6 +40,7 @@ _PIECES = r"""
 _PIECE = regex.compile(_PIECES.format(number=NUMBER, word=WORD), regex.VERBOSE)
 _ASCII_PIECE = re.compile(_PIECES.format(number=NUMBER, word=ASCII_WORD), re.VERBOSE)
 _BARE_NUMBER = re.compile(r"[\d .,']+")
+_SECONDS = re.compile(r"\d:\d\d:(?!00)\d\d(?![\d:])")
 _SIGN = re.compile(r"(?<![\w)*-])[-+−]$")
 
 _Piece = tuple[str, Decimal | None]
@@ -60,6 +61,8 @@ class Skeleton:
     figures: tuple[Decimal, ...]
     """Each number that could be money, with its minus."""
     checksum: int
+    is_timed: bool = False
+    """It gives its time to the second, which two payments do not share."""
 
     @property
     def is_foreign(self) -> bool:
@@ -98,7 +101,8 @@ def skeleton_of(text: str, findings: Sequence[Finding]) -> Skeleton:
     for place in _places_of_verbs(words):
         if " " not in words[place]:
             words[place] = words[place].removeprefix(_LOUD)
-    return Skeleton(tuple(words), tuple(figures), zlib.crc32(text.encode(errors="replace")))
+    checksum = zlib.crc32(text.encode(errors="replace"))
+    return Skeleton(tuple(words), tuple(figures), checksum, _SECONDS.search(text) is not None)
 
 
 def wordings_of(outlines: Sequence[Skeleton]) -> list[Wording]:

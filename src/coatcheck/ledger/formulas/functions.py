@@ -180,6 +180,11 @@ def balance(query: Query, arguments: Arguments) -> Lookup:
             query.warnings.append(
                 f"The balance of {account.name} is stale: it is from {standing.as_of}."
             )
+        if later := account.moved_since(standing, which.until):
+            query.warnings.append(
+                f"Since its last stated balance, entries have moved {account.name} by "
+                f"{show(as_quantity(later, account.currency))}."
+            )
     entries = decode_entries(query.book.rows.of_messages([standing.row_id for _, standing in held]))
     # A stated balance is the bank's own figure, so only what came after it could change it.
     query.which = replace(which, since=held[-1][1].as_of)

@@ -80,7 +80,7 @@ class Query:
         return assurance_of(self.book, self.which, total.currencies[0]) if total.entries else None
 
     def in_words(self, assurance: Assurance, total: Total) -> str:
-        whole = "it" if len(total.currencies) == 1 else f"the {total.currencies[0]}"
+        whole = "the sum" if len(total.currencies) == 1 else f"the {total.currencies[0]}"
         said = (
             f"The banks' own balances confirm {assurance.confirmed_share}% of {whole} "
             f"({assurance.verified:,} of {counted(total.entries, 'entry')})."

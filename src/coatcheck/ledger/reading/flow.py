@@ -39,6 +39,11 @@ def kind_of(
     return "receipt" if message.has(Cue.ACKNOWLEDGED, Cue.BILL, Cue.SERVICE) else None
 
 
+def pays_card(message: CuedText) -> bool:
+    """Of an own transfer: the card is paid, and is not what fills a wallet."""
+    return _is_card_bill(message, "in") and not message.has(Cue.TOP_UP)
+
+
 def _is_billers_receipt(message: CuedText, moved: Sum) -> bool:
     """In "payment received for your bill" it is the writer who received, and the reader paid."""
     if moved.sign or message.has(Cue.INCOMING, Cue.EARNINGS, Cue.REWARD):

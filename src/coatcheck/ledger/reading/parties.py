@@ -126,7 +126,7 @@ def accounts_of(
     named = {
         place: digits
         for place in message.places("account", "card")
-        if (digits := _last_digits(message.value_at(place)))
+        if (digits := _last_digits(message.value_at(place))) and not _is_reference(message, place)
     }
     far = [place for place in named if _is_far(message, place, direction)]
     near = [place for place in named if place not in far]
@@ -140,6 +140,14 @@ def accounts_of(
     own = named[near[0]]
     other = next((named[place] for place in far if direction and named[place] != own), None)
     return own, _instrument(message, kind), other
+
+
+def _is_reference(message: CuedText, place: int) -> bool:
+    """One long reference in ten passes a card's checksum."""
+    is_whole = len(message.value_at(place)) > _SHORTEST_UNLABELLED
+    return (
+        is_whole and message.value_at(place).isdigit() and message.follows(place, Cue.REFERENCE, 2)
+    )
 
 
 def _instrument(message: CuedText, slot: str | None) -> Instrument | None:

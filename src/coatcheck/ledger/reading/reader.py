@@ -15,7 +15,7 @@ from coatcheck.ledger.reading.facts import (
     Reading,
     Topic,
 )
-from coatcheck.ledger.reading.flow import flow_of, kind_of
+from coatcheck.ledger.reading.flow import flow_of, kind_of, pays_card
 from coatcheck.ledger.reading.outcome import (
     is_code,
     is_contradicted,
@@ -82,6 +82,8 @@ def read_message(
     if payment:
         category = category_by_words(payment, message.tokens)
         payment = replace(payment, other_account=other, category=category)
+        if payment.direction == "own" and instrument == "credit card" and pays_card(message):
+            payment = replace(payment, way="in")
     return Reading(
         Topic.CHAT if is_chat else _topic(verdict),
         payment,
@@ -181,6 +183,8 @@ def _balance(message: CuedText, sums: Sums, bank: Bank | None, verdict: _Verdict
     """What a credit card has "available" is a limit. Of several balances, the first counts."""
     if verdict in (NonPayment.PENSION, Doubt.SENDER):
         return None
+    if message.has(Cue.SERVICE) and message.has(Cue.EXPIRY) and not message.has_masked_account:
+        return None  # It is the airtime's: money in a bank does not expire.
     if sums.balances:
         held = sums.balances[0]
         is_limit = message.has(Cue.CREDIT_CARD) and not message.holds("account")

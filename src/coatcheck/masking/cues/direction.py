@@ -90,7 +90,7 @@ def is_refund(message: CuedText, verbs: Sequence[Hit], place: int) -> bool:
         return verbs[0].label is Cue.MOVED and sign >= 0
     # After the amount, it is the payer's remark on a debit, or a promise.
     is_later = message.sentence_of(refunds[0].first) > message.sentence_of(place)
-    return sign >= 0 and not (is_later and message.has(Cue.OUTGOING, Cue.FUTURE))
+    return sign > 0 or not (sign or (is_later and message.has(Cue.OUTGOING, Cue.FUTURE)))
 
 
 def _sides(message: CuedText, sentence: int) -> list[Hit]:

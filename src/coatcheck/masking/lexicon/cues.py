@@ -59,6 +59,7 @@ class Cue(FastEnum):
     """Takes in money that the owner cannot spend."""
     SERVICE: ClassVar[Self]
     """What a payee confirms: a recharge, an order, a fund's units."""
+    EXPIRY: ClassVar[Self]
     PENALTY: ClassVar[Self]
     """A charge for a payment that failed."""
     OWN: ClassVar[Self]

@@ -234,6 +234,7 @@ own: |
   transfer|moved|saved to|into your? ~ savings .. from ~ checking|current, saved to|into|in your ~ savings, autosave, bank to wallet, wallet to bank
   from ~ ~ wallet to your ~ a/c|account|bank, you|you've added|deposited <amount> to|into your .. with|using|via|from ~ $card, forex|prepaid|travel $card ~ $filled .. from
   ^moved|transferred <amount> to savings
+  pay|repay|repaid|clear .. .. overdraft|fuliza, overdraft|fuliza repayment
 card_bill: |
   $card $bill .. .. paid|settled|cleared|received|$payment, credit $card bill? $payment, cc $payment|billpay|bill, creditcard $payment
   towards|against your? .. credit? $card, $sent|$payment|moved|applied .. .. to|into your .. credit $card
@@ -351,6 +352,7 @@ closed: |
 pension_fund: |
   pf|epf|epfo|nps|nssf|cpf|provident|pension|superannuation .. contribution, contribution .. pf|epf|epfo|nps|nssf|cpf|provident|uan|pran, passbook balance
 service: recharge, recharged, folio, units, order, booking, ticket, consumer, premium, sip
+expiry: expiry, expires, validity, valid till|until|upto|for
 debit_card: debit|atm|check card, dc, mada
 points: points|pts|miles|coins received|earned|credited|added|balance? <amount>, <amount> reward|bonus|loyalty? points|pts|miles|coins
 debt: outstanding, o s, total|current|card outstanding balance|bal|amount|amt?, you owe, balance owed|owing
