@@ -97,3 +97,18 @@ def test_a_non_payment_is_named_and_gives_no_entry_doubt_or_account(ledger, text
     ledger.add(("it", "LOTUSB", WHEN, text))
     assert (ledger.entries(), ledger.unread(), ledger.accounts()) == ({}, [], {})
     assert ledger.check().non_payments == {name: 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "moved"),
+    [
+        ("Oplata po karte *4419 na summu 712 rub. 05 kop. v BEREZKA", ("out", "712.05")),
+        ("Kredit Lotus Bank: *3075 oplata 640.00 RUB BEREZKA ost. 9044.61 RUB", ("out", "640.00")),
+        ("Lotus-Kredit: Pokupka 640.00 RUB. Karta *1123. Ost 2094.10 RUB", ("out", "640.00")),
+        ("Thank you for paying Rs.2,615.00 to your Lotus card XX1907", ("own", "2615.00")),
+        ("Просрочен платеж 5600 руб. Начисляются пени", None),
+    ],
+)
+def test_spelt_cents_a_banks_name_and_arrears(ledger, text, moved):
+    ledger.add(("one", "LOTUSB", "2026-10-05T10:00", text))
+    assert [(e.direction, e.amount) for e in ledger.entries().values()] == [moved] * bool(moved)

@@ -158,7 +158,8 @@ def _lacks_its_amount(message: CuedText, verbs: Sequence[Hit]) -> bool:
         return bool(verbs) or message.has(*NOUNS)
     is_record = message.has(*NOUNS) or message.holds("refid")
     is_news = bool(verbs) or (is_record and message.holds("number"))
-    is_news |= message.has_masked_account and message.has(*NOUNS) and message.has(Cue.DONE)
+    if message.has_masked_account and message.has(*NOUNS):
+        is_news |= message.has(Cue.DONE) or message.holds("refid")
     if verbs and message.has(Cue.CARD_BILL):
         return True  # What was owed may be what was paid.
     if message.has(Cue.TALLY) or (message.has(Cue.OWED, Cue.OFFER) and not message.holds("number")):

@@ -20,6 +20,7 @@ class Said(NamedTuple):
 
 
 _ZEROS: Final = str.maketrans("123456789", "0" * 9)
+_LONGEST_HEADING: Final = 30
 _WAYS: Final[dict[Cue, Way]] = {
     Cue.WENT_OUT: "out",
     Cue.OUTGOING: "out",
@@ -42,6 +43,8 @@ def direction_of(message: CuedText, verbs: Sequence[Hit], place: int) -> Said | 
     if sign and not along:
         return Said("in" if sign > 0 else "out", is_clear=True)
     nouns = message.hits(Cue.OUTGOING, Cue.INCOMING)
+    # In "Kredit Ural Bank: purchase", the first is a part of the writer's name.
+    nouns = [noun for noun in nouns if not _is_in_a_name(message, noun)] or nouns
     sides = _sides(message, sentence)
     if verbs and sides:
         # A noun after "transferred from your account" is only the payer's remark.
@@ -91,6 +94,13 @@ def is_refund(message: CuedText, verbs: Sequence[Hit], place: int) -> bool:
     # After the amount, it is the payer's remark on a debit, or a promise.
     is_later = message.sentence_of(refunds[0].first) > message.sentence_of(place)
     return sign > 0 or not (sign or (is_later and message.has(Cue.OUTGOING, Cue.FUTURE)))
+
+
+def _is_in_a_name(message: CuedText, noun: Hit) -> bool:
+    start, end = message.tokens[noun.first].start, message.tokens[noun.last].end
+    heading, colon, _ = message.text[:_LONGEST_HEADING].partition(":")
+    is_joined = heading[start - 1 : start] == "-" or "bank" in heading[end:].casefold()
+    return bool(colon) and end <= len(heading) and is_joined
 
 
 def _sides(message: CuedText, sentence: int) -> list[Hit]:

@@ -15,6 +15,7 @@ from coatcheck.masking.recognizers.base import Recognizer, leading_up_to
 
 _DIGITS = re.compile(r"\d*")
 _CENTS = re.compile(r"[.,]\d\d\Z")
+_SPELT_CENTS = re.compile(r"(?i)\.? (?:and )?(\d\d?) ?(?:коп|kop|тиын|tiyin|pais[ae]|cents?\b)")
 _MONTH_AND_YEAR = re.compile(r"([-/.])\d\d?\1\d\d")
 _NAMED_MONTH = re.compile(r"(?i)-?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?![a-z])")
 
@@ -54,6 +55,8 @@ def _describe(scan: Scan, free: str, amounts: list[tuple[Numeral, str]]) -> Iter
         role = role_of(scan, start, end, previous_end)
         previous_end = end
         value = None if _runs_into_a_date(scan, free, figure) else _value(figure, currency)
+        if value is not None and figure.after and (cents := _SPELT_CENTS.match(scan.text, end)):
+            value += Decimal(cents[1]) / 100
         sign = figure.sign
         yield Finding(
             figure.start,

@@ -25,7 +25,7 @@ future: biće, bit će, ще бъде, va fi, urmează, fogjuk, θα, tiks
 due: |
   dospeva, dospijeva, dospeć*, podsećamo, podsjećamo, падеж, напомняме, scaden*, vă|îți reamintim, esedékes*, határid*, emlékeztet*, λήγει, primename
   минимална вноска, платим* до, plata minimă, minimalna uplata
-offer: popust*, ponud*, отстъпк*, reducere, ofertă, kedvezmény*, ajánlat*, προσφορά, έκπτωση, nuolaid*, atlaide
+offer: popust*, ponud*, отстъпк*, reducere, ofertă, kedvezmény*, ajánlat*, προσφορά, έκπτωση, nuolaid*, atlaide, preaprobat*
 code: jednokratn*, lozinka, парола, codul, cod de, jelszó*, biztonsági|megerősítő kód*, κωδικός, kodas, kods
 refund: povraćaj, povrat, rambursare, visszatérítés, επιστροφή, grąžinimas, atmaksa, tagastus
 card: kartic*, карта, cardul, kártya*, kártyá*, κάρτα, kortel*, kaart

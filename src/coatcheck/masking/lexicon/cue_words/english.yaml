@@ -250,6 +250,7 @@ card_bill: |
   deposited to|into|in your ~ credit|covered $card
   autopay|autodebit|debit .. for|of your ~ ~ credit $card
   <amount> received for|on your? ~ credit $card
+  paying <amount> to|towards your ~ $card, received your .. $payment for $card ending
 credit_card: |
   credit card, creditcard, cc, cr card, cardmember, sbi card, bobcard, onecard, available|avl|avail credit? limit|lmt
   covered card
