@@ -15,8 +15,8 @@ from statistics import mean, median
 
 from coatcheck.admin.services import Services
 from coatcheck.formats.documents.model import Details
-from coatcheck.gateway.search import search_documents
 from coatcheck.ingest.documents import ingest_text
+from coatcheck.retrieval.matches import search_documents
 from coatcheck.retrieval.queries.sources import Scoping
 from coatcheck.settings import Settings
 

@@ -3,9 +3,9 @@
 import pytest
 
 from coatcheck.formats.documents.model import Details
-from coatcheck.gateway.search import search
 from coatcheck.ingest.documents import ingest_text
 from coatcheck.retrieval.embedders import fetch_embedder, fetch_reranker
+from coatcheck.retrieval.matches import search
 from coatcheck.retrieval.queries import vectors
 from coatcheck.retrieval.queries.filters import CHUNKS
 

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -129,9 +128,9 @@ def test_text_that_was_never_masked_cannot_be_serialised(tree):
 def test_a_request_whose_record_was_not_committed_is_not_sent(open_services, provider):
     services = open_services(openai_base_url=provider.url)
     who = services.caller("me", "test").attribution("ask")
-    outgoing = Outgoing(upstream_for_asking(services.settings), "/", fields(), "default", Counter())
+    outgoing = Outgoing(upstream_for_asking(services.settings), "/", fields())
     with suppress(InterruptedError), services.store.writing() as tx:
-        cleared = clear(tx, who, outgoing)
+        cleared = clear(tx, who, outgoing, "default")
         raise InterruptedError
 
     with pytest.raises(StoreError, match="not on disk"):

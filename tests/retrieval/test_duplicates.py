@@ -1,7 +1,7 @@
 import pytest
 
-from coatcheck.gateway.search import search
 from coatcheck.ingest.imports import post_messages
+from coatcheck.retrieval.matches import search
 
 TEA = {
     "text": "Paid Rs 20 to Chai Point",

@@ -10,7 +10,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, insert, select, text
 
-from coatcheck.gateway.search import search
+from coatcheck.retrieval.matches import search
 from coatcheck.storage import database
 from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile
 from coatcheck.storage.keyring import open_keyring

@@ -48,6 +48,7 @@ class Services:
         _ = self.finder.routing, self.finder.search, self.ledgers.analyser, self.tokens.count
         for name in (None, *self.settings.policies):
             _ = self.gateway(name).scanner.detector
+        self.egress.new_client("")
         load_word_lists()
 
     def scanner(self, policy: str | None = None) -> Scanner:

@@ -67,6 +67,7 @@ def main() -> None:
     # Must be set before the libraries that read them are imported.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ["PYTHONSAFEPATH"] = "1"  # Workers must import nothing from the current folder.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may lack a message's script.
     coatcheck()

@@ -1,5 +1,6 @@
 """import, search, delete and reindex."""
 
+import gc
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -22,10 +23,10 @@ from coatcheck.prompts.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.formats.documents.model import Priority
-    from coatcheck.gateway.search import Match
     from coatcheck.ingest.imports import TakeAs
     from coatcheck.ingest.report import ImportReport, TakenFile
     from coatcheck.retrieval.documents.catalogue import ChunkMatch
+    from coatcheck.retrieval.matches import Match
 
 _MOST_SHOWN_PROBLEMS = 20
 _MOST_SHOWN_FILES = 20
@@ -64,7 +65,6 @@ def import_(
     """Import messages, bank statements, contacts or documents."""
     from coatcheck.formats.documents.model import Details, read_time
     from coatcheck.ingest.imports import import_files
-    from coatcheck.ingest.workers import collecting_rarely
 
     details = Details(
         *(invocation.project, invocation.doc_type, invocation.audience, version),
@@ -75,7 +75,8 @@ def import_(
         priority=priority,
     )
     services, caller = invocation.services, invocation.caller
-    with progress_bar() as progress, collecting_rarely():
+    gc.set_threshold(100_000)  # An import makes millions of objects and few cycles.
+    with progress_bar() as progress:
         report = import_files(
             services.intake(),
             caller,
@@ -143,9 +144,9 @@ def search(
     as_json: bool,
 ) -> None:
     """Search your messages and documents, on this machine alone."""
-    from coatcheck.gateway import search as searching
+    from coatcheck.retrieval import matches
 
-    result = searching.search(
+    result = matches.search(
         invocation.services.finder,
         invocation.caller,
         query,
@@ -189,7 +190,7 @@ def reindex(invocation: Invocation) -> None:
 
 def print_matches(matches: Sequence["Match | ChunkMatch"]) -> None:
     """Numbered as they were given, with a table for messages and one for chunks."""
-    from coatcheck.gateway.search import Match
+    from coatcheck.retrieval.matches import Match
 
     numbered = list(enumerate(matches, start=1))
     if messages := [(number, m) for number, m in numbered if isinstance(m, Match)]:

@@ -3,71 +3,24 @@
 import codecs
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.rows import MAX_RECORD_LENGTH, MAX_TEXT_LENGTH, BadRow
 from coatcheck.formats.sources import byte_chunks, first_bytes, refuse_unreadable_kind
 
-# A general detector has too little to go on in a few accented letters, and turns "£" into "Ł".
-# So a Latin code page is judged by whether it spells one language. The first wins a tie.
-_WESTERN = ("àâçéèêëîïôùûœ", "äöüßé", "áéíóúñü", "áàâãçéêíóôõú", "àèéìòù", "åäöæøé")
-_CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áéíóöőúüű", "ăâîşţ", "čćđšž")
-_ALPHABETS = {
-    "cp1252": _WESTERN,
-    "cp1250": _CENTRAL,
-    "cp1254": ("çğıİöşü",),
-    "mac_roman": _WESTERN,
-    "cp850": _WESTERN,
-}
-_SIGNS = "€£¥¢°ºª§©®™«»‘’“”–—…•·×¿¡\xa0"
-_OTHER_SCRIPTS = [
-    *("cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"),
-    *("cp932", "gb18030", "cp949", "cp950"),
-]
-_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
-_WHOLE_WORD = 3
-# Neither a sign nor a capital with an accent belongs between two small letters.
-_INSIDE_WORD = re.compile(r"(?<=[a-z])[^\x00-\x7f’–—…\xa0](?=[a-z])")
-
-
-def guess_code_page(sample: bytes) -> str:
-    runs = [len(run) for run in _HIGH_BYTES.findall(sample)]
-    in_whole_words = sum(length for length in runs if length >= _WHOLE_WORD)
-    if in_whole_words * 2 > sum(runs):
-        best = from_bytes(sample, cp_isolation=_OTHER_SCRIPTS).best()
-        if best is not None:
-            return best.encoding
-    return max(_ALPHABETS, key=lambda code_page: _fit(sample, code_page))
-
-
-def _fit(sample: bytes, code_page: str) -> int:
-    text = sample.decode(code_page, "replace")
-    misplaced = sum(not character.islower() for character in _INSIDE_WORD.findall(text))
-    foreign = Counter(character for character in text if not character.isascii())
-    spelled = max(
-        sum(foreign[character] for character in {*letters, *letters.upper(), *_SIGNS})
-        for letters in _ALPHABETS[code_page]
-    )
-    return spelled - misplaced
-
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,40}encoding=["']([\w-]{1,20})["']""")
-_DECLARABLE = re.compile(r"(?i)iso-8859-(?:[2-9]|1[3-6])|windows-125[0-8]|shift_jis|gbk|big5")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_MAX_CONTROL_SHARE = 0.03
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_SAMPLE_BYTES = 32 * 1024
+_SAMPLE_BYTES = 200_000
+# Those that phones, banks and spreadsheets write.
+_ENCODINGS = """
+    utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be ascii
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 koi8-r
+    iso8859-2 iso8859-5 iso8859-7 iso8859-13 iso8859-15 mac-roman cp932 gb18030 cp949 big5
+""".split()
+# chardet goes by letters, and takes the pounds and euros of a plain statement for Thai.
+_POUNDS_OR_YEN = re.compile(rb"(?<![\x80-\xff])[\xa3\xa5]-?\d")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf].\xed[\xb0-\xbf].", re.DOTALL)
 _MEND_UTF8 = "coatcheck.mend_utf8"
 
@@ -77,9 +30,7 @@ class TextFile:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
-        head = first_bytes(stream)
-        refuse_unreadable_kind(head)
-        self._encoding = _wide_encoding(head) or _narrow_encoding(stream, head)
+        self._encoding = _encoding_of(stream)
         self.head = next(self.chunks(), "")
         """The start of the text, enough to tell its format by."""
 
@@ -113,53 +64,39 @@ def decode_text(data: bytes) -> str:
     return "".join(TextFile(io.BytesIO(data)).chunks())
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each Latin character.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 8 < len(head) or min(even, odd) * 10 >= max(even, odd):
-        return None
-    encoding = "utf-16-le" if odd > even else "utf-16-be"
-    return None if _is_binary(head.decode(encoding, "replace")) else encoding
-
-
-def _narrow_encoding(stream: IO[bytes], head: bytes) -> str:
-    if _is_binary(head.decode("latin-1")):
+def _encoding_of(stream: IO[bytes]) -> str:
+    head = first_bytes(stream)
+    refuse_unreadable_kind(head)
+    sample = head if b"\0" in head.rstrip(b"\0") else _telling_lines(stream)
+    # One stray byte would make chardet garble all the UTF-8 around it.
+    sound = _SURROGATE_PAIR.sub("€".encode(), sample).decode("utf-8", "ignore").encode()
+    if b"\0" not in sample and _beyond_ascii(sound) * 2 >= _beyond_ascii(sample):
+        return "utf-8"
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    if found is None:
         raise InvalidInput(
             "This is binary data, not text: perhaps an encrypted export. "
             "Export again without a password, as XML, JSON or CSV."
         )
-    sample = b"" if head.startswith(codecs.BOM_UTF8) else _legacy_sample(stream)
-    if not sample:
-        return "utf-8"
-    declared = _DECLARED.match(head)
-    if declared and _DECLARABLE.fullmatch(name := declared[1].decode()):
-        return name
-    return guess_code_page(sample)
+    if found.startswith(("ascii", "utf")):
+        return found.replace("ascii", "utf-8")
+    is_western = _POUNDS_OR_YEN.search(sample) or not _beyond_ascii(sample.replace(b"\x80", b""))
+    return "cp1252" if is_western else found
 
 
-def _is_binary(text: str) -> bool:
-    return len(_CONTROL.findall(text)) > max(2, len(text) * _MAX_CONTROL_SHARE)
-
-
-def _legacy_sample(stream: IO[bytes]) -> bytes:
-    """Lines from all over the file that are not UTF-8; none if most of its text is."""
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    sample = bytearray()
-    sound = stray = 0
+def _telling_lines(stream: IO[bytes]) -> bytes:
+    """Those beyond ASCII, which may begin far into a file."""
+    sample = b""
     for chunk in byte_chunks(stream):
-        text = decoder.decode(_SURROGATE_PAIR.sub("\ufffd".encode(), chunk))
-        if text.isascii():
-            continue
-        strays = len(_STRAY_BYTE.findall(text))
-        stray += strays
-        sound += len(text) - len(text.encode("ascii", "ignore")) - strays
-        if strays and len(sample) < _SAMPLE_BYTES:
-            sample += b"\n".join(line for line in chunk.splitlines() if not line.isascii()) + b"\n"
-    # Legacy text forms a UTF-8 sequence by chance now and then, but not as often as it fails to.
-    return bytes(sample) if stray > sound else b""
+        if not chunk.isascii():
+            sample += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+            if len(sample) > _SAMPLE_BYTES:
+                break
+    return sample
+
+
+def _beyond_ascii(data: bytes) -> int:
+    return len(data.translate(None, bytes(range(128))))
 
 
 def _mend_utf8(error: UnicodeError) -> tuple[str, int]:

@@ -2,8 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, count, pairwise, takewhile
+from typing import Any
+
+import ijson
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.decoding import TextFile
@@ -18,88 +22,79 @@ from coatcheck.formats.rows import (
 )
 
 # Not strict: people paste line breaks and tabs into strings.
-DECODER = json.JSONDecoder(strict=False)
+_DECODER = json.JSONDecoder(strict=False)
+_LAST_COMMA = re.compile(r",(?=\s*\][\s\]}]*\Z)")
+_MOST_DEPTH = 100
 
-_BLANK = re.compile(r"(?:\s+|//[^\n]*(?:\n|\Z))*+")
-_LONGEST_TOKEN = len(r"\ud83d\ude00")
+_Event = tuple[str, Any]
 
 
 class BrokenJson(Exception):
-    def __init__(self, line: int, cause: str, *, cut_short: bool = False) -> None:
-        super().__init__(cause)
-        self.line = line
-        self.cut_short = cut_short
+    """With no cause, it is cut short."""
 
 
-class JsonScanner:
-    def __init__(self, chunks: Iterator[str]) -> None:
-        self._chunks = chunks
-        self._buffer = ""
-        self._position = 0
+class _Events:
+    """ijson's events. It is fed a line at a time, since it does not say where it is."""
+
+    def __init__(self, chunks: Iterable[str]) -> None:
         self.line = 1
+        self.unsaid = 0
+        """The characters read since the last record."""
+        self._events = self._parse(chunks)
 
-    def peek(self) -> str:
-        """The next character that is not white space or a comment; "" at the end."""
-        while True:
-            blank = _BLANK.match(self._buffer, self._position)
-            end = blank.end() if blank else self._position
-            if end + 1 < len(self._buffer) or not self._read_more():
-                self._advance(end)
-                return self._buffer[end : end + 1]
+    def __iter__(self) -> Iterator[_Event]:
+        return self._events
 
-    def take(self, character: str) -> bool:
-        found = self.peek() == character
-        if found:
-            self._advance(self._position + 1)
-        return found
+    def value(self, event: _Event, depth: int = 0) -> object:
+        """All of the value that begins with this event."""
+        kind, value = event
+        if kind not in ("start_map", "start_array"):
+            return value
+        if depth > _MOST_DEPTH:
+            raise BrokenJson("it is nested too deeply")
+        inside = takewhile(lambda event: not event[0].startswith("end_"), self._events)
+        if kind == "start_array":
+            return [self.value(item, depth + 1) for item in inside]
+        return {key: self.value(next(self._events), depth + 1) for _, key in inside}
 
-    def expect(self, character: str) -> None:
-        if not self.take(character):
-            raise BrokenJson(self.line, f"expecting '{character}'", cut_short=not self.peek())
+    def _parse(self, chunks: Iterable[str]) -> Iterator[_Event]:
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, allow_comments=True, multiple_values=True)
+        is_whole = False
+        try:
+            for line, is_ended in _lines(chunks):
+                self.unsaid += len(line)
+                if self.unsaid > MAX_RECORD_LENGTH:
+                    raise BrokenJson(f"a record is larger than {MAX_RECORD_LENGTH >> 20} MB")
+                parser.send(line.encode())
+                yield from events
+                events.clear()
+                self.line += is_ended
+            is_whole = True
+            parser.close()
+        except (ijson.JSONError, ValueError):  # Its own message quotes the text.
+            yield from events
+            raise BrokenJson("" if is_whole else "it is not valid JSON") from None
+        finally:
+            with suppress(ijson.JSONError):
+                parser.close()
+        yield from events
 
-    def value(self) -> object:
-        self.peek()
-        while True:
-            try:
-                value, end = DECODER.raw_decode(self._buffer, self._position)
-            except json.JSONDecodeError as error:
-                ran_out = error.msg.startswith("Unterminated") or error.pos + _LONGEST_TOKEN >= len(
-                    self._buffer
-                )
-                if not (ran_out and self._read_more()):
-                    raise self._broken(error, ran_out) from None
-            except (RecursionError, ValueError):
-                raise BrokenJson(self.line, "nested too deeply, or a number is too long") from None
-            else:
-                # A number at the buffer's end may go on in the next chunk.
-                if end + _LONGEST_TOKEN < len(self._buffer) or not self._read_more():
-                    self._advance(end)
-                    return value
 
-    def _broken(self, error: json.JSONDecodeError, ran_out: bool) -> BrokenJson:
-        line = self.line + self._buffer.count("\n", self._position, error.pos)
-        is_closed = self._buffer[error.pos :].rstrip().endswith(("]", "}"))
-        cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        return BrokenJson(line, cause, cut_short=ran_out and not is_closed)
-
-    def _advance(self, end: int) -> None:
-        self.line += self._buffer.count("\n", self._position, end)
-        self._position = end
-
-    def _read_more(self) -> bool:
-        """At least doubles what is held, so that a long value is parsed only a few times."""
-        held = len(self._buffer) - self._position
-        if held > MAX_RECORD_LENGTH:
-            raise BrokenJson(self.line, f"a record is larger than {MAX_RECORD_LENGTH >> 20} MB")
-        pieces, added = [self._buffer[self._position :]], 0
-        for chunk in self._chunks:
-            pieces.append(chunk)
-            added += len(chunk)
-            if added > held or held + added > MAX_RECORD_LENGTH:
-                break
-        if added:
-            self._buffer, self._position = "".join(pieces), 0
-        return added > 0
+def _lines(chunks: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """With what people paste into strings made valid, and whether each ends its line."""
+    is_in_string, carried = False, ""
+    for chunk, following in pairwise(chain(filter(None, chunks), [""])):
+        whole = (carried + chunk).replace("\t", " ")
+        kept = whole.rstrip("\\") if following else _LAST_COMMA.sub("", whole.rstrip("\x1a\0"))
+        carried, lines = whole[len(kept) :], kept.split("\n")
+        for number, line in enumerate(lines, start=1):
+            quotes = line.count('"') - line.replace("\\\\", "").count('\\"')
+            is_in_string ^= quotes % 2 == 1
+            if number < len(lines):
+                yield line + ("\\n" if is_in_string else "\n"), True
+            elif line:
+                yield line, False
 
 
 # A message can begin with a bracket too: "[2025-11-15] Rs 500 paid".
@@ -143,7 +138,7 @@ def _is_json_lines(head: str) -> bool:
 
 def _decoded(line: str) -> object:
     try:
-        return DECODER.decode(line.strip().removesuffix(","))
+        return _DECODER.decode(line.strip().removesuffix(","))
     except (ValueError, RecursionError):
         return BrokenJson
 
@@ -188,61 +183,55 @@ def _line_records(text: TextFile) -> Iterator[Fields | SkippedRow]:
 
 
 def _document_records(text: TextFile) -> Iterator[Fields | SkippedRow]:
-    scanner = JsonScanner(text.chunks())
-    numbers = count(1)
+    events, numbers = _Events(text.chunks()), count(1)
     try:
-        if scanner.peek() == '"':  # react-native-get-sms-android gives its list as a string
-            scanner = JsonScanner(iter([str(scanner.value())]))
-        while scanner.peek():
-            for line, fields in _walk(scanner, depth=0):
+        if text.head.lstrip().startswith('"'):  # react-native-get-sms-android gives a string.
+            events = _Events([str(next(iter(events))[1])])
+        for event in events:
+            for line, fields in _walk(events, event[0], depth=0):
+                events.unsaid = 0
                 yield Fields(f"message {next(numbers)} (line {line})", fields)
-            scanner.take(",")
     except BrokenJson as error:
         if next(numbers) == 1:
-            cause = "it is cut short" if error.cut_short else error
             raise InvalidInput(
-                f"The JSON is broken at line {error.line}: {cause}. Mend it, or export it again."
+                f"The JSON is broken at line {events.line}: {str(error) or 'it is cut short'}. "
+                "Mend it, or export it again."
             ) from None
         broken = f"the JSON is broken here ({error}), so the rest of the file was not read"
-        yield SkippedRow(f"line {error.line}", CUT_SHORT if error.cut_short else broken)
+        yield SkippedRow(f"line {events.line}", broken if str(error) else CUT_SHORT)
 
 
-def _walk(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
+def _walk(events: _Events, opening: str, depth: int) -> Iterator[tuple[int, object]]:
     if depth > MAX_JSON_WRAPPERS:
-        raise BrokenJson(scanner.line, f"messages are nested more than {MAX_JSON_WRAPPERS} deep")
-    if scanner.take("["):
-        yield from _walk_list(scanner, depth)
-    else:
-        scanner.expect("{")
-        yield from _walk_object(scanner, depth)
+        raise BrokenJson(f"messages are nested more than {MAX_JSON_WRAPPERS} deep")
+    if opening not in ("start_array", "start_map"):
+        raise BrokenJson("a list or an object should begin here")
+    return (_walk_list if opening == "start_array" else _walk_object)(events, depth)
 
 
-def _walk_list(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
-    while not scanner.take("]"):
-        if scanner.peek() == "[":
-            yield from _walk(scanner, depth + 1)
+def _walk_list(events: _Events, depth: int) -> Iterator[tuple[int, object]]:
+    for event in takewhile(lambda event: event[0] != "end_array", events):
+        if event[0] == "start_array":
+            yield from _walk(events, event[0], depth + 1)
         else:
-            line, value = scanner.line, scanner.value()
+            line, value = events.line, events.value(event)
             thread = value.get("messages") if isinstance(value, dict) else None
             for fields in thread if isinstance(thread, list) else [value]:
                 yield line, fields
-        scanner.take(",")
 
 
-def _walk_object(scanner: JsonScanner, depth: int) -> Iterator[tuple[int, object]]:
+def _walk_object(events: _Events, depth: int) -> Iterator[tuple[int, object]]:
     """The object is either one message, or holds them under a usual name or by thread number."""
-    line = scanner.line
+    line = events.line
     own: dict[str, object] = {}
     is_wrapper = False
-    while not scanner.take("}"):
-        key = str(scanner.value())
-        scanner.expect(":")
+    for _, key in takewhile(lambda event: event[0] != "end_map", events):
+        event = next(iter(events))
         may_wrap = key.isdigit() or plain_name(key) in _WRAPPERS
-        if may_wrap and scanner.peek() in ("[", "{") and (key == "messages" or "text" not in own):
+        if may_wrap and event[0].startswith("start_") and (key == "messages" or "text" not in own):
             is_wrapper = True
-            yield from _walk(scanner, depth + 1)
+            yield from _walk(events, event[0], depth + 1)
         else:
-            own[key] = scanner.value()
-        scanner.take(",")
+            own[key] = events.value(event)
     if not is_wrapper or "text" in own:
         yield line, own

@@ -1,14 +1,50 @@
-"""The one way out."""
+"""The one way out: recall, scan, commit, send, restore, log.
 
-from dataclasses import dataclass
+Asking, proxying and the web search each draft a request and present its reply. All that lies
+between is here, so they share one memory of values, one count of tokens and one set of warnings.
+"""
 
+import time
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import anyio
+from anyio.to_thread import run_sync
+
+from coatcheck.audit import log
+from coatcheck.errors import CoatcheckError
 from coatcheck.gateway.egress.client import Egress
+from coatcheck.gateway.egress.outbound import Clearance, Outgoing, clear
+from coatcheck.gateway.egress.replies import Reply
+from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.ledger.ledgers import Ledgers
+from coatcheck.masking.detection.known_names import KnownNames
+from coatcheck.masking.detection.scan import Context
+from coatcheck.masking.name_book import remember_names
+from coatcheck.masking.placeholders import Value
 from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.vault import Vault
+from coatcheck.owners.caller import Caller
+from coatcheck.prompts.answer_writer import AnswerWriter
+from coatcheck.prompts.formulas.lookups import LookupFunction
 from coatcheck.prompts.tokens import Tokens
 from coatcheck.retrieval.finder import Finder
 from coatcheck.settings import Settings
-from coatcheck.storage.store import Store
+from coatcheck.storage import owners
+from coatcheck.storage.store import Store, Transaction
+
+_TOKEN_COUNTS = {
+    "prompt_tokens": "input",
+    "input_tokens": "input",
+    "completion_tokens": "output",
+    "output_tokens": "output",
+    "cache_read_input_tokens": "cache_read",
+    "cache_creation_input_tokens": "cache_written",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +58,187 @@ class Gateway:
     ledgers: Ledgers
     tokens: Tokens
     egress: Egress
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Draft:
+    """A masked request."""
+
+    outgoing: Outgoing
+    vault: Vault
+    """Holds its new placeholders, unsaved."""
+    values: Mapping[str, Value] = field(default_factory=dict)
+    """All that the reply may restore."""
+    warnings: Sequence[str] = ()
+
+
+class Request(ABC):
+    """What one route does at each step. The first three begin again if anything is erased."""
+
+    def recall(self, tx: Transaction) -> None:  # noqa: B027 - not every request has a history
+        """Read what its conversation has sent before."""
+
+    def scan(self, context: Context) -> None:  # noqa: B027 - nor any text
+        """Find the private values of its new text. This is slow, so it holds no lock."""
+
+    @abstractmethod
+    def mask(self, tx: Transaction) -> Draft:
+        """Give out placeholders, and write nothing."""
+
+    def keep(self, tx: Transaction, audit_id: str) -> None:  # noqa: B027
+        """Write what belongs with its audit record."""
+
+    def keep_reply(self, tx: Transaction, outcome: str) -> None:  # noqa: B027
+        """Write what the next turn needs of the reply."""
+
+
+class Exchange:
+    """One request and its reply. `prepare` blocks, so it runs off the event loop."""
+
+    draft: Draft
+    clearance: Clearance
+
+    def __init__(self, gateway: Gateway, caller: Caller, route: str, request: Request) -> None:
+        self.gateway = gateway
+        self.caller = caller
+        self.masked_reply = b""
+        """What the log keeps of the reply."""
+        self._who = caller.attribution(route)
+        self._request = request
+        self._writers: list[AnswerWriter] = []
+        self._details: dict[str, object] = {}
+        self._usage: dict[str, int] = {}
+        self._began = 0.0
+        self._is_logged = False
+
+    def prepare(self, *, dry_run: bool = False) -> None:
+        """Recall, scan and commit. A dry run drafts the same bytes, and stores nothing."""
+        store, caller = self.gateway.store, self.caller
+        with nullcontext() if dry_run else log.recording_refusals(store, self._who):
+            while True:
+                with store.reading() as tx:
+                    if not dry_run:
+                        caller.limits.check_rate(tx, caller.actor)
+                    revision = owners.revision(tx, caller.owner.id)
+                    known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
+                    self._request.recall(tx)
+                self._request.scan(Context(currencies=caller.owner.currencies, names=known))
+                if dry_run:
+                    with store.reading() as tx:
+                        self.draft = self._request.mask(tx)
+                    return
+                if store.write_together(partial(self._commit, revision, known)):
+                    return
+
+    def _commit(self, revision: int, known: KnownNames, tx: Transaction) -> bool:
+        """False if something was erased meanwhile, which the request may then hold."""
+        caller = self.caller
+        if owners.revision(tx, caller.owner.id) != revision:
+            return False
+        self.draft = self._request.mask(tx)
+        caller.limits.count_request(tx, caller.actor)
+        self.draft.vault.save()
+        remember_names(tx, caller.owner.id, self.draft.vault.met, known)
+        policy = self.gateway.scanner.policy
+        self.clearance = clear(tx, self._who, self.draft.outgoing, policy.version)
+        self._request.keep(tx, self.clearance.audit_id)
+        return True
+
+    @asynccontextmanager
+    async def send(self) -> AsyncIterator[Reply]:
+        """However the block ends, its outcome is logged."""
+        self._began, outcome = time.monotonic(), "cancelled"
+        try:
+            async with self.gateway.egress.send(self.clearance) as reply:
+                self._details = {"status": reply.status, "first_byte_milliseconds": self._elapsed()}
+                yield reply
+            outcome = "ok"
+        except Exception as error:
+            outcome = error.code if isinstance(error, CoatcheckError) else CoatcheckError.code
+            raise
+        finally:
+            await self.log(outcome)
+
+    def restorer(
+        self,
+        own_words: Iterable[str] = (),
+        lookups: Mapping[str, LookupFunction] | None = None,
+        *,
+        is_code: bool = False,
+    ) -> AnswerWriter:
+        """For one text of the reply. Without `lookups`, other braces are somebody's template."""
+        writer = AnswerWriter(
+            self.draft.values,
+            own_words,
+            self.gateway.scanner.policy,
+            lookups or {},
+            is_code=is_code,
+            keeps_templates=lookups is None,
+        )
+        self._writers.append(writer)
+        return writer
+
+    @property
+    def warnings(self) -> list[str]:
+        of_reply = (warning for writer in self._writers for warning in writer.warnings)
+        return list(dict.fromkeys([*of_reply, *self.draft.warnings]))
+
+    @property
+    def results(self) -> set[tuple[str, ...]]:
+        """The decimal and the currency of each figure that was worked out."""
+        return {
+            (figure.value.removeprefix("-"), figure.currency or "")
+            for writer in self._writers
+            for calculation in writer.calculations
+            for figure in calculation.figures
+        }
+
+    def note_usage(self, content: Any) -> None:
+        """From a reply, or one of its events."""
+        for holder in (content, content.get("message"), content.get("response")):
+            if isinstance(holder, dict) and isinstance(usage := holder.get("usage"), dict):
+                given = (name for name in _TOKEN_COUNTS if type(usage.get(name)) is int)
+                self._usage |= {_TOKEN_COUNTS[name]: usage[name] for name in given}
+
+    async def log(self, outcome: str) -> None:
+        """Once. A route calls it before its client has the end of the reply, so that the client's
+        next turn finds all that this one left."""
+        if not self._is_logged:
+            self._is_logged = True
+            with anyio.CancelScope(shield=True):
+                await run_sync(self._log, outcome, self._elapsed())
+
+    def _log(self, outcome: str, milliseconds: int) -> None:
+        written = "\n".join(writer.masked for writer in self._writers)
+        tokens, tally, warnings = (
+            self._usage or self._counted(written),
+            current_tally(),
+            self.warnings,
+        )
+        tally.note_outcome(outcome, tokens)
+        if warnings:
+            kinds = self.gateway.scanner.policy.kinds
+            tally.note_unknown(placeholders_in(written, kinds), self.draft.values)
+        details = self._details | {
+            "outcome": outcome,
+            "milliseconds": milliseconds,
+            "tokens": tokens | ({"counted_locally": True} if tokens and not self._usage else {}),
+            "warnings": len(warnings),
+        }
+
+        def write(tx: Transaction) -> None:
+            self._request.keep_reply(tx, outcome)
+            body, request_id = [self.masked_reply], self.clearance.audit_id
+            log.append(tx, "outcome", self._who, details, body, request_id=request_id)
+
+        self.gateway.store.write_together(write)
+
+    def _counted(self, written: str) -> dict[str, int]:
+        """Streams report no usage unless asked, and not every server takes that option."""
+        count = self.gateway.tokens.count
+        if not written:
+            return {}
+        return {"input": count(self.clearance.content.decode()), "output": count(written)}
+
+    def _elapsed(self) -> int:
+        return round((time.monotonic() - self._began) * 1000)

@@ -4,7 +4,7 @@ from coatcheck.audit.log import record_event
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.masker import MaskedText, Masker
-from coatcheck.masking.name_book import names_in, remember_names
+from coatcheck.masking.name_book import remember_names
 from coatcheck.masking.placeholders import PLACEHOLDER
 from coatcheck.masking.restoring.spellings import Unmasked, unmask
 from coatcheck.masking.scanner import Scanner
@@ -20,7 +20,7 @@ def mask_text(scanner: Scanner, caller: Caller, text: str, profile: Profile) -> 
         vault = Vault(tx, caller.scope)
         masked = Masker(vault, scanner.policy).mask(text, findings)
         vault.save()
-        remember_names(tx, caller.owner.id, names_in(text, findings))
+        remember_names(tx, caller.owner.id, vault.met)
     current_tally().kinds.update(span.kind for span in masked.spans)
     return masked
 

@@ -3,14 +3,13 @@
 import json
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from coatcheck.checks import check_identifier
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.rows import IncomingMessage, Row
-from coatcheck.ingest.workers import Workers
+from coatcheck.ingest.workers import Pending, Workers
 from coatcheck.ledger.analysis import Analyser, Analysis, Job, save_derived
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.queries import links
@@ -104,7 +103,7 @@ class _Batch:
     rows: Sequence[Row]
     arrivals: list[Arrival]
     verdicts: list[Verdict]
-    analyses: Future[list[Analysis]]
+    analyses: Pending
     """Of those that seemed new."""
 
 
@@ -163,7 +162,7 @@ class Inbox:
             analyses.update(
                 zip(
                     places,
-                    self._analyser.categorised(analysing.result(), self._categories),
+                    self._analyser.categorised(analysing(), self._categories),
                     strict=True,
                 )
             )
@@ -178,7 +177,7 @@ class Inbox:
             analysing = self._analyse(arrivals, places)
         return batch.rows, verdicts
 
-    def _analyse(self, arrivals: list[Arrival], places: list[int]) -> Future[list[Analysis]]:
+    def _analyse(self, arrivals: list[Arrival], places: list[int]) -> Pending:
         return self._workers.submit(Job.of([arrivals[p].message for p in places], self._owner))
 
     def _save(self, tx: Transaction, new: Sequence[tuple[Arrival, Analysis]]) -> None:

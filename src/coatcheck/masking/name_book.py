@@ -99,6 +99,8 @@ def remember_names(
     """
     by_key: dict[str, tuple[str, str]] = {}
     for name, kind in found:
+        if kind not in _REMEMBERED_KINDS:
+            continue
         key = name_key(name)
         if key not in by_key and not (known and known.has(key)) and is_worth_knowing(name):
             by_key[key] = name, kind

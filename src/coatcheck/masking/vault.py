@@ -32,6 +32,8 @@ class Vault:
         self._new: dict[str, tuple[str, Value]] = {}
         self._saved_counters = self._rows.counters()
         self._counters = dict(self._saved_counters)
+        self.met: dict[tuple[str, str], None] = {}
+        """The text and the kind of each value that was masked, new or not."""
 
     @property
     def unsaved(self) -> list[tuple[str, Value]]:
@@ -57,7 +59,10 @@ class Vault:
 
     def prefetch(self, values: Iterable[Value]) -> None:
         """Look many values up in one query, and the numbers that new ones would get in another."""
-        kinds = {value.identity: value.kind for value in values}
+        kinds = {}
+        for value in values:
+            kinds[value.identity] = value.kind
+            self.met[value.text, value.kind] = None
         self._fetch(kinds)
         new = Counter(kind for key, kind in kinds.items() if self._placeholders[key] is None)
         self._look_ahead(new)

@@ -41,13 +41,20 @@ class AnswerWriter:
         self._restorer = ReplyRestorer(values, request_texts, policy, is_code=is_code)
         self._warnings: list[str] = []
         self._recent = ""
+        self._pieces: list[str] = []
         self.calculations: list[Calculation] = []
 
     @property
     def warnings(self) -> list[str]:
         return list(dict.fromkeys([*self._warnings, *self._restorer.warnings]))
 
+    @property
+    def masked(self) -> str:
+        """All that it was fed."""
+        return "".join(self._pieces)
+
     def feed(self, piece: str) -> str:
+        self._pieces.append(piece)
         return "".join(map(self._write, self._splitter.feed(piece)))
 
     def flush(self) -> str:

@@ -36,6 +36,7 @@ def serve(services: Services, listener: socket.socket, on_ready: Callable[[], No
         log_config=None,
         log_level="warning",
         server_header=False,
+        http="httptools",
         ws="none",
         ssl_certfile=settings.tls_cert,
         ssl_keyfile=settings.tls_key,

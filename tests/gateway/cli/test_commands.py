@@ -187,7 +187,7 @@ def test_help_imports_no_model_or_server_library():
         "numpy",
         "tokenizers",
         "uvicorn",
-        "aiohttp",
+        "httpx",
         "psycopg",
     }
     assert "Usage:" in loaded.stdout

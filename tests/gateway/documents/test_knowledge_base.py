@@ -6,9 +6,9 @@ import pytest
 
 from coatcheck.admin.erasure import export_owner, forget_owner, forget_value
 from coatcheck.formats.documents.model import Details
-from coatcheck.gateway.search import search
 from coatcheck.ingest.documents import ingest_text, refresh_documents
 from coatcheck.retrieval.documents.routing import load_routing
+from coatcheck.retrieval.matches import search
 from tests.support.documents import pdf
 from tests.support.provider import Raw
 

@@ -3,9 +3,13 @@
 import json
 import multiprocessing
 import os
+import shutil
 import signal
+import subprocess
+import sys
 from contextlib import closing
 from itertools import count
+from multiprocessing import resource_tracker
 
 import pytest
 
@@ -13,7 +17,7 @@ from benchmarks.inbox import Inbox
 from coatcheck.admin.services import Services
 from coatcheck.cli import terminal
 from coatcheck.errors import InvalidInput
-from coatcheck.ingest import imports, inbox, workers
+from coatcheck.ingest import imports, inbox
 from coatcheck.ingest.imports import import_files
 from coatcheck.ledger import settling
 from coatcheck.ledger.analysis import Analyser
@@ -82,35 +86,32 @@ def whole(importer):
 
 
 @pytest.fixture
-def started(monkeypatch):
-    """The workers' processes."""
-    processes, popen = [], workers.Popen
-
-    def start(*arguments, **options):
-        processes.append(popen(*arguments, **options))
-        return processes[-1]
-
-    monkeypatch.setattr(workers, "Popen", start)
-    return processes
+def dying_workers():
+    resource_tracker.ensure_running()
+    multiprocessing.set_executable(shutil.which("false"))
+    yield
+    multiprocessing.set_executable(sys.executable)
 
 
-def test_workers_give_the_same_store_and_end_with_the_import(importer, whole, started, monkeypatch):
+def test_workers_give_the_same_store_and_end_with_the_import(importer, whole, monkeypatch):
     monkeypatch.setattr(imports.Indexing, "_analyse", lambda *_: pytest.fail("Not by a worker."))
     assert importer.run(importer.new_store(), every_core=True) == whole
-    assert [process.returncode is not None for process in started] == [True]
+    assert multiprocessing.active_children() == []
 
 
-def test_the_jobs_of_a_worker_that_dies_are_done_without_it(importer, whole, started, monkeypatch):
-    monkeypatch.setattr(workers.sys, "executable", "false")
+def test_the_jobs_of_a_worker_that_dies_are_done_without_it(importer, whole, dying_workers):
     assert importer.run(importer.new_store(), every_core=True) == whole
-    assert len(started) == 1
 
 
-def test_a_worker_ends_when_its_importer_has_gone():
-    command = [workers.sys.executable, "-m", workers.__name__]
-    with workers.Popen(command, stdin=workers.PIPE) as worker:
-        worker.stdin.close()
-        assert worker.wait(120) == 0
+def test_a_worker_ends_when_its_importer_is_killed():
+    script = (
+        "import os; from coatcheck.ingest.workers import Workers;"
+        "workers = Workers(1, list); print(workers._pool.submit(os.getpid).result(), flush=True);"
+        "os.kill(os.getpid(), 9)"
+    )
+    # The worker shares this pipe, so reading ends only once it has gone too.
+    ended = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, timeout=120)
+    assert (ended.returncode, ended.stdout.strip().isdigit()) == (-9, True)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -149,7 +150,7 @@ def test_an_interrupted_import_is_finished_by_the_next(importer, whole, stage, s
     )
 
 
-def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch):
+def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch, dying_workers):
     def failing(*arguments):
         rows = read_messages(*arguments)
         yield from (next(rows) for _ in range(40))
@@ -157,7 +158,6 @@ def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch):
 
     read_messages = imports.read_messages
     monkeypatch.setattr(imports, "read_messages", failing)
-    monkeypatch.setattr(workers.sys, "executable", "false")
     report, (messages, *_) = importer.run(importer.new_store(), every_core=True)
     assert (report.added, len(messages), report.refused_files) == (40, 40, 1)
 

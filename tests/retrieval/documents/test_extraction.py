@@ -8,7 +8,6 @@ from pypdf import PdfWriter
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.documents import model
-from coatcheck.formats.documents import pdf as pdf_reader
 from coatcheck.formats.documents.extraction import extract_text, read_documents
 from coatcheck.formats.documents.prose import cut
 from tests.support.documents import archive, docx, pdf, xlsx
@@ -80,11 +79,6 @@ def test_an_archive_is_limited_in_count_and_size(monkeypatch, limit):
     monkeypatch.setattr(model, limit, 1)
     with pytest.raises(InvalidInput, match="archive holds over"):
         extract_text(archive({"a.txt": "a", "b.txt": "b"}), "a.zip")
-
-
-def test_the_second_extractor_reads_what_the_first_cannot(monkeypatch):
-    monkeypatch.setattr(pdf_reader, "_by_pdfium", lambda data: None)
-    assert extract_text(pdf("Take ten days."), "a.pdf") == "Take ten days."
 
 
 def test_chunks_end_at_sentences_and_overlap():

@@ -3,9 +3,9 @@ from datetime import date
 
 import pytest
 
-from coatcheck.gateway.search import search
 from coatcheck.ingest.imports import post_messages, reindex
 from coatcheck.ingest.inbox import delete_message
+from coatcheck.retrieval.matches import search
 from coatcheck.retrieval.words import wording_of
 
 MESSAGES = [

@@ -10,9 +10,9 @@ from coatcheck.admin.erasure import forget_value
 from coatcheck.admin.keys import Role, authenticate, create_key
 from coatcheck.errors import StoreError
 from coatcheck.formats.documents.model import Details
-from coatcheck.gateway.search import search
 from coatcheck.ingest.documents import ingest_text
 from coatcheck.ingest.imports import post_messages
+from coatcheck.retrieval.matches import search
 from coatcheck.storage import database, owners
 from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile, open_embedded
 from coatcheck.storage.keyring import create_keyring, open_keyring

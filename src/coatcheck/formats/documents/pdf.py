@@ -1,7 +1,5 @@
-"""The pages of a PDF, by PDFium, or by pypdf where that finds nothing."""
+"""The pages of a PDF."""
 
-import io
-import logging
 import threading
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -19,7 +17,6 @@ _SCANNED = "The PDF holds no text: it is scanned or blank. Run it through OCR fi
 _MOST_NAMED_PAGES = 10
 
 _pdfium_lock = threading.Lock()  # PDFium is not thread-safe, even across documents.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)  # Its warnings quote the file.
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -34,11 +31,7 @@ class _Pages:
 
 
 def read_pdf(data: bytes, name: str) -> Incoming:
-    pages = _by_pdfium(data)
-    if pages is None or not any(pages.texts):
-        pages = _by_pypdf(data) or pages
-    if pages is None:
-        raise InvalidInput(_DAMAGED)
+    pages = _pages_of(data)
     if not any(pages.texts):
         raise InvalidInput(_SCANNED)
     blocks = (Block(text, i + 1, pages.bookmarks.get(i)) for i, text in enumerate(pages.texts))
@@ -48,11 +41,12 @@ def read_pdf(data: bytes, name: str) -> Incoming:
     return Incoming(prose_document(name, blocks), "PDF", omissions=omissions)
 
 
-def _by_pdfium(data: bytes) -> _Pages | None:
+def _pages_of(data: bytes) -> _Pages:
     pages = _Pages()
     try:
         with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as pdf:
-            _check_page_count(len(pdf))
+            if len(pdf) > MAX_PAGES:
+                raise TooLarge(f"The PDF has over {MAX_PAGES:,} pages. Split it.")
             for page in pdf:
                 with closing(page), closing(page.get_textpage()) as text:
                     pages.add(text.get_text_range())
@@ -62,30 +56,8 @@ def _by_pdfium(data: bytes) -> _Pages | None:
                         place.get_index(), section_name(bookmark.get_title())
                     )
     except pypdfium2.PdfiumError as error:
-        if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
-            raise InvalidInput(_ENCRYPTED) from None
-        return None
+        is_encrypted = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)
+        raise InvalidInput(_ENCRYPTED if is_encrypted else _DAMAGED) from None
     except UnicodeError:
-        return None
+        raise InvalidInput(_DAMAGED) from None
     return pages
-
-
-def _by_pypdf(data: bytes) -> _Pages | None:
-    from pypdf import PdfReader
-
-    pages = _Pages()
-    try:
-        reader = PdfReader(io.BytesIO(data))
-        _check_page_count(len(reader.pages))
-        for page in reader.pages:
-            pages.add(page.extract_text())
-    except TooLarge:
-        raise
-    except Exception:  # On a damaged file, pypdf raises errors of every kind.
-        return None
-    return pages if pages.texts else None
-
-
-def _check_page_count(count: int) -> None:
-    if count > MAX_PAGES:
-        raise TooLarge(f"The PDF has over {MAX_PAGES:,} pages. Split it.")

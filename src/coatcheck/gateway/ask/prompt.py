@@ -1,13 +1,11 @@
-"""Building a question's prompt: the slow, read-only half, then the quick half in its
-transaction.
-"""
+"""A question's prompt: finding and scanning what may go in it, then masking what fits."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coatcheck.gateway.ask.history import Conversation, History
+from coatcheck.gateway.ask.history import History
 from coatcheck.gateway.ask.question import Question
 from coatcheck.gateway.ask.sources import (
     Focus,
@@ -30,7 +28,7 @@ from coatcheck.gateway.exchange import Gateway
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.detection.known_names import name_key
-from coatcheck.masking.detection.scan import Profile
+from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.findings import LITERAL, NAME_KINDS, Finding
 from coatcheck.masking.masker import MaskedText, Masker
 from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value
@@ -40,7 +38,6 @@ from coatcheck.owners.caller import Caller
 from coatcheck.prompts.layout import fitting, user_prompt
 from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.search import Found, Hit
-from coatcheck.storage import owners
 from coatcheck.storage.store import Transaction
 
 
@@ -88,7 +85,7 @@ class Spellings:
 
 
 @dataclass(frozen=True, slots=True)
-class PromptDraft:
+class ScannedQuestion:
     question: ScannedText
     messages: list[ScannedText]
     """One for each of `found.hits`."""
@@ -97,33 +94,27 @@ class PromptDraft:
     history: History
     spellings: Spellings
     subject: Literal["message", "document"]
-    revision: int
-    """The owner's, when this was read."""
 
 
-def draft(
+def scan_question(
     gateway: Gateway,
     caller: Caller,
     question: Question,
-    conversation: Conversation,
+    history: History,
+    context: Context,
     pages: Sequence[WebPage] = (),
-) -> PromptDraft:
-    detector, context = (
-        gateway.scanner.detector,
-        gateway.scanner.context(caller.owner.id, caller.owner.currencies, Profile.STRICT),
-    )
+) -> ScannedQuestion:
+    detector, context = gateway.scanner.detector, replace(context, profile=Profile.STRICT)
     asked = detector.recognise(question.text.strip(), replace(context, is_question=True))
     (in_question,) = detector.conclude([asked])
     names = [asked.text[f.start : f.end] for f in in_question if f.kind in NAME_KINDS]
     with gateway.store.reading() as tx:
-        revision = owners.revision(tx, caller.owner.id)
         book = Book(tx, caller.owner)
         focus = Focus.of(names, book)
         found: Found[Hit] = Found([], False, [])
         if not question.is_about_documents:
             found = retrieve(gateway, tx, caller.owner, question, focus)
         spellings = Spellings(book, focus)
-        history = conversation.history(tx) if question.conversation_id else History([], [])
         vault = Vault(tx, caller.scope)
         earlier = vault.values_of(history.placeholders).values()
     as_document = replace(context, profile=Profile.BALANCED)
@@ -139,9 +130,7 @@ def draft(
     subject: Literal["message", "document"] = (
         "document" if question.is_about_documents else "message"
     )
-    return PromptDraft(
-        passages[0], passages[1:], found, grounds, history, spellings, subject, revision
-    )
+    return ScannedQuestion(passages[0], passages[1:], found, grounds, history, spellings, subject)
 
 
 # Of the budget, what documents may take if messages match as well.
@@ -169,45 +158,45 @@ class _Parts:
 
 
 def compose(
-    gateway: Gateway, tx: Transaction, scope: Scope, draft: PromptDraft
+    gateway: Gateway, tx: Transaction, scope: Scope, scanned: ScannedQuestion
 ) -> tuple[Prompt, Vault]:
     """The vault holds the prompt's new placeholders, unsaved."""
     allowed = [
-        i for i, m in enumerate(draft.messages) if not holds_blocked(gateway.scanner, m.findings)
+        i for i, m in enumerate(scanned.messages) if not holds_blocked(gateway.scanner, m.findings)
     ]
-    sendable = [e for e in draft.grounds.excerpts if not is_blocked(e, gateway.scanner.policy)]
-    budget = draft.grounds.budget
+    sendable = [e for e in scanned.grounds.excerpts if not is_blocked(e, gateway.scanner.policy)]
+    budget = scanned.grounds.budget
 
     # Sizes come from trials, so that what is left out uses up no numbers.
     def fits(excerpts: Sequence[Excerpt]) -> bool:
-        trial = _mask(gateway.scanner, Vault(tx, scope), draft, [], excerpts)
+        trial = _mask(gateway.scanner, Vault(tx, scope), scanned, [], excerpts)
         room = budget * _SHARE_BESIDE_MESSAGES if allowed else budget
         return gateway.tokens.count(trial.text) <= room
 
     excerpts = fitting_excerpts(sendable, fits)
     chosen, vault = allowed, Vault(tx, scope)
-    masked = _mask(gateway.scanner, vault, draft, chosen, excerpts)
+    masked = _mask(gateway.scanner, vault, scanned, chosen, excerpts)
     if (tokens := gateway.tokens.count(masked.text)) > budget:
         texts = [message.text for message in masked.messages]
         fit = fitting(
             masked.question.text, texts, budget, gateway.tokens.count, masked.blocks.texts
         )
         chosen, vault = [allowed[position] for position in fit], Vault(tx, scope)
-        masked = _mask(gateway.scanner, vault, draft, chosen, excerpts)
+        masked = _mask(gateway.scanner, vault, scanned, chosen, excerpts)
         tokens = gateway.tokens.count(masked.text)
 
     text, blocks = masked.text, masked.blocks
-    sent = draft.history.placeholders | {match[0] for match in PLACEHOLDER.finditer(text)}
+    sent = scanned.history.placeholders | {match[0] for match in PLACEHOLDER.finditer(text)}
     parts = (masked.question, *masked.messages)
     kinds = Counter(span.kind for part in parts for span in part.spans)
     warnings = [
-        *_warnings(draft, len(allowed), len(chosen), budget),
-        *_document_warnings(draft, len(sendable), len(excerpts)),
+        *_warnings(scanned, len(allowed), len(chosen), budget),
+        *_document_warnings(scanned, len(sendable), len(excerpts)),
     ]
     prompt = Prompt(
         text=text,
         tokens=tokens,
-        hits=[draft.found.hits[index] for index in chosen],
+        hits=[scanned.found.hits[index] for index in chosen],
         blocks=blocks,
         values=vault.values_of(sent),
         kinds=kinds + blocks.kinds,
@@ -219,39 +208,41 @@ def compose(
 def _mask(
     scanner: Scanner,
     vault: Vault,
-    draft: PromptDraft,
+    scanned: ScannedQuestion,
     chosen: Sequence[int],
     excerpts: Sequence[Excerpt],
 ) -> _Parts:
     """Messages come first: they know whether a name is a receiver or a sender."""
-    masker = Masker(vault, scanner.policy, draft.spellings.in_message)
-    messages = masker.mask_all((draft.messages[i].text, draft.messages[i].findings) for i in chosen)
-    draft.spellings.forget_documents()
-    blocks = mask_blocks(Masker(vault, scanner.policy, draft.spellings.in_document), excerpts)
-    masker = Masker(vault, scanner.policy, draft.spellings.in_question)
-    question = masker.mask(draft.question.text, draft.question.findings)
+    masker = Masker(vault, scanner.policy, scanned.spellings.in_message)
+    messages = masker.mask_all(
+        (scanned.messages[i].text, scanned.messages[i].findings) for i in chosen
+    )
+    scanned.spellings.forget_documents()
+    blocks = mask_blocks(Masker(vault, scanner.policy, scanned.spellings.in_document), excerpts)
+    masker = Masker(vault, scanner.policy, scanned.spellings.in_question)
+    question = masker.mask(scanned.question.text, scanned.question.findings)
     text = user_prompt(question.text, [message.text for message in messages], blocks.texts)
     return _Parts(question, messages, blocks, text)
 
 
-def _warnings(draft: PromptDraft, allowed: int, chosen: int, budget: int) -> list[str]:
-    warnings = [*draft.found.warnings, *draft.history.warnings]
-    if blocked := len(draft.messages) - allowed:
+def _warnings(scanned: ScannedQuestion, allowed: int, chosen: int, budget: int) -> list[str]:
+    warnings = [*scanned.found.warnings, *scanned.history.warnings]
+    if blocked := len(scanned.messages) - allowed:
         warnings.append(
             f"The policy blocks {counted(blocked, 'matching message')}, left out whole."
         )
-    if chosen < allowed or draft.found.has_more:
+    if chosen < allowed or scanned.found.has_more:
         warnings.append(
             f"More messages match than fit in {budget:,} tokens: the prompt holds {chosen}, and "
             "the rest were left out. Ledger totals still cover them all."
         )
-    if not (draft.messages or draft.found.has_more or draft.grounds.excerpts):
-        warnings.append(f"No {draft.subject} matches the question.")
+    if not (scanned.messages or scanned.found.has_more or scanned.grounds.excerpts):
+        warnings.append(f"No {scanned.subject} matches the question.")
     return warnings
 
 
-def _document_warnings(draft: PromptDraft, sendable: int, chosen: int) -> list[str]:
-    grounds = draft.grounds
+def _document_warnings(scanned: ScannedQuestion, sendable: int, chosen: int) -> list[str]:
+    grounds = scanned.grounds
     warnings = list(grounds.warnings)
     if blocked := len(grounds.excerpts) - sendable:
         warnings.append(f"The policy blocks {counted(blocked, 'matching chunk')}, left out whole.")

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from coatcheck.gateway.search import Match
 from coatcheck.ingest.documents import Attachment
 from coatcheck.prompts.formulas.calculation import Calculation
 from coatcheck.retrieval.documents.catalogue import ANY_DOCUMENT, ChunkMatch
+from coatcheck.retrieval.matches import Match
 from coatcheck.retrieval.queries.sources import Scoping
 
 

@@ -1,26 +1,25 @@
 """The fallback to Tavily's web search. The query leaves masked and audited, like a prompt."""
 
 import re
-import time
 from collections import Counter
 from contextlib import suppress
 
 import msgspec
 from anyio import from_thread
 
-from coatcheck.audit import log
 from coatcheck.errors import InvalidInput, ProviderError
 from coatcheck.formats.documents.prose import Block, clean_name, one_line, prose_document
-from coatcheck.gateway.ask.prompt import PromptDraft
+from coatcheck.gateway.ask.prompt import ScannedQuestion
 from coatcheck.gateway.ask.question import Question
 from coatcheck.gateway.ask.sources import WebPage
-from coatcheck.gateway.egress.outbound import Clearance, Outgoing, Structure, clear, fields
+from coatcheck.gateway.egress.outbound import Outgoing, Structure, fields
 from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.egress.upstreams import Upstream
-from coatcheck.gateway.exchange import Gateway
+from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.vault import Vault
 from coatcheck.owners.caller import Caller
+from coatcheck.storage.store import Transaction
 
 _ASKS_FOR_THE_LATEST = re.compile(
     r"\b(?:latest|newest|most recent|up[- ]to[- ]date|current(?:ly)?(?! account))\b", re.IGNORECASE
@@ -39,60 +38,58 @@ class _Results(msgspec.Struct):
     results: list[_Result]
 
 
-def wants_the_web(gateway: Gateway, question: Question, drafted: PromptDraft) -> bool:
+def wants_the_web(gateway: Gateway, question: Question, scanned: ScannedQuestion) -> bool:
     """Only for the latest, and only if neither a document nor a message answers."""
     return (
         gateway.settings.web_search
         and _ASKS_FOR_THE_LATEST.search(question.text) is not None
-        and not (drafted.grounds.has_answer or drafted.found.hits)
+        and not (scanned.grounds.has_answer or scanned.found.hits)
     )
+
+
+class _Search(Request):
+    def __init__(self, gateway: Gateway, caller: Caller, scanned: ScannedQuestion) -> None:
+        self._gateway = gateway
+        self._caller = caller
+        self._scanned = scanned
+
+    def mask(self, tx: Transaction) -> Draft:
+        settings, question = self._gateway.settings, self._scanned.question
+        vault = Vault(tx, self._caller.scope)
+        masker = Masker(vault, self._gateway.scanner.policy, self._scanned.spellings.in_question)
+        masked = masker.mask(question.text, question.findings)
+        upstream = Upstream(
+            "openai", settings.tavily_base_url, settings.tavily_api_key, "search", vendor="tavily"
+        )
+        body = fields(query=masked.text, max_results=_MOST_RESULTS, search_depth=Structure("basic"))
+        kinds = Counter(span.kind for span in masked.spans)
+        return Draft(Outgoing(upstream, "/search", body, kinds), vault)
 
 
 def search_the_web(
-    gateway: Gateway, caller: Caller, drafted: PromptDraft
+    gateway: Gateway, caller: Caller, scanned: ScannedQuestion
 ) -> tuple[list[WebPage], str]:
     """The pages, and what to tell the user. Runs in one of the event loop's worker threads."""
-    clearance = _clear(gateway, caller, drafted)
-    began, outcome, body = time.monotonic(), "cancelled", b""
+    exchange = Exchange(gateway, caller, "web_search", _Search(gateway, caller, scanned))
+    exchange.prepare()
+    record = f"audit record {exchange.clearance.audit_id}"
     try:
-        body = from_thread.run(_send, gateway, clearance)
-        pages, outcome = _pages(body), "ok"
+        pages = from_thread.run(_fetch, exchange)
     except ProviderError as error:
-        outcome = error.code
-        return [], f"The web search failed (audit record {clearance.audit_id}). {error}"
-    finally:
-        details = {"outcome": outcome, "milliseconds": round((time.monotonic() - began) * 1000)}
-        reply = [body.decode("utf-8", "replace").encode()]
-        with gateway.store.writing() as tx:
-            log.append(tx, "outcome", clearance.who, details, reply, request_id=clearance.audit_id)
-    return pages, (
-        "No document answers this, so the masked question went to a web search "
-        f"(audit record {clearance.audit_id})."
+        return [], f"The web search failed ({record}). {error}"
+    return (
+        pages,
+        f"No document answers this, so the masked question went to a web search ({record}).",
     )
 
 
-def _clear(gateway: Gateway, caller: Caller, drafted: PromptDraft) -> Clearance:
-    settings, question = gateway.settings, drafted.question
-    upstream = Upstream(
-        "openai", settings.tavily_base_url, settings.tavily_api_key, "search", vendor="tavily"
-    )
-    with gateway.store.writing() as tx:
-        caller.limits.count_request(tx, caller.actor)
-        vault = Vault(tx, caller.scope)
-        masker = Masker(vault, gateway.scanner.policy, drafted.spellings.in_question)
-        masked = masker.mask(question.text, question.findings)
-        vault.save()
-        body = fields(query=masked.text, max_results=_MOST_RESULTS, search_depth=Structure("basic"))
-        kinds = Counter(span.kind for span in masked.spans)
-        outgoing = Outgoing(upstream, "/search", body, gateway.scanner.policy.version, kinds)
-        return clear(tx, caller.attribution("web_search"), outgoing)
-
-
-async def _send(gateway: Gateway, clearance: Clearance) -> bytes:
-    async with gateway.egress.send(clearance) as reply:
+async def _fetch(exchange: Exchange) -> list[WebPage]:
+    async with exchange.send() as reply:
         if reply.status != 200:
-            raise await refusal_of(reply, clearance.upstream)
-        return await reply.read()
+            raise await refusal_of(reply, exchange.clearance.upstream)
+        body = await reply.read()
+        exchange.masked_reply = body.decode("utf-8", "replace").encode()
+        return _pages(body)
 
 
 def _pages(body: bytes) -> list[WebPage]:

@@ -35,25 +35,26 @@ class AskDialect:
     piece_of: Callable[[Any], Piece]
     """From a streamed event, or from a whole reply if the server does not stream."""
 
-    async def pieces(self, reply: Reply) -> AsyncIterator[Piece]:
+    async def pieces(self, reply: Reply, on_event: Callable[[Any], None]) -> AsyncIterator[Piece]:
         if not reply.is_stream:
-            yield self._read(await reply.read())
+            yield self._read(await reply.read(), on_event)
             return
         has_ended = False
         async for event in reply.events():
             if event.data == "[DONE]":
                 return
-            piece = self._read(event.data)
+            piece = self._read(event.data, on_event)
             has_ended = has_ended or piece.stop_reason is not None
             yield piece
         if not has_ended:
             raise ProviderError("The provider's stream ended before its answer did.")
 
-    def _read(self, data: str | bytes) -> Piece:
+    def _read(self, data: str | bytes, on_event: Callable[[Any], None]) -> Piece:
         with expecting_protocol():
             content = json.loads(data)
             if content.get("error"):
                 raise ProviderError("The provider reported an error in the middle of its answer.")
+            on_event(content)
             piece = self.piece_of(content)
             whole_characters = piece.text.encode("utf-8", "replace").decode()
             return Piece(whole_characters, piece.stop_reason)

@@ -108,8 +108,7 @@ class Outgoing:
     path: str
     body: Mapping[Text, Tree] | None
     """Without one, the request is a GET."""
-    policy_version: str
-    kinds: Counter[str]
+    kinds: Counter[str] = field(default_factory=Counter)
     """How many values of each kind were masked in its new text."""
     headers: Mapping[str, Structure] = field(default_factory=dict)
     unmasked: Sequence[str] = ()
@@ -121,7 +120,6 @@ class Clearance:
     """The bytes that were logged. `Egress` sends nothing else."""
 
     audit_id: str
-    who: log.Attribution
     upstream: Upstream
     url: str
     headers: Mapping[str, str]
@@ -130,18 +128,20 @@ class Clearance:
     kinds: Counter[str]
 
 
-def clear(tx: Transaction, who: log.Attribution, outgoing: Outgoing) -> Clearance:
+def clear(
+    tx: Transaction, who: log.Attribution, outgoing: Outgoing, policy_version: str
+) -> Clearance:
     upstream, url = outgoing.upstream, outgoing.upstream.url(outgoing.path)
     segments = [] if outgoing.body is None else serialise(outgoing.body)
     details = {
         "provider": upstream.vendor or upstream.protocol,
         "url": url,
         "model": upstream.model,
-        "policy": outgoing.policy_version,
+        "policy": policy_version,
         "kinds": dict(outgoing.kinds),
     }
     extras = {"headers": dict(outgoing.headers), "unmasked": list(outgoing.unmasked)}
     given = {name: extra for name, extra in extras.items() if extra}
     audit_id = log.append(tx, "request", who, details | given, segments)
     content = b"".join(segments)
-    return Clearance(audit_id, who, upstream, url, outgoing.headers, content, tx, outgoing.kinds)
+    return Clearance(audit_id, upstream, url, outgoing.headers, content, tx, outgoing.kinds)

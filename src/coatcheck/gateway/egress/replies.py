@@ -1,13 +1,12 @@
 """Reading a provider's reply, within limits of size and time."""
 
-import asyncio
 import json
 import re
 import time
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 
-import aiohttp
+import httpx
 
 from coatcheck.errors import ProviderError, ProviderTimeout
 from coatcheck.gateway.egress.upstreams import Upstream
@@ -55,7 +54,6 @@ class EventDecoder:
 
 
 MOST_REPLY_BYTES = 64 * 1024 * 1024
-BREAKS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 
 _HINTS = {
     401: "Check the provider's API key.",
@@ -68,11 +66,10 @@ _RELAYED_FAMILIES = ("x-ratelimit-", "anthropic-ratelimit-")
 
 
 class Reply:
-    def __init__(self, response: aiohttp.ClientResponse, timeout: float, deadline: float) -> None:
+    def __init__(self, response: httpx.Response, deadline: float) -> None:
         self._response = response
-        self._timeout = timeout
         self._deadline = deadline
-        self.status = response.status
+        self.status = response.status_code
         self.is_stream = "text/event-stream" in response.headers.get("content-type", "")
 
     @property
@@ -80,8 +77,8 @@ class Reply:
         """Those that help a client to wait, or to report a fault."""
         return {
             name: value
-            for written, value in self._response.headers.items()
-            if (name := written.lower()) in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
+            for name, value in self._response.headers.items()
+            if name in _RELAYED_HEADERS or name.startswith(_RELAYED_FAMILIES)
             if value.isascii() and value.isprintable()
         }
 
@@ -97,32 +94,21 @@ class Reply:
         return b"".join([chunk async for chunk in self._chunks()])
 
     async def _chunks(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._received():
-            size += len(chunk)
-            if size > MOST_REPLY_BYTES:
-                raise ProviderError(f"The provider's reply is over {MOST_REPLY_BYTES >> 20} MB.")
-            if time.monotonic() > self._deadline:
-                raise ProviderTimeout("The provider's reply went on for too long.")
-            yield chunk
-
-    async def _received(self) -> AsyncIterator[bytes]:
-        """A reader that has begun to answer its own client must be able to catch a break."""
-        content, tally = self._response.content, current_tally()
+        chunks, tally, size = self._response.aiter_bytes(), current_tally(), 0
         try:
-            while chunk := await tally.waiting(self._next_chunk()):
+            while chunk := await tally.waiting(anext(chunks, b"")):
+                size += len(chunk)
+                if size > MOST_REPLY_BYTES:
+                    raise ProviderError(
+                        f"The provider's reply is over {MOST_REPLY_BYTES >> 20} MB."
+                    )
+                if time.monotonic() > self._deadline:
+                    raise ProviderTimeout("The provider's reply went on for too long.")
                 yield chunk
-        except TimeoutError:
+        except httpx.TimeoutException:
             raise ProviderTimeout("The provider fell silent in the middle of its reply.") from None
-        except BREAKS:
-            content.set_exception(None)  # type: ignore[arg-type]
-            yield content.read_nowait()  # What came before the break, which aiohttp would drop.
+        except (httpx.HTTPError, OSError):
             raise ProviderError("The connection to the provider broke during its reply.") from None
-
-    async def _next_chunk(self) -> bytes:
-        # After a malformed chunk, aiohttp stops its own clock and never wakes the reader.
-        async with asyncio.timeout(self._timeout):
-            return await self._response.content.readany()
 
 
 async def refusal_of(reply: Reply, upstream: Upstream) -> ProviderError:

@@ -21,15 +21,14 @@ class Upstream:
     model: str
     key_header: str | None = None
     api_version: str | None = None
+    vendor: str | None = None
+    """Its name in the audit log, if it is no model provider and only takes its key like one."""
 
     def url(self, path: str) -> str:
         if not self.api_version:
             return self.base_url + path
         query = urlencode({"api-version": self.api_version})
         return f"{self.base_url}{path}{'&' if '?' in path else '?'}{query}"
-
-    vendor: str | None = None
-    """Its name in the audit log, if it is no model provider and only takes its key like one."""
 
     def headers(self) -> dict[str, str]:
         is_anthropic = self.protocol == "anthropic"
@@ -43,6 +42,10 @@ class Upstream:
         """A provider may quote the key that it refuses."""
         key = self.api_key and self.api_key.get_secret_value()
         return text.replace(key, "…") if key else text
+
+
+NO_UPSTREAM = Upstream("openai", "", None, "")
+"""For a dry run, which needs no provider."""
 
 
 def upstream_for(settings: Settings, protocol: Protocol, model: str) -> Upstream:

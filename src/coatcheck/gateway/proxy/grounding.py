@@ -23,7 +23,6 @@ from coatcheck.gateway.exchange import Gateway
 from coatcheck.gateway.proxy.history import Recalled
 from coatcheck.gateway.proxy.masking import MaskedRequest
 from coatcheck.gateway.proxy.outline import Outline, Slot
-from coatcheck.gateway.search import LONGEST_QUERY
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.findings import LITERAL
 from coatcheck.masking.masker import Masker
@@ -32,7 +31,9 @@ from coatcheck.masking.scanner import Scanner
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.caller import Caller
 from coatcheck.retrieval.documents.catalogue import check_scoping, find_chunks
+from coatcheck.retrieval.matches import LONGEST_QUERY
 from coatcheck.retrieval.queries.sources import Scoping, SourceRows
+from coatcheck.storage import owners
 from coatcheck.storage.store import Transaction
 
 _PROSE = (Leaf.TEXT, Leaf.ANSWER)
@@ -54,11 +55,13 @@ def grounding_scope(
     return scoping
 
 
-def lineage(scoping: Scoping | None, revision: int) -> str:
+def lineage(tx: Transaction, owner_id: int, scoping: Scoping | None) -> str:
     """Blocks are replayed only within their scope, and only until something is deleted."""
     if scoping is None:
         return ""
-    return repr((scoping.project, scoping.doc_type, scoping.audience, revision))
+    return repr(
+        (scoping.project, scoping.doc_type, scoping.audience, owners.revision(tx, owner_id))
+    )
 
 
 def newest_question(request: Json, dialect: Dialect, outline: Outline) -> Slot | None:

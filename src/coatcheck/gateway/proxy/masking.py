@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +23,6 @@ from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.findings import Finding
 from coatcheck.masking.masker import Masker
-from coatcheck.masking.name_book import names_in
 from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value, exact_pattern
 from coatcheck.masking.policy.rules import MediaRule, Policy
 from coatcheck.masking.restoring.spellings import lookalikes
@@ -70,19 +69,15 @@ class ScannedRequest:
             )
         return cls(sources, detect(detector, context, passages, [*recalled.earlier, *also]))
 
-    @property
-    def names(self) -> Iterator[tuple[str, str]]:
-        return (name for p, found in self.findings.items() for name in names_in(p.text, found))
-
 
 class MaskedRequest:
     """The quick half, which gives out placeholders. The vault is left unsaved."""
 
     def __init__(
-        self, recalled: Recalled, draft: ScannedRequest, vault: Vault, policy: Policy
+        self, recalled: Recalled, scanned: ScannedRequest, vault: Vault, policy: Policy
     ) -> None:
-        self._draft = draft
-        self._vault = vault
+        self._scanned = scanned
+        self.vault = vault
         self._policy = policy
         self._placeholder = exact_pattern(policy.kinds)
         self._masker = Masker(vault, policy)
@@ -90,7 +85,7 @@ class MaskedRequest:
         self.kinds: Counter[str] = Counter()
         self.aliases: dict[str, str] = {}
         self.has_dropped_thinking = False
-        self.new = {slot: self._entry(slot, source) for slot, source in draft.sources.items()}
+        self.new = {slot: self._entry(slot, source) for slot, source in scanned.sources.items()}
         self.entries = recalled.replayed | self.new
         self.values = vault.values_of(p for entry in self.new.values() for p in entry.placeholders)
 
@@ -117,10 +112,10 @@ class MaskedRequest:
         placeholders, own_words, media = set[str](), set[str](), list[Passage]()
 
         def mask(passage: Passage) -> str:
-            if passage not in self._draft.findings:
+            if passage not in self._scanned.findings:
                 media.append(passage)
                 return self._encoded_media(passage.text)
-            masked = self._masker.mask(passage.text, self._draft.findings[passage])
+            masked = self._masker.mask(passage.text, self._scanned.findings[passage])
             self.kinds.update(span.kind for span in masked.spans)
             placeholders.update(self._placeholder.findall(masked.text))
             own_words.update(lookalikes(masked.text, self._policy.kinds))
@@ -138,13 +133,13 @@ class MaskedRequest:
 
     def _unknown_thinking(self, slot: Slot) -> Replay:
         """The provider reads it before it checks the signature, and any edit would break that."""
-        if self._draft.findings.get(Passage(slot.text), True):
+        if self._scanned.findings.get(Passage(slot.text), True):
             raise Blocked(
                 "Nothing was sent: a thinking block that this gateway did not relay holds a "
                 "private value, and masking would break its signature. Leave the block out."
             )
         mentioned = {match[0] for match in PLACEHOLDER.finditer(slot.text)}
-        if slot.block and len(self._vault.values_of(mentioned)) < len(mentioned):
+        if slot.block and len(self.vault.values_of(mentioned)) < len(mentioned):
             self._stale.add(slot.block.signature)
         return Replay(slot.text)
 

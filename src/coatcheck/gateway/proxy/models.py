@@ -1,19 +1,21 @@
 """Listing the models that a key may use."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 from coatcheck.errors import InvalidInput
-from coatcheck.gateway.egress.outbound import Clearance, Outgoing, clear, write_json
+from coatcheck.gateway.egress.outbound import Outgoing, write_json
 from coatcheck.gateway.egress.upstreams import named_upstreams, upstream_for, upstream_for_listing
-from coatcheck.gateway.exchange import Gateway
+from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.gateway.proxy.relay import Relay
 from coatcheck.gateway.proxy.request import checked_model, forwarded_headers
+from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.caller import Caller
 from coatcheck.settings import Protocol
+from coatcheck.storage.store import Transaction
 
 _PATHS = {"openai": "/models", "anthropic": "/v1/models"}
 _MODEL_ID = re.compile(r"[a-z][a-z0-9.-]{0,100}")
@@ -21,23 +23,27 @@ _PAGING = {"limit": re.compile(r"[0-9]{1,4}"), "after_id": _MODEL_ID, "before_id
 _WILDCARD = re.compile(r"[*?\[]")
 
 
+@dataclass(frozen=True)
+class _ListingRequest(Request):
+    outgoing: Outgoing
+    scope: Scope
+
+    def mask(self, tx: Transaction) -> Draft:
+        return Draft(self.outgoing, Vault(tx, self.scope))
+
+
 class _Listing(Relay):
     """The general provider's list, with the models that named upstreams spell out."""
 
-    def __init__(self, gateway: Gateway, clearance: Clearance, caller: Caller) -> None:
-        super().__init__(gateway, clearance)
-        self._limits = caller.limits
-
     def translate(self, content: bytes, parsed: Any) -> bytes:
         models = {model["id"]: model for model in parsed["data"]}
-        protocol = self.clearance.upstream.protocol
-        for upstream in (
-            [] if parsed.get("has_more") else named_upstreams(self.gateway.settings, protocol)
-        ):
+        protocol, limits = self.exchange.clearance.upstream.protocol, self.exchange.caller.limits
+        named = named_upstreams(self.exchange.gateway.settings, protocol)
+        for upstream in [] if parsed.get("has_more") else named:
             for name in upstream.models:
                 if not _WILDCARD.search(name):
                     models.setdefault(name, _described(protocol, name))
-        allowed = [model for name, model in models.items() if self._limits.allows(name)]
+        allowed = [model for name, model in models.items() if limits.allows(name)]
         return write_json(parsed | {"data": allowed}).encode()
 
 
@@ -56,18 +62,10 @@ def prepare_listing(
         upstream = upstream_for(gateway.settings, protocol, checked_model(caller, model))
         path = f"/{model}"
     forwarded = forwarded_headers(protocol, headers)
-    outgoing = Outgoing(
-        upstream,
-        _PATHS[protocol] + path,
-        None,
-        gateway.scanner.policy.version,
-        Counter(),
-        forwarded,
-    )
-    with gateway.store.writing() as tx:
-        caller.limits.count_request(tx, caller.actor)
-        clearance = clear(tx, caller.attribution("models"), outgoing)
-    return _Listing(gateway, clearance, caller) if model is None else Relay(gateway, clearance)
+    outgoing = Outgoing(upstream, _PATHS[protocol] + path, None, headers=forwarded)
+    exchange = Exchange(gateway, caller, "models", _ListingRequest(outgoing, caller.scope))
+    exchange.prepare()
+    return _Listing(exchange) if model is None else Relay(exchange)
 
 
 def _paging(query: Mapping[str, str]) -> str:

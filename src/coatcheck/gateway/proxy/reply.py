@@ -21,34 +21,29 @@ from coatcheck.gateway.dialects.shapes import (
     TextDelta,
 )
 from coatcheck.gateway.egress.outbound import write_json
+from coatcheck.gateway.exchange import Exchange
 from coatcheck.gateway.proxy.history import Memory, Position, Replay, gist_of, key_anywhere
 from coatcheck.gateway.proxy.outline import Outline
 from coatcheck.gateway.proxy.wire import read_json
 from coatcheck.masking.placeholders import PLACEHOLDER, Value
-from coatcheck.masking.policy.rules import Policy
 from coatcheck.masking.restoring.spellings import Respelling, mention_pattern
-from coatcheck.masking.vault import Scope
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.json_writer import JsonWriter
+from coatcheck.storage.store import Transaction
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Sent:
-    scope: Scope
-    policy: Policy
     request: Json
     """As the client sent it."""
     outline: Outline
     position: Position
-    values: dict[str, Value]
-    """All that the reply may restore."""
     own_words: set[str]
     results: set[tuple[str, ...]]
     """Calculated earlier in the conversation."""
     aliases: dict[str, str]
     """The real name of each tool that was sent under another."""
     documents: list[object]
-    warnings: list[str]
 
 
 _MOST_RESULTS = 1000
@@ -71,21 +66,17 @@ class _Unchanged:
 
 
 class Transcript:
-    def __init__(self, sent: Sent) -> None:
+    def __init__(self, exchange: Exchange, sent: Sent) -> None:
+        self.exchange = exchange
+        self._policy = exchange.gateway.scanner.policy
         self.sent = sent
         self.handles: set[str] = set()
-        self._writers: list[AnswerWriter] = []
         self._restored: dict[tuple[str, Leaf, str], str] = {}
         self._masked: dict[bytes, str] = {}
 
     @property
-    def warnings(self) -> list[str]:
-        of_reply = (warning for writer in self._writers for warning in writer.warnings)
-        return list(dict.fromkeys([*self.sent.warnings, *of_reply]))
-
-    @property
-    def masked_text(self) -> str:
-        return "\n".join(self._masked.values())
+    def values(self) -> Mapping[str, Value]:
+        return self.exchange.draft.values
 
     def writer(self, leaf: Leaf, tool: str) -> Writer:
         outline = self.sent.outline
@@ -93,10 +84,14 @@ class Transcript:
             return _Unchanged()
         if leaf is Leaf.ARGUMENTS:
             schema = outline.tool_schemas.get(self.sent.aliases.get(tool, tool))
-            return JsonWriter(self._code_writer, self.sent.values, schema)
+            return JsonWriter(self._code_writer, self.values, schema)
         if leaf is Leaf.ANSWER and outline.answers_in_json:
-            return JsonWriter(self._code_writer, self.sent.values, outline.answer_schema)
-        return self._code_writer() if leaf is Leaf.CODE else self._text_writer(is_code=False)
+            return JsonWriter(self._code_writer, self.values, outline.answer_schema)
+        return (
+            self._code_writer()
+            if leaf is Leaf.CODE
+            else self.exchange.restorer(self.sent.own_words)
+        )
 
     def restore(self, masked: str, leaf: Leaf, tool: str = "") -> str:
         """A whole text, exactly as its stream is restored."""
@@ -113,53 +108,34 @@ class Transcript:
         if masked:
             self._masked[gist_of(restored, is_tree=is_tree)] = masked
 
-    def save_handles(self, memory: Memory) -> None:
-        sent, results = self.sent, sorted(self.sent.results | self._results)
-        held = Replay("", list(sent.values), sorted(sent.own_words), results)
-        memory.hold(self.handles, held._replace(policy_version=sent.policy.version))
+    def save_handles(self, tx: Transaction) -> None:
+        memory = Memory(tx, self.exchange.caller.scope)
+        sent, results = self.sent, sorted(self.sent.results | self.exchange.results)
+        held = Replay("", list(self.values), sorted(sent.own_words), results)
+        memory.hold(self.handles, held._replace(policy_version=self._policy.version))
 
-    def save(self, memory: Memory) -> None:
-        position, results, entries = self.sent.position, sorted(self._results), {}
+    def save(self, tx: Transaction) -> None:
+        memory = Memory(tx, self.exchange.caller.scope)
+        position, results, entries = self.sent.position, sorted(self.exchange.results), {}
         for gist, masked in self._masked.items():
             entry = Replay(masked, self._placeholders_in(masked))
             entries[position.key_of_reply(gist)] = entry
             if entry.placeholders:
-                anywhere = key_anywhere(self.sent.policy.version, gist)
+                anywhere = key_anywhere(self._policy.version, gist)
                 entries[anywhere] = entry._replace(results=results)
         if results:  # An answer may be asked for twice, and the client may keep either.
             key = position.key_of_results
             former = memory.recall([key]).get(key, Replay()).results
             entries[key] = Replay(results=[*results, *former][:_MOST_RESULTS])
         memory.remember(entries)
-        self.save_handles(memory)
-
-    @property
-    def _results(self) -> set[tuple[str, ...]]:
-        return {
-            (figure.value.removeprefix("-"), figure.currency or "")
-            for writer in self._writers
-            for calculation in writer.calculations
-            for figure in calculation.figures
-        }
+        self.save_handles(tx)
 
     def _placeholders_in(self, masked: str) -> list[str]:
-        matches = mention_pattern(self.sent.policy.kinds).finditer(masked)
-        return sorted(
-            {Respelling.of(match).placeholder for match in matches} & self.sent.values.keys()
-        )
+        matches = mention_pattern(self._policy.kinds).finditer(masked)
+        return sorted({Respelling.of(match).placeholder for match in matches} & self.values.keys())
 
     def _code_writer(self) -> AnswerWriter:
-        return self._text_writer(is_code=True)
-
-    def _text_writer(self, *, is_code: bool) -> AnswerWriter:
-        sent = self.sent
-        own_words = () if is_code else sent.own_words
-        self._writers.append(
-            AnswerWriter(
-                sent.values, own_words, sent.policy, {}, is_code=is_code, keeps_templates=True
-            )
-        )
-        return self._writers[-1]
+        return self.exchange.restorer(is_code=True)
 
 
 class Place(NamedTuple):
@@ -215,7 +191,7 @@ def _leaf(node: Any, leaf: Leaf, transcript: Transcript, place: Place) -> Any:
             moved = len(transcript.restore(place.cited_text[:node], Leaf.ANSWER))
             return _moved(node, moved, transcript) if place.cited_text else node
         case Leaf.DOCUMENT_OFFSET, int() if isinstance(place.document, str):
-            values = transcript.sent.values
+            values = transcript.values
             before = PLACEHOLDER.sub(
                 lambda m: values[m[0]].text if m[0] in values else m[0], place.document[:node]
             )

@@ -2,24 +2,18 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-from coatcheck.audit.log import recording_refusals
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.shapes import Dialect, Json
 from coatcheck.gateway.egress.outbound import (
-    Clearance,
     Opaque,
     Outgoing,
     Structure,
-    clear,
-    serialise,
 )
-from coatcheck.gateway.egress.upstreams import Upstream, upstream_for
-from coatcheck.gateway.exchange import Gateway
+from coatcheck.gateway.egress.upstreams import NO_UPSTREAM, upstream_for
+from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.gateway.proxy.grounding import (
     Grounding,
     afresh,
@@ -27,19 +21,17 @@ from coatcheck.gateway.proxy.grounding import (
     lineage,
     newest_question,
 )
-from coatcheck.gateway.proxy.history import Memory, Recalled, recall
+from coatcheck.gateway.proxy.history import Memory, recall
 from coatcheck.gateway.proxy.masking import ENCODED_MEDIA, MaskedRequest, ScannedRequest
-from coatcheck.gateway.proxy.outline import Outline, RequestWalk
-from coatcheck.gateway.proxy.reply import Sent
+from coatcheck.gateway.proxy.outline import RequestWalk
+from coatcheck.gateway.proxy.reply import Sent, Transcript
 from coatcheck.gateway.proxy.wire import read_request
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.name_book import remember_names
 from coatcheck.masking.placeholders import Value
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.caller import Caller
 from coatcheck.prompts.instructions import PROXY_INSTRUCTION
 from coatcheck.settings import Protocol
-from coatcheck.storage import owners
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
 
@@ -49,6 +41,8 @@ _FORWARDED: dict[Protocol, tuple[str, ...]] = {
     "anthropic": ("anthropic-version", "anthropic-beta"),
 }
 _FEATURES = re.compile(r"[a-z0-9_.=-]{1,80}(?:, ?[a-z0-9_.=-]{1,80}){0,40}")
+_DROPPED_THINKING = "Earlier thinking was left out: the policy changed, or a value was erased."
+MOST_VALUES_AT_ONCE = 1000
 
 
 def checked_model(caller: Caller, model: object) -> str:
@@ -64,9 +58,6 @@ def forwarded_headers(protocol: Protocol, headers: Mapping[str, str]) -> dict[st
         if not _FEATURES.fullmatch(value):
             raise InvalidInput(f"The {name} header must be a version, or a list of features.")
     return {name: Structure(value) for name, value in given.items()}
-
-
-MOST_VALUES_AT_ONCE = 1000
 
 
 def mask_ahead(store: Store, scope: Scope, mask: Callable[[Vault], MaskedRequest]) -> MaskedRequest:
@@ -90,12 +81,10 @@ def _save(scope: Scope, unsaved: Sequence[tuple[str, Value]], tx: Transaction) -
     vault.save()
 
 
-# All that happens before anything is sent. It blocks, so it runs off the event loop.
-_DROPPED_THINKING = "Earlier thinking was left out: the policy changed, or a value was erased."
-
-
 @dataclass(frozen=True, slots=True, repr=False)
-class ProxyRequest:
+class Incoming:
+    """As the client sent it."""
+
     dialect: Dialect
     body: bytes
     headers: Mapping[str, str]
@@ -103,137 +92,88 @@ class ProxyRequest:
     is_dry_run: bool = False
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class ReadyRequest:
-    """A request whose placeholders, replay entries and audit record are committed."""
+class ProxiedRequest(Request):
+    transcript: Transcript
 
-    dialect: Dialect
-    clearance: Clearance
-    sent: Sent
-
-
-def prepare(gateway: Gateway, caller: Caller, request: ProxyRequest) -> ReadyRequest | bytes:
-    """For a dry run, the bytes that would have been sent."""
-    preparation = _Preparation(gateway, caller, request)
-    who = caller.attribution(request.dialect.name)
-    with nullcontext() if request.is_dry_run else recording_refusals(gateway.store, who):
-        while (prepared := preparation.attempt()) is None:
-            pass
-    return prepared
-
-
-class _Preparation:
-    def __init__(self, gateway: Gateway, caller: Caller, request: ProxyRequest) -> None:
+    def __init__(self, gateway: Gateway, caller: Caller, incoming: Incoming) -> None:
         self._gateway = gateway
         self._caller = caller
-        self._request = request
-        self._json: Json = read_request(request.body)
+        self._policy = gateway.scanner.policy
+        self._incoming = incoming
+        self.dialect = dialect = incoming.dialect
+        self._json: Json = read_request(incoming.body)
         self._model = checked_model(caller, self._json.get("model"))
-        self._headers = forwarded_headers(request.dialect.protocol, request.headers)
-        self._scoping = grounding_scope(gateway.scanner, caller, request.dialect, request.headers)
-
-    def attempt(self) -> ReadyRequest | bytes | None:
-        """None if something was erased meanwhile, so that what was recalled may not be used."""
-        gateway, caller, owner = self._gateway, self._caller, self._caller.owner
-        upstream = None if self._request.is_dry_run else self._upstream()
-        with gateway.store.reading() as tx:
-            caller.limits.check_rate(tx, caller.actor)
-            revision = owners.revision(tx, owner.id)
-            walk = RequestWalk(
-                gateway.scanner.policy.proxy, partial(self._pseudonym, tx), self._decode
-            )
-            outline = walk.outline(self._json, self._request.dialect)
-            recalled = recall(
-                tx,
-                caller.scope,
-                gateway.scanner.policy.version,
-                outline,
-                lineage(self._scoping, revision),
-            )
-            names = gateway.scanner.name_book.names_of(tx, owner.id)
-        context = Context(
-            gateway.scanner.policy.proxy.profile, currencies=owner.currencies, names=names
+        self._headers = forwarded_headers(dialect.protocol, incoming.headers)
+        self._scoping = grounding_scope(gateway.scanner, caller, dialect, incoming.headers)
+        self._upstream = (
+            NO_UPSTREAM
+            if incoming.is_dry_run
+            else upstream_for(gateway.settings, dialect.protocol, self._model)
         )
-        if grounding := self._ground(outline, recalled, context):
-            recalled = afresh(recalled, grounding.slot)
-        draft = ScannedRequest.of(
-            recalled, gateway.scanner.detector, context, grounding.values if grounding else ()
-        )
-        mask = partial(MaskedRequest, recalled, draft, policy=gateway.scanner.policy)
-        is_large = upstream and sum(map(len, draft.findings.values())) > MOST_VALUES_AT_ONCE
-        ahead = mask_ahead(gateway.store, caller.scope, mask) if is_large else None
+        self.exchange = Exchange(gateway, caller, dialect.name, self)
 
-        def finish(tx: Transaction) -> ReadyRequest | bytes | None:
-            if owners.revision(tx, owner.id) != revision:
-                return None
-            vault = Vault(tx, caller.scope)
-            masked = ahead or mask(vault)
-            blocks = grounding.add_to(masked, vault, tx, caller.scope) if grounding else None
-            body = self._body(masked, outline)
-            if upstream is None:
-                return b"".join(serialise(body))
-            caller.limits.count_request(tx, caller.actor)
-            vault.save()
-            remember_names(tx, owner.id, draft.names, names)
-            ready = self._clear(tx, upstream, body, outline, recalled, masked)
-            if blocks:
-                blocks.record(tx, owner.id, ready.clearance.audit_id)
-            return ready
+    def recall(self, tx: Transaction) -> None:
+        walk = RequestWalk(self._policy.proxy, partial(self._pseudonym, tx), self._decode)
+        self._outline = walk.outline(self._json, self.dialect)
+        within = lineage(tx, self._caller.owner.id, self._scoping)
+        self._recalled = recall(tx, self._caller.scope, self._policy.version, self._outline, within)
 
-        if upstream:
-            return gateway.store.write_together(finish)
-        with gateway.store.reading() as tx:
-            return finish(tx)
+    def scan(self, context: Context) -> None:
+        context = replace(context, profile=self._policy.proxy.profile)
+        if grounding := self._ground(context):
+            self._recalled = afresh(self._recalled, grounding.slot)
+        self._grounding, also = grounding, grounding.values if grounding else ()
+        scanned = ScannedRequest.of(self._recalled, self._gateway.scanner.detector, context, also)
+        self._mask = partial(MaskedRequest, self._recalled, scanned, policy=self._policy)
+        is_large = sum(map(len, scanned.findings.values())) > MOST_VALUES_AT_ONCE
+        self._ahead = None
+        if is_large and not self._incoming.is_dry_run:
+            self._ahead = mask_ahead(self._gateway.store, self._caller.scope, self._mask)
 
-    def _ground(self, outline: Outline, recalled: Recalled, context: Context) -> Grounding | None:
-        slot = (
-            newest_question(self._json, self._request.dialect, outline) if self._scoping else None
-        )
-        if not (self._scoping and slot):
-            return None
-        given = (self._gateway, self._caller, slot, self._scoping, context, recalled.earlier)
-        return Grounding.find(*given, may_write=not self._request.is_dry_run)
-
-    def _body(self, masked: MaskedRequest, outline: Outline) -> dict[Any, Any]:
-        body, instruct = masked.body(outline), self._request.dialect.instruct
-        if instruct and self._gateway.scanner.policy.proxy.instruction:
-            instruct(body, PROXY_INSTRUCTION)
-        return body
-
-    def _clear(
-        self,
-        tx: Transaction,
-        upstream: Upstream,
-        body: dict[Any, Any],
-        outline: Outline,
-        recalled: Recalled,
-        masked: MaskedRequest,
-    ) -> ReadyRequest:
-        caller, policy, dialect = self._caller, self._gateway.scanner.policy, self._request.dialect
-        if dialect.turns:
-            kept = (slot for slot in masked.new if not masked.is_dropped(slot.block))
-            Memory(tx, caller.scope).remember({recalled.new[s]: masked.new[s] for s in kept})
-        path = dialect.path + ("?beta=true" if self._request.is_beta else "")
-        media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
-        outgoing = Outgoing(upstream, path, body, policy.version, masked.kinds, self._headers)
-        outgoing = replace(outgoing, unmasked=sorted({*outline.unmasked, *media}))
+    def mask(self, tx: Transaction) -> Draft:
+        scope, dialect, recalled = self._caller.scope, self.dialect, self._recalled
+        vault = Vault(tx, scope)
+        masked = self._masked = self._ahead or self._mask(vault)
+        vault.met |= masked.vault.met
+        self._blocks = self._grounding and self._grounding.add_to(masked, vault, tx, scope)
+        body = masked.body(self._outline)
+        if dialect.instruct and self._policy.proxy.instruction:
+            dialect.instruct(body, PROXY_INSTRUCTION)
         sent = Sent(
-            scope=caller.scope,
-            policy=policy,
             request=self._json,
-            outline=outline,
+            outline=self._outline,
             position=recalled.position,
-            values=recalled.values | masked.values,
             own_words=recalled.own_words.union(*(e.own_words for e in masked.new.values())),
             results=recalled.results,
             aliases=masked.aliases,
             documents=dialect.documents(body),
-            warnings=[_DROPPED_THINKING] if masked.has_dropped_thinking else [],
         )
-        return ReadyRequest(dialect, clear(tx, caller.attribution(dialect.name), outgoing), sent)
+        self.transcript = Transcript(self.exchange, sent)
+        path = dialect.path + ("?beta=true" if self._incoming.is_beta else "")
+        media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
+        unmasked = sorted({*self._outline.unmasked, *media})
+        outgoing = Outgoing(self._upstream, path, body, masked.kinds, self._headers, unmasked)
+        warnings = [_DROPPED_THINKING] if masked.has_dropped_thinking else []
+        return Draft(outgoing, vault, recalled.values | masked.values, warnings)
 
-    def _upstream(self) -> Upstream:
-        return upstream_for(self._gateway.settings, self._request.dialect.protocol, self._model)
+    def keep(self, tx: Transaction, audit_id: str) -> None:
+        masked = self._masked
+        if self.dialect.turns:
+            kept = (slot for slot in masked.new if not masked.is_dropped(slot.block))
+            entries = {self._recalled.new[slot]: masked.new[slot] for slot in kept}
+            Memory(tx, self._caller.scope).remember(entries)
+        if self._blocks:
+            self._blocks.record(tx, self._caller.owner.id, audit_id)
+
+    def keep_reply(self, tx: Transaction, outcome: str) -> None:
+        self.transcript.save(tx)
+
+    def _ground(self, context: Context) -> Grounding | None:
+        slot = self._scoping and newest_question(self._json, self.dialect, self._outline)
+        if not (self._scoping and slot):
+            return None
+        given = (self._gateway, self._caller, slot, self._scoping, context, self._recalled.earlier)
+        return Grounding.find(*given, may_write=not self._incoming.is_dry_run)
 
     def _pseudonym(self, tx: Transaction, identity: str) -> Opaque:
         caller = self._caller

@@ -9,12 +9,14 @@ letters and marks in `SHAPES`.
 
 import re
 import string
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from operator import itemgetter
-from re import _parser  # type: ignore[attr-defined]
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -26,8 +28,69 @@ _WIDEST_RANGE: Final = 26
 _MOST_GROWING: Final = 500
 _SPACES: Final = "".join(filter(str.isspace, map(chr, range(ord("\N{IDEOGRAPHIC SPACE}") + 1))))
 
-_Node = tuple[Any, Any]
-"""An operation of a parsed pattern, and its argument."""
+_TOKEN = re.compile(
+    r"""(?P<opens> \( (?: \? (?: P<\w+> | <?[=!] | [a-z-]*: | > ) | (?!\?) ) )
+      | (?P<repeats> [?*+] | \{ (?=[\d,]) (?P<least>\d*) (?P<comma>,?) (?P<most>\d*) \} ) [?+]?
+      | (?P<refers> \(\?P=\w+\) | \\[1-9] )
+      | (?P<asserts> \\[AbBZ] | [$^] | \(\?[a-z]+\) )
+      | \[ \^? \]? (?: \\. | [^\]] )* \] | \\ (?: x.. | u.{4} | N\{.*?\} | . ) | .""",
+    re.VERBOSE | re.DOTALL,
+)
+_RANGE = re.compile(r"(?<!\\)([^\\\[])-([^\\\]])")
+# A class that is no plain list of characters.
+_WIDE = re.compile(r"\A\.|\A\[\^|\\[wWDSxuN0]")
+
+
+class _Node(NamedTuple):
+    """One character, or a group with its branches. Without either, it matches no text."""
+
+    character: str = ""
+    branches: Sequence[Sequence["_Node"]] = ()
+    least: int = 1
+    most: int = 1
+
+
+def _parse(tokens: Iterator[re.Match[str]], groups: dict[str, _Node], *, verbose: bool) -> _Node:
+    """Up to the bracket that closes the group."""
+    branches: list[list[_Node]] = [[]]
+    for token in tokens:
+        written, nodes = token[0], branches[-1]
+        if written == ")":
+            break
+        if written == "|":
+            branches.append([])
+        elif token["opens"]:
+            group = _parse(tokens, groups, verbose=verbose)
+            nodes.append(_Node() if written[-1] in "=!" else group)
+            groups[written[4:-1]] = group
+        elif token["repeats"]:
+            nodes[-1] = _Node("", [[nodes[-1]]], *_bounds(token))
+        elif token["refers"] or token["asserts"]:
+            named = groups.get(written[4:-1]) if "=" in written else None
+            nodes.append(_Node() if token["asserts"] else named or _Node("."))
+        elif verbose and written == "#":
+            any(skipped[0] == "\n" for skipped in tokens)
+        elif not (verbose and written.isspace()):
+            nodes.append(_Node(written))
+    return _Node(branches=branches)
+
+
+def _bounds(token: re.Match[str]) -> tuple[int, int]:
+    if (sign := token["repeats"]) in "?*+":
+        return int(sign == "+"), 1 if sign == "?" else sys.maxsize
+    most = token["most"] if token["comma"] else token["least"]
+    return int(token["least"] or 0), int(most or sys.maxsize)
+
+
+@cache
+def _characters_of(written: str, flags: int) -> str:
+    """Those that one character of a pattern stands for, or none if they are too many."""
+    ranges = [range(ord(first), ord(last) + 1) for first, last in _RANGE.findall(written)]
+    if _WIDE.search(written) or any(len(codes) > _WIDEST_RANGE for codes in ranges):
+        return ""
+    # Normalised text has no other digits.
+    listed = written + "".join(map(chr, chain(*ranges))) + string.printable + _SPACES + _ODD_CASES
+    return "".join(re.findall(written, listed + listed.upper() + listed.lower(), flags))
 
 
 def openings_of(pattern: re.Pattern[str], fold: Callable[[str], str]) -> set[str]:
@@ -35,8 +98,11 @@ def openings_of(pattern: re.Pattern[str], fold: Callable[[str], str]) -> set[str
 
     `fold` puts one character in place of each, and the same for both cases of a letter.
     """
-    walk = _Walk(fold, ignores_case=bool(pattern.flags & re.IGNORECASE))
-    found = walk.through(_parser.parse(pattern.pattern, pattern.flags), {""}) | walk.ended
+    verbose = bool(pattern.flags & re.VERBOSE)
+    ignores_case = pattern.flags & re.IGNORECASE or "(?i" in pattern.pattern
+    walk = _Walk(fold, re.IGNORECASE if ignores_case else 0)
+    found = walk.step(_parse(_TOKEN.finditer(pattern.pattern), {}, verbose=verbose), {""})
+    found |= walk.ended
     if "" in found:
         raise ValueError(f"This pattern may begin with anything: {pattern.pattern}")
     return {one for one in found if not any(one[:cut] in found for cut in range(len(one)))}
@@ -45,75 +111,38 @@ def openings_of(pattern: re.Pattern[str], fold: Callable[[str], str]) -> set[str
 class _Walk:
     """Each step takes the openings so far, and gives those that can still grow."""
 
-    def __init__(self, fold: Callable[[str], str], *, ignores_case: bool) -> None:
+    def __init__(self, fold: Callable[[str], str], flags: int) -> None:
         self.ended: set[str] = set()
         self._fold = fold
-        self._ignores_case = ignores_case
-        self._groups: dict[int, Iterable[_Node]] = {}
+        self._flags = flags
 
-    def through(self, nodes: Iterable[_Node], growing: set[str]) -> set[str]:
-        for operation, argument in nodes:
-            if growing:
-                growing = self._step(operation.name, argument, growing)
-        return growing
-
-    def _step(self, operation: str, argument: Any, growing: set[str]) -> set[str]:
-        match operation, argument:
-            case "AT" | "ASSERT" | "ASSERT_NOT", _:
-                return growing
-            case "LITERAL", code:
-                return self._grow(growing, chr(code))
-            case "IN", members if all(spelt := [_spell(*member) for member in members]):
-                return self._grow(growing, "".join(spelt))
-            case "BRANCH", (_, branches):
-                return set().union(*(self.through(branch, growing) for branch in branches))
-            case "SUBPATTERN", (number, added_flags, _, nodes):
-                self._ignores_case |= bool(added_flags & re.IGNORECASE)
-                self._groups[number] = nodes
-                return self.through(nodes, growing)
-            case "GROUPREF", number if number in self._groups:
-                return self.through(self._groups[number], growing)
-            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, nodes):
-                return self._repeat(nodes, least, most, growing)
-        self.ended |= growing
-        return set()
-
-    def _repeat(self, nodes: Iterable[_Node], least: int, most: int, growing: set[str]) -> set[str]:
-        reached = set(growing) if least == 0 else set()
-        for count in range(1, min(most, LONGEST_OPENING) + 1):
-            growing = self.through(nodes, growing)
-            if count >= least:
+    def step(self, node: _Node, growing: set[str]) -> set[str]:
+        if not (growing and (node.character or node.branches)):
+            return growing
+        if node.character:
+            return self._grow(growing, _characters_of(node.character, self._flags))
+        reached = set(growing) if node.least == 0 else set()
+        for count in range(1, min(node.most, LONGEST_OPENING) + 1):
+            growing = set().union(*(self._through(branch, growing) for branch in node.branches))
+            if count >= node.least:
                 reached |= growing
-        if most > LONGEST_OPENING:
+        if node.most > LONGEST_OPENING:
             self.ended |= growing
         return reached
 
+    def _through(self, nodes: Sequence[_Node], growing: set[str]) -> set[str]:
+        for node in nodes:
+            growing = self.step(node, growing)
+        return growing
+
     def _grow(self, growing: set[str], characters: str) -> set[str]:
-        if self._ignores_case:
-            characters += characters.upper() + characters.lower()
-            characters += "".join(re.findall(f"(?i)[{re.escape(characters)}]", _ODD_CASES))
         grown = {one + last for last in set(self._fold(characters)) for one in growing}
         is_crowded = len(grown) > _MOST_GROWING
         full = {one for one in grown if is_crowded or len(one) == LONGEST_OPENING}
-        self.ended |= full
+        self.ended |= full if characters else growing
         return grown - full
 
 
-def _spell(operation: Any, argument: Any) -> str:
-    """The characters that one member of a class stands for, or none if they are too many."""
-    match operation.name, argument:
-        case "LITERAL", code:
-            return chr(code)
-        case "RANGE", (first, last) if last - first < _WIDEST_RANGE:
-            return "".join(map(chr, range(first, last + 1)))
-        case "CATEGORY", category if category.name == "CATEGORY_DIGIT":
-            return string.digits  # Normalised text has no others.
-        case "CATEGORY", category if category.name == "CATEGORY_SPACE":
-            return _SPACES
-    return ""
-
-
-# One pass over a text finds where each of many patterns could start. They are tried only there.
 # A text is read in parts, lest one that is all openings fill the memory with them.
 _PART: Final = 1 << 15
 _OUTLINES: Final = bytes.maketrans(

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from stdnum import luhn, numdb
+from presidio_analyzer import predefined_recognizers
+from stdnum import numdb
 from stdnum.iso7064 import mod_97_10
 
 from coatcheck.masking.detection.index import CUES, SHAPES
@@ -38,6 +39,7 @@ _SECURITY_CODE = re.compile(r"(?i: code| number)?(?: is)?\W{1,5}(\d{3,4})\b")
 # Timestamps in milliseconds begin with 1, and a tenth of them pass the check digit.
 _ISSUER_DIGITS = "23456"
 _SHORTEST_WITHOUT_CUE = 13
+_is_card = predefined_recognizers.CreditCardRecognizer().validate_result
 
 
 class CardRecognizer(Recognizer):
@@ -56,7 +58,7 @@ def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
     digits = "".join(filter(str.isdecimal, match[0]))
     if len(digits) >= _SHORTEST_WITHOUT_CUE and digits[0] in _ISSUER_DIGITS:
         # The first sixteen are checked too, since a security code may follow them.
-        if luhn.is_valid(digits) or (match["gap"] and luhn.is_valid(digits[:16])):
+        if _is_card(digits) or (match["gap"] and _is_card(digits[:16])):
             return "check_digit"
         if match["gap"] and len(digits) >= 15 and not digits.endswith("000"):
             return "layout"

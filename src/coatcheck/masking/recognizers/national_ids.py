@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from stdnum import verhoeff
+from presidio_analyzer.predefined_recognizers import (
+    EsNieRecognizer,
+    EsNifRecognizer,
+    InAadhaarRecognizer,
+)
 from stdnum.cn import ric
-from stdnum.es import dni, nie
 
 from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
@@ -31,9 +34,9 @@ _LAYOUTS = {
 }
 # These layouts are too common to be trusted alone.
 _CHECKSUMS: dict[str, Callable[[str], bool]] = {
-    "in_aadhaar": lambda number: verhoeff.is_valid(re.sub(r"\D", "", number)),
-    "es_dni": dni.is_valid,
-    "es_nie": nie.is_valid,
+    "in_aadhaar": InAadhaarRecognizer().validate_result,
+    "es_dni": EsNifRecognizer().validate_result,
+    "es_nie": EsNieRecognizer().validate_result,
     "cn_resident_id": ric.is_valid,
 }
 _ANY_LAYOUT = "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())

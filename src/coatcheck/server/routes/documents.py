@@ -12,11 +12,11 @@ from msgspec import Struct
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.documents.model import Details, Priority, Source, Status, overlaid, read_time
-from coatcheck.gateway.search import SearchResult, search_documents
-from coatcheck.ingest import documents as ingesting
+from coatcheck.ingest import documents
 from coatcheck.ingest.report import ImportReport
 from coatcheck.retrieval.documents import catalogue
 from coatcheck.retrieval.documents.catalogue import ChunkMatch
+from coatcheck.retrieval.matches import SearchResult, search_documents
 from coatcheck.retrieval.queries.sources import Scoping
 from coatcheck.server.access import TheCaller, TheFinder, TheIntake, TheStore
 from coatcheck.server.failures import documented
@@ -80,7 +80,7 @@ def provide_scoping(
 def ingest(data: JSONBody[IngestRequest], intake: TheIntake, caller: TheCaller) -> ImportReport:
     """Add a text. Safe to repeat; other text under the same title replaces it."""
     details = data.details()
-    return ingesting.ingest_text(intake, caller, data.title, data.text, details, embed=data.embed)
+    return documents.ingest_text(intake, caller, data.title, data.text, details, embed=data.embed)
 
 
 @post("/upload", status_code=200, responses=documented())
@@ -97,7 +97,7 @@ async def upload(
     described = _described({**form.fields, "metadata": _json(form.fields.get("metadata", "null"))})
     details, embed = described.details(), described.embed
     return await run_sync(
-        lambda: ingesting.upload(intake, caller, form.files, details, embed=embed)
+        lambda: documents.upload(intake, caller, form.files, details, embed=embed)
     )
 
 

@@ -17,10 +17,10 @@ from msgspec import Meta, Struct
 from coatcheck.errors import TooLarge
 from coatcheck.formats.rows import MAX_PIPE_BYTES, DateOrder
 from coatcheck.formats.sources import HeldFile
-from coatcheck.gateway import search as searching
 from coatcheck.ingest import inbox
 from coatcheck.ingest.imports import PostReport, import_files, post_messages
 from coatcheck.ingest.report import ImportReport, Progress
+from coatcheck.retrieval import matches
 from coatcheck.retrieval.queries.sources import Scoping
 from coatcheck.server.access import TheCaller, TheFinder, TheIntake, TheLedgers
 from coatcheck.server.failures import describe, documented
@@ -68,10 +68,10 @@ def delete_sms(message_id: RoutedId, scope: Scope, ledgers: TheLedgers, caller: 
 @post("/search", tags=["messages"], status_code=200, responses=documented(), sync_to_thread=True)
 def search(
     data: JSONBody[SearchRequest], finder: TheFinder, caller: TheCaller
-) -> searching.SearchResult:
+) -> matches.SearchResult:
     """Search locally. It is a POST so that the query stays out of proxies' logs."""
     scoping = Scoping(data.project, data.doc_type, data.audience)
-    return searching.search(finder, caller, data.query, data.limit, data.since, data.until, scoping)
+    return matches.search(finder, caller, data.query, data.limit, data.since, data.until, scoping)
 
 
 ROUTES: list[ControllerRouterHandler] = [post_sms, delete_sms, search]

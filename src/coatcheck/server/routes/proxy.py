@@ -17,10 +17,11 @@ from coatcheck.gateway.dialects.chat import CHAT, EMBEDDINGS
 from coatcheck.gateway.dialects.messages import COUNT_TOKENS, MESSAGES
 from coatcheck.gateway.dialects.responses import RESPONSES
 from coatcheck.gateway.dialects.shapes import Dialect, error_body
+from coatcheck.gateway.egress.outbound import serialise
 from coatcheck.gateway.exchange import Gateway
 from coatcheck.gateway.proxy.models import prepare_listing
-from coatcheck.gateway.proxy.relay import AUDIT_HEADER, JSON, Exchange, Relay
-from coatcheck.gateway.proxy.request import ProxyRequest, ReadyRequest, prepare
+from coatcheck.gateway.proxy.relay import AUDIT_HEADER, JSON, Relay, RestoringRelay
+from coatcheck.gateway.proxy.request import Incoming, ProxiedRequest
 from coatcheck.owners.caller import Caller
 from coatcheck.server.access import (
     OwnerHeader,
@@ -47,18 +48,23 @@ def _route(path: str, dialect: Dialect, summary: str) -> HTTPRouteHandler:
         """The provider's own protocol. With `X-Coatcheck-Dry-Run: true`, the masked request."""
         is_beta = request.query_params.get("beta") == "true"
         body, is_dry_run = await request.body(), _is_dry_run(request)
-        asked = ProxyRequest(dialect, body, _headers(request), is_beta, is_dry_run)
+        incoming = Incoming(dialect, body, _headers(request), is_beta, is_dry_run)
 
-        def prepare_all() -> tuple[Gateway, ReadyRequest | bytes]:
+        def prepare() -> ProxiedRequest:
             """As dependencies, the gateway and the caller would each cost a trip to a thread."""
             scope, state = request.scope, request.app.state
             gateway = state.services.gateway(policy_of(scope))
-            return gateway, prepare(gateway, provide_caller(scope, state, owner, session), asked)
+            proxied = ProxiedRequest(
+                gateway, provide_caller(scope, state, owner, session), incoming
+            )
+            proxied.exchange.prepare(dry_run=is_dry_run)
+            return proxied
 
-        gateway, prepared = await run_sync(prepare_all)
-        if isinstance(prepared, bytes):
-            return ASGIResponse(body=prepared, headers={_DRY_RUN: "true"} | JSON | _NO_STORE)
-        return _Responder(Exchange(gateway, prepared)).respond
+        proxied = await run_sync(prepare)
+        if is_dry_run:
+            masked = b"".join(serialise(proxied.exchange.draft.outgoing.body or {}))
+            return ASGIResponse(body=masked, headers={_DRY_RUN: "true"} | JSON | _NO_STORE)
+        return _Responder(RestoringRelay(proxied)).respond
 
     return proxy
 
@@ -117,7 +123,7 @@ class _Responder:
         await self._send({"type": "http.response.body", "body": data, "more_body": True})
 
     async def _report(self, error: Exception) -> bool:
-        clearance = self._relay.clearance
+        clearance = self._relay.exchange.clearance
         status, body = _failure(clearance.upstream.protocol, error)
         if self._has_started:
             return False

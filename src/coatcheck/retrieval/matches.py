@@ -1,4 +1,4 @@
-"""Finding messages and documents, and deleting messages. Nothing here leaves the machine."""
+"""Searching messages and documents together, as a user does."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
