@@ -3,13 +3,13 @@ BIN := .venv/bin
 # Many tests wait on a server, so three workers pay even on two cores.
 PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 
-.PHONY: demo test check setup lock
+.PHONY: demo test check setup docs lock
 
 demo: setup  ## Run the whole job on invented messages
 	$(BIN)/coatcheck demo
 
 test: .venv/.dev setup  ## Run the tests; then again on PostgreSQL, if it is installed with pgvector
-	$(PYTEST)
+	$(PYTEST) $(TEST_OPTIONS)
 	$(PYTEST) --postgres
 
 check: .venv/.dev  ## Style, types and layers
@@ -20,6 +20,9 @@ check: .venv/.dev  ## Style, types and layers
 
 setup: .venv/.installed  ## Install, and fetch the models
 	$(BIN)/coatcheck setup
+
+docs: .venv/.installed  ## Write the command reference again
+	$(BIN)/python scripts/write_commands.py
 
 lock:  ## Lock the dependencies again; needs uv
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.lock

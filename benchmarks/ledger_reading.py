@@ -17,7 +17,7 @@ from coatcheck.ledger.reading.facts import Reading
 from coatcheck.ledger.reading.reader import read_message
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 
 RIGHT = "payments: right"
 

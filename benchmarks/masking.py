@@ -1,85 +1,74 @@
-"""How much the real `coatcheck mask` command leaks, and how much meaning it keeps.
+"""How much masking leaks, and how much meaning it keeps.
 
-    python benchmarks/masking.py --scorer score_masking.py --profile balanced prompts.jsonl
+    python benchmarks/masking.py --profile balanced prompts.jsonl
 
-A labelled file has lines of `{text, values: [{type, start, end}]}`. Each file is masked in a
-throwaway data folder. Even and odd lines are also scored apart: rules are tuned on the even ones.
+Each line is `{text, values: [{type, start, end}], needs?}`, and is scanned alone. A value has
+leaked if one of its digits is readable, or a word of it that is no initial, title or legal form.
+"Kept" is the share of the other words that stay readable. `needs` lists the terms without which a
+model could not do the task. A value of type `optional` may be masked or not.
 """
 
 import argparse
 import json
-import os
-import runpy
-import subprocess
-import sys
-import tempfile
+import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-NAMES = {"receiver", "sender", "person", "term"}
-# The kinds of placeholder that are right for a type of label. Any other type is its own kind.
-RIGHT_KINDS = {
-    "party": NAMES | {"upi"},
-    "person": NAMES,
-    "place": NAMES | {"address"},
-    "account": {"account", "card"},
-    "reference": {"refid"},
-}
+from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.scan import Context, Profile
+from coatcheck.masking.policy import Policy
 
-
-def mask(rows: list[dict], profile: str) -> list[dict]:
-    command = [Path(sys.executable).with_name("coatcheck"), "mask", "--jsonl", "--profile", profile]
-    with tempfile.TemporaryDirectory() as home:
-        done = subprocess.run(
-            command,
-            input="".join(json.dumps({"text": row["text"]}) + "\n" for row in rows),
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            env=os.environ | {"COATCHECK_HOME": home},
-            check=True,
-        )
-    return [json.loads(line) for line in done.stdout.split("\n") if line]
+_PIECE = re.compile(r"\d+|[^\W\d_]{2,}")
+_NAMES_NOBODY = re.compile(
+    r"(?i)x+|mrs?|ms|dr|ltd|limited|llc|inc|pvt|the|and|of|https?|www|com|bank|card|upi|pos|atm"
+)
 
 
-def kind_over(value: dict, spans: list[dict]) -> str | None:
-    """The kind of the placeholder that hides the most of a labelled value."""
-
-    def overlap(span: dict) -> int:
-        return min(span["end"], value["end"]) - max(span["start"], value["start"])
-
-    best = max(spans, key=overlap, default=None)
-    return best["kind"] if best and overlap(best) > 0 else None
-
-
-def share_of_right_kinds(rows: list[dict], results: list[dict]) -> float | None:
-    verdicts = [
-        kind in RIGHT_KINDS.get(value["type"], {value["type"]})
-        for row, result in zip(rows, results, strict=True)
-        for value in row["values"]
-        if value["type"] != "optional" and (kind := kind_over(value, result["spans"]))
-    ]
-    return sum(verdicts) / len(verdicts) if verdicts else None
+def judge(row: dict[str, Any], hidden: set[int]) -> Iterator[tuple[str, bool, str]]:
+    """For each value, other word and needed term: its kind, whether it went wrong, and its text."""
+    text, private = row["text"], set[int]()
+    for value in row["values"]:
+        private.update(range(value["start"], value["end"]))
+        pieces = _PIECE.finditer(text, value["start"], value["end"])
+        telling = [piece for piece in pieces if not _NAMES_NOBODY.fullmatch(piece[0])]
+        if telling and value["type"] != "optional":
+            is_shown = any(not hidden.issuperset(range(*piece.span())) for piece in telling)
+            yield value["type"], is_shown, text[value["start"] : value["end"]]
+    for piece in _PIECE.finditer(text):
+        if piece[0].isalpha() and private.isdisjoint(range(*piece.span())):
+            yield "(word)", not hidden.isdisjoint(range(*piece.span())), piece[0]
+    for term in row.get("needs", ()):
+        places = re.finditer(re.escape(term), text)
+        yield "(needed)", not any(hidden.isdisjoint(range(*p.span())) for p in places), term
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scorer", required=True, help="the path of score_masking.py")
-    parser.add_argument("--profile", choices=["strict", "balanced"], default="strict")
-    parser.add_argument("--misses", action="store_true", help="list each leaked value")
+    parser.add_argument("--profile", type=Profile, default=Profile.STRICT)
+    parser.add_argument("--misses", action="store_true", help="list leaks and hidden terms")
     parser.add_argument("files", type=Path, nargs="+")
-    args = parser.parse_args()
-    scorer = runpy.run_path(args.scorer)
+    args, detector = parser.parse_args(), Detector(Policy())
     for path in args.files:
-        rows = scorer["read_rows"](path.read_text(encoding="utf-8"))
-        results = mask(rows, args.profile)
-        total = scorer["score"](rows, results)
-        print(f"{path.name}, {args.profile}: {total}")
-        for first, half in enumerate(("even", "odd")):
-            part = scorer["score"](rows[first::2], results[first::2])
-            print(f"  {half} lines: leaked {part.leaked:.2%}, kept {part.kept:.2%}")
-        if (right := share_of_right_kinds(rows, results)) is not None:
-            print(f"  right kind: {right:.2%} of the masked values")
-        for miss in total.misses if args.misses else ():
-            print(f"  {miss}")
+        seen, wrong = Counter[str](), Counter[str]()
+        for number, line in enumerate(path.read_bytes().splitlines(), start=1):
+            row = json.loads(line)
+            findings = detector.detect(row["text"], Context(args.profile))
+            hidden = {place for found in findings for place in range(found.start, found.end)}
+            for kind, is_wrong, text in judge(row, hidden):
+                seen[kind] += 1
+                wrong[kind] += is_wrong
+                if args.misses and is_wrong and kind != "(word)":
+                    print(f"  line {number}: {kind} {text!r}")
+        kept = 1 - wrong.pop("(word)", 0) / seen.pop("(word)", 1)
+        needed = wrong.pop("(needed)", 0) / seen.pop("(needed)") if "(needed)" in seen else None
+        print(
+            f"{path.name}, {args.profile}: leaked {wrong.total() / max(seen.total(), 1):.2%} of "
+            f"{seen.total():,} values, kept {kept:.2%}"
+            + ("" if needed is None else f", needed terms masked {needed:.1%}")
+        )
+        print("  " + ", ".join(f"{kind} {wrong[kind]}/{n}" for kind, n in seen.most_common()))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 
 PIPELINE = "en_core_web_sm"
 # Each is 160 characters long.

@@ -30,7 +30,7 @@ from name_sources import (
 )
 
 from coatcheck.masking.lexicon.names import NameClass, letter_groups
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 TARGET = Path(__file__).parents[1] / "src/coatcheck/masking/lexicon/name_lists"
 # Natural logarithms of a spelling's share of running text.

@@ -14,7 +14,7 @@ import faker.providers.date_time
 import faker.providers.person
 import regex
 
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 NAME_ATTRIBUTE = regex.compile(r"(?:unisex_|male_)?(?:first|last|middle)_(?:romanized_)?names\w*")

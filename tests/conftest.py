@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from tests.support.inbox import PAYMENTS, QUESTION
 from tests.support.provider import RecordingProvider
 
 pytest_plugins = ["tests.support.certificates", "tests.support.stores"]
@@ -111,3 +112,14 @@ def run(database_url):
         return result
 
     return run_
+
+
+@pytest.fixture
+def asked(gateway, provider):
+    """An app's client, after two messages and a conversation of two turns."""
+    app = gateway.client()
+    app.post("/v1/sms", json={"messages": PAYMENTS})
+    provider.reply = "You paid #receiver_1 and #receiver_2."
+    for question in (QUESTION, "And in all?"):
+        assert app.post("/v1/ask", json={"question": question, "conversation_id": "c"}).is_success
+    return app

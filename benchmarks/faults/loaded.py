@@ -6,7 +6,7 @@ import pkgutil
 import coatcheck
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 from coatcheck.prompts.tokens import load_encoding
 
 for module in pkgutil.walk_packages(coatcheck.__path__, "coatcheck."):

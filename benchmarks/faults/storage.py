@@ -20,7 +20,7 @@ _UNAVAILABLE = "503 store_unavailable"
 _MOST_ROUNDS_IN_WHAT_IS_LEFT = 200
 # In the write-ahead log's index, as https://sqlite.org/walformat.html has it.
 _WRITERS_LOCK_BYTE = 120
-_LOCK_WAIT = "coatcheck.storage.embedded.database.LOCK_WAIT_SECONDS"
+_LOCK_WAIT = "coatcheck.storage.embedded.LOCK_WAIT_SECONDS"
 
 
 def full_disk(site: Site) -> str:

@@ -13,16 +13,15 @@ from typing import Any, AnyStr
 
 from benchmarks.inbox import Inbox
 from coatcheck.admin.services import Services
-from coatcheck.gateway.egress.replies import EventDecoder
+from coatcheck.gateway.egress.client import EventDecoder
 from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
-from coatcheck.masking.findings import Money
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Policy
-from coatcheck.masking.restoring.reply import ReplyRestorer
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.values import Money, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.cleaning import split_log, strip_noise
-from coatcheck.prompts.formulas.lookups import LookupFunction
+from coatcheck.prompts.formulas.quantities import LookupFunction
 from coatcheck.prompts.json_writer import JsonWriter
 from coatcheck.prompts.layout import quoted
 from coatcheck.settings import Settings

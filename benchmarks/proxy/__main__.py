@@ -19,7 +19,7 @@ from benchmarks.proxy.provider import provider
 from benchmarks.proxy.texts import MESSAGES, Texts
 from benchmarks.servers import Server, gateway
 from coatcheck.admin.services import Services
-from coatcheck.masking.placeholders import Value
+from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
 from coatcheck.settings import load_settings
 

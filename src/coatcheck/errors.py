@@ -1,4 +1,4 @@
-"""Every failure that Coatcheck expects. A message names the cause and never quotes private text.
+"""The errors that callers are told of, and the checks of input that several features share.
 
 CoatcheckError
 ├── InvalidInput      the caller's request or file
@@ -19,10 +19,12 @@ CoatcheckError
 """
 
 import traceback
+from datetime import date
 from pathlib import Path
 from typing import ClassVar
 
 
+# Every failure that Coatcheck expects. A message names the cause and never quotes private text.
 # Every failure that Coatcheck expects. A message names the cause and never quotes private text.
 class CoatcheckError(Exception):
     """`code` is stable: programs may branch on it."""
@@ -102,3 +104,18 @@ def describe_crash(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
     return f"{type(error).__name__} at {places}"
+
+
+_LONGEST_NAME = 200
+
+
+def check_days(since: date | None, until: date | None) -> None:
+    if since and until and since > until:
+        raise InvalidInput("`since` is after `until`.")
+
+
+def check_identifier(what: str, name: str) -> None:
+    if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
+        raise InvalidInput(
+            f"{what} must be 1 to {_LONGEST_NAME} printable characters, with no space at an end."
+        )

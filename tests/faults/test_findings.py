@@ -8,7 +8,7 @@ import pytest
 from benchmarks.fuzz.targets import TARGETS
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.documents.extraction import extract_text
-from coatcheck.storage.embedded.database import KeyringFile
+from coatcheck.storage.embedded import KeyringFile
 from coatcheck.storage.keyring import create_keyring, replace_master_key
 from tests.support.documents import archive
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from coatcheck.prompts.formulas.syntax import parse
-from coatcheck.prompts.instructions import ASK_INSTRUCTION
+from coatcheck.prompts.layout import ASK_INSTRUCTION
 
 NOVEMBER = 'since="2025-11-01", until="2025-11-30"'
 OCTOBER = 'since="2025-10-01", until="2025-10-31"'

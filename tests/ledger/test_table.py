@@ -13,9 +13,9 @@ from coatcheck.admin.erasure import forget_owner
 from coatcheck.ingest.inbox import delete_message
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.listing import correct_entry
+from coatcheck.ledger.reading.facts import LARGEST, PER_UNIT
 from coatcheck.ledger.records import Correction
 from coatcheck.ledger.table import EntryFilter, EntryTable
-from coatcheck.ledger.units import LARGEST, PER_UNIT
 from tests.support.ledger import Ledger
 
 DAYS = [date(2025, 1, 25) + timedelta(days=n) for n in range(12)]

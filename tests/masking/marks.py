@@ -4,7 +4,7 @@ from functools import cache
 
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 
 BALANCED = Context(Profile.BALANCED)
 

@@ -12,7 +12,7 @@ from benchmarks.inbox import Inbox
 from coatcheck.admin.services import Services
 from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
-from coatcheck.masking.placeholders import Value
+from coatcheck.masking.values import Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.settings import Settings
 from coatcheck.storage.prepared import batched

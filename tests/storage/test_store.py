@@ -5,15 +5,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from coatcheck.errors import KeyProblem, StoreError
 from coatcheck.storage import owners
-from coatcheck.storage.embedded.database import open_embedded
+from coatcheck.storage.embedded import open_embedded
 from coatcheck.storage.keyring import BrokenSeal, Cipher
-from coatcheck.storage.schema import metadata
 
 
 @pytest.fixture
@@ -124,15 +121,6 @@ def test_a_newer_schema_is_refused(home, key):
         tx.db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(StoreError, match="newer Coatcheck"):
         open_embedded(home, key)
-
-
-def test_the_migrations_build_the_schema(home, key):
-    def is_ours(name, kind, parents):
-        return not (kind == "table" and "_terms" in name)
-
-    with closing(open_embedded(home, key)) as store, store.reading() as tx:
-        context = MigrationContext.configure(tx.db, opts={"include_name": is_ours})
-        assert compare_metadata(context, metadata) == []
 
 
 def test_a_failed_transaction_leaves_nothing(home, key):

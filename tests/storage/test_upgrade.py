@@ -1,69 +1,74 @@
-"""What an earlier release stored opens whole."""
+"""What d741a3c stored opens whole. It wrote the files in `released`, with rows in every table."""
 
+import gzip
 import json
-import shutil
-from contextlib import closing
-from pathlib import Path
 
+import psycopg
 import pytest
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import MetaData, insert, select, text
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
-from coatcheck.retrieval.matches import search
-from coatcheck.storage import database
-from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile
-from coatcheck.storage.keyring import open_keyring
-from tests.support.ledger import YEAR, Ledger
+from coatcheck.storage.schema import metadata
+from tests.support.provider import Raw
+from tests.support.stores import RELEASED, released_key, unpack_released
 
-pytestmark = pytest.mark.embedded
-
-FIRST_RELEASE = "0005"
-RELEASED = Path(__file__).parent / "released"
+NOTES = json.loads((RELEASED / "d741a3c.json").read_text())
 
 
-def copy_rows(new, old):
-    """Only the columns that the old schema has."""
-    tables = MetaData()
-    tables.reflect(old, only=["owners", "messages", "labels", "readings", "entries"])
-    for table in tables.sorted_tables:
-        old.execute(insert(table), new.execute(select(table)).mappings().all())
-    terms = new.execute(text("SELECT rowid AS id, terms FROM message_terms")).mappings().all()
-    old.execute(text("INSERT INTO message_terms (rowid, terms) VALUES (:id, :terms)"), terms)
+@pytest.fixture(autouse=True)
+def released(run, database_url, tmp_path, monkeypatch, request):
+    if database_url is None:
+        unpack_released(tmp_path / "home")
+        return
+    released_key(tmp_path / "home")
+    url = request.getfixturevalue("postgres").empty_database()
+    with psycopg.connect(url) as connection:
+        connection.execute(gzip.decompress((RELEASED / "d741a3c.sql.gz").read_bytes()))
+    monkeypatch.setenv("COATCHECK_DATABASE_URL", url)
 
 
-def test_its_ledger_and_its_keywords_are_all_there(open_services, tmp_path):
-    new, old_home = Ledger(open_services(embedding_model="none")), tmp_path / "old"
-    new.add(*YEAR)
-    home = new.services.settings.home
-    shutil.copytree(home, old_home, ignore=shutil.ignore_patterns("coatcheck.db*"))
-    keyring = open_keyring(KeyringFile(old_home), old_home / "master.key")
-    with closing(EmbeddedDatabase(old_home, keyring.database)) as old, old.writing() as db:
-        config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", str(database._MIGRATIONS))
-        command.upgrade(config, FIRST_RELEASE)
-        with new.services.store.reading() as tx:
-            copy_rows(tx.db, db)
-        db.commit()
+@pytest.mark.filterwarnings("ignore:Did not recognize type 'halfvec'")
+def test_the_migrations_give_the_schema_of_a_new_store(services):
+    def is_shared(name, kind, parents):
+        return not (kind == "table" and ("_terms" in name or name == "keyring"))
 
-    upgraded = Ledger(open_services(home=old_home, embedding_model="none"))
-
-    assert upgraded.entries() == new.entries()
-    assert upgraded.result('total(direction="out", party="swiggy")') == "INR 750.50"
-    assert [m.id for m in search(upgraded.services.finder, upgraded.caller, "netflix").matches] == [
-        "film"
-    ]
-    upgraded.add(("tea", "HDFCBK", "2025-12-05T09:00", "Paid Rs 20 to SWIGGY from a/c XX4417"))
-    assert upgraded.result('total(direction="out", party="swiggy")') == "INR 770.50"
+    with services.store.reading() as tx:
+        context = MigrationContext.configure(tx.db, opts={"include_name": is_shared})
+        assert compare_metadata(context, metadata) == []
 
 
-def test_a_released_ledger_rebuilds_itself_and_keeps_the_owners_choices(run, tmp_path):
-    """The backup was written by d741a3c, which read neither the Serbian nor "hand"."""
-    (tmp_path / "home").mkdir()
-    shutil.copy(RELEASED / "d741a3c.key", tmp_path / "home" / "master.key")
-    (tmp_path / "home" / "master.key").chmod(0o600)
-    run("restore", RELEASED / "d741a3c.backup")
+def test_its_keys_documents_chats_and_erasures_still_hold(gateway, provider, run):
+    client = gateway.client(None, Authorization=f"Bearer {NOTES['api_key']}")
 
+    def post(path, **body):
+        return client.post(path, json=body).raise_for_status().json()
+
+    assert post("/v1/search", query="tea stall")["matches"][0]["id"] == "tea"
+    assert post("/v1/search", query="holidays", project="handbook")["matches"]
+    assert "leave.md" in run("--owner", "ravi", "citations", NOTES["cited"]).stdout
+    hidden = post("/v1/mask", text="orenzo quill saw a kestrel", profile="balanced")["text"]
+    assert ("quill" in hidden, "kestrel" in hidden) == (False, False)
+
+    said = {"type": "message", "content": [{"type": "output_text", "text": "#email_1"}]}
+    provider.reply = Raw([json.dumps({"id": "resp_2", "output": [said]}).encode()], headers={})
+    client.headers["X-Coatcheck-Session"] = "desk"
+    reply = post("/v1/responses", model="m", input="Who?", previous_response_id="resp_1")
+    assert reply["output"][0]["content"][0]["text"] == "ines@fernmail.example"
+    exported = map(json.loads, run("--owner", "ravi", "export").stdout.splitlines())
+    assert "You paid #receiver_1." in [line["data"].get("reply") for line in exported]
+
+
+@pytest.mark.embedded
+def test_its_backup_is_restored_and_its_export_verifies(run, tmp_path):
+    released_key(tmp_path / "other")
+    run("--home", tmp_path / "other", "restore", RELEASED / "d741a3c.backup")
+    assert "Ilse Varga" in run("--home", tmp_path / "other", "unmask", stdin="#receiver_1").stdout
+    export = RELEASED / "d741a3c.audit.jsonl"
+    assert "Verified" in run("audit", "verify", export, "--public-key", NOTES["public_key"]).stdout
+
+
+def test_its_ledger_rebuilds_itself_and_keeps_the_owners_choices(run):
+    """That release read neither the Serbian nor "hand"."""
     entries = json.loads(run("ledger", "list", "--json").stdout)
 
     assert {e["id"]: (e["amount"], e["party"], e["category"], e["verified"]) for e in entries} == {

@@ -1,11 +1,16 @@
 """Which store the tests use. `pytest --postgres` runs those that use one on PostgreSQL."""
 
 import os
+import shutil
+import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.support.postgres import PostgresServer, find_programs
+
+RELEASED = Path(__file__).parents[1] / "storage" / "released"
 
 _POSTGRES_ONLY = {"postgres", "own_postgres"}
 
@@ -71,3 +76,17 @@ def database_url(new_database_url, _own_settings, monkeypatch, request):
     monkeypatch.setenv("COATCHECK_DATABASE_URL", url)
     yield url
     server.drop(url)
+
+
+def released_key(home):
+    home.mkdir(exist_ok=True)
+    shutil.copy(RELEASED / "d741a3c.key", home / "master.key")
+    (home / "master.key").chmod(0o600)
+    return home / "master.key"
+
+
+def unpack_released(home):
+    """A data folder as d741a3c left it. Returns its master key's file."""
+    with tarfile.open(RELEASED / "d741a3c.backup") as backup:
+        backup.extractall(home, filter="data")
+    return released_key(home)

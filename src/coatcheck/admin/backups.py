@@ -10,9 +10,8 @@ from coatcheck.audit.log import Attribution, record_event, record_now
 from coatcheck.audit.proof import verify_in, verify_log
 from coatcheck.errors import SettingsError, StoreError
 from coatcheck.settings import Settings
-from coatcheck.storage import keyring
-from coatcheck.storage.embedded import backup
-from coatcheck.storage.embedded.database import EmbeddedDatabase, open_embedded
+from coatcheck.storage import embedded, keyring
+from coatcheck.storage.embedded import EmbeddedDatabase, open_embedded
 from coatcheck.storage.private_files import naming_file_errors
 from coatcheck.storage.store import Store, Transaction
 
@@ -30,14 +29,14 @@ def back_up(store: Store, actor: str, target: Path) -> None:
         raise StoreError(f"{target} exists already. A backup never replaces a file.")
     record_now(store, "export", Attribution.of_operator(actor, "backup"), what="backup")
     with naming_file_errors():
-        backup.back_up(database, target)
+        embedded.back_up(database, target)
 
 
 def restore(settings: Settings, actor: str, source: Path) -> None:
     if settings.database_url:
         raise StoreError(_USE_POSTGRES_TOOLS)
     with naming_file_errors():
-        backup.restore(source, settings.home, settings.master_key_path, verify_log)
+        embedded.restore(source, settings.home, settings.master_key_path, verify_log)
     with closing(open_embedded(settings.home, settings.master_key_path)) as store:
         record_now(store, "restore", Attribution.of_operator(actor, "restore"))
 

@@ -16,7 +16,7 @@ from coatcheck.gateway.text import mask_text
 from coatcheck.ingest.imports import post_messages
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.vault import Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.settings import Settings
 

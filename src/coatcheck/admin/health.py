@@ -12,12 +12,12 @@ from coatcheck.gateway.egress.client import fetch_vocabulary
 from coatcheck.gateway.egress.upstreams import upstream_for_asking
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.name_models import fetch_name_models
-from coatcheck.masking.policy.loading import load_policy
+from coatcheck.masking.policy import load_policy
 from coatcheck.prompts.tokens import read_vocabulary
 from coatcheck.retrieval.embedders import fetch_embedder, fetch_reranker
 from coatcheck.retrieval.finder import NO_EMBEDDINGS
 from coatcheck.settings import Settings
-from coatcheck.storage.embedded.database import check_every_page
+from coatcheck.storage.embedded import check_every_page
 
 if TYPE_CHECKING:
     from coatcheck.storage.postgres.database import PostgresDatabase

@@ -13,9 +13,8 @@ import msgspec
 
 from coatcheck.admin.services import Services
 from coatcheck.audit.log import Attribution, record_event
-from coatcheck.checks import check_identifier
-from coatcheck.errors import Forbidden, InvalidInput, NotFound, Unauthorized
-from coatcheck.owners.caller import Caller, Limits
+from coatcheck.errors import Forbidden, InvalidInput, NotFound, Unauthorized, check_identifier
+from coatcheck.owners.owner import Caller, Limits
 from coatcheck.owners.queries import api_keys
 from coatcheck.storage import owners
 from coatcheck.storage.keyring import BrokenSeal

@@ -17,7 +17,7 @@ from coatcheck.retrieval.index.fts5 import Fts5Index
 from coatcheck.retrieval.index.postgres import INDEXES, PgVectorSearch
 from coatcheck.retrieval.queries.filters import CHUNKS, MESSAGES, Corpus
 from coatcheck.storage.database import is_current, upgrade
-from coatcheck.storage.embedded.database import DATABASE_FILE, EmbeddedDatabase, locked_keyring
+from coatcheck.storage.embedded import DATABASE_FILE, EmbeddedDatabase, locked_keyring
 from coatcheck.storage.keyring import open_keyring
 from coatcheck.storage.postgres.database import (
     KeyringRow,

@@ -1,24 +1,34 @@
-"""Checking past prompts for leaks, and erasing their bodies for that or for their age."""
+"""What the log may keep, and what a server does by itself: scanning, pruning and expiry.
+
+No request would read it again, since each checks its owner's revision first. But it would stay
+until that owner's next request, and a forgotten owner makes none.
+"""
 
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from coatcheck.admin.eraser import Eraser
+from coatcheck.admin.erasure import Eraser, expire_sessions
+from coatcheck.admin.services import Services
 from coatcheck.audit import log
 from coatcheck.audit.chain import Segment
-from coatcheck.audit.log import header_of, record_of
+from coatcheck.audit.log import header_of, record_of, segments_only_in
 from coatcheck.audit.queries import audit, audit_bodies
-from coatcheck.checks import check_identifier
-from coatcheck.errors import NotFound
+from coatcheck.errors import NotFound, check_identifier
+from coatcheck.ledger.categories import categories_of_party
+from coatcheck.ledger.parties import party_key
+from coatcheck.masking.cues.direction import way_of_skeleton
+from coatcheck.masking.cues.issuer import bank_of_sender
+from coatcheck.masking.cues.layouts import layout_of
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.placeholders import Value
+from coatcheck.masking.lexicon.tokens import fold
 from coatcheck.masking.queries import vault
 from coatcheck.masking.scanner import Scanner
-from coatcheck.prompts.instructions import without_constants
+from coatcheck.masking.values import Value
+from coatcheck.prompts.layout import without_constants
 from coatcheck.storage import owners
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
@@ -125,9 +135,26 @@ def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> 
     return erased
 
 
-def segments_only_in(tx: Transaction, is_chosen: Callable[[audit.RecordRow], bool]) -> set[str]:
-    bodies: dict[bool, set[str]] = {True: set(), False: set()}
-    for row in audit.records(tx):
-        bodies[is_chosen(row)].add(header_of(row)["body"])
-    chosen = audit_bodies.segments_reached(tx, bodies[True])
-    return chosen and chosen - audit_bodies.segments_reached(tx, bodies[False])
+def keep_house(services: Services) -> None:
+    expire_sessions(services.store, services.settings.session_days)
+    if days := services.settings.retention_days:
+        prune_log(services.store, "housekeeping", days)
+
+
+_CACHES = (party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold)
+
+
+class ErasureWatch:
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+        self._last_seen: int | None = None
+
+    def look(self) -> None:
+        with self._scanner.store.reading() as tx:
+            latest = audit.last_record(tx, "erasure")
+            if latest and latest.sequence != self._last_seen:
+                tx.mirrors.drop_outdated(tx.db)
+                self._scanner.name_book.drop_outdated(tx)
+                for remembering in _CACHES:
+                    remembering.cache_clear()
+                self._last_seen = latest.sequence

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING
 
 from tzlocal import get_localzone_name
 
-from coatcheck.checks import check_identifier
-from coatcheck.errors import InvalidInput, NotFound
-from coatcheck.masking.policy.loading import load_policy
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.errors import InvalidInput, NotFound, check_identifier
+from coatcheck.masking.policy import Policy, load_policy
 from coatcheck.masking.queries import vault
 from coatcheck.masking.scanner import Policies, Scanner
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import Owner, zone_named
+from coatcheck.owners.owner import Caller, Owner, zone_named
 from coatcheck.prompts.tokens import Tokens
 from coatcheck.retrieval.finder import Finder
 from coatcheck.settings import Settings
@@ -89,7 +86,7 @@ class Services:
                 owner = Owner.find_or_add(tx, owner_name, self._timezone())
         alias = vault.scope_alias(vault.scope_lookup(self.store.cipher, owner.id, session))
         if session is not None:
-            from coatcheck.admin.eraser import use_session
+            from coatcheck.admin.erasure import use_session
 
             use_session(self.store, owner.id, session, self.settings.session_days)
         return Caller(owner, actor, alias, session)

@@ -4,14 +4,12 @@ import secrets
 from datetime import UTC, datetime
 
 from coatcheck.audit.log import Attribution, record_event
-from coatcheck.checks import check_identifier
-from coatcheck.errors import InvalidInput, NotFound, TooLarge
+from coatcheck.errors import InvalidInput, NotFound, TooLarge, check_identifier
 from coatcheck.masking.detection.known_names import name_key
-from coatcheck.masking.policy.amending import TermRule, amend, amended_version, holds_any
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 from coatcheck.masking.queries import policy_terms
 from coatcheck.masking.queries.policy_terms import Term
-from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.scanner import Scanner, TermRule, amend, amended_version, holds_any
 from coatcheck.storage.store import Store, Transaction
 
 MOST_TERMS = 1000

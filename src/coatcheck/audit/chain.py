@@ -17,7 +17,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from coatcheck.errors import AuditBroken, InvalidInput
 from coatcheck.storage.keyring import Cipher
 
-# The digests that hold the log together. docs/audit.md gives the format.
 VERSION = 1
 NOTHING = "0" * 64
 SALT_BYTES = 16

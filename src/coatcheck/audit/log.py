@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -144,3 +144,11 @@ def recording_refusals(store: Store, who: Attribution) -> Iterator[None]:
         with suppress(StoreError):  # The caller must still learn why it was refused.
             record_now(store, "refusal", who, reason=refusal.code)
         raise
+
+
+def segments_only_in(tx: Transaction, is_chosen: Callable[[audit.RecordRow], bool]) -> set[str]:
+    bodies: dict[bool, set[str]] = {True: set(), False: set()}
+    for row in audit.records(tx):
+        bodies[is_chosen(row)].add(header_of(row)["body"])
+    chosen = audit_bodies.segments_reached(tx, bodies[True])
+    return chosen and chosen - audit_bodies.segments_reached(tx, bodies[False])

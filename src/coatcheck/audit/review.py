@@ -11,8 +11,7 @@ from typing import Any
 from coatcheck.audit import log
 from coatcheck.audit.log import header_of, record_of
 from coatcheck.audit.queries import audit
-from coatcheck.checks import check_days, check_identifier
-from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.errors import InvalidInput, NotFound, check_days, check_identifier
 from coatcheck.storage import owners
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction

@@ -5,14 +5,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from coatcheck.cli.invocation import Invocation, json_option, owner_option
-from coatcheck.cli.terminal import notice, print_json, print_table, say
+from coatcheck.cli.invocation import (
+    Invocation,
+    json_option,
+    notice,
+    owner_option,
+    print_json,
+    print_table,
+    say,
+)
 from coatcheck.prompts.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.admin.services import Services
     from coatcheck.ledger.standing import LedgerAccount
-    from coatcheck.owners.caller import Caller
+    from coatcheck.owners.owner import Caller
 
 _MOST_SHOWN_ACCOUNTS = 12
 HOW_TO_SETTLE = (

@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING
 import click
 from rich.text import Text
 
-from coatcheck.cli.invocation import Command, Invocation, json_option, owner_option
-from coatcheck.cli.terminal import notice, print_json, print_table, say, write_exactly
+from coatcheck.cli.invocation import (
+    Command,
+    Invocation,
+    json_option,
+    notice,
+    owner_option,
+    print_json,
+    print_table,
+    say,
+    write_exactly,
+)
 
 if TYPE_CHECKING:
-    from coatcheck.admin.eraser import Forgotten
+    from coatcheck.admin.erasure import Forgotten
     from coatcheck.admin.health import Check
 
 _STYLES = {"ok": "green", "limited": "yellow", "broken": "bold red"}
@@ -149,7 +158,7 @@ def create(
 ) -> None:
     """Print a new key, once."""
     from coatcheck.admin.keys import Role, create_key
-    from coatcheck.owners.caller import Limits
+    from coatcheck.owners.owner import Limits
 
     limits = Limits(models, requests_per_minute)
     created = create_key(

@@ -7,8 +7,16 @@ from typing import Any, BinaryIO
 
 import click
 
-from coatcheck.cli.invocation import Invocation, json_option, period_options
-from coatcheck.cli.terminal import notice, print_json, print_table, say, write_exactly
+from coatcheck.cli.invocation import (
+    Invocation,
+    json_option,
+    notice,
+    period_options,
+    print_json,
+    print_table,
+    say,
+    write_exactly,
+)
 from coatcheck.errors import InvalidInput
 from coatcheck.prompts.plurals import counted
 
@@ -137,8 +145,7 @@ def verify(
 ) -> None:
     """Check the store's log, or an export. Exits non-zero on any change."""
     from coatcheck.audit.chain import read_checkpoints
-    from coatcheck.audit.proof import verify_log
-    from coatcheck.audit.verification import verify_export
+    from coatcheck.audit.proof import verify_export, verify_log
 
     checkpoints = [checkpoint for lines in kept for checkpoint in read_checkpoints(lines)]
     if kept and not checkpoints:

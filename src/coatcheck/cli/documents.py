@@ -4,9 +4,17 @@ from pathlib import Path
 
 import click
 
-from coatcheck.cli.invocation import Invocation, json_option, owner_option, scoping_options
+from coatcheck.cli.invocation import (
+    Invocation,
+    json_option,
+    notice,
+    owner_option,
+    print_json,
+    print_table,
+    say,
+    scoping_options,
+)
 from coatcheck.cli.messages import print_matches
-from coatcheck.cli.terminal import notice, print_json, print_table, say
 from coatcheck.prompts.plurals import counted
 
 _retired_option = click.option("--all", "with_retired", is_flag=True, help="Retired versions too.")

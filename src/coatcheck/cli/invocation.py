@@ -1,16 +1,30 @@
-"""What every command shares: settings, the services and the owner."""
+"""What every command shares: its options, its services, and writing to a terminal."""
 
-from collections.abc import Callable
+import json
+import re
+import sys
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from coatcheck.masking.values import PLACEHOLDER
 
 if TYPE_CHECKING:
     from coatcheck.admin.services import Services
-    from coatcheck.owners.caller import Caller
+    from coatcheck.owners.owner import Caller
     from coatcheck.retrieval.queries.sources import Scoping
     from coatcheck.settings import Settings
 
@@ -106,3 +120,106 @@ def period_options(command: Command) -> Command:
     since = click.option("--since", type=DAY, help="The first day.")
     until = click.option("--until", type=DAY, help="The last day.")
     return since(until(command))
+
+
+# Writing to a terminal. Results go to standard output, and notices to standard error.
+# A message must not be able to move the cursor, or turn the line round.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = ("cyan", "magenta", "blue", "yellow", "red", "bright_cyan", "bright_magenta")
+_WIDTH_WHEN_PIPED = 120
+_SECONDS_BETWEEN_LINES = 10
+
+
+def console(*, stderr: bool = False) -> Console:
+    is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, highlight=False, width=None if is_terminal else _WIDTH_WHEN_PIPED)
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
+def say(text: str = "", *, end: str = "\n") -> None:
+    click.echo(printable(text) + end, nl=False)
+
+
+def notice(text: str) -> None:
+    click.secho(printable(text), err=True, fg="yellow")
+
+
+def notices(texts: Iterable[str]) -> None:
+    for text in texts:
+        notice(text)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=2))
+
+
+def write_exactly(text: str) -> None:
+    """With no change of line ends or encoding."""
+    sys.stdout.buffer.write(text.encode("utf-8", "surrogatepass"))
+    sys.stdout.buffer.flush()
+
+
+def colour_of(kind: str) -> str:
+    return "green" if kind == "amount" else _COLOURS[zlib.crc32(kind.encode()) % len(_COLOURS)]
+
+
+def with_placeholders(masked: str) -> Text:
+    text = Text(printable(masked))
+    for match in PLACEHOLDER.finditer(text.plain):
+        text.stylize(f"bold {colour_of(match['kind'])}", *match.span())
+    return text
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, lines: bool = False
+) -> None:
+    """A heading that starts with `>` is aligned right. Cells are text, never markup."""
+    columns = (
+        Column(h.lstrip(">"), justify="right" if h.startswith(">") else "left", overflow="fold")
+        for h in headings
+    )
+    table = Table(
+        *columns,
+        box=box.HORIZONTALS if lines else box.SIMPLE_HEAD,
+        show_edge=False,
+        show_lines=lines,
+    )
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    console().print(table)
+
+
+def _cell(value: object) -> Text:
+    return (
+        value if isinstance(value, Text) else Text(printable("" if value is None else str(value)))
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn())
+    errors = console(stderr=True)
+    if not errors.is_terminal:
+        yield _progress_lines()
+        return
+    with Progress(*columns, console=errors, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+def _progress_lines() -> Callable[[str, int, int | None], None]:
+    """For a log: a line now and then, and none for a short run."""
+    last = time.monotonic()
+
+    def show(stage: str, done: int, total: int | None) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            click.echo(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""), err=True)
+
+    return show

@@ -14,15 +14,20 @@ from coatcheck.cli.invocation import (
     Invocation,
     date_order_option,
     json_option,
+    notice,
+    notices,
     owner_option,
     period_options,
+    print_json,
+    print_table,
+    say,
+    write_exactly,
 )
 from coatcheck.cli.messages import reindex
-from coatcheck.cli.terminal import notice, notices, print_json, print_table, say, write_exactly
 
 if TYPE_CHECKING:
+    from coatcheck.ledger.book import By
     from coatcheck.ledger.listing import LedgerEntry, Summary
-    from coatcheck.ledger.totals import By
 
 _BAR_WIDTH = 28
 _USUAL_ROWS = 50

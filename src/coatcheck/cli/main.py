@@ -7,10 +7,9 @@ from pathlib import Path
 
 import click
 
-from coatcheck.cli import admin, ask, audit, demo, documents, ledger, messages, text
-from coatcheck.cli.invocation import Invocation
+from coatcheck.cli import admin, ask, audit, documents, ledger, messages, text
+from coatcheck.cli.invocation import Invocation, printable
 from coatcheck.cli.ledger import preferences
-from coatcheck.cli.terminal import printable
 from coatcheck.errors import CoatcheckError, describe_crash
 
 
@@ -47,18 +46,13 @@ def coatcheck(context: click.Context, /, owner: str | None, **flags: object) -> 
 
 
 for _command in (
-    *(admin.setup, admin.doctor, admin.serve, demo.demo),
+    *(admin.setup, admin.doctor, admin.serve, ask.demo),
     *(messages.import_, messages.search, messages.delete, messages.reindex, ask.ask),
     *(documents.sources, documents.citations),
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, admin.keys, audit.audit),
     *(admin.export, admin.forget),
-    *(
-        admin.backup,
-        admin.restore,
-        admin.rotate_key,
-        admin.move_to_postgres,
-    ),
+    *(admin.backup, admin.restore, admin.rotate_key, admin.move_to_postgres),
 ):
     coatcheck.add_command(_command)
 

@@ -13,18 +13,23 @@ from coatcheck.cli.invocation import (
     Invocation,
     date_order_option,
     json_option,
+    notice,
+    notices,
     owner_option,
     period_options,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
     scoping_options,
 )
-from coatcheck.cli.terminal import notice, notices, print_json, print_table, progress_bar, say
 from coatcheck.formats.rows import DateOrder
 from coatcheck.prompts.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.formats.documents.model import Priority
     from coatcheck.ingest.imports import TakeAs
-    from coatcheck.ingest.report import ImportReport, TakenFile
+    from coatcheck.ingest.inbox import ImportReport, TakenFile
     from coatcheck.retrieval.documents.catalogue import ChunkMatch
     from coatcheck.retrieval.matches import Match
 

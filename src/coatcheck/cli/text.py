@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING
 import click
 from rich.text import Text
 
-from coatcheck.cli.invocation import Invocation, owner_option, session_option
-from coatcheck.cli.terminal import (
+from coatcheck.cli.invocation import (
+    Invocation,
     colour_of,
     console,
     notices,
+    owner_option,
     print_table,
     printable,
     say,
+    session_option,
     with_placeholders,
     write_exactly,
 )

@@ -21,6 +21,7 @@ _ENCODINGS = """
 """.split()
 # chardet goes by letters, and takes the pounds and euros of a plain statement for Thai.
 _POUNDS_OR_YEN = re.compile(rb"(?<![\x80-\xff])[\xa3\xa5]-?\d")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SURROGATE_PAIR = re.compile(rb"\xed[\xa0-\xaf].\xed[\xb0-\xbf].", re.DOTALL)
 _MEND_UTF8 = "coatcheck.mend_utf8"
 
@@ -67,10 +68,11 @@ def decode_text(data: bytes) -> str:
 def _encoding_of(stream: IO[bytes]) -> str:
     head = first_bytes(stream)
     refuse_unreadable_kind(head)
-    sample = head if b"\0" in head.rstrip(b"\0") else _telling_lines(stream)
+    is_wide_or_binary = len(_CONTROL.findall(head.rstrip(b"\0") or head)) > 2
+    sample = head if is_wide_or_binary else _telling_lines(stream)
     # One stray byte would make chardet garble all the UTF-8 around it.
     sound = _SURROGATE_PAIR.sub("€".encode(), sample).decode("utf-8", "ignore").encode()
-    if b"\0" not in sample and _beyond_ascii(sound) * 2 >= _beyond_ascii(sample):
+    if not is_wide_or_binary and _beyond_ascii(sound) * 2 >= _beyond_ascii(sample):
         return "utf-8"
     found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if found is None:

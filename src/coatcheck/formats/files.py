@@ -8,15 +8,18 @@ from coatcheck.errors import InvalidInput
 from coatcheck.formats import sources
 from coatcheck.formats.contacts import holds_contacts
 from coatcheck.formats.decoding import TextFile
-from coatcheck.formats.iphone import read_iphone_database
 from coatcheck.formats.json_files import is_json, read_json
+from coatcheck.formats.phone_backups import is_xml, read_iphone_database, read_xml_backup
 from coatcheck.formats.records import read_record
 from coatcheck.formats.rows import ReadOptions, Row, count_repeats
 from coatcheck.formats.sources import Source, first_bytes, open_archive, open_messages, open_source
 from coatcheck.formats.table_files import read_delimited, read_sheets, refuse_unknown_table
-from coatcheck.formats.tables import candidate_tables
-from coatcheck.formats.workbooks import check_workbook_size, is_workbook, workbook_tables
-from coatcheck.formats.xml_backups import is_xml, read_xml_backup
+from coatcheck.formats.tables import (
+    candidate_tables,
+    check_workbook_size,
+    is_workbook,
+    workbook_tables,
+)
 from coatcheck.prompts.cleaning import LoggedMessage, split_log, starts_log_record
 
 _LINES_TO_JUDGE_BY = 20
@@ -45,7 +48,6 @@ def _row(message: LoggedMessage, options: ReadOptions) -> Row:
     return read_record(record, f"line {message.line}", options)
 
 
-# Reads any file of messages. Its content tells its format; its name is never looked at.
 def read_messages(path: Source, options: ReadOptions) -> Iterator[Row]:
     """Every message of the file, and a `SkippedRow` for each row that is left out.
 

@@ -11,12 +11,11 @@ from coatcheck.formats.documents.model import Document, Source, Span
 from coatcheck.formats.documents.tables import Grid, lines_of
 from coatcheck.masking.detection.detector import merge
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import Finding
 from coatcheck.masking.masker import Masker
-from coatcheck.masking.placeholders import Masked
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.scanner import Scanner
-from coatcheck.owners.caller import Caller
+from coatcheck.masking.values import Finding, Masked
+from coatcheck.owners.owner import Caller
 from coatcheck.prompts.layout import MOST_ROWS, table_block, text_block
 from coatcheck.retrieval.documents import privacy
 from coatcheck.retrieval.documents.catalogue import ChunkMatch

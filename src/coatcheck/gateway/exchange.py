@@ -17,20 +17,18 @@ from anyio.to_thread import run_sync
 
 from coatcheck.audit import log
 from coatcheck.errors import CoatcheckError
-from coatcheck.gateway.egress.client import Egress
+from coatcheck.gateway.egress.client import Egress, Reply
 from coatcheck.gateway.egress.outbound import Clearance, Outgoing, clear
-from coatcheck.gateway.egress.replies import Reply
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.masking.detection.known_names import KnownNames
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.name_book import remember_names
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.scanner import Scanner, remember_names
+from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.prompts.answer_writer import AnswerWriter
-from coatcheck.prompts.formulas.lookups import LookupFunction
+from coatcheck.prompts.formulas.quantities import LookupFunction
 from coatcheck.prompts.tokens import Tokens
 from coatcheck.retrieval.finder import Finder
 from coatcheck.settings import Settings

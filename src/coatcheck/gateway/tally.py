@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from coatcheck.masking.placeholders import PLACEHOLDER
+from coatcheck.masking.values import PLACEHOLDER
 
 Result = TypeVar("Result")
 

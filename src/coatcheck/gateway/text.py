@@ -4,12 +4,11 @@ from coatcheck.audit.log import record_event
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.masker import MaskedText, Masker
-from coatcheck.masking.name_book import remember_names
-from coatcheck.masking.placeholders import PLACEHOLDER
-from coatcheck.masking.restoring.spellings import Unmasked, unmask
-from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.restoring import Unmasked, unmask
+from coatcheck.masking.scanner import Scanner, remember_names
+from coatcheck.masking.values import PLACEHOLDER
 from coatcheck.masking.vault import Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 
 
 def mask_text(scanner: Scanner, caller: Caller, text: str, profile: Profile) -> MaskedText:

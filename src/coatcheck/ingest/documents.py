@@ -21,11 +21,10 @@ from coatcheck.formats.documents.model import (
 from coatcheck.formats.documents.prose import clean_name
 from coatcheck.formats.documents.tables import table_document
 from coatcheck.formats.sources import HeldFile
-from coatcheck.ingest.inbox import Intake
-from coatcheck.ingest.report import ImportReport, Problem, Progress, TakenFile
+from coatcheck.ingest.inbox import ImportReport, Intake, Problem, Progress, TakenFile
 from coatcheck.masking.detection.scan import Profile
-from coatcheck.masking.name_book import names_in, remember_names
-from coatcheck.owners.caller import Caller
+from coatcheck.masking.scanner import names_in, remember_names
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.documents.library import Library, Shelved
 from coatcheck.retrieval.documents.privacy import detect_document, pack_findings
 from coatcheck.retrieval.embedders import Embedder, EmbeddingFailed

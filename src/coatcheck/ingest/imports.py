@@ -17,14 +17,21 @@ from coatcheck.formats.records import read_record
 from coatcheck.formats.rows import DateOrder, IncomingMessage, ReadOptions, Row, SkippedRow
 from coatcheck.formats.sources import HeldFile, Source
 from coatcheck.ingest.documents import Ingestion, embed_documents, refresh_documents
-from coatcheck.ingest.inbox import Inbox, Intake, Verdict
-from coatcheck.ingest.report import Counts, ImportReport, Problem, Progress, TakenFile
+from coatcheck.ingest.inbox import (
+    Counts,
+    ImportReport,
+    Inbox,
+    Intake,
+    Problem,
+    Progress,
+    TakenFile,
+    Verdict,
+)
 from coatcheck.ingest.workers import Workers, useful_workers
 from coatcheck.ledger.analysis import Analysis, Job
 from coatcheck.ledger.settling import settle
-from coatcheck.masking.name_book import remember_names
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import Owner
+from coatcheck.masking.scanner import remember_names
+from coatcheck.owners.owner import Caller, Owner
 from coatcheck.retrieval.embedding import MessageEmbedding
 from coatcheck.retrieval.queries.messages import MessageRows
 from coatcheck.storage.store import Store

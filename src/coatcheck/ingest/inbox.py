@@ -1,13 +1,12 @@
-"""Adding an owner's new messages with all that is derived from them, and removing them."""
+"""Which messages are new, storing them, and the report of what came in."""
 
 import json
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from coatcheck.checks import check_identifier
-from coatcheck.errors import InvalidInput
+from coatcheck.errors import InvalidInput, check_identifier
 from coatcheck.formats.rows import IncomingMessage, Row
 from coatcheck.ingest.workers import Pending, Workers
 from coatcheck.ledger.analysis import Analyser, Analysis, Job, save_derived
@@ -15,13 +14,70 @@ from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.masking.scanner import Scanner
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import Owner
+from coatcheck.owners.owner import Caller, Owner
 from coatcheck.retrieval.finder import Finder
 from coatcheck.retrieval.message import Message, decode_messages, message_with_id
 from coatcheck.retrieval.queries.messages import Keys, MessageRows, NewMessage
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
+
+MOST_PROBLEMS = 1000
+
+Progress = Callable[[str, int, int | None], None]
+"""Told the stage, how much is done, and how much there is if that is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    source: str
+    place: str | None
+    """None if the whole file was refused."""
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class TakenFile:
+    """All but the first two are for documents."""
+
+    name: str
+    taken_as: Literal["messages", "statement", "contacts", "document"]
+    format: str | None = None
+    outcome: Literal["added", "replaced", "updated", "duplicate"] | None = None
+    source_id: str | None = None
+    project: str | None = None
+    doc_type: str | None = None
+    chunks: int = 0
+    new_chunks: int = 0
+    """Those that its project, type and version did not hold yet."""
+    retired: list[str] = field(default_factory=list)
+    """The ids of the sources that it replaced."""
+
+
+@dataclass
+class Counts:
+    added: int = 0
+    duplicates: int = 0
+    skipped: int = 0
+
+
+@dataclass
+class ImportReport(Counts):
+    """A message counts as one, and so does a document."""
+
+    contacts: int = 0
+    refused_files: int = 0
+    files: list[TakenFile] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def note(self, problem: Problem) -> None:
+        if len(self.problems) < MOST_PROBLEMS:
+            self.problems.append(problem)
+
+    def refuse(self, name: str, error: InvalidInput) -> None:
+        self.refused_files += 1
+        self.problems.insert(0, Problem(name, None, str(error)))
+
 
 Status = Literal["added", "duplicate", "conflict"]
 
@@ -160,11 +216,7 @@ class Inbox:
         analyses: dict[int, Analysis] = {}
         while places:
             analyses.update(
-                zip(
-                    places,
-                    self._analyser.categorised(analysing(), self._categories),
-                    strict=True,
-                )
+                zip(places, self._analyser.categorised(analysing(), self._categories), strict=True)
             )
             with self._store.writing() as tx:
                 # The batches before it have gone in since, and so may another process's.

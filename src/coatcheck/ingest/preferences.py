@@ -6,12 +6,11 @@ from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.formats.rows import DateOrder
 from coatcheck.ingest.inbox import Intake
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.corrections import check_category, check_currency, check_name
 from coatcheck.ledger.ledgers import Ledgers
+from coatcheck.ledger.listing import check_category, check_currency, check_name
 from coatcheck.ledger.parties import party_key
 from coatcheck.ledger.queries.readings import ReadingRows
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import Owner, Preferences, zone_named
+from coatcheck.owners.owner import Caller, Owner, Preferences, zone_named
 from coatcheck.storage.store import Transaction
 
 _MOST_RULES = 5000

@@ -12,18 +12,17 @@ from coatcheck.formats.rows import BadRow, DateOrder, ReadOptions, StatementLine
 from coatcheck.ledger.categories import SimilarityCategories, category_by_words
 from coatcheck.ledger.learning import is_learnable
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
-from coatcheck.ledger.reading.facts import Balance, Doubt, Payment, Reading, Topic
+from coatcheck.ledger.reading.facts import Balance, Doubt, Payment, Reading, Topic, fits
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.ledger.records import MessageFacts, origin_of, save_readings
-from coatcheck.ledger.units import fits
 from coatcheck.ledger.wordings import Skeleton, skeleton_of
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.findings import NAME_KINDS, Finding
 from coatcheck.masking.lexicon.tokens import tokenise
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.masking.name_book import names_in, remember_names
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.scanner import names_in, remember_names
+from coatcheck.masking.values import NAME_KINDS, Finding
 from coatcheck.owners.owner import Owner
 from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.retrieval.embedders import Embedder
@@ -35,7 +34,6 @@ from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
 
 
-# A bank statement's row as a reading. Its columns overrule what its words seem to say.
 def read_statement_line(
     line: StatementLine,
     from_words: Reading,
@@ -43,6 +41,7 @@ def read_statement_line(
     text: str,
     currencies: Sequence[str],
 ) -> Reading:
+    """Its columns overrule what its words seem to say."""
     said = from_words.payment
     currency = resolve_currency(line.currency, currencies) if line.currency else None
     names = (text[f.start : f.end] for f in findings if f.kind in NAME_KINDS)
@@ -104,7 +103,6 @@ def _meanings(written: str, order: DateOrder | None) -> tuple[date, ...]:
     return tuple(sorted(days))
 
 
-# All that is worked out from one message's text when it is imported. It needs no store.
 _MOST_REMEMBERED_PARTIES = 50_000
 
 

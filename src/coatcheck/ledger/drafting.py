@@ -6,12 +6,11 @@ from decimal import Decimal
 from typing import TypeVar
 
 from coatcheck.ledger.accounts import Spelling
-from coatcheck.ledger.entry import Entry, Link, Status
 from coatcheck.ledger.links import with_unnamed_refunds
 from coatcheck.ledger.pairing import Claim, differ_in_account, group_claims, undone_by
 from coatcheck.ledger.parties import is_name, party_key
 from coatcheck.ledger.reading.facts import Balance, Doubt, NonPayment, Payment
-from coatcheck.ledger.records import FAILURES, UNCORRECTED, Correction, Report
+from coatcheck.ledger.records import FAILURES, UNCORRECTED, Correction, Entry, Link, Report, Status
 from coatcheck.owners.owner import Preferences
 
 T = TypeVar("T")

@@ -23,9 +23,10 @@ from coatcheck.ledger.reading.facts import (
     NonPayment,
     Payment,
     Reading,
+    fits,
+    to_units,
 )
 from coatcheck.ledger.records import Report
-from coatcheck.ledger.units import fits, to_units
 from coatcheck.ledger.wordings import Skeleton, Wording, varying_names, wordings_of
 from coatcheck.masking.lexicon.tokens import tokenise
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.queries import labels
+from coatcheck.ledger.queries import entries
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
 from coatcheck.ledger.settling import settle
 from coatcheck.owners.owner import Owner
@@ -46,4 +46,4 @@ class Ledgers:
         """After a change that may have left a party, bank or account without entries."""
         self.bring_up_to_date(owner)
         with self.store.writing() as tx:
-            labels.remove_unused(tx, owner.id)
+            entries.remove_unused(tx, owner.id)

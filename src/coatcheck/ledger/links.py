@@ -9,13 +9,12 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Final
 
-from coatcheck.ledger.entry import Entry, decode_entries, reference_key, save_entries
 from coatcheck.ledger.pairing import Claim
 from coatcheck.ledger.parties import may_be_one_party, party_key
 from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.entries import EntryRows
-from coatcheck.ledger.reading.facts import NonPayment
-from coatcheck.ledger.units import to_units
+from coatcheck.ledger.reading.facts import NonPayment, to_units
+from coatcheck.ledger.records import Entry, decode_entries, reference_key, save_entries
 from coatcheck.storage.store import Store, Transaction
 
 _LONGEST_WAIT: Final = timedelta(days=120)

@@ -12,10 +12,9 @@ from enum import IntEnum
 from itertools import product
 from typing import Final, Self
 
-from coatcheck.ledger.entry import reference_key
 from coatcheck.ledger.parties import may_be_one_party, party_key
 from coatcheck.ledger.reading.facts import NonPayment, Payment
-from coatcheck.ledger.records import Report
+from coatcheck.ledger.records import Report, reference_key
 from coatcheck.masking.lexicon.banks import wallet_names
 
 # A statement may book a payment some days after its message.

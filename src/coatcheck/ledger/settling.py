@@ -13,13 +13,12 @@ from functools import partial
 import msgspec
 
 from coatcheck.ledger.drafting import Drafter
-from coatcheck.ledger.entry import Entry, decode_entries, save_entries
 from coatcheck.ledger.learning import learn
 from coatcheck.ledger.links import link_entries, relink_after
 from coatcheck.ledger.queries import links
 from coatcheck.ledger.queries.entries import EntryRows
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows, SealedReading
-from coatcheck.ledger.records import Report, group_of
+from coatcheck.ledger.records import Entry, Report, decode_entries, group_of, save_entries
 from coatcheck.owners.owner import Owner
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 from coatcheck.storage.prepared import batched

@@ -7,12 +7,10 @@ from datetime import date
 from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.ledger.accounts import Account, Kind
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.corrections import check_name
 from coatcheck.ledger.ledgers import Ledgers
-from coatcheck.ledger.listing import UnreadMessage, as_decimal, unread_messages
+from coatcheck.ledger.listing import UnreadMessage, as_decimal, check_name, unread_messages
 from coatcheck.ledger.table import EntryFilter
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import AccountChoice, Owner
+from coatcheck.owners.owner import AccountChoice, Caller, Owner
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
 
 

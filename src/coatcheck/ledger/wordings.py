@@ -15,13 +15,12 @@ from typing import Final, NamedTuple
 
 import regex
 
-from coatcheck.ledger.units import fits
+from coatcheck.ledger.reading.facts import fits
 from coatcheck.masking.detection.normalise import normalise
-from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.forms import is_ordinary
-from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD
-from coatcheck.masking.lexicon.tokens import WORDY_KINDS
+from coatcheck.masking.lexicon.tokens import ASCII_WORD, WORD, WORDY_KINDS
 from coatcheck.masking.money.numbers import NUMBER, read_number
+from coatcheck.masking.values import Finding
 
 _FIGURE: Final = "#"
 _STAMP: Final = "@"

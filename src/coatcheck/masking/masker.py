@@ -8,9 +8,8 @@ from presidio_anonymizer.entities import InvalidParamError
 from presidio_anonymizer.operators import Operator, OperatorType
 
 from coatcheck.errors import Blocked
-from coatcheck.masking.findings import LITERAL, NAME_KINDS, Finding
-from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
+from coatcheck.masking.values import LITERAL, NAME_KINDS, PLACEHOLDER, Finding, Masked, Value
 from coatcheck.masking.vault import Vault
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import spacy
 
 from coatcheck.errors import SettingsError
-from coatcheck.masking.policy.rules import ModelLibrary, NameModel, Policy
+from coatcheck.masking.policy import ModelLibrary, NameModel, Policy
 
 _PERSON = re.compile(
     r"""

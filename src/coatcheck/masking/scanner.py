@@ -1,21 +1,164 @@
-"""The operator's policies, each with the detector that carries it out."""
+"""The operator's policies with an admin's terms, each with its detector, and each owner's known
+names.
+"""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+import hashlib
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from coatcheck.audit import log
 from coatcheck.audit.queries import audit
 from coatcheck.errors import SettingsError
+from coatcheck.masking.detection.known_names import (
+    KnownNames,
+    beginnings_of,
+    is_worth_knowing,
+    name_key,
+)
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.name_book import NameBook
-from coatcheck.masking.policy.amending import amend, amended_version
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.queries import names, policy_terms, tombstones
+from coatcheck.masking.values import Finding
+from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
 if TYPE_CHECKING:
     from coatcheck.masking.detection.detector import Detector
+
+# A `term` is only a word that might be a name, so it is not remembered as one.
+_REMEMBERED_KINDS = frozenset({"receiver", "sender", "person"})
+
+
+@dataclass
+class _NameMirror:
+    lineage: object
+    revision: int
+    known: KnownNames
+    forgotten: KnownNames
+    last_name: int = 0
+    last_tombstone: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Its own, so that reading one owner's many names keeps no other owner waiting."""
+
+    def catch_up(self, tx: Transaction, owner_id: int) -> None:
+        for row_id, name, kind in names.added_after(tx, owner_id, self.last_name):
+            self.known.add(name, kind)
+            self.last_name = row_id
+        for row_id, key, its_kind in tombstones.added_after(tx, owner_id, self.last_tombstone):
+            self.forgotten.add_disguised(key, its_kind)
+            self.last_tombstone = row_id
+
+
+class NameBook:
+    def __init__(self) -> None:
+        self._mirrors: dict[int, _NameMirror] = {}
+        self._lock = threading.Lock()
+
+    def names_of(self, tx: Transaction, owner_id: int) -> KnownNames:
+        """Includes what other processes have added. `tx` must not have added any itself."""
+        revision = owners.revision(tx, owner_id)
+        with self._lock:
+            mirror = self._mirrors.get(owner_id)
+            if mirror is None or mirror.revision < revision or mirror.lineage != tx.lineage:
+                forgotten = KnownNames(partial(tombstones.disguise, tx.cipher, owner_id))
+                mirror = _NameMirror(
+                    tx.lineage, revision, KnownNames(forgotten=forgotten), forgotten
+                )
+                self._mirrors[owner_id] = mirror
+        with mirror.lock:
+            if mirror.revision == revision:  # An older transaction may still see erased names.
+                mirror.catch_up(tx, owner_id)
+        return mirror.known
+
+    def drop_outdated(self, tx: Transaction) -> None:
+        """They may hold names that were erased."""
+        for owner_id, mirror in self._mirrors.copy().items():
+            if mirror.lineage != tx.lineage:
+                self._mirrors.pop(owner_id, None)
+            elif mirror.revision < owners.revision(tx, owner_id):
+                self.names_of(tx, owner_id)
+
+
+def keep_masked(tx: Transaction, owner_id: int, values: Iterable[tuple[str, str]]) -> None:
+    """Leave a keyed hash of each (value, kind), by which it is still found once it is erased."""
+    keys: dict[str, str | None] = {}
+    for value, kind in values:
+        if beginnings := beginnings_of(value):
+            for key in beginnings:
+                keys.setdefault(key, None)
+            keys[beginnings[-1]] = kind
+    tombstones.add(tx, owner_id, keys)
+
+
+def names_in(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, str]]:
+    for finding in findings:
+        if finding.kind in _REMEMBERED_KINDS:
+            yield text[finding.start : finding.end], finding.kind
+
+
+def remember_names(
+    tx: Transaction,
+    owner_id: int,
+    found: Iterable[tuple[str, str]],
+    known: KnownNames | None = None,
+) -> int:
+    """Store each (name, kind) that is new and safe to mask everywhere, and say how many.
+
+    `known`, if nothing was erased since it was read, spares the store most of the look-ups.
+    """
+    by_key: dict[str, tuple[str, str]] = {}
+    for name, kind in found:
+        if kind not in _REMEMBERED_KINDS:
+            continue
+        key = name_key(name)
+        if key not in by_key and not (known and known.has(key)) and is_worth_knowing(name):
+            by_key[key] = name, kind
+    return names.add(tx, owner_id, by_key)
+
+
+class TermRule(StrEnum):
+    ALWAYS = "always_mask"
+    NEVER = "never_mask"
+
+
+def amend(tx: Transaction, policy: Policy) -> Policy:
+    """With today's terms in place of any that it had. Where two rules disagree, masking wins."""
+    original, terms = policy.original or policy, policy_terms.every(tx)
+    if not terms:
+        return original
+    added = {rule: [term.text for term in terms if term.rule == rule] for rule in TermRule}
+    always = (*original.always_mask, *added[TermRule.ALWAYS])
+    always_keys = set(map(name_key, always))
+    never = (
+        *(text for text in original.never_mask if name_key(text) not in always_keys),
+        *(text for text in added[TermRule.NEVER] if not holds_any(text, always_keys)),
+    )
+    version = _version(original, [term.id for term in terms])
+    return replace(
+        original, always_mask=always, never_mask=never, version=version, original=original
+    )
+
+
+def amended_version(tx: Transaction, policy: Policy) -> str:
+    """The version that `amend` would give, cheaply enough to ask at every request."""
+    return _version(policy.original or policy, policy_terms.ids(tx))
+
+
+def holds_any(text: str, keys: Iterable[str]) -> bool:
+    words = f" {name_key(text)} "
+    return any(f" {key} " in words for key in keys)
+
+
+def _version(original: Policy, term_ids: Sequence[str]) -> str:
+    """From the terms' random ids: an auditor sees it, and could test a guess against their text."""
+    if not term_ids:
+        return original.version
+    digest = hashlib.sha256(" ".join(sorted(term_ids)).encode()).hexdigest()
+    return f"{original.version}+{digest[:12]}"
 
 
 @dataclass

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coatcheck.masking.findings import LITERAL
-from coatcheck.masking.placeholders import PLACEHOLDER, Value, placeholder_for
 from coatcheck.masking.queries.vault import VaultRows
+from coatcheck.masking.values import LITERAL, PLACEHOLDER, Value, placeholder_for
 from coatcheck.storage.store import Transaction
 
 # A longer number in a typed placeholder could itself be private: `#phone_9876543210`.

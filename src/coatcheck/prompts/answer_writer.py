@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Policy
-from coatcheck.masking.restoring.reply import ReplyRestorer
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.values import Value
 from coatcheck.prompts.formulas.calculation import Calculation, WorkedOut, work_out
-from coatcheck.prompts.formulas.lookups import LookupFunction
-from coatcheck.prompts.formulas.quantities import Quantity, show_number
+from coatcheck.prompts.formulas.quantities import LookupFunction, Quantity, show_number
 from coatcheck.prompts.formulas.syntax import Formula, FormulaSplitter, is_well_formed
 
 MOST_FORMULAS = 200

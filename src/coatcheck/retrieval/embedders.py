@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from coatcheck.errors import SettingsError
 
-# Local embedding models. Loading one never goes to the network; `fetch` is the only way there.
 Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

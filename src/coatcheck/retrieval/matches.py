@@ -5,9 +5,8 @@ from datetime import date, datetime
 from itertools import zip_longest
 from typing import Self
 
-from coatcheck.checks import check_days
-from coatcheck.errors import InvalidInput, TooLarge
-from coatcheck.owners.caller import Caller
+from coatcheck.errors import InvalidInput, TooLarge, check_days
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.documents.catalogue import ANY_DOCUMENT, ChunkMatch, find_chunks
 from coatcheck.retrieval.finder import Finder
 from coatcheck.retrieval.queries.filters import Selection

@@ -25,7 +25,7 @@ from coatcheck.gateway.tally import current_tally
 from coatcheck.ingest.inbox import Intake
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.masking.scanner import Scanner
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.finder import Finder
 from coatcheck.server.failures import ErrorBody, ErrorDetail
 from coatcheck.storage.store import Store
@@ -51,8 +51,7 @@ OwnerHeader = Annotated[
     HeaderParameter(name="X-Coatcheck-Owner", description="Required with a service key."),
 ]
 SessionHeader = Annotated[
-    str | None,
-    HeaderParameter(name="X-Coatcheck-Session", description="A scope for placeholders."),
+    str | None, HeaderParameter(name="X-Coatcheck-Session", description="A scope for placeholders.")
 ]
 
 

@@ -16,8 +16,8 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components
 from litestar.types import ASGIApp, ControllerRouterHandler
 
-from coatcheck.admin.housekeeping import ErasureWatch, keep_house
 from coatcheck.admin.keys import Role
+from coatcheck.admin.retention import ErasureWatch, keep_house
 from coatcheck.admin.services import Services
 from coatcheck.errors import CoatcheckError, describe_crash
 from coatcheck.server import failures
@@ -30,17 +30,8 @@ from coatcheck.server.access import (
     requires,
 )
 from coatcheck.server.monitoring import Metrics, Readiness, observe
-from coatcheck.server.routes import (
-    admin,
-    ask,
-    audit,
-    console,
-    documents,
-    health,
-    ledger,
-    messages,
-    proxy,
-)
+from coatcheck.server.routes import admin, ask, audit, console, documents, ledger, messages, proxy
+from coatcheck.server.routes.admin import ROUTES
 from coatcheck.server.routes.ask import TEXT_ROUTES
 from coatcheck.server.routes.messages import UPLOAD_ROUTES
 
@@ -89,7 +80,7 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
     ]
     app = Litestar(
         route_handlers=[
-            *health.ROUTES,
+            *ROUTES,
             *console.ROUTES,
             _guarded([*for_owners, *UPLOAD_ROUTES], Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),

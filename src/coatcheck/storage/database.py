@@ -8,28 +8,26 @@ from sqlalchemy import Connection, inspect, text
 
 from coatcheck.errors import StoreError
 from coatcheck.storage.keyring import KeyringPlace
+from coatcheck.storage.schema import create_tables
 
 NEWER_STORE = "The store was written by a newer Coatcheck. Upgrade this one."
 
+_FIRST_RELEASE = "0008"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def is_current(db: Connection) -> bool:
-    if not inspect(db).has_table("alembic_version"):
-        return False
-    found = db.scalar(text("SELECT version_num FROM alembic_version"))
-    if found not in _versions():
+    found = _version_of(db)
+    if found and found < _FIRST_RELEASE:
+        raise StoreError("The store is older than the first release, which can still upgrade it.")
+    if found and found > newest_version():
         raise StoreError(NEWER_STORE)
-    return bool(found == newest_version())
+    return found == newest_version()
 
 
 def newest_version() -> str:
-    return max(_versions())
-
-
-def _versions() -> list[str]:
     """Read from the migrations' file names, which saves importing Alembic at each start."""
-    return [path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py")]
+    return max(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
 def upgrade(db: Connection) -> None:
@@ -39,10 +37,20 @@ def upgrade(db: Connection) -> None:
 
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    if (found := _version_of(db)) is None:
+        create_tables(db)
+        command.stamp(config, "head")
+        return
+    if found == _FIRST_RELEASE:
+        command.stamp(config, "base", purge=True)
     command.upgrade(config, "head")
 
 
-# What each kind of database does in its own way. All other SQL is the same for both.
+def _version_of(db: Connection) -> str | None:
+    is_made = inspect(db).has_table("alembic_version")
+    return str(db.scalar(text("SELECT version_num FROM alembic_version"))) if is_made else None
+
+
 class Database(ABC):
     """Its transactions turn whatever the driver raises into a `StoreError`."""
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coatcheck.storage.embedded.database import open_embedded
+from coatcheck.storage.embedded import open_embedded
 from coatcheck.storage.store import Store
 
 

@@ -1,4 +1,4 @@
-"""The tables as they are today, in either database. Migrations create them.
+"""The tables as they are today, in either database. Migrations bring an older store to them.
 
 A `sealed` column holds AES-GCM output and a `lookup` column a keyed hash, so PostgreSQL,
 which is not itself encrypted, holds no private text. Times are seconds since 1970.
@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Connection,
     Date,
     ForeignKey,
     Index,
@@ -343,6 +344,7 @@ audit_records = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("request_id", Text),
     Column("type", Text, nullable=False),
+    # Compared as text, which a language's collation would do without the punctuation.
     Column("time", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False),
     Column("header", Text, nullable=False),
     Column("digest", Text, nullable=False),
@@ -378,11 +380,7 @@ audit_checkpoints = Table(
 
 # Which requests held which message, so that forgetting it finds their bodies.
 citations = Table(
-    "citations",
-    metadata,
-    _message(),
-    Column("audit_id", Text, primary_key=True),
-    _owner(),
+    "citations", metadata, _message(), Column("audit_id", Text, primary_key=True), _owner()
 )
 
 sessions = Table(
@@ -414,4 +412,29 @@ policy_amendments = Table(
     Column("rule", Text, nullable=False),
     _bytes("sealed"),
     Column("created_at", BigInteger, nullable=False),
+)
+
+
+def create_tables(db: Connection) -> None:
+    """With those that only one of the databases has: the keyword indexes, and the keyring."""
+    metadata.create_all(db)
+    for statement in _SQLITE_TABLES if db.dialect.name == "sqlite" else _POSTGRES_TABLES:
+        for item in ("message", "chunk") if "{item}" in statement else ("",):
+            db.exec_driver_sql(statement.format(item=item))
+
+
+_SQLITE_TABLES = (
+    # Terms arrive already split and stemmed, so FTS5 only has to cut at spaces.
+    "CREATE VIRTUAL TABLE {item}_terms USING fts5(terms, tokenize='ascii')",
+    "INSERT INTO {item}_terms({item}_terms, rank) VALUES ('secure-delete', 1)",
+    "CREATE VIRTUAL TABLE message_terms_instances USING fts5vocab(message_terms, instance)",
+)
+_POSTGRES_TABLES = (
+    "CREATE TABLE keyring (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), wrapped bytea NOT NULL)",
+    """CREATE TABLE {item}_terms (id bigint PRIMARY KEY REFERENCES {item}s ON DELETE CASCADE,
+       owner_id bigint NOT NULL, length integer NOT NULL, terms tsvector NOT NULL)""",
+    "CREATE INDEX {item}_terms_by_owner ON {item}_terms (owner_id) INCLUDE (length)",
+    # Every search reads the whole list of pending entries, so it is kept short.
+    """CREATE INDEX {item}_terms_by_term ON {item}_terms USING gin (terms)
+       WITH (gin_pending_list_limit = 256)""",
 )

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coatcheck.gateway.egress.replies import Event, EventDecoder
+from coatcheck.gateway.egress.client import Event, EventDecoder
 
 STREAM = (
     "\ufeff: ping\r\n\r\nevent: a\r\ndata: 🧾\u2028x\r\ndata:y\r\n\r\ndata: z\r\rdata: [DONE]\n\n"

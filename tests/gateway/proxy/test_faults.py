@@ -8,7 +8,7 @@ import httpx
 import openai
 import pytest
 
-from coatcheck.owners.caller import Limits
+from coatcheck.owners.owner import Limits
 from tests.support.gateway import wait_until
 from tests.support.provider import Raw, openai_delta, sse
 from tests.support.proxy import PATHS, Tool, user

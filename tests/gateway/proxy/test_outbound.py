@@ -187,7 +187,7 @@ def test_what_cannot_be_masked_is_refused(tool, route, body, status, says):
 
 
 def test_a_failing_detector_sends_nothing(tool, monkeypatch):
-    monkeypatch.setattr("coatcheck.masking.recognizers.handles.EmailRecognizer.find", None)
+    monkeypatch.setattr("coatcheck.masking.recognizers.contacts.EmailRecognizer.find", None)
     assert tool.chat("Orenzo Takeda owes EUR 310").json()["error"]["code"] == "masking_failed"
     assert tool.provider.requests == []
 

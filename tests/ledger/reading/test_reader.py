@@ -9,7 +9,7 @@ from coatcheck.ledger.reading.facts import Balance, NonPayment, Payment, Reading
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 
 DETECTOR = Detector(Policy())
 LIMIT_LEFT = Balance(Decimal(900), "INR", "available")

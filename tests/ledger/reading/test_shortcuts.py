@@ -11,7 +11,7 @@ from coatcheck.masking.cues.layouts import layout_of
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.lexicon.tokens import tokenise
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 from coatcheck.retrieval.words import stems_of, without_numbers
 
 TUNING = Path(__file__).parents[3] / "benchmarks" / "data" / "tuning_messages.jsonl"

@@ -5,7 +5,7 @@ import pytest
 from coatcheck.ledger.reading.reader import read_message
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
 
 DETECTOR = Detector(Policy())
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.recognizers.parties import PartyRecognizer
 from tests.masking.marks import BALANCED, default_detector, remarked
 from tests.masking.strictly import STRICT, strictly

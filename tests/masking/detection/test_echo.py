@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.masking.detection.detector import Detector
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
 from tests.masking.marks import BALANCED, default_detector, marked, unmarked
 
 

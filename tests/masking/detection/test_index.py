@@ -13,7 +13,7 @@ from coatcheck.masking.detection.index import CUES, SHAPES, Index, lowered, open
 from coatcheck.masking.detection.normalise import Runs, normalise
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.money import figures
-from coatcheck.masking.recognizers import amounts, codes, links, phones
+from coatcheck.masking.recognizers import amounts, codes, contacts, links
 from tests.masking.marks import BALANCED, default_detector
 
 ATOMS = [
@@ -108,7 +108,7 @@ def test_recognisers_find_the_same_when_they_look_everywhere(monkeypatch):
     found = [default_detector().detect(text, BALANCED) for text in texts]
     bare_links = [list(links._bare_links(Scan(text, BALANCED))) for text in texts]
 
-    monkeypatch.setattr(phones._RUNS, "spans_in", lambda text: [(0, len(text))])
+    monkeypatch.setattr(contacts._RUNS, "spans_in", lambda text: [(0, len(text))])
     monkeypatch.setattr(figures, "_starts", lambda free: range(len(free)))
     monkeypatch.setattr(
         codes, "_stretches", lambda free: map(re.Match.span, codes._STRETCH.finditer(free))

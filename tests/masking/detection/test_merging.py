@@ -1,8 +1,8 @@
 from decimal import Decimal
 
 from coatcheck.masking.detection.detector import merge, spare_placeholders
-from coatcheck.masking.findings import Finding, Money
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
+from coatcheck.masking.values import Finding, Money
 
 FIVE = Money(Decimal(5))
 

@@ -8,7 +8,7 @@ import regex
 from coatcheck.errors import MaskingFailed
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.rules import Policy, UserPattern
+from coatcheck.masking.policy import Policy, UserPattern
 from coatcheck.masking.recognizers.people.recognizer import PeopleRecognizer
 from tests.masking.marks import BALANCED, default_detector, remarked, unmarked
 

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from coatcheck.gateway.proxy.passages import _spellings
 from coatcheck.masking.detection.echo import Sieve, echoes
-from coatcheck.masking.findings import Money
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.values import Money, Value
 
 VALUES = [
     Value("amount", "1,250.50", Money(Decimal("1250.50"), "INR")),

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from coatcheck.masking.detection import known_names, words
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.detection.words import cut
-from coatcheck.masking.lexicon.entries import Memo, Tier
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
+from coatcheck.masking.lexicon.vocabulary import Memo, Tier
 from coatcheck.masking.recognizers.people import recognizer
 from tests.masking.marks import default_detector
 

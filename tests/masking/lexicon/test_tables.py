@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import pytest
 
-from coatcheck.masking.lexicon.entries import Memo, Tag, Tier
 from coatcheck.masking.lexicon.names import SortedWords
+from coatcheck.masking.lexicon.vocabulary import Memo, Tag, Tier
 
 
 @pytest.mark.parametrize("name", ["word", "rare"])

@@ -7,7 +7,7 @@ from coatcheck.errors import MaskingFailed, SettingsError
 from coatcheck.masking import name_models
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.name_models import fetch_name_models, load_tagger
-from coatcheck.masking.policy.rules import ModelLibrary, NameModel, Policy
+from coatcheck.masking.policy import ModelLibrary, NameModel, Policy
 from coatcheck.masking.recognizers.custom import WINDOW
 from tests.masking.marks import BALANCED, remarked
 
@@ -78,10 +78,10 @@ def test_a_model_that_knows_no_people_stops_the_start(tmp_path):
 
 
 def test_setup_fetches_only_what_is_missing(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(name_models, "fetch_spacy", save_pipeline)
+    monkeypatch.setitem(name_models._FETCHERS, ModelLibrary.SPACY, save_pipeline)
     missing = policy_with(tmp_path / "new")
     assert fetch_name_models(missing) == [str(tmp_path / "new")]
-    monkeypatch.delattr(name_models, "fetch_spacy")
+    monkeypatch.delitem(name_models._FETCHERS, ModelLibrary.SPACY)
     assert fetch_name_models(tiny) == [tiny.name_models[0].name]
 
 

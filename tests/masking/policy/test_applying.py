@@ -6,7 +6,7 @@ from presidio_analyzer import Pattern, PatternRecognizer, pattern_recognizer
 from coatcheck.errors import MaskingFailed, SettingsError
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.policy.loading import load_policy
+from coatcheck.masking.policy import load_policy
 from tests.masking.marks import BALANCED, remarked
 
 HERE = "tests.masking.policy.test_applying"

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from coatcheck.errors import SettingsError
-from coatcheck.masking.policy.loading import load_policy
-from coatcheck.masking.policy.rules import Action, ModelLibrary, NameModel
+from coatcheck.masking.policy import Action, ModelLibrary, NameModel, load_policy
 
 EXAMPLE = Path(__file__).parents[3] / "config" / "policy.yaml"
 

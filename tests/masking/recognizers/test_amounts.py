@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import Money
+from coatcheck.masking.values import Money
 from tests.masking.marks import remarked, unmarked
 from tests.masking.strictly import monies, strictly, values
 

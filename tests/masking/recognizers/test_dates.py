@@ -1,7 +1,7 @@
 import pytest
 
 from coatcheck.masking.detection.detector import Detector
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
 from tests.masking.marks import remarked
 from tests.masking.strictly import STRICT, values
 

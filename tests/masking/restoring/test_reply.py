@@ -1,8 +1,8 @@
 import pytest
 
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Policy
-from coatcheck.masking.restoring.reply import ReplyRestorer
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.values import Value
 
 VALUES = {
     "#amount_1": Value("amount", "500"),

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coatcheck.masking.findings import Money
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Policy
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.values import Money, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 
 

@@ -84,9 +84,9 @@ def test_without_the_model_keywords_work_and_vectors_are_filled_in_later(open_se
     assert "keyword only" in result.warnings[0]
 
     full = open_services()
-    assert "4 messages by keyword only" in search(full, me, "gasoline").warnings[0]
-    reindex(full, me)
-    result = search(full, me, "gasoline")
+    assert "4 messages by keyword only" in search(full.finder, me, "gasoline").warnings[0]
+    reindex(full.intake(), me)
+    result = search(full.finder, me, "gasoline")
     assert (result.matches[0].id, result.warnings) == ("fuel", [])
 
 

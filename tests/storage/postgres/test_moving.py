@@ -2,8 +2,6 @@ import json
 from contextlib import closing
 
 import pytest
-from alembic import command
-from alembic.config import Config
 
 from coatcheck.admin import moving
 from coatcheck.admin.erasure import forget_value
@@ -13,11 +11,11 @@ from coatcheck.formats.documents.model import Details
 from coatcheck.ingest.documents import ingest_text
 from coatcheck.ingest.imports import post_messages
 from coatcheck.retrieval.matches import search
-from coatcheck.storage import database, owners
-from coatcheck.storage.embedded.database import EmbeddedDatabase, KeyringFile, open_embedded
-from coatcheck.storage.keyring import create_keyring, open_keyring
+from coatcheck.storage import owners
+from coatcheck.storage.embedded import open_embedded
 from coatcheck.storage.postgres.database import open_postgres
 from tests.support.inbox import PAYMENTS
+from tests.support.stores import unpack_released
 
 
 @pytest.fixture
@@ -100,7 +98,7 @@ def test_a_store_that_is_in_use_is_not_moved(target, run, home, postgres):
 
 def test_nobody_can_write_to_the_source_meanwhile(target, run, home, monkeypatch):
     run("keys", "create", "--role", "app")
-    monkeypatch.setattr("coatcheck.storage.embedded.database.LOCK_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("coatcheck.storage.embedded.LOCK_WAIT_SECONDS", 0.1)
 
     def start_a_gateway(tx):
         with pytest.raises(StoreError, match="locked"):
@@ -151,24 +149,15 @@ def test_a_broken_audit_log_is_not_moved(target, run, home, postgres):
 
 
 def test_a_store_of_an_older_release_moves_and_stays_as_old(target, run, home):
-    key = home / "master.key"
-    create_keyring(KeyringFile(home), key)
-    keyring = open_keyring(KeyringFile(home), key)
-    with closing(EmbeddedDatabase(home, keyring.database)) as old, old.writing() as db:
-        config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", str(database._MIGRATIONS))
-        command.upgrade(config, "0005")
-        db.exec_driver_sql("INSERT INTO owners VALUES (4, 'ilse', 'own_1', x'', 0)")
-        db.exec_driver_sql("UPDATE sqlite_sequence SET seq = 9 WHERE name = 'owners'")
-        db.commit()
+    key = unpack_released(home)
     before, url = (home / "coatcheck.db").read_bytes(), target()
 
     run("move-to-postgres")
 
     assert (home / "coatcheck.db").read_bytes() == before
+    assert run("unmask", stdin="#receiver_1").stdout.strip() == "Ilse Varga"
     with closing(open_postgres(url, key)) as store, store.writing() as tx:
-        assert owners.ids_by_alias(tx) == {"own_1": 4}
-        assert owners.add(tx, "orenzo", b"{}").id == 10
+        assert owners.add(tx, "orenzo", b"{}").id == 3
 
 
 def test_it_needs_a_source_and_a_target(target, run, home):

@@ -2,13 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from coatcheck.errors import KeyProblem, SettingsError, StoreError
 from coatcheck.storage import owners
 from coatcheck.storage.postgres.database import open_postgres
-from coatcheck.storage.schema import metadata
 from tests.support.postgres import PASSWORD
 
 
@@ -28,16 +25,6 @@ def test_replicas_that_start_together_migrate_once_and_share_their_keys(postgres
         ids, lookups = zip(*pool.map(start, "abcd"), strict=True)
 
     assert (sorted(ids), len(set(lookups))) == ([1, 2, 3, 4], 1)
-
-
-@pytest.mark.filterwarnings("ignore:Did not recognize type 'halfvec'")
-def test_the_migrations_build_the_schema(store):
-    def is_shared(name, kind, parents):
-        return name not in ("keyring", "message_terms", "chunk_terms")
-
-    with store.reading() as tx:
-        context = MigrationContext.configure(tx.db, opts={"include_name": is_shared})
-        assert compare_metadata(context, metadata) == []
 
 
 def test_a_second_replica_never_makes_up_a_master_key(store, database_url, tmp_path):

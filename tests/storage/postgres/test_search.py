@@ -11,7 +11,7 @@ from coatcheck.retrieval.queries.chunks import ChunkRows, NewChunk
 from coatcheck.retrieval.queries.filters import CHUNKS
 from coatcheck.retrieval.queries.sources import NewSource, Scoping, SourceRows
 from coatcheck.storage import owners
-from coatcheck.storage.embedded.database import open_embedded
+from coatcheck.storage.embedded import open_embedded
 
 
 def add_chunks(tx, owner_id, project, texts):

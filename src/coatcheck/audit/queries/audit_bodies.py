@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sqlalchemy import insert, literal, select, update
 
 from coatcheck.storage.prepared import KEYS, Prepared, batched
-from coatcheck.storage.schema import audit_links, audit_segments
+from coatcheck.storage.schema import audit_links, audit_segments, citations, messages
 from coatcheck.storage.store import Transaction
 
 # Far above any real body; it only stops a tampered link that points at itself.
@@ -113,3 +113,23 @@ def erase_segments(tx: Transaction, digests: Collection[str]) -> list[str]:
 
 def _unseal(tx: Transaction, digest: str, sealed: bytes | None) -> bytes | None:
     return None if sealed is None else tx.cipher.unseal(f"segment {digest}", sealed)
+
+
+_CITABLE = Prepared(select(messages.c.id).where(messages.c.id.in_(KEYS)))
+_ADD_CITATION = Prepared(insert(citations))
+
+
+def add_citations(tx: Transaction, owner_id: int, audit_id: str, row_ids: Collection[int]) -> None:
+    request = {"audit_id": audit_id, "owner_id": owner_id}
+    _ADD_CITATION.run_each(
+        tx, [{"message_id": i, **request} for (i,) in _CITABLE.among(tx, row_ids)]
+    )
+
+
+def requests_holding(tx: Transaction, row_ids: Collection[int]) -> set[str]:
+    query = select(citations.c.audit_id)
+    return {
+        audit_id
+        for batch in batched(row_ids)
+        for audit_id in tx.db.scalars(query.where(citations.c.message_id.in_(batch)))
+    }

@@ -118,10 +118,7 @@ def _differences(label: str, heading: Heading, entry: ChunkEntry) -> Iterator[st
         "linked_table": (heading.link.table, listed.link.table),
         "linked_ids": ({*map(str, heading.link.ids)}, {*map(str, listed.link.ids)}),
         "link_type": (heading.link.type, listed.link.type),
-        "keywords": (
-            _keywords(heading),
-            _keywords(heading if entry.keywords is None else listed),
-        ),
+        "keywords": (_keywords(heading), _keywords(heading if entry.keywords is None else listed)),
     }
     for name, (in_file, in_manifest) in pairs.items():
         if in_file != in_manifest:

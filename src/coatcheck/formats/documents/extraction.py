@@ -13,12 +13,13 @@ from coatcheck.formats.contacts import holds_contacts
 from coatcheck.formats.decoding import TextFile, mend_surrogates
 from coatcheck.formats.documents import markup, model, tables
 from coatcheck.formats.documents.content_folder import FOLDER_NAME, Contents, read_contents
+from coatcheck.formats.documents.markup import is_word_document, word_blocks
 from coatcheck.formats.documents.model import Incoming, Unread
 from coatcheck.formats.documents.prose import Block, clean_name, one_line, prose_document
 from coatcheck.formats.documents.tables import delimited_layout, kind_under
-from coatcheck.formats.documents.word import is_word_document, word_blocks
 from coatcheck.formats.files import is_log
 from coatcheck.formats.json_files import is_json
+from coatcheck.formats.phone_backups import is_xml
 from coatcheck.formats.sources import (
     Source,
     check_member,
@@ -28,12 +29,15 @@ from coatcheck.formats.sources import (
     refusing_damage,
 )
 from coatcheck.formats.table_files import has_known_header, may_be_a_statement
-from coatcheck.formats.tables import Table, candidate_tables
-from coatcheck.formats.workbooks import check_workbook_size, is_workbook, workbook_tables
-from coatcheck.formats.xml_backups import is_xml
-from coatcheck.masking.findings import MONEY_KINDS
+from coatcheck.formats.tables import (
+    Table,
+    candidate_tables,
+    check_workbook_size,
+    is_workbook,
+    workbook_tables,
+)
+from coatcheck.masking.values import MONEY_KINDS
 
-# From a file's bytes to its documents. Nothing is written to disk, and nothing is fetched.
 READABLE = "text, Markdown, HTML, CSV, xlsx, PDF, DOCX or ZIP"
 
 _TABLE_SUFFIXES = (".csv", ".tsv")

@@ -23,7 +23,7 @@ from coatcheck.formats.documents.model import (
 from coatcheck.formats.documents.prose import CHUNK_SIZE, label_for, one_line, section_name
 from coatcheck.formats.rows import SkippedRow
 from coatcheck.formats.tables import TOO_MANY_CELLS, Table, TableRow, candidate_tables
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 from coatcheck.masking.money.numbers import DecimalMark
 
 _ROWS_IN_A_CHUNK = 12

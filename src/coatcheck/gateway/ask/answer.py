@@ -8,16 +8,22 @@ from functools import partial
 
 from anyio.to_thread import run_sync
 
-from coatcheck.audit.queries import citations
-from coatcheck.checks import check_identifier
-from coatcheck.errors import InvalidInput, ProviderError
-from coatcheck.gateway.ask.history import Conversation, History
+from coatcheck.audit.queries import audit_bodies
+from coatcheck.errors import InvalidInput, ProviderError, check_identifier
 from coatcheck.gateway.ask.prompt import Prompt, compose, scan_question
-from coatcheck.gateway.ask.question import Answer, AskEvent, Delta, Question, Started
+from coatcheck.gateway.ask.question import (
+    Answer,
+    AskEvent,
+    Conversation,
+    Delta,
+    History,
+    Question,
+    Started,
+)
 from coatcheck.gateway.ask.web_search import search_the_web, wants_the_web
 from coatcheck.gateway.dialects.asking import ASK_DIALECTS
+from coatcheck.gateway.egress.client import refusal_of
 from coatcheck.gateway.egress.outbound import Outgoing
-from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.egress.upstreams import NO_UPSTREAM, upstream_for_asking
 from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.ledger.categories import CATEGORIES
@@ -25,14 +31,14 @@ from coatcheck.ledger.formulas.functions import ledger_functions, message_functi
 from coatcheck.ledger.questions.understanding import answer_locally
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.scanner import Scanner
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.prompts.formulas.syntax import FormulaSplitter
-from coatcheck.prompts.instructions import (
+from coatcheck.prompts.layout import (
     ASK_INSTRUCTION,
     DOCUMENTS_INSTRUCTION,
+    holds_blocks,
     todays_facts,
 )
-from coatcheck.prompts.layout import holds_blocks
 from coatcheck.retrieval.documents.columns import column_functions
 from coatcheck.retrieval.matches import Match, check_period, check_query
 from coatcheck.storage.store import Store, Transaction
@@ -106,7 +112,7 @@ class QuestionRequest(Request):
 
     def keep(self, tx: Transaction, audit_id: str) -> None:
         owner_id = self._caller.owner.id
-        citations.add(tx, owner_id, audit_id, [hit.row_id for hit in self.prompt.hits])
+        audit_bodies.add_citations(tx, owner_id, audit_id, [hit.row_id for hit in self.prompt.hits])
         self.prompt.blocks.record(tx, owner_id, audit_id)
 
     def keep_reply(self, tx: Transaction, outcome: str) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from coatcheck.gateway.ask.history import History
-from coatcheck.gateway.ask.question import Question
+from coatcheck.gateway.ask.question import History, Question
 from coatcheck.gateway.ask.sources import (
     Focus,
     Grounds,
@@ -29,12 +28,11 @@ from coatcheck.ledger.book import Book
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.findings import LITERAL, NAME_KINDS, Finding
 from coatcheck.masking.masker import MaskedText, Masker
-from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value
 from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.values import LITERAL, NAME_KINDS, PLACEHOLDER, Finding, Masked, Value
 from coatcheck.masking.vault import Scope, Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.prompts.layout import fitting, user_prompt
 from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.search import Found, Hit

@@ -15,17 +15,15 @@ from coatcheck.ledger.questions.periods import find_periods, plain
 from coatcheck.ledger.reading.facts import Topic
 from coatcheck.masking.detection.detector import Recognised
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.placeholders import placeholder_for
-from coatcheck.masking.policy.rules import Action
+from coatcheck.masking.policy import Action
 from coatcheck.masking.scanner import Scanner
-from coatcheck.owners.caller import Caller
-from coatcheck.owners.owner import Owner
+from coatcheck.masking.values import Finding, placeholder_for
+from coatcheck.owners.owner import Caller, Owner
 from coatcheck.prompts.cleaning import strip_noise
 from coatcheck.prompts.layout import entry, laid_out
 from coatcheck.retrieval.documents.catalogue import find_chunks
 from coatcheck.retrieval.index.backends import keyword_index
-from coatcheck.retrieval.index.outlines import MessageOutlines
+from coatcheck.retrieval.index.fts5 import MessageOutlines
 from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.queries.filters import Selection
 from coatcheck.retrieval.search import Found, Hit

@@ -12,13 +12,13 @@ from coatcheck.formats.documents.prose import Block, clean_name, one_line, prose
 from coatcheck.gateway.ask.prompt import ScannedQuestion
 from coatcheck.gateway.ask.question import Question
 from coatcheck.gateway.ask.sources import WebPage
+from coatcheck.gateway.egress.client import refusal_of
 from coatcheck.gateway.egress.outbound import Outgoing, Structure, fields
-from coatcheck.gateway.egress.replies import refusal_of
 from coatcheck.gateway.egress.upstreams import Upstream
 from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.vault import Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.storage.store import Transaction
 
 _ASKS_FOR_THE_LATEST = re.compile(

@@ -7,10 +7,10 @@ from typing import Any
 
 from coatcheck.errors import ProviderError
 from coatcheck.gateway.dialects.shapes import expecting_protocol
+from coatcheck.gateway.egress.client import Reply
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
-from coatcheck.gateway.egress.replies import Reply
-from coatcheck.masking.placeholders import Masked
-from coatcheck.prompts.instructions import Constant
+from coatcheck.masking.values import Masked
+from coatcheck.prompts.layout import Constant
 from coatcheck.settings import Protocol
 
 _MOST_ANSWER_TOKENS = 4096  # Anthropic's protocol requires a limit.

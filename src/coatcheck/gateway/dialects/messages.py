@@ -28,7 +28,7 @@ from coatcheck.gateway.dialects.shapes import (
     part,
 )
 from coatcheck.gateway.egress.outbound import Structure, fields
-from coatcheck.prompts.instructions import Constant
+from coatcheck.prompts.layout import Constant
 
 
 def _any_block(_: object) -> Shape:

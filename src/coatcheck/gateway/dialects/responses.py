@@ -29,8 +29,8 @@ from coatcheck.gateway.dialects.shapes import (
     part,
 )
 from coatcheck.gateway.egress.outbound import Structure
-from coatcheck.masking.placeholders import Masked
-from coatcheck.prompts.instructions import Constant
+from coatcheck.masking.values import Masked
+from coatcheck.prompts.layout import Constant
 
 _AS_TEXT = part("input_text", "text")
 _ANNOTATION: Fields = {**keywords("type"), **OFFSETS, **each(Leaf.OPAQUE, "file_id container_id")}

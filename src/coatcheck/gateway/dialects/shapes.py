@@ -12,10 +12,9 @@ from typing import Any, TypeAlias
 
 from coatcheck.errors import ProviderError
 from coatcheck.gateway.egress.outbound import Structure
-from coatcheck.prompts.instructions import Constant
+from coatcheck.prompts.layout import Constant
 from coatcheck.settings import Protocol
 
-# The words in which a dialect says what stands where. Whatever it leaves out is `TEXT`.
 Json: TypeAlias = dict[str, Any]
 
 # Among fields, stands for all that are not named.

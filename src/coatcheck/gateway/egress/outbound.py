@@ -1,17 +1,18 @@
-"""A request as a tree in which every text says why it may leave."""
+"""A request as a tree in which every text says why it may leave, and JSON as it was written."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from decimal import Decimal
+from typing import Any, NoReturn, TypeAlias
 
 from coatcheck.audit import log
-from coatcheck.errors import MaskingFailed
+from coatcheck.errors import InvalidInput, MaskingFailed
 from coatcheck.gateway.egress.upstreams import Upstream
-from coatcheck.masking.placeholders import Masked
-from coatcheck.prompts.instructions import Constant
+from coatcheck.masking.values import Masked
+from coatcheck.prompts.layout import Constant
 from coatcheck.storage.store import Transaction
 
 
@@ -145,3 +146,54 @@ def clear(
     audit_id = log.append(tx, "request", who, details | given, segments)
     content = b"".join(segments)
     return Clearance(audit_id, upstream, url, outgoing.headers, content, tx, outgoing.kinds)
+
+
+MOST_DEPTH = 100
+
+
+def read_json(text: str | bytes) -> Any:
+    """Raises `ValueError`."""
+    try:
+        return json.loads(text, parse_float=_float, parse_constant=_refuse)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def read_request(body: bytes) -> dict[str, Any]:
+    try:
+        request = read_json(body)
+    except ValueError:
+        request = None
+    if not isinstance(request, dict):
+        raise InvalidInput("The body must be a JSON object, in UTF-8.")
+    if _is_too_deep(request):
+        raise InvalidInput(f"The body is nested more than {MOST_DEPTH} deep.")
+    return request
+
+
+def canonical(text: str) -> str | None:
+    """The same for any spelling of one JSON object or list. None for other text."""
+    if not text.lstrip().startswith(("{", "[")):
+        return None
+    try:
+        tree = json.loads(text, parse_float=Decimal, parse_int=Decimal, parse_constant=_refuse)
+        return json.dumps(tree, sort_keys=True, default=lambda number: [str(number.normalize())])
+    except (ValueError, ArithmeticError, RecursionError):
+        return None
+
+
+def _float(written: str) -> float | Verbatim:
+    number = float(written)
+    return number if repr(number) == written else Verbatim(Structure(written))
+
+
+def _refuse(_: str) -> NoReturn:
+    raise ValueError("not a JSON number")
+
+
+def _is_too_deep(tree: dict[str, Any]) -> bool:
+    level: list[Any] = [tree]
+    for _ in range(MOST_DEPTH):
+        inner = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [child for nodes in inner for child in nodes if isinstance(child, dict | list)]
+    return bool(level)

@@ -24,12 +24,11 @@ from coatcheck.gateway.proxy.history import Recalled
 from coatcheck.gateway.proxy.masking import MaskedRequest
 from coatcheck.gateway.proxy.outline import Outline, Slot
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import LITERAL
 from coatcheck.masking.masker import Masker
-from coatcheck.masking.placeholders import Value
 from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.values import LITERAL, Value
 from coatcheck.masking.vault import Scope, Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.documents.catalogue import check_scoping, find_chunks
 from coatcheck.retrieval.matches import LONGEST_QUERY
 from coatcheck.retrieval.queries.sources import Scoping, SourceRows

@@ -13,11 +13,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from coatcheck.errors import InvalidInput
+from coatcheck.gateway.egress.outbound import canonical, read_json
 from coatcheck.gateway.proxy.outline import Outline, Slot, Turn
-from coatcheck.gateway.proxy.wire import canonical, read_json
-from coatcheck.gateway.queries.replays import chain_rows, replay_rows
-from coatcheck.masking.findings import Money
-from coatcheck.masking.placeholders import Value
+from coatcheck.gateway.queries import chain_rows, replay_rows
+from coatcheck.masking.values import Money, Value
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.storage.store import Transaction
 

@@ -21,11 +21,10 @@ from coatcheck.gateway.proxy.outline import (
 from coatcheck.gateway.proxy.passages import Passage, detect
 from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import Finding
 from coatcheck.masking.masker import Masker
-from coatcheck.masking.placeholders import PLACEHOLDER, Masked, Value, exact_pattern
-from coatcheck.masking.policy.rules import MediaRule, Policy
-from coatcheck.masking.restoring.spellings import lookalikes
+from coatcheck.masking.policy import MediaRule, Policy
+from coatcheck.masking.restoring import lookalikes
+from coatcheck.masking.values import PLACEHOLDER, Finding, Masked, Value, exact_pattern
 from coatcheck.masking.vault import Vault
 
 MOST_PASSAGES = 50_000

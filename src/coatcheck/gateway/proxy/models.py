@@ -13,7 +13,7 @@ from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.gateway.proxy.relay import Relay
 from coatcheck.gateway.proxy.request import checked_model, forwarded_headers
 from coatcheck.masking.vault import Scope, Vault
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.settings import Protocol
 from coatcheck.storage.store import Transaction
 

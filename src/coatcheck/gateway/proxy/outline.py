@@ -26,9 +26,9 @@ from coatcheck.gateway.dialects.shapes import (
 )
 from coatcheck.gateway.egress.outbound import Opaque, Structure, Verbatim, write_json
 from coatcheck.gateway.proxy.passages import Change, Passage, rewrite, rewrite_json
-from coatcheck.masking.policy.rules import MediaRule, ProxyRules
-from coatcheck.prompts.instructions import Constant
-from coatcheck.prompts.json_schema import widened
+from coatcheck.masking.policy import MediaRule, ProxyRules
+from coatcheck.prompts.json_writer import widened
+from coatcheck.prompts.layout import Constant
 
 
 @dataclass(eq=False, slots=True, repr=False)

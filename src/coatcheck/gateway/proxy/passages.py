@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from babel.numbers import is_currency
 
-from coatcheck.gateway.egress.outbound import write_json
-from coatcheck.gateway.proxy.wire import canonical
+from coatcheck.gateway.egress.outbound import canonical, write_json
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.echo import Sieve
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.findings import LITERAL, MONEY_KINDS, Finding, Money
-from coatcheck.masking.placeholders import Value
-from coatcheck.masking.policy.rules import Action
+from coatcheck.masking.policy import Action
 from coatcheck.masking.recognizers.amounts import money_kind_of
+from coatcheck.masking.values import LITERAL, MONEY_KINDS, Finding, Money, Value
 
 # Cutting a text into what detection reads. In JSON, that is each key, string and number.
 _TOKEN = re.compile(

@@ -9,12 +9,11 @@ from anyio.to_thread import run_sync
 
 from coatcheck.errors import CoatcheckError, ProviderError
 from coatcheck.gateway.dialects.shapes import Streaming, error_body, expecting_protocol
-from coatcheck.gateway.egress.outbound import write_json
-from coatcheck.gateway.egress.replies import Event, Reply, refusal_of
+from coatcheck.gateway.egress.client import Event, Reply, refusal_of
+from coatcheck.gateway.egress.outbound import read_json, write_json
 from coatcheck.gateway.exchange import Exchange
 from coatcheck.gateway.proxy.reply import Place, StreamRestorer, restore
 from coatcheck.gateway.proxy.request import ProxiedRequest
-from coatcheck.gateway.proxy.wire import read_json
 from coatcheck.gateway.tally import current_tally
 
 AUDIT_HEADER = "x-coatcheck-audit-id"

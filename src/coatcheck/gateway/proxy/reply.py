@@ -20,13 +20,12 @@ from coatcheck.gateway.dialects.shapes import (
     Streaming,
     TextDelta,
 )
-from coatcheck.gateway.egress.outbound import write_json
+from coatcheck.gateway.egress.outbound import read_json, write_json
 from coatcheck.gateway.exchange import Exchange
 from coatcheck.gateway.proxy.history import Memory, Position, Replay, gist_of, key_anywhere
 from coatcheck.gateway.proxy.outline import Outline
-from coatcheck.gateway.proxy.wire import read_json
-from coatcheck.masking.placeholders import PLACEHOLDER, Value
-from coatcheck.masking.restoring.spellings import Respelling, mention_pattern
+from coatcheck.masking.restoring import Respelling, mention_pattern
+from coatcheck.masking.values import PLACEHOLDER, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.json_writer import JsonWriter
 from coatcheck.storage.store import Transaction

@@ -7,11 +7,7 @@ from functools import partial
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.shapes import Dialect, Json
-from coatcheck.gateway.egress.outbound import (
-    Opaque,
-    Outgoing,
-    Structure,
-)
+from coatcheck.gateway.egress.outbound import Opaque, Outgoing, Structure, read_request
 from coatcheck.gateway.egress.upstreams import NO_UPSTREAM, upstream_for
 from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.gateway.proxy.grounding import (
@@ -25,12 +21,11 @@ from coatcheck.gateway.proxy.history import Memory, recall
 from coatcheck.gateway.proxy.masking import ENCODED_MEDIA, MaskedRequest, ScannedRequest
 from coatcheck.gateway.proxy.outline import RequestWalk
 from coatcheck.gateway.proxy.reply import Sent, Transcript
-from coatcheck.gateway.proxy.wire import read_request
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.placeholders import Value
+from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Scope, Vault
-from coatcheck.owners.caller import Caller
-from coatcheck.prompts.instructions import PROXY_INSTRUCTION
+from coatcheck.owners.owner import Caller
+from coatcheck.prompts.layout import PROXY_INSTRUCTION
 from coatcheck.settings import Protocol
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
@@ -82,7 +77,7 @@ def _save(scope: Scope, unsaved: Sequence[tuple[str, Value]], tx: Transaction) -
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Incoming:
+class ClientRequest:
     """As the client sent it."""
 
     dialect: Dialect
@@ -95,7 +90,7 @@ class Incoming:
 class ProxiedRequest(Request):
     transcript: Transcript
 
-    def __init__(self, gateway: Gateway, caller: Caller, incoming: Incoming) -> None:
+    def __init__(self, gateway: Gateway, caller: Caller, incoming: ClientRequest) -> None:
         self._gateway = gateway
         self._caller = caller
         self._policy = gateway.scanner.policy

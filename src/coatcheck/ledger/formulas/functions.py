@@ -10,15 +10,23 @@ from functools import partial
 from typing import get_args
 
 from coatcheck.ledger.accounts import Account, Spelling, Standing
-from coatcheck.ledger.book import Book
-from coatcheck.ledger.entry import UNMATCHED, Entry, decode_entries
+from coatcheck.ledger.book import Book, By, Total, net_of_refunds, tally, tally_by
 from coatcheck.ledger.formulas.query import FLOW_WORDS, Query, gap_in_words
+from coatcheck.ledger.reading.facts import as_quantity, to_units
+from coatcheck.ledger.records import UNMATCHED, Entry, decode_entries
 from coatcheck.ledger.table import EntryFilter, Order
-from coatcheck.ledger.totals import By, Total, net_of_refunds, tally, tally_by
-from coatcheck.ledger.units import as_quantity, to_units
 from coatcheck.owners.owner import Owner
-from coatcheck.prompts.formulas.lookups import Arguments, Coverage, Lookup, LookupFunction, Result
-from coatcheck.prompts.formulas.quantities import Amount, Quantity, amount_of, show
+from coatcheck.prompts.formulas.quantities import (
+    Amount,
+    Arguments,
+    Coverage,
+    Lookup,
+    LookupFunction,
+    Quantity,
+    Result,
+    amount_of,
+    show,
+)
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.message import Message

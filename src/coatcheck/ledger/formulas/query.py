@@ -5,16 +5,22 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coatcheck.ledger.accounts import Account, Gap
-from coatcheck.ledger.book import Book, Omissions
+from coatcheck.ledger.book import Assurance, Book, Omissions, Total, assurance_of, unmatched_refunds
 from coatcheck.ledger.categories import CATEGORIES
-from coatcheck.ledger.entry import UNMATCHED, Flow
-from coatcheck.ledger.queries.labels import LabelType
+from coatcheck.ledger.queries.entries import LabelType
+from coatcheck.ledger.reading.facts import LARGEST, PER_UNIT, as_quantity
+from coatcheck.ledger.records import UNMATCHED, Flow
 from coatcheck.ledger.table import EntryFilter
-from coatcheck.ledger.totals import Assurance, Total, assurance_of, unmatched_refunds
-from coatcheck.ledger.units import LARGEST, PER_UNIT, as_quantity
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.prompts.formulas.lookups import Arguments, Coverage, Lookup, Result
-from coatcheck.prompts.formulas.quantities import Quantity, amount_of, show
+from coatcheck.prompts.formulas.quantities import (
+    Arguments,
+    Coverage,
+    Lookup,
+    Quantity,
+    Result,
+    amount_of,
+    show,
+)
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 

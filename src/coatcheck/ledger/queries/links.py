@@ -6,8 +6,7 @@ from functools import cache
 
 from sqlalchemy import bindparam, false, select, true, update
 
-from coatcheck.ledger.queries.entries import reference_lookup
-from coatcheck.ledger.queries.labels import label_lookup
+from coatcheck.ledger.queries.entries import label_lookup, reference_lookup
 from coatcheck.storage.prepared import Prepared
 from coatcheck.storage.schema import HAS_LINK, entries, labels
 from coatcheck.storage.store import Transaction

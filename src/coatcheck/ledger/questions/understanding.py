@@ -12,7 +12,7 @@ from coatcheck.ledger.parties import party_key
 from coatcheck.ledger.questions.periods import COUNT, Remaining, count_of, find_periods, plain
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.masking.placeholders import Value
+from coatcheck.masking.values import Value
 from coatcheck.owners.owner import Owner
 from coatcheck.prompts.formulas.calculation import Calculation, work_out
 from coatcheck.prompts.plurals import counted
@@ -97,12 +97,12 @@ class _NotUnderstood(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class Understood:
     function: str
     arguments: dict[str, str]
 
 
-def understand(question: str, book: Book, today: date) -> Request | None:
+def understand(question: str, book: Book, today: date) -> Understood | None:
     try:
         return _Reader(plain(question), book).read(today)
     except _NotUnderstood:
@@ -120,7 +120,7 @@ class _Reader:
     def __post_init__(self) -> None:
         self.rest = Remaining(self.question)
 
-    def read(self, today: date) -> Request:
+    def read(self, today: date) -> Understood:
         if re.search(NOT_YET, self.question):
             raise _NotUnderstood
         self._read_period(today)
@@ -130,7 +130,7 @@ class _Reader:
         verbs = self._read_direction()
         self._read_last_name(function)
         self._settle_direction(function, verbs)
-        return Request(function, self.arguments)
+        return Understood(function, self.arguments)
 
     def _set(self, name: str, value: object) -> None:
         if self.arguments.setdefault(name, str(value)) != str(value):
@@ -274,11 +274,7 @@ def _may_be_name(words: str) -> bool:
     return not any(re.fullmatch(pattern, words) for pattern in own)
 
 
-_TOTALS = {
-    "out": "You spent",
-    "in": "You received",
-    "refund": "You were refunded",
-}
+_TOTALS = {"out": "You spent", "in": "You received", "refund": "You were refunded"}
 _OPENINGS = {
     "count": "The count is",
     "average": "The average is",
@@ -318,7 +314,7 @@ def answer_locally(question: str, store: Store, owner: Owner) -> LocalAnswer | N
     return LocalAnswer(_wording(request, worked.calculation), worked.calculation, worked.warnings)
 
 
-def _wording(request: Request, calculation: Calculation) -> str:
+def _wording(request: Understood, calculation: Calculation) -> str:
     if calculation.result is None:
         return f"That cannot be worked out: {calculation.error}."
     coverage = calculation.covers[0]

@@ -10,7 +10,7 @@ from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, cue_book
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 _PERSONAL_ADDRESS = regex.compile(r"\+?(?:[\s().-]*\d){9,}|\S+@\S+")
 _BUSINESS_ADDRESS = regex.compile(

@@ -1,11 +1,15 @@
-"""What reading a message gives."""
+"""What reading a message gives, and the units in which its money is stored."""
 
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from typing import Final, Literal
 
+from babel.numbers import get_currency_precision
+
 from coatcheck.masking.cues.direction import Way
+from coatcheck.prompts.formulas.quantities import Quantity
 
 Direction = Literal["out", "in", "own"]
 Instrument = Literal["account", "card", "debit card", "credit card"]
@@ -138,3 +142,24 @@ class Reading:
         if paid := self.payment:
             return Mention(paid.amount, paid.currency, paid.party, paid.reference, paid.fee)
         return self.mention
+
+
+PER_UNIT = 10_000
+LARGEST = 10**12
+
+
+def fits(amount: Decimal | None) -> bool:
+    if amount is None:
+        return True
+    return amount.is_finite() and -LARGEST <= amount <= LARGEST and amount == round(amount, 4)
+
+
+def to_units(amount: Decimal) -> int:
+    return int(amount * PER_UNIT)
+
+
+def as_quantity(units: int, currency: str | None) -> Quantity:
+    """With the currency's usual decimal places, or more if the value needs them."""
+    needed = 4 - next(zeros for zeros in range(4, -1, -1) if units % 10**zeros == 0)
+    places = max(needed, get_currency_precision(currency) if currency else 0)
+    return Quantity(Fraction(units, PER_UNIT), currency, places=places)

@@ -13,7 +13,6 @@ from coatcheck.ledger.reading.sums import Sum, Sums
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.lexicon.cues import NOT_YET, NOUNS, VERBS, Cue, Hit
 
-# Whether money moved. A message leads with its news, so earlier words outweigh later ones.
 _SHORTEST_LIST: Final = 3
 
 

@@ -15,7 +15,6 @@ from coatcheck.ledger.reading.facts import (
     Reading,
     Topic,
 )
-from coatcheck.ledger.reading.flow import flow_of, kind_of, pays_card
 from coatcheck.ledger.reading.outcome import (
     is_code,
     is_contradicted,
@@ -31,16 +30,19 @@ from coatcheck.ledger.reading.sums import (
     candidates_of,
     choose_moved,
     fee_on,
+    flow_of,
+    kind_of,
+    pays_card,
     sort_sums,
     verbs_about,
 )
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.cues.direction import direction_of, is_refund
 from coatcheck.masking.cues.issuer import bank_of
-from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.lexicon.banks import Bank
 from coatcheck.masking.lexicon.cues import NOUNS, Cue, Hit
 from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.masking.values import Finding, Money
 
 # Over ten joined SMS. A bank gives its news well within this; the rest is not read.
 MAX_CHARACTERS: Final = 2_000

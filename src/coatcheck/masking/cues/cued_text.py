@@ -7,13 +7,13 @@ from typing import Final
 import regex
 
 from coatcheck.masking.cues.layouts import cues_of
-from coatcheck.masking.detection.lazy import OnFirstUse
-from coatcheck.masking.findings import Finding, Money
+from coatcheck.masking.detection.words import OnFirstUse
 from coatcheck.masking.lexicon.banks import banks_beginning_with
 from coatcheck.masking.lexicon.cues import NOT_YET, VERBS, Cue, Hit, cue_book
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of
 from coatcheck.masking.lexicon.tokens import Token, tokenise
+from coatcheck.masking.values import Finding, Money
 
 _CLOCK_TIME = regex.compile(r"\d:\d\d")
 _MASKED_DIGITS = regex.compile(r"[xX*•#.]\d|\d[xX*•]|^\d{3,4}$")

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from coatcheck.masking.cues.cued_text import CuedText
-from coatcheck.masking.findings import Finding, Money
 from coatcheck.masking.lexicon.cues import VERBS, Cue, Hit
 from coatcheck.masking.lexicon.tokens import AMOUNT, WORDY_KINDS
+from coatcheck.masking.values import Finding, Money
 
 Way = Literal["out", "in"]
 

@@ -81,7 +81,6 @@ def _labelled(hits: Sequence[Hit], *cues: Cue) -> list[Hit]:
     return [hit for hit in hits if hit.label in cues]
 
 
-# The cues of a row of words. Messages from one template have one row, so it is searched once.
 _UNLIKE_A_NAME: Final = 7  # Letters.
 # Stands for each word that no phrase spells.
 _ANY_WORD: Final = "<word>"

@@ -11,13 +11,21 @@ from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.echo import echoes
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Context, Profile, Scan
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.placeholders import exact_pattern
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.recognizers.addresses import AddressRecognizer
 from coatcheck.masking.recognizers.amounts import AmountRecognizer, MoneyFieldRecognizer
-from coatcheck.masking.recognizers.bank_numbers import CardRecognizer, IbanRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.checked_numbers import (
+    CardRecognizer,
+    IbanRecognizer,
+    NationalIdRecognizer,
+)
+from coatcheck.masking.recognizers.contacts import (
+    EmailRecognizer,
+    IpAddressRecognizer,
+    PhoneRecognizer,
+    UpiRecognizer,
+)
 from coatcheck.masking.recognizers.custom import (
     AlwaysMaskRecognizer,
     KnownNameRecognizer,
@@ -27,29 +35,23 @@ from coatcheck.masking.recognizers.custom import (
     PolicyRecognizer,
 )
 from coatcheck.masking.recognizers.dates import BirthDateRecognizer, DateRecognizer
-from coatcheck.masking.recognizers.handles import (
-    EmailRecognizer,
-    IpAddressRecognizer,
-    UpiRecognizer,
-)
 from coatcheck.masking.recognizers.labelled import (
     LabelledValueRecognizer,
     UnlabelledValueRecognizer,
 )
 from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer, QuestionNumberRecognizer
 from coatcheck.masking.recognizers.links import LinkRecognizer
-from coatcheck.masking.recognizers.national_ids import NationalIdRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
 from coatcheck.masking.recognizers.people.recognizer import (
     PeopleRecognizer,
     UnspacedPeopleRecognizer,
 )
-from coatcheck.masking.recognizers.phones import PhoneRecognizer
 from coatcheck.masking.recognizers.secrets import (
     ApiKeyRecognizer,
     CredentialRecognizer,
     LabelledSecretRecognizer,
 )
+from coatcheck.masking.values import Finding, exact_pattern
 
 Span = tuple[int, int]
 

@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
 from coatcheck.masking.detection.normalise import normalise
-from coatcheck.masking.findings import DATE, LITERAL, NAME_KINDS, Finding, Money
-from coatcheck.masking.lexicon.spelling import word_key
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.lexicon.tokens import word_key
+from coatcheck.masking.policy import Action, Policy
+from coatcheck.masking.values import DATE, LITERAL, NAME_KINDS, Finding, Money
 
 # Each value costs a pass over the text, so beyond this it is quicker to look for all at once.
 _LONGEST_TEXT = 8000

@@ -12,7 +12,7 @@ import regex
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.words import Pieces, cut, cut_again
 from coatcheck.masking.lexicon.forms import is_distinctive
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 # Scripts without spaces are read a letter at a time, so that a name is found inside a sentence.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"

@@ -17,11 +17,16 @@ import regex
 
 from coatcheck.masking.detection.index import CUES, Index, IndexedPattern, matches_at
 from coatcheck.masking.detection.known_names import KnownNames
-from coatcheck.masking.detection.lazy import OnFirstUse
-from coatcheck.masking.detection.words import Word, split_words, tags_among, words_between
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
+from coatcheck.masking.detection.words import (
+    OnFirstUse,
+    Word,
+    split_words,
+    tags_among,
+    words_between,
+)
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import is_currency
+from coatcheck.masking.values import Finding
 
 LONGEST_MESSAGE: Final = 700
 

@@ -1,4 +1,4 @@
-"""The words of a text, and what the lexicon knows about each."""
+"""A text's words, which are split when they are first needed."""
 
 import re
 from bisect import bisect_left
@@ -7,14 +7,28 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, compress, count, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import regex
 
-from coatcheck.masking.lexicon.entries import Tag, Tier, WordInfo, merged
 from coatcheck.masking.lexicon.forms import bank_name_positions, entries_of, forms_of
-from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD
-from coatcheck.masking.lexicon.vocabulary import language
+from coatcheck.masking.lexicon.tokens import ASCII_WORD, WORD
+from coatcheck.masking.lexicon.vocabulary import Tag, Tier, WordInfo, language, merged
+
+Owner = TypeVar("Owner")
+Value = TypeVar("Value")
+
+
+class OnFirstUse(Generic[Owner, Value]):
+    """Python 3.11's `cached_property` has one lock for all scans: a long text would stall them."""
+
+    def __init__(self, compute: Callable[[Owner], Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, owner: Owner, _: type) -> Value:
+        value = self._compute(owner)
+        setattr(owner, self._compute.__name__, value)
+        return value
 
 
 class Pieces(NamedTuple):

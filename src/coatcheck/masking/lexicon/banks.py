@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 
 class Bank(NamedTuple):

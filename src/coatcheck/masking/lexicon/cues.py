@@ -7,9 +7,9 @@ from typing import ClassVar, Final, Self
 
 import yaml
 
-from coatcheck.masking.lexicon.entries import FastEnum
 from coatcheck.masking.lexicon.phrases import PhraseBook, PhraseMatch
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
+from coatcheck.masking.lexicon.vocabulary import FastEnum
 
 
 class Cue(FastEnum):

@@ -13,22 +13,28 @@ from typing import Final
 import regex
 
 from coatcheck.masking.lexicon.banks import banks_beginning_with
-from coatcheck.masking.lexicon.cues import NOUNS, VERBS, Cue, foreign_cue_words
-from coatcheck.masking.lexicon.entries import UNKNOWN, Memo, Tag, Tier, WordInfo, entry_of, merged
+from coatcheck.masking.lexicon.cues import NOUNS, STATUSES, VERBS, Cue, foreign_cue_words
 from coatcheck.masking.lexicon.names import NameClass, class_of
-from coatcheck.masking.lexicon.spelling import fold, word_key
+from coatcheck.masking.lexicon.tokens import fold, word_key
 from coatcheck.masking.lexicon.vocabulary import (
+    UNKNOWN,
+    Memo,
+    Tag,
+    Tier,
+    WordInfo,
+    entry_of,
     foreign_additions,
     is_listed,
     language,
     languages_of,
     languages_shown_by,
     look_up,
+    merged,
 )
 
 _TAGS: Final = {
     **{cue: {Tag.MOVE} for cue in VERBS | NOUNS},
-    Cue.DONE: set(),
+    **{cue: set() for cue in (*STATUSES - {Cue.ASIDE}, Cue.REFUND, Cue.REWARD, Cue.EARNINGS)},
     Cue.AMOUNT: {Tag.AMOUNT},
     Cue.BALANCE: {Tag.BALANCE},
     Cue.FEE: {Tag.FEE},

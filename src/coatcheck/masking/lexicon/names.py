@@ -7,8 +7,8 @@ from importlib.resources import files
 from itertools import repeat
 from typing import ClassVar, Self
 
-from coatcheck.masking.lexicon.entries import FastEnum
-from coatcheck.masking.lexicon.spelling import word_set
+from coatcheck.masking.lexicon.tokens import word_set
+from coatcheck.masking.lexicon.vocabulary import FastEnum
 
 _BLOCK_CHARACTERS = 256
 
@@ -29,7 +29,6 @@ class SortedWords:
         return f"\n{word}\n" in self._blocks[bisect_right(self._first_words, word)]
 
 
-# Which words are people's names. `scripts/build_names.py` makes the lists.
 _LISTS = files("coatcheck.masking.lexicon") / "name_lists"
 _SOFTWARE = word_set((_LISTS / "software.txt").read_text(encoding="utf-8"))
 _GRAMMAR = word_set(

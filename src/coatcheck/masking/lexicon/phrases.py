@@ -16,10 +16,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Final, Generic, NamedTuple, TypeVar
 
-from coatcheck.masking.lexicon.entries import Memo
-from coatcheck.masking.lexicon.spelling import fold
-from coatcheck.masking.lexicon.tokens import NAME, Token, tokenise
-from coatcheck.masking.lexicon.vocabulary import is_english
+from coatcheck.masking.lexicon.tokens import NAME, Token, fold, tokenise
+from coatcheck.masking.lexicon.vocabulary import Memo, is_english
 
 Label = TypeVar("Label")
 

@@ -1,15 +1,72 @@
-"""A message as a row of words, in which each value that the masker found is one token."""
+"""Words in any script: how they are cut from a text, and folded so that their spellings meet."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final
 
 import regex
+from anyascii import anyascii
 
 from coatcheck.masking.detection.normalise import normalise
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.spelling import ASCII_WORD, WORD, word_key
+from coatcheck.masking.values import Finding
+
+# A word ends where Latin letters meet another script's, but for the look-alikes that senders mix
+# into Cyrillic. Both are for verbose patterns, and agree on ASCII.
+WORD: Final = r"""
+      [Aa]/[Cc](?![a-z])
+    | [ABCEHKMOPTXaceopx]? \p{Cyrillic}
+      (?: \p{Cyrillic} | \p{M} | [aceiopxy]{1,2}(?=\p{Cyrillic}) | [aeioy]\b )*+
+    | \p{Latin} [\p{Latin}\p{M}]*+ (?: ['’] \p{Latin}++ ){0,2}+
+    | [^\P{L}\p{Latin}] (?: [^\P{L}\p{Latin}] | [\p{M}\u200c\u200d] )*+
+"""
+ASCII_WORD: Final = r"[A-Za-z] (?: /(?<=[Aa]/)[Cc](?![a-z]) | [A-Za-z]*+ (?:'[A-Za-z]++){0,2}+ )"
+
+# Latin accents, Arabic vowel signs and hamzas, and the Devanagari nukta are often left out.
+_OPTIONAL_MARKS = [*range(0x300, 0x370), *range(0x64B, 0x660), 0x670, 0x93C]
+# Final ى stays apart from ي: it is all that tells "on" (على) from the name Ali (علي).
+_VARIANTS = str.maketrans("یکةıँ’", "يكهiं'", "".join(map(chr, _OPTIONAL_MARKS)))
+
+# Latin, Greek, Cyrillic, Armenian and Georgian. Other scripts lose their vowels in Latin letters.
+_ALPHABETIC = re.compile("[a-z'\u00df-\u058f\u10a0-\u10ff]+")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_LOOK_ALIKES = str.maketrans("abcehikmoptxy", "авсенікмортху")
+_DIGRAPHS: Final = {
+    "shch": "sh",
+    "shh": "sh",
+    "sch": "sh",
+    "kh": "h",
+    "zh": "j",
+    "ts": "c",
+    "ow": "u",
+}
+_DIGRAPH = re.compile("|".join(_DIGRAPHS))
+_LETTERS = str.maketrans("jyxwq", "iihvk", "'`")
+_UNSPOKEN = re.compile(r"(.)(?=\1)|i(?=e)")
+
+
+def word_key(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFD", word.casefold()).translate(_VARIANTS)
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The keys of words that are written one after another."""
+    return frozenset(word_key(words).split())
+
+
+@lru_cache(maxsize=4096)  # Erasure empties it.
+def fold(key: str) -> str | None:
+    """What all transliterations of a key share: снятие, snyatie and snjatiye fold alike."""
+    if not _ALPHABETIC.fullmatch(key):
+        return None
+    if not key.isascii():
+        key = anyascii(key.translate(_LOOK_ALIKES) if _CYRILLIC.search(key) else key).lower()
+    return _UNSPOKEN.sub("", _DIGRAPH.sub(lambda m: _DIGRAPHS[m[0]], key).translate(_LETTERS))
+
 
 AMOUNT: Final = "<amount>"
 NUMBER: Final = "<number>"
@@ -35,8 +92,7 @@ _PIECE = regex.compile(
 )
 # The same for ASCII alone, at a third of the cost.
 _ASCII_PIECE = re.compile(
-    _PIECES.format(word=ASCII_WORD, space=r"\s", capital="[A-Z]"),
-    re.VERBOSE | re.ASCII,
+    _PIECES.format(word=ASCII_WORD, space=r"\s", capital="[A-Z]"), re.VERBOSE | re.ASCII
 )
 _ABBREVIATIONS: Final = frozenset(
     {"a/c", "ac", "acc", "acct", "amt", "avl", "bal", "cr", "dr", "ltd", "min", "mr", "mrs", "ms"}

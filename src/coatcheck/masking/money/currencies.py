@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 import regex
 from babel.core import get_global
 
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 # ISO codes, likeliest first, and the signs and words that may stand for them.
 _SPELLINGS: Final = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Final, Literal
 
-from coatcheck.masking.lexicon.spelling import word_key
+from coatcheck.masking.lexicon.tokens import word_key
 
 # The groups are bounded, so that no run of digits is read more than a few times.
 NUMBER: Final = r"""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import (
+from coatcheck.masking.lexicon.vocabulary import (
     INSTRUMENTS,
     MONEY_VERBS,
     PARTY_LABELS,

@@ -3,10 +3,9 @@
 import re
 from typing import Final
 
-from coatcheck.masking.detection.lazy import OnFirstUse
 from coatcheck.masking.detection.scan import Scan, Stretch
-from coatcheck.masking.detection.words import Word, split_words, words_between
-from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag, Tier
+from coatcheck.masking.detection.words import OnFirstUse, Word, split_words, words_between
+from coatcheck.masking.lexicon.vocabulary import MONEY_VERBS, Tag, Tier
 
 # Stands in the gaps for a value that an earlier recogniser claimed.
 CLAIMED: Final = "\0"

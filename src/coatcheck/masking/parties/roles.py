@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from coatcheck.masking.cues.direction import Way
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, PARTY_LABELS, Tag, Tier
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, PARTY_LABELS, Tag, Tier
 from coatcheck.masking.parties.cued_names import AFTER_CUE
 from coatcheck.masking.parties.reading import CLAIMED, FreeWords
 

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import (
+from coatcheck.masking.lexicon.vocabulary import (
     INSTRUMENTS,
     MONEY_VERBS,
     PARTY_LABELS,

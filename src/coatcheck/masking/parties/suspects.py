@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, POSTPOSITIONS, Tag, Tier
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, POSTPOSITIONS, Tag, Tier
 from coatcheck.masking.parties.reading import CLAIMED, LONGEST_NAME, NO_WORDS, FreeWords
 
 _FIELD_BREAK = re.compile(r"""[\n|•·>*/;"«»“”()\[\]]|, | [-–—] """)

@@ -8,11 +8,11 @@ import regex
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software
-from coatcheck.masking.lexicon.spelling import word_key, word_set
+from coatcheck.masking.lexicon.tokens import word_key, word_set
+from coatcheck.masking.lexicon.vocabulary import Tier
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.values import Finding
 
 # The word for a street follows its name in English: 12 Mill Road.
 ENGLISH_TYPES = word_set(

@@ -6,12 +6,17 @@ from decimal import Decimal
 
 from coatcheck.masking.detection.index import SHAPES, matches_at
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import Finding, Money, Role
 from coatcheck.masking.money.currencies import resolve_currency
-from coatcheck.masking.money.figures import Numeral, evidence_for, find_figures, may_be_a_day
+from coatcheck.masking.money.figures import (
+    Numeral,
+    evidence_for,
+    find_figures,
+    may_be_a_day,
+    role_of,
+)
 from coatcheck.masking.money.numbers import DECIMAL_POINT_CURRENCIES
-from coatcheck.masking.money.roles import role_of
 from coatcheck.masking.recognizers.base import Recognizer, leading_up_to
+from coatcheck.masking.values import Finding, Money, Role
 
 _DIGITS = re.compile(r"\d*")
 _CENTS = re.compile(r"[.,]\d\d\Z")

@@ -11,7 +11,7 @@ from presidio_analyzer import EntityRecognizer, RecognizerResult
 from coatcheck.masking.detection.index import IndexedPattern, matches_at
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Context, Scan
-from coatcheck.masking.findings import Finding
+from coatcheck.masking.values import Finding
 
 
 class Recognizer(EntityRecognizer, ABC):

@@ -7,10 +7,9 @@ from typing import Final
 from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.normalise import DIGIT_RUNS
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, Tag, Tier
-from coatcheck.masking.lexicon.vocabulary import look_up
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, Tag, Tier, look_up
 from coatcheck.masking.recognizers.base import cues_in
+from coatcheck.masking.values import Finding
 
 # P2M and its like name a kind of UPI payment.
 _SEGMENT: Final = r"(?! P2[AMP]\b ) [A-Za-z]{0,24}+ \d [A-Za-z\d]*+"

@@ -14,10 +14,10 @@ from presidio_analyzer.predefined_recognizers.generic import iban_recognizer
 from coatcheck.errors import SettingsError
 from coatcheck.masking.detection.known_names import KnownNames
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import NAME_KINDS, Finding
 from coatcheck.masking.name_models import load_tagger
-from coatcheck.masking.policy.rules import NameModel, UserPattern, UserRecognizer
+from coatcheck.masking.policy import NameModel, UserPattern, UserRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.values import NAME_KINDS, Finding
 
 
 class PolicyPatternRecognizer(Recognizer):

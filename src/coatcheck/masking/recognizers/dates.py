@@ -7,13 +7,12 @@ from typing import Final
 from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import MONEY_VERBS, Tag
-from coatcheck.masking.lexicon.spelling import word_set
+from coatcheck.masking.lexicon.tokens import word_set
+from coatcheck.masking.lexicon.vocabulary import MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import sign_after, sign_before
 from coatcheck.masking.recognizers.base import Recognizer, cues_in, is_cued
+from coatcheck.masking.values import Finding
 
-# Dates and clock times. They stay readable by default, so only a true date's shape counts.
 _DAY: Final = r"(?:[12]\d|3[01]|0?[1-9])"
 _MONTH: Final = r"(?:1[0-2]|0?[1-9])"
 _DD: Final = r"(?:[12]\d|3[01]|0[1-9])"

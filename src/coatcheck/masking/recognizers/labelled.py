@@ -6,10 +6,10 @@ from typing import Final
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag
+from coatcheck.masking.lexicon.vocabulary import Tag
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.codes import count_digits, find_bank_codes, find_codes, is_tail
+from coatcheck.masking.values import Finding
 
 # The first that fits a word gives the kind.
 _KIND_OF_LABEL: Final = {

@@ -7,18 +7,17 @@ import regex
 
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import INSTRUMENTS, MONEY_VERBS, Tag
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import sign_after, sign_before
 from coatcheck.masking.money.figures import figures_in_words
 from coatcheck.masking.parties.reading import FreeWords
 from coatcheck.masking.parties.runs import find_runs, span_of
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.values import Finding
 
 # With the letters that are glued to it, since those are part of a code.
 _NUMBER = regex.compile(
-    r"(?<![A-Za-z]) [A-Za-z]*+ \p{N} (?: [\p{N}A-Za-z] | [-/.,:']\p{N} )*+ | \p{N}++",
-    regex.VERBOSE,
+    r"(?<![A-Za-z]) [A-Za-z]*+ \p{N} (?: [\p{N}A-Za-z] | [-/.,:']\p{N} )*+ | \p{N}++", regex.VERBOSE
 )
 _MAY_BE_A_DIGIT = re.compile(r"[0-9\x80-\U0010ffff]")  # Most are claimed by now.
 _RAIL_WITH_A_DIGIT = regex.compile(r"\bP2[AMP]\b")

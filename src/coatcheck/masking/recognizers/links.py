@@ -7,12 +7,11 @@ from typing import Final
 
 from coatcheck.masking.detection.index import CUES, SHAPES, matches_at
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_software
-from coatcheck.masking.lexicon.vocabulary import read_sections
+from coatcheck.masking.lexicon.vocabulary import Tag, read_sections
 from coatcheck.masking.recognizers.base import Recognizer, leading_up_to
+from coatcheck.masking.values import Finding
 
 _SOURCE: Final = files("coatcheck.masking.lexicon") / "words" / "links.txt"
 _SECTIONS: Final = read_sections(_SOURCE.read_text(encoding="utf-8"))

@@ -7,13 +7,13 @@ from typing import Final
 
 from coatcheck.masking.cues.direction import Way, way_in
 from coatcheck.masking.detection.scan import LONGEST_MESSAGE, Scan, Stretch
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tag, Tier
+from coatcheck.masking.lexicon.vocabulary import Tag, Tier
 from coatcheck.masking.parties.reading import FreeWords
 from coatcheck.masking.parties.roles import name_runs
 from coatcheck.masking.parties.runs import find_runs, span_of
 from coatcheck.masking.parties.suspects import find_narrations
 from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.values import Finding
 
 # In prose, how far after an amount its party may begin.
 _REACH: Final = 32

@@ -9,9 +9,9 @@ from typing import Self
 from coatcheck.masking.detection.index import CUES
 from coatcheck.masking.detection.normalise import Runs
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import Finding
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.recognizers.base import Recognizer, stands_before
+from coatcheck.masking.values import Finding
 
 # A key that was cut short has no last line, and ends where its alphabet does.
 _PRIVATE_KEY = re.compile(

@@ -7,11 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial, reduce
 
-from coatcheck.masking.placeholders import PLACEHOLDER, Value
-from coatcheck.prompts.formulas.lookups import Coverage, Lookup, LookupFunction, Result
+from coatcheck.masking.values import PLACEHOLDER, Value
 from coatcheck.prompts.formulas.quantities import (
     Amount,
+    Coverage,
+    Lookup,
+    LookupFunction,
     Quantity,
+    Result,
     Totals,
     calculate,
     compare,

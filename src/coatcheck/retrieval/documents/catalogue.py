@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from coatcheck.checks import check_identifier
-from coatcheck.errors import InvalidInput, NotFound
+from coatcheck.errors import InvalidInput, NotFound, check_identifier
 from coatcheck.formats.documents.content_folder import Disagreement, disagreements, folder_files
 from coatcheck.formats.documents.model import DEFAULT_PRIORITY, Link, Source, check_label
 from coatcheck.formats.documents.paths import read_content_folder
-from coatcheck.owners.caller import Caller
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.documents.library import (
     Library,
     StoredChunk,

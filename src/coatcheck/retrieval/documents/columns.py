@@ -13,12 +13,21 @@ from coatcheck.formats.records import plain_name
 from coatcheck.formats.rows import BadRow
 from coatcheck.formats.statements.columns import WrittenAmount, named_currency, read_amount
 from coatcheck.masking.detection.known_names import name_key
-from coatcheck.masking.findings import Money
 from coatcheck.masking.money.currencies import currency_in, resolve_currency
 from coatcheck.masking.money.numbers import DecimalMark
+from coatcheck.masking.values import Money
 from coatcheck.prompts.formulas.calculation import FUNCTIONS
-from coatcheck.prompts.formulas.lookups import Arguments, Coverage, Lookup, LookupFunction, Result
-from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY, Amount, Quantity, amount_of
+from coatcheck.prompts.formulas.quantities import (
+    UNKNOWN_CURRENCY,
+    Amount,
+    Arguments,
+    Coverage,
+    Lookup,
+    LookupFunction,
+    Quantity,
+    Result,
+    amount_of,
+)
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 

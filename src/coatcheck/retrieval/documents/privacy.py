@@ -16,9 +16,9 @@ from coatcheck.masking.detection.detector import Detector, merge
 from coatcheck.masking.detection.echo import echoes
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
 from coatcheck.masking.detection.scan import Context, Profile
-from coatcheck.masking.findings import DATE, MONEY_KINDS, Finding
 from coatcheck.masking.lexicon.forms import is_ordinary
-from coatcheck.masking.policy.rules import Action, Policy
+from coatcheck.masking.policy import Action, Policy
+from coatcheck.masking.values import DATE, MONEY_KINDS, Finding
 from coatcheck.retrieval.documents.columns import NumberColumn, read_numbers
 
 _RULE = "column"

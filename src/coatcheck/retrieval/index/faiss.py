@@ -13,8 +13,13 @@ from numpy.typing import NDArray
 
 from coatcheck.retrieval.embedders import Vectors
 from coatcheck.retrieval.embedding import unpack
-from coatcheck.retrieval.index.fts5 import MessagePostings
-from coatcheck.retrieval.index.outlines import ChunkOutlines, Flags, MessageOutlines, Outlines
+from coatcheck.retrieval.index.fts5 import (
+    ChunkOutlines,
+    Flags,
+    MessageOutlines,
+    MessagePostings,
+    Outlines,
+)
 from coatcheck.retrieval.queries import vectors
 from coatcheck.retrieval.queries.filters import CHUNKS, MESSAGES, Corpus, Selection
 from coatcheck.retrieval.queries.sources import Scoping, SourceRows
@@ -127,7 +132,6 @@ def _walk(
     return np.asarray(allowed) if len(allowed) * 4 >= breadth else None
 
 
-# One owner's FAISS index of a corpus. It lives in memory and follows the database.
 _NO_VECTOR = -1
 
 

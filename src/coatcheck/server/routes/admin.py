@@ -1,29 +1,69 @@
-"""Keys, policy terms, and an owner's export and erasure."""
+"""The operator's routes: health, keys, terms and erasure."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from litestar import Response, delete, get, post
+from litestar.datastructures import State
 from litestar.params import FromPath, JSONBody
 from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from coatcheck.admin import erasure, keys, terms
-from coatcheck.admin.eraser import Forgotten
-from coatcheck.admin.erasure import export_owner
+from coatcheck.admin.erasure import Forgotten, export_owner
 from coatcheck.errors import InvalidInput
-from coatcheck.masking.policy.amending import TermRule
 from coatcheck.masking.queries.policy_terms import Term
-from coatcheck.owners.caller import Limits
+from coatcheck.masking.scanner import TermRule
+from coatcheck.owners.owner import Limits
 from coatcheck.server.access import (
+    SECURITY,
     TheCaller,
     TheLedgers,
     TheScanner,
     TheServices,
     TheStore,
     actor_of,
+    may_scrape,
 )
 from coatcheck.server.failures import documented
 from coatcheck.server.routes.parts import lines_download
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    status: Literal["ok"] = "ok"
+
+
+@get("/healthz", tags=["operations"])
+async def healthz() -> Health:
+    """The process is up. The database is not asked."""
+    return Health()
+
+
+@get("/readyz", tags=["operations"], responses={503: documented()[503]})
+async def readyz(state: State) -> Health:
+    """The database can be used, and the server is not shutting down. Otherwise, 503."""
+    if obstacle := await state.readiness.obstacle():
+        raise obstacle
+    return Health()
+
+
+@get(
+    "/metrics",
+    tags=["operations"],
+    guards=[may_scrape],
+    security=SECURITY,
+    responses=documented(),
+    media_type="text/plain",
+)
+async def metrics(state: State) -> Response[str]:
+    """For Prometheus, with an admin key or with the `metrics_key` of the settings."""
+    text = state.metrics.render(is_ready=await state.readiness.obstacle() is None)
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4.removesuffix("; charset=utf-8"))
+
+
+ROUTES: list[ControllerRouterHandler] = [healthz, readyz, metrics]
 
 
 class KeyRequest(Struct, forbid_unknown_fields=True):

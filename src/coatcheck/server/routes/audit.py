@@ -12,9 +12,8 @@ from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct
 
 from coatcheck.audit import proof, review
-from coatcheck.audit.proof import html_report
+from coatcheck.audit.proof import Verified, html_report
 from coatcheck.audit.review import LogPeriod
-from coatcheck.audit.verification import Verified
 from coatcheck.errors import AuditBroken
 from coatcheck.server.access import TheStore, actor_of
 from coatcheck.server.failures import documented

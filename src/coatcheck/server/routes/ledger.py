@@ -13,11 +13,10 @@ from msgspec.structs import asdict
 from coatcheck.formats.rows import DateOrder
 from coatcheck.ingest import preferences
 from coatcheck.ledger import listing, standing
-from coatcheck.ledger.entry import Flow
+from coatcheck.ledger.book import By
 from coatcheck.ledger.listing import as_csv
 from coatcheck.ledger.reading.facts import Direction
-from coatcheck.ledger.records import Correction
-from coatcheck.ledger.totals import By
+from coatcheck.ledger.records import Correction, Flow
 from coatcheck.owners.owner import Preferences
 from coatcheck.server.access import TheCaller, TheIntake, TheLedgers
 from coatcheck.server.failures import documented

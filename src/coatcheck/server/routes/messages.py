@@ -19,7 +19,7 @@ from coatcheck.formats.rows import MAX_PIPE_BYTES, DateOrder
 from coatcheck.formats.sources import HeldFile
 from coatcheck.ingest import inbox
 from coatcheck.ingest.imports import PostReport, import_files, post_messages
-from coatcheck.ingest.report import ImportReport, Progress
+from coatcheck.ingest.inbox import ImportReport, Progress
 from coatcheck.retrieval import matches
 from coatcheck.retrieval.queries.sources import Scoping
 from coatcheck.server.access import TheCaller, TheFinder, TheIntake, TheLedgers

@@ -21,8 +21,8 @@ from coatcheck.gateway.egress.outbound import serialise
 from coatcheck.gateway.exchange import Gateway
 from coatcheck.gateway.proxy.models import prepare_listing
 from coatcheck.gateway.proxy.relay import AUDIT_HEADER, JSON, Relay, RestoringRelay
-from coatcheck.gateway.proxy.request import Incoming, ProxiedRequest
-from coatcheck.owners.caller import Caller
+from coatcheck.gateway.proxy.request import ClientRequest, ProxiedRequest
+from coatcheck.owners.owner import Caller
 from coatcheck.server.access import (
     OwnerHeader,
     SessionHeader,
@@ -48,7 +48,7 @@ def _route(path: str, dialect: Dialect, summary: str) -> HTTPRouteHandler:
         """The provider's own protocol. With `X-Coatcheck-Dry-Run: true`, the masked request."""
         is_beta = request.query_params.get("beta") == "true"
         body, is_dry_run = await request.body(), _is_dry_run(request)
-        incoming = Incoming(dialect, body, _headers(request), is_beta, is_dry_run)
+        incoming = ClientRequest(dialect, body, _headers(request), is_beta, is_dry_run)
 
         def prepare() -> ProxiedRequest:
             """As dependencies, the gateway and the caller would each cost a trip to a thread."""

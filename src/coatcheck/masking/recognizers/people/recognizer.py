@@ -6,20 +6,22 @@ from collections.abc import Iterator
 import regex
 
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.findings import Finding
-from coatcheck.masking.lexicon.entries import Tier
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software
-from coatcheck.masking.lexicon.spelling import word_key, word_set
+from coatcheck.masking.lexicon.tokens import word_key, word_set
+from coatcheck.masking.lexicon.vocabulary import Tier
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.recognizers.people.cues import (
+from coatcheck.masking.recognizers.people.evidence import (
+    ENOUGH,
     PERSONAL_HINTS,
     TITLES,
     NameCue,
+    Shape,
+    WeighedWords,
     cue_before,
     has_hint_after,
     has_verb_after,
 )
-from coatcheck.masking.recognizers.people.evidence import ENOUGH, Shape, WeighedWords
+from coatcheck.masking.values import Finding
 
 _PARTICLES = word_set(
     "van von der den de del della di da dos das du la le bin bint ibn al el ter ten بن عبد ابو"

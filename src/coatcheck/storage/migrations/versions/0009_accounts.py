@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0009"
-down_revision = "0008"
+down_revision = None  # It takes a store of the first release, whose version is 0008.
 
 _ROW_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 

@@ -1,1 +1,0 @@
-"""What the operator decides about each kind of value."""

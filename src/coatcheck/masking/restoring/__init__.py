@@ -1,1 +1,0 @@
-"""Putting values back: exactly for `unmask`, and forgivingly for what a model writes."""

@@ -1,1 +1,0 @@
-"""The default store: one SQLCipher file, with FTS5 for keywords."""
