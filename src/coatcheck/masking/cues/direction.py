@@ -68,7 +68,7 @@ def way_in(text: str, start: int, end: int, findings: Iterable[Finding]) -> Way 
     return way_of_skeleton(tuple(skeleton), text[position:end].translate(_ZEROS))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def way_of_skeleton(skeleton: tuple[tuple[str, str, Money | None], ...], rest: str) -> Way | None:
     """A template's messages share one, which holds no digit and no name. Erasure empties it."""
     text, findings = "", []

@@ -1,8 +1,9 @@
 """Who was paid, who paid, and whom a bank greets."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Final
 
 from coatcheck.masking.cues.direction import Way, way_in
@@ -17,6 +18,7 @@ from coatcheck.masking.values import Finding
 
 # In prose, how far after an amount its party may begin.
 _REACH: Final = 32
+_START = attrgetter("start")
 
 
 class PartyRecognizer(Recognizer):
@@ -26,6 +28,7 @@ class PartyRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         free = scan.free_text()
+        earlier = sorted(scan.findings, key=_START)
         amount_ends = sorted(found.end for found in scan.findings if found.kind == "amount")
         handle_ends = sorted(found.end for found in scan.findings if found.kind == "upi")
         for passage in scan.passages:
@@ -41,7 +44,7 @@ class PartyRecognizer(Recognizer):
                 narrated or any(reading.precedes_value(run[-1]) for run in runs)
             )
             needs_party = is_bank_message and has_amount and not has_handle
-            way = cache(partial(_way, scan, passage, reading, runs))
+            way = cache(partial(_way, scan, earlier, passage, reading, runs))
             for run, kind, rule in name_runs(reading, runs, narrated, way, needs_party=needs_party):
                 span = span_of(reading, run)
                 if is_bank_message or (
@@ -53,12 +56,15 @@ class PartyRecognizer(Recognizer):
                 _keep_template(scan, reading)
 
 
-def _way(scan: Scan, passage: Stretch, reading: FreeWords, runs: Sequence[range]) -> Way | None:
+def _way(
+    scan: Scan, earlier: list[Finding], passage: Stretch, reading: FreeWords, runs: Sequence[range]
+) -> Way | None:
     start, end = passage.start, min(passage.end, passage.start + LONGEST_MESSAGE)
     names = [Finding(*span_of(reading, run), "person", "party.cue") for run in runs]
-    return way_in(
-        scan.text, start, end, [*(f for f in scan.findings if start <= f.start < end), *names]
-    )
+    within = earlier[
+        bisect_left(earlier, start, key=_START) : bisect_left(earlier, end, key=_START)
+    ]
+    return way_in(scan.text, start, end, [*within, *names])
 
 
 def _keep_template(scan: Scan, reading: FreeWords) -> None:
