@@ -253,3 +253,15 @@ def test_a_wallets_inbox_is_one_account_that_adds_up(ledger):
         'category="cash"': "agent", 'category="airtime"': "airtime", 'party="hill data"': "biller",
     }.items():  # fmt: skip
         assert ledger.result(f"total({formula})") == f"RWF {sums[name]:,}"
+
+
+def test_the_parts_of_a_date_are_no_figures(ledger):
+    """Days and a year add up too: 10 + 15 = 25."""
+    text = "A/c XX902 debited for Rs {}.14 on {}-Oct-25; {} credited. UPI:25526734920{}"
+    days = [5, 20, 10, 15, 10, 15, 12, 13]
+    ledger.add(*(
+        (str(n), "LOTUSB", f"2025-10-{21 + n}T10:00", text.format(500 + n, day, "Fern Books", n))
+        for n, day in enumerate(days)
+    ))  # fmt: skip
+    assert ledger.result('total(direction="out")') == "INR 4,029.12"
+    assert [account.balance for account in ledger.accounts().values()] == [None]

@@ -194,7 +194,10 @@ def _adopt(lines: Sequence[Line]) -> None:
         if not line.roles and (line.fits or common.get(wording.shared, set()) <= _words(line)):
             line.roles = lessons[wording.shared]
         is_chance = fitting[wording.shared] < _LEAST_SHARE * len(groups[wording.shared])
-        is_trusted = is_proven or (line.balance is not None and line.balance_figure is None)
+        # One fit may be chance, so it never replaces the amount that the words gave.
+        is_trusted = (line.balance is not None and line.balance_figure is None) or (
+            is_proven and any(line.amount in (None, abs(line.figures[r.amount])) for r in line.fits)
+        )
         is_dissent = line.roles and line.fits and line.fits[0].sign != line.roles.sign != line.sign
         if line.fits and is_trusted and not is_chance and (is_dissent or not line.roles):
             line.roles = max(line.fits, key=lambda roles: _likeness(line, roles))

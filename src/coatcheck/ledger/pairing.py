@@ -118,6 +118,7 @@ def _differ_in_digits(first: str | None, second: str | None) -> bool:
 _MOMENTS = 10 * 60
 # One sender can repeat a mandate's number as the reference of each day's instalment.
 _SAME_SENDER_SECONDS = 20 * 60 * 60
+_LONGEST_TRANSFER = 2 * 60 * 60
 _LATE_ECHO = 60 * 60
 _LEAST_SENDER_LETTERS = 4
 
@@ -257,6 +258,9 @@ def _pays_self(first: Claim, second: Claim) -> bool:
     one, other = first.payment, second.payment
     if not (one.party and other.party and one.sign * other.sign < 0 and not one.is_refund):
         return False
+    debit, credit = (first, second) if one.sign < 0 else (second, first)
+    if (seconds_apart(first, second) or 0) > _LONGEST_TRANSFER or not _comes_first(debit, credit):
+        return False  # A friend pays back the same sum too.
     return differ_in_account(first, second) and party_key(one.party) == party_key(other.party)
 
 

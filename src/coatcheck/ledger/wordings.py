@@ -31,6 +31,8 @@ _LOUD: Final = "?"
 
 _PIECES = r"""
       (?P<stamp> \d{{1,4}} (?P<mark>[-/.]) \d\d? (?P=mark) \d{{2,4}}
+               | \d\d? (?P<joint>[-/]?) [^\W\d_]{{3,9}} (?P=joint) \d\d (?:\d\d)? (?![.,]?\d)
+               | \d\d? [ ] [^\W\d_]{{3,9}} ,? [ ] 20\d\d (?![.,]?\d) | \d\d / \d\d (?!\d)
                | \d\d? : \d\d (?: :\d\d )? | \d{{10,}} | \*[\d*]+\# )
     | (?P<figure> {number} )
     | (?P<word> {word} )

@@ -1,1 +1,1 @@
-"""The encrypted store: keys, schema, migrations and one module of queries for each subject."""
+"""The encrypted store: keys, the schema, migrations and the two databases."""
