@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import psycopg
 import pytest
@@ -30,7 +31,7 @@ def released(run, database_url, tmp_path, monkeypatch, request):
 @pytest.mark.filterwarnings("ignore:Did not recognize type 'halfvec'")
 def test_the_migrations_give_the_schema_of_a_new_store(services):
     def is_shared(name, kind, parents):
-        return not (kind == "table" and ("_terms" in name or name == "keyring"))
+        return not re.search("_terms|keyring|_hnsw_", name or "")
 
     with services.store.reading() as tx:
         context = MigrationContext.configure(tx.db, opts={"include_name": is_shared})

@@ -96,8 +96,8 @@ def _cached_folder(name: str) -> str:
 def _require_libraries(name: str) -> None:
     if not (find_spec("transformers") and find_spec("torch")):
         raise SettingsError(
-            f"The name model '{name}' needs more packages: pip install '.[transformers]' in a clone, "
-            "then run `coatcheck setup`."
+            f"The name model '{name}' needs more packages: pip install '.[transformers]' in a "
+            "clone, then run `coatcheck setup`."
         )
 
 

@@ -56,12 +56,14 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_services, r
 
     with closing(open_services()) as before:
         me = before.caller("me", "test")
-        post_messages(before, me, PAYMENTS)
-        post_messages(before, before.caller("orenzo", "test"), PAYMENTS[1:])
-        ingest_text(before, me, "Refunds", "Refunds are paid in ten days.", Details(), embed=True)
+        post_messages(before.intake(), me, PAYMENTS)
+        post_messages(before.intake(), before.caller("orenzo", "test"), PAYMENTS[1:])
+        ingest_text(
+            before.intake(), me, "Refunds", "Refunds are paid in ten days.", Details(), embed=True
+        )
         secret = create_key(before, Role.APP).key
         masked = run("mask", stdin="a@example.org, b@example.org").stdout
-        forget_value(before, me, "b@example.org")
+        forget_value(before.ledgers, me, "b@example.org")
         matches = found(before)
     ledger, records = run("ledger", "list", "--json").stdout, run("audit", "export").stdout
     files = contents(home)
@@ -76,10 +78,10 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_services, r
     assert run("audit", "export").stdout.startswith("".join(records.splitlines(True)[:-1]))
     assert "Verified" in run("audit", "verify").stdout
     after = open_services()
-    assert authenticate(after, secret).owner == "me"
+    assert authenticate(after.store, secret).owner == "me"
     assert found(after) == matches
     assert matches["me", "evening meal"]
-    post_messages(after, after.caller("new", "test"), PAYMENTS)
+    post_messages(after.intake(), after.caller("new", "test"), PAYMENTS)
     assert len(json.loads(run("ledger", "list", "--json", "--owner", "new").stdout)) == 2
     assert "holds a store already" in run("move-to-postgres", exits=1).stderr
 
@@ -150,6 +152,8 @@ def test_a_broken_audit_log_is_not_moved(target, run, home, postgres):
 
 def test_a_store_of_an_older_release_moves_and_stays_as_old(target, run, home):
     key = unpack_released(home)
+    with moving.leaving(home, key):
+        pass  # A backup has no write-ahead log until it is first opened.
     before, url = (home / "coatcheck.db").read_bytes(), target()
 
     run("move-to-postgres")

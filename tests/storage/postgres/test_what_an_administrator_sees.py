@@ -22,13 +22,14 @@ READABLE = {
     "chunk_vectors": "model vector",
     "chunks": "position priority",
     "counters": "kind last",
-    "entries": "status day received_at flow amount fee currency category balance needs_link "
+    "entries": "status day received_at flow amount fee currency category balance needs_link move link "
     "version",
     "labels": "type",
     "message_terms": "length terms",
     "messages": "received_at topic",
     "owners": "name alias revision",
     "policy_amendments": "rule created_at",
+    "unlearnt": "stamp",
     "readings": "amount is_settled currency",
     "sessions": "used_at",
     "sources": "is_active",
