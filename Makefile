@@ -19,7 +19,7 @@ check: .venv/.dev  ## Style, types and layers
 	$(BIN)/lint-imports
 
 setup: .venv/.installed  ## Install, and fetch the models
-	$(BIN)/coatcheck setup
+	$(BIN)/coatcheck setup || echo "Going on without what could not be fetched."
 
 docs: .venv/.installed  ## Write the command reference again
 	$(BIN)/python scripts/write_commands.py

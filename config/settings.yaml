@@ -46,7 +46,7 @@
 #     protocol: openai                    # or anthropic
 
 # Seconds that a provider may stay silent. A whole reply may take ten times as long.
-provider_timeout: 120
+provider_timeout: 600
 
 # `none` searches by keyword only. Any other model needs the sentence-transformers extra.
 embedding_model: Xenova/all-MiniLM-L6-v2

@@ -146,7 +146,7 @@ def test_few_modules_may_vouch_for_text():
         if re.search(r"(?<!class )\bMasked\(", path.read_text(encoding="utf-8"))
     }
     assert vouching == {
-        "gateway/dialects/responses.py",
+        "gateway/egress/outbound.py",
         "gateway/proxy/masking.py",
         "masking/masker.py",
         "prompts/layout.py",

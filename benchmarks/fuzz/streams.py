@@ -17,7 +17,8 @@ from coatcheck.gateway.egress.client import EventDecoder
 from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.masking.policy import Policy
-from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.restoring.copies import Copies
+from coatcheck.masking.restoring.reply import ReplyRestorer
 from coatcheck.masking.values import Money, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.cleaning import split_log, strip_noise
@@ -97,8 +98,8 @@ def _cuttings(whole: AnyStr) -> list[list[AnyStr]]:
     return [[whole[a:b] for a, b in pairwise(cuts)] for cuts in places]
 
 
-def _proxy_writer() -> AnswerWriter:
-    return AnswerWriter(VALUES, [], _POLICY, {}, keeps_templates=True)
+def _proxy_writer(argument: str = "") -> AnswerWriter:
+    return AnswerWriter(VALUES, [], _POLICY, {}, Copies(), is_code=True, hint=argument)
 
 
 @cache

@@ -96,6 +96,10 @@ class ProviderError(CoatcheckError):
     code = "provider_error"
 
 
+class ProviderUnreachable(ProviderError):
+    """It got nothing, so trying again costs nothing."""
+
+
 class ProviderTimeout(ProviderError):
     code = "provider_timeout"
 

@@ -101,7 +101,7 @@ class Settings(BaseModel):
     anthropic_base_url: BaseUrl | None = None
     anthropic_api_key: ApiKey | None = None
     upstreams: Annotated[dict[str, UpstreamSettings], BeforeValidator(_from_json)] = {}
-    provider_timeout: float = Field(120, gt=0, le=3600)
+    provider_timeout: float = Field(600, gt=0, le=3600)
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     token_budget: int = Field(1200, ge=50, le=200_000)

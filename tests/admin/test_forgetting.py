@@ -76,7 +76,7 @@ def test_what_is_forgotten_is_gone_everywhere(asked, gateway, provider, what, wh
     assert "PLACEHOLDERS" in held
     assert verify_log(gateway.services.store).erased_segments > 0
     asked.post("/v1/ask", json={"question": "Well?", "conversation_id": "c"})
-    assert len(provider.requests[-1].json["messages"]) == 3
+    assert len(provider.requests[-1].json["messages"]) == 2
 
 
 def test_a_value_that_another_message_holds_outlives_a_forgotten_message(asked):

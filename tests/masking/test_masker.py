@@ -12,7 +12,7 @@ from coatcheck.errors import Blocked
 from coatcheck.gateway.text import mask_text, unmask_text
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.masker import PlaceholderOperator
-from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.restoring.reply import ReplyRestorer
 from coatcheck.masking.values import PLACEHOLDER
 from coatcheck.masking.vault import Vault
 from coatcheck.storage.schema import vault

@@ -22,7 +22,7 @@ WRITTEN = (
 @given(st.sets(st.integers(0, len(WRITTEN))))
 def test_json_is_restored_and_escaped_however_it_is_cut(cuts):
     writer = JsonWriter(
-        lambda: AnswerWriter(VALUES, (), Policy(), {}, is_code=True), VALUES, SCHEMA
+        lambda _: AnswerWriter(VALUES, (), Policy(), {}, is_code=True), VALUES, SCHEMA
     )
     edges = [0, *sorted(cuts), len(WRITTEN)]
     pieces = [writer.feed(WRITTEN[edges[i] : edges[i + 1]]) for i in range(len(edges) - 1)]

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 import msgspec
 
@@ -116,8 +115,9 @@ class Eraser:
     def erase_history(self, scope: bytes | None = None) -> None:
         """A client may still resend an answer, so the results in it must stay masked."""
         entries = (Replay(*json.loads(row)) for row in every_replay(self.tx, self.owner_id, scope))
-        results = {Decimal(number) for entry in entries for number, _ in entry.results}
-        self._leave_tombstones((format(r, form), "amount") for r in results for form in ("f", ",f"))
+        shown = {value for entry in entries for value in entry.shown}
+        self._leave_tombstones((value.text, value.kind) for value in shown)
+        self._leave_tombstones((f"{v.money.value:,f}", v.kind) for v in shown if v.money)
         queries.wipe_history(self.tx, self.owner_id, scope)
 
     def erase_bodies_holding(self, is_wanted: Callable[[str], bool]) -> None:

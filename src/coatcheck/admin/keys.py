@@ -24,6 +24,7 @@ DEFAULT_OWNER = "me"
 
 
 class Role(StrEnum):
+    PROXY = "proxy"
     APP = "app"
     SERVICE = "service"
     AUDITOR = "auditor"
@@ -68,11 +69,13 @@ def create_key(
     limits: Limits | None = None,
     actor: str = "cli",
 ) -> NewKey:
-    if role is Role.APP:
+    if role in (Role.APP, Role.PROXY):
         owner = DEFAULT_OWNER if owner is None else owner
         check_identifier("An owner's name", owner)
     elif owner is not None:
-        raise InvalidInput("Only an app key belongs to one owner. Leave the owner out.")
+        raise InvalidInput(
+            "Only an app key or a proxy key belongs to one owner. Leave the owner out."
+        )
     if label:
         check_identifier("A label", label)
     if policy is not None and policy not in services.settings.policies:
@@ -134,12 +137,15 @@ def caller_for(
     match key.role:
         case Role.AUDITOR:
             raise Forbidden("An auditor key reads masked records, and nothing else.")
-        case Role.APP if named_owner not in (None, key.owner):
-            raise Forbidden("An app key acts for its own owner alone.")
+        case Role.APP | Role.PROXY if named_owner not in (None, key.owner):
+            raise Forbidden("This key acts for its own owner alone.")
         case Role.SERVICE if named_owner is None:
             raise InvalidInput("A service key must name the owner in the X-Coatcheck-Owner header.")
     owner = key.owner or (DEFAULT_OWNER if named_owner is None else named_owner)
-    return replace(services.caller(owner, key.id, session), limits=key.limits)
+    is_tool = key.role is Role.PROXY
+    if is_tool and session is not None:  # Any reply in a session can restore all of its values.
+        session = f"{key.id}/{session}"
+    return replace(services.caller(owner, key.id, session), limits=key.limits, is_tool=is_tool)
 
 
 # Console logins. The browser keeps them, sealed, so every worker can read one.
@@ -164,6 +170,8 @@ class _Claims:
 
 def log_in(store: Store, secret: str, seconds: int = LOGIN_SECONDS) -> Login:
     key = authenticate(store, secret)
+    if key.role is Role.PROXY:
+        raise Forbidden("A proxy key only proxies. Log in with another.")
     claims = _Claims(key.id, time.time() + seconds, secrets.token_urlsafe(32))
     with store.reading() as tx:
         sealed = tx.cipher.seal(_PURPOSE, msgspec.json.encode(claims))

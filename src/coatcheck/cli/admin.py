@@ -33,7 +33,10 @@ def setup(invocation: Invocation) -> None:
     """Fetch the models. No other command downloads."""
     from coatcheck.admin.health import set_up
 
-    _print_checks(list(set_up(invocation.settings, lambda what: notice(f"{what} …"))))
+    checks = list(set_up(invocation.settings, lambda what: notice(f"{what} …")))
+    _print_checks(checks)
+    if any(check.state != "ok" for check in checks):
+        raise SystemExit(1)
 
 
 @click.command()
@@ -139,7 +142,9 @@ def keys() -> None:
 
 
 @keys.command()
-@click.option("--role", type=click.Choice(["app", "service", "auditor", "admin"]), required=True)
+@click.option(
+    "--role", type=click.Choice(["proxy", "app", "service", "auditor", "admin"]), required=True
+)
 @click.option("--label", default="", help="A note on what the key is for.")
 @click.option("--policy", metavar="NAME", help="One of the settings' `policies`.")
 @click.option(

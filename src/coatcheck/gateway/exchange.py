@@ -23,6 +23,7 @@ from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.masking.detection.known_names import KnownNames
 from coatcheck.masking.detection.scan import Context
+from coatcheck.masking.restoring.copies import Copies
 from coatcheck.masking.scanner import Scanner, remember_names
 from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
@@ -68,6 +69,8 @@ class Draft:
     values: Mapping[str, Value] = field(default_factory=dict)
     """All that the reply may restore."""
     warnings: Sequence[str] = ()
+    copies: Copies | None = None
+    """The client's own texts, if a program reads the reply."""
 
 
 class Request(ABC):
@@ -104,6 +107,7 @@ class Exchange:
         self._who = caller.attribution(route)
         self._request = request
         self._writers: list[AnswerWriter] = []
+        self._warnings: list[str] = []
         self._details: dict[str, object] = {}
         self._usage: dict[str, int] = {}
         self._began = 0.0
@@ -162,34 +166,41 @@ class Exchange:
         own_words: Iterable[str] = (),
         lookups: Mapping[str, LookupFunction] | None = None,
         *,
-        is_code: bool = False,
+        argument: str | None = None,
     ) -> AnswerWriter:
-        """For one text of the reply. Without `lookups`, other braces are somebody's template."""
+        """For one text of the reply. A program reads an `argument`, which has this name."""
         writer = AnswerWriter(
             self.draft.values,
             own_words,
             self.gateway.scanner.policy,
             lookups or {},
-            is_code=is_code,
-            keeps_templates=lookups is None,
+            self.draft.copies,
+            is_code=argument is not None,
+            hint=argument or "",
         )
         self._writers.append(writer)
         return writer
 
+    def warn(self, warning: str) -> None:
+        self._warnings.append(warning)
+
     @property
     def warnings(self) -> list[str]:
         of_reply = (warning for writer in self._writers for warning in writer.warnings)
-        return list(dict.fromkeys([*of_reply, *self.draft.warnings]))
+        return list(dict.fromkeys([*self._warnings, *of_reply, *self.draft.warnings]))
 
     @property
     def results(self) -> set[tuple[str, ...]]:
-        """The decimal and the currency of each figure that was worked out."""
-        return {
+        """The decimal and the currency of each figure that was worked out, and the text, no
+        currency and the kind of each part of a value that was shown."""
+        parts = ((text, "", kind) for writer in self._writers for text, kind in writer.parts)
+        figures = (
             (figure.value.removeprefix("-"), figure.currency or "")
             for writer in self._writers
             for calculation in writer.calculations
             for figure in calculation.figures
-        }
+        )
+        return {*figures, *parts}
 
     def note_usage(self, content: Any) -> None:
         """From a reply, or one of its events."""

@@ -4,7 +4,7 @@ from coatcheck.audit.log import record_event
 from coatcheck.gateway.tally import current_tally, placeholders_in
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.masker import MaskedText, Masker
-from coatcheck.masking.restoring import Unmasked, unmask
+from coatcheck.masking.restoring.spellings import Unmasked, unmask
 from coatcheck.masking.scanner import Scanner, remember_names
 from coatcheck.masking.values import PLACEHOLDER
 from coatcheck.masking.vault import Vault

@@ -174,6 +174,8 @@ class Caller:
     scope_alias: str
     session: str | None = None
     limits: Limits = field(default_factory=Limits)
+    is_tool: bool = False
+    """It may get back only what it sent, and what its policy adds."""
 
     @property
     def scope(self) -> Scope:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.masking.policy import Policy
-from coatcheck.masking.restoring import ReplyRestorer
-from coatcheck.masking.values import Value
+from coatcheck.masking.restoring.copies import Copies
+from coatcheck.masking.restoring.places import holds_link
+from coatcheck.masking.restoring.reply import ReplyRestorer
+from coatcheck.masking.values import MONEY_KINDS, Value, kind_of
 from coatcheck.prompts.formulas.calculation import Calculation, WorkedOut, work_out
 from coatcheck.prompts.formulas.quantities import LookupFunction, Quantity, show_number
 from coatcheck.prompts.formulas.syntax import Formula, FormulaSplitter, is_well_formed
@@ -28,20 +30,24 @@ class AnswerWriter:
         request_texts: Iterable[str],
         policy: Policy,
         lookups: Mapping[str, LookupFunction],
+        copies: Copies | None = None,
         *,
         is_code: bool = False,
-        keeps_templates: bool = False,
+        hint: str = "",
     ) -> None:
-        """`keeps_templates`: braces are a formula only if they hold a placeholder."""
-        self._keeps_templates = keeps_templates
+        """With `copies`, the reply is for a program, whose own templates are left alone."""
+        self._copies = copies
         self._values = values
         self._lookups = lookups
         self._splitter = FormulaSplitter()
-        self._restorer = ReplyRestorer(values, request_texts, policy, is_code=is_code)
+        self._restorer = ReplyRestorer(
+            values, request_texts, policy, copies, is_code=is_code, hint=hint
+        )
         self._warnings: list[str] = []
         self._recent = ""
         self._pieces: list[str] = []
         self.calculations: list[Calculation] = []
+        self.parts: list[tuple[str, str]] = []
 
     @property
     def warnings(self) -> list[str]:
@@ -62,7 +68,7 @@ class AnswerWriter:
     def _write(self, part: str | Formula) -> str:
         if isinstance(part, str):
             return self._remember(self._restorer.feed(part))
-        if self._keeps_templates and self._is_template(part):
+        if self._copies and self._is_template(part, self._copies):
             return self._write(part.written)
         if not part.is_closed:
             self._warnings.append(_UNCLOSED)
@@ -70,18 +76,20 @@ class AnswerWriter:
         before = self._remember(self._restorer.flush())
         return before + self._remember(self._restorer.insert(self._result_of(part)))
 
-    def _is_template(self, braces: Formula) -> bool:
-        if not self._restorer.holds_placeholder(braces.source):
+    def _is_template(self, braces: Formula, copies: Copies) -> bool:
+        placeholders = self._restorer.placeholders_in(braces.source)
+        if not placeholders or copies.holds(braces.written):
             return True
         # Code has braces of its own, as in `style={{owner: "#person_1"}}`.
-        return self._restorer.in_code and not is_well_formed(braces.source)
+        is_sum = any(kind_of(placeholder) in MONEY_KINDS for placeholder in placeholders)
+        return (self._restorer.in_code or not is_sum) and not is_well_formed(braces.source)
 
     def _remember(self, written: str) -> str:
         self._recent = (self._recent + written)[-20:]
         return written
 
     def _result_of(self, formula: Formula) -> str:
-        if not self._restorer.may_reveal:
+        if not self._restorer.may_reveal or holds_link(formula.source):
             self._warnings.append(_IN_LINK)
             return "withheld"
         if len(self.calculations) >= MOST_FORMULAS:
@@ -90,11 +98,14 @@ class AnswerWriter:
         worked = work_out(formula.source, self._values, self._lookups)
         self.calculations.append(worked.calculation)
         self._warnings += worked.warnings
+        self.parts += worked.parts
         return self._wording(worked)
 
     def _wording(self, worked: WorkedOut) -> str:
         if worked.calculation.result is None:
             return f"[not worked out: {worked.calculation.error}]"
+        if isinstance(worked.result, Quantity) and self._copies and self._restorer.in_code:
+            return worked.calculation.figures[0].value
         if isinstance(worked.result, Quantity) and self._follows_currency_of(worked.result):
             return show_number(worked.result)
         return worked.calculation.result

@@ -1,100 +1,21 @@
-"""JSON and its schemas: making room for placeholders, and restoring it as it streams."""
+"""Restoring JSON as it streams: a tool's arguments, or a structured answer."""
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+import regex
+
 from coatcheck.masking.money.currencies import is_currency
+from coatcheck.masking.restoring.copies import LONGEST_LEAD, Copies
+from coatcheck.masking.restoring.spellings import listed
 from coatcheck.masking.values import PLACEHOLDER, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
-
-NUMBER_TYPES = frozenset({"number", "integer"})
-
-_BRANCHES = ("anyOf", "oneOf", "allOf")
-_HOLD_SCHEMAS = (*_BRANCHES, "items", "prefixItems", "additionalProperties")
-_NAME_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
-_FORMATS_OF_PRIVATE_VALUES = ("email", "idn-email", "uri", "url", "iri", "ipv4", "ipv6", "uuid")
-_PLACEHOLDER = "#[a-z]+_[0-9]+"
-_SHORTEST_PLACEHOLDER = len("#id_1")
-_LONG_PLACEHOLDER = len("#receiver_100000")
-
-
-def widened(schema: Any) -> Any:
-    """Held to a number or a pattern, a model could only make up the value that it cannot see."""
-    if isinstance(schema, list):
-        return [widened(branch) for branch in schema]
-    if not isinstance(schema, dict):
-        return schema
-    wide = {key: value for key, value in schema.items() if not _bars_placeholders(key, value)}
-    for key, value in wide.items():
-        if key in _HOLD_SCHEMAS:
-            wide[key] = widened(value)
-        elif key in _NAME_SCHEMAS and isinstance(value, dict):
-            wide[key] = {name: widened(inner) for name, inner in value.items()}
-    types = _types_of(schema)
-    if NUMBER_TYPES.intersection(types) and "string" not in types:
-        wide["type"] = [*types, "string"]
-    if isinstance(pattern := schema.get("pattern"), str):
-        wide["pattern"] = f"{pattern}|^.*{_PLACEHOLDER}.*$"
-    return wide
-
-
-def types_at(schema: Any, path: Sequence[str | int]) -> set[str]:
-    """The types that the value at `path` may have. Empty if the schema does not say."""
-    candidates = _alternatives([schema], schema)
-    for step in path:
-        candidates = _alternatives([c for one in candidates for c in _children(one, step)], schema)
-    return {name for candidate in candidates for name in _types_of(candidate)}
-
-
-def _bars_placeholders(keyword: str, value: object) -> bool:
-    match keyword, value:
-        case "format", _:
-            return value in _FORMATS_OF_PRIVATE_VALUES
-        case "minLength", int(length):
-            return length > _SHORTEST_PLACEHOLDER
-        case "maxLength", int(length):
-            return length < _LONG_PLACEHOLDER
-    return False
-
-
-def _types_of(schema: dict[str, Any]) -> list[str]:
-    named = schema.get("type")
-    return [name for name in (named if isinstance(named, list) else [named]) if type(name) is str]
-
-
-def _alternatives(waiting: list[Any], root: Any) -> list[dict[str, Any]]:
-    found: dict[int, dict[str, Any]] = {}
-    while waiting:
-        schema = waiting.pop()
-        if isinstance(schema, list):
-            waiting += schema
-        elif isinstance(schema, dict) and id(schema) not in found:
-            found[id(schema)] = schema
-            waiting += [_referred(schema.get("$ref"), root), *map(schema.get, _BRANCHES)]
-    return list(found.values())
-
-
-def _referred(reference: object, root: Any) -> Any:
-    if not isinstance(reference, str) or not reference.startswith("#"):
-        return None
-    for name in reference.split("/")[1:]:
-        root = root.get(name) if isinstance(root, dict) else None
-    return root
-
-
-def _children(schema: dict[str, Any], step: str | int) -> Iterator[Any]:
-    if isinstance(step, int):
-        first = schema.get("prefixItems")
-        yield first[step] if isinstance(first, list) and step < len(first) else schema.get("items")
-    elif isinstance(named := schema.get("properties"), dict) and step in named:
-        yield named[step]
-    else:
-        yield schema.get("additionalProperties")
-
+from coatcheck.prompts.formulas.views import VIEWS
+from coatcheck.prompts.json_schema import NUMBER_TYPES, Expected
 
 _PLAIN = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,40})?")
 _STAND_IN = re.compile(
@@ -113,7 +34,7 @@ def number_for(
     masked: str,
     types: Collection[str],
     values: Mapping[str, Value],
-    new_writer: Callable[[], AnswerWriter],
+    writer: AnswerWriter,
 ) -> str | None:
     """None unless the text stands for exactly one number. Where a string would do as well, only
     money becomes a number: an account's leading zeros matter."""
@@ -122,7 +43,7 @@ def number_for(
         return None
     value = values.get(match["placeholder"])
     if match["formula"]:
-        number = _result_of(match["formula"], new_writer())
+        number = _result_of(match["formula"], writer, types)
     elif value and value.money:
         number = value.money.value
     else:
@@ -141,13 +62,19 @@ def _is_sign(text: str) -> bool:
     return not text or is_currency(text.rstrip("."))
 
 
-def _result_of(formula: str, writer: AnswerWriter) -> Decimal | None:
-    writer.feed(formula)
+def _result_of(formula: str, writer: AnswerWriter, types: Collection[str]) -> Decimal | None:
+    written = writer.feed(formula)
     figures = [figure for calculation in writer.calculations for figure in calculation.figures]
-    is_one_number = len(writer.calculations) == len(figures) == 1
-    return Decimal(figures[0].value) if is_one_number else None
+    if len(writer.calculations) == len(figures) == 1:
+        return Decimal(figures[0].value)
+    return Decimal(written) if _PLAIN.fullmatch(written) and "string" not in types else None
 
 
+# What may yet be one value, whose type is then decided.
+_ONE_VALUE = regex.compile(r"-?(?:#[a-z]{1,20}_[0-9]{1,20}|\{\{.{0,4000})", regex.DOTALL)
+_ASKS_FOR_THE_END = re.compile(r"last|ending|suffix|tail", re.IGNORECASE)
+_MISFIT = "Left masked, because its value does not fit the schema of the field that it stands in"
+_NO_NUMBER = "A field that must be a number holds text, which the model wrote in its place."
 _BETWEEN_STRINGS = re.compile(r'#\w{0,40}|[^"{}\[\],:#]+|.')
 _IN_STRING = re.compile(r'[^"\\]+|"|(?P<escape>\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])|\\')
 _UNFINISHED_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{0,3})?")
@@ -162,48 +89,52 @@ class _OpenBracket:
 
 @dataclass(slots=True)
 class _String:
-    writer: AnswerWriter
-    types: set[str]
-    pieces: list[str] = field(default_factory=list)
-    """A key as restored so far, or a possible number as the model wrote it."""
-
-    @property
-    def may_be_number(self) -> bool:
-        return not NUMBER_TYPES.isdisjoint(self.types)
+    expected: Expected
+    is_held_whole: bool
+    held: str = ""
+    """As the model wrote it, until there is a writer."""
+    writer: AnswerWriter | None = None
 
 
+@dataclass
 class JsonWriter:
     """Each string is unescaped, restored alone, and escaped again, however the stream is cut.
 
-    A string is held back whole only where the schema expects a number. Text that does not begin
-    as JSON is restored as plain text.
+    A string is held back only while its type or its fit with the schema is undecided. Text that
+    does not begin as JSON is restored as plain text.
     """
 
-    def __init__(
-        self, new_writer: Callable[[], AnswerWriter], values: Mapping[str, Value], schema: Any
-    ) -> None:
-        self._new_writer = new_writer
-        self._values = values
-        self._schema = schema
+    new_writer: Callable[[str], AnswerWriter]
+    """Takes the name of the argument."""
+    values: Mapping[str, Value]
+    schema: Any = None
+    copies: Copies = field(default_factory=Copies)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """The client's own name for each key that was sent under another."""
+    warn: Callable[[str], None] = lambda warning: None
+
+    def __post_init__(self) -> None:
         self._has_begun = False
         self._plain: AnswerWriter | None = None
         self._containers: list[_OpenBracket] = []
         self._string: _String | None = None
         self._held = ""
+        self._recent = ""  # Up to the string or the value that is being read.
 
     def feed(self, piece: str) -> str:
         if not self._has_begun and (start := piece.lstrip()):
             self._has_begun = True
-            self._plain = None if start[0] in '{["' else self._new_writer()
+            self._plain = None if start[0] in '{["' else self.new_writer("")
         return self._plain.feed(piece) if self._plain else self._read(piece, is_last=False)
 
     def flush(self) -> str:
         if self._plain:
             return self._plain.flush()
         written, string = self._read("", is_last=True), self._string
-        if string and string.may_be_number:  # Cut short, so it may be any number.
-            return f'{written}"{_escaped("".join(string.pieces))}'
-        return written + (_escaped(string.writer.flush()) if string else "")
+        if string and string.writer:
+            return written + _escaped(string.writer.flush())
+        # Cut short, so it may be any value.
+        return f'{written}"{_escaped(string.held)}' if string else written
 
     def _read(self, piece: str, *, is_last: bool) -> str:
         text, cursor, output = self._held + piece, 0, []
@@ -222,11 +153,14 @@ class JsonWriter:
         return token[0].startswith("#") and token.end() == len(token.string)
 
     def _outside(self, token: str) -> str:
+        self._recent = self._recent[-LONGEST_LEAD:] + ('"' if token in self.values else token)
         if token == '"':  # noqa: S105 - a token of JSON
-            self._string = _String(self._new_writer(), self._expected_types())
-            return "" if self._string.may_be_number else token
-        if token in self._values:  # The model left out the quotes.
-            return self._whole(token, self._expected_types() or {"number", "string"})
+            expected = self._expected()
+            is_typed = not NUMBER_TYPES.isdisjoint(expected.types) or expected.limits_strings
+            self._string = _String(expected, is_typed or self._at_key)
+            return ""
+        if token in self.values:  # The model left out the quotes.
+            return self._whole(token, self._expected())
         self._follow(token)
         return token
 
@@ -248,39 +182,78 @@ class JsonWriter:
     def _at_key(self) -> bool:
         return bool(self._containers) and self._containers[-1].expects_key
 
-    def _expected_types(self) -> set[str]:
-        if self._at_key or self._schema is None:
-            return set()
-        return types_at(self._schema, [container.step for container in self._containers])
+    @property
+    def _key(self) -> str:
+        return next((c.step for c in reversed(self._containers) if isinstance(c.step, str)), "")
+
+    def _expected(self) -> Expected:
+        if self._at_key or self.schema is None:
+            return Expected()
+        return Expected(self.schema, [container.step for container in self._containers])
 
     def _inside(self, string: _String, token: re.Match[str]) -> str:
         if token[0] == '"':
-            self._string = None
-            return self._close(string)
+            self._string, written = None, self._close(string)
+            self._recent += f'{string.held}"'
+            return written
         text = json.loads(f'"{token[0]}"') if token["escape"] else token[0]
-        if string.may_be_number:
-            string.pieces.append(text)
+        if string.writer:
+            return _escaped(string.writer.feed(text))
+        string.held += text
+        if string.is_held_whole or _ONE_VALUE.fullmatch(string.held, partial=True):
             return ""
-        restored = string.writer.feed(text)
-        if self._at_key:
-            string.pieces.append(restored)
-        return _escaped(restored)
+        string.writer = self.new_writer(self._key)
+        return '"' + _escaped(string.writer.feed(string.held))
 
     def _close(self, string: _String) -> str:
-        if string.may_be_number:
-            return self._whole("".join(string.pieces), string.types)
-        rest = string.writer.flush()
-        if self._at_key:
-            self._containers[-1].step = "".join(string.pieces) + rest
-        return _escaped(rest) + '"'
+        if string.writer:
+            return _escaped(string.writer.flush()) + '"'
+        if not self._at_key:
+            return self._whole(string.held, string.expected)
+        key = self.aliases.get(string.held, string.held)
+        self._containers[-1].step = key = self._restored(key) if "#" in key else key
+        return f'"{_escaped(key)}"'
 
-    def _whole(self, masked: str, types: set[str]) -> str:
-        if NUMBER_TYPES & types and (
-            number := number_for(masked, types, self._values, self._new_writer)
-        ):
+    def _whole(self, masked: str, expected: Expected) -> str:
+        if number := self._number(masked, expected.types):
             return number
-        writer = self._new_writer()
-        return f'"{_escaped(writer.feed(masked) + writer.flush())}"'
+        text = self._restored(masked)
+        if not expected.takes_string(text):
+            text = self._fitted(masked, text, expected)
+        return f'"{_escaped(text)}"'
+
+    def _number(self, masked: str, types: set[str]) -> str | None:
+        """As the schema says; else typed as it was; else a number only for money."""
+        if types and NUMBER_TYPES.isdisjoint(types):
+            return None
+        if not types or "string" in types:
+            placeholder = masked.removeprefix("-")
+            sign = masked.removesuffix(placeholder)
+            if stood := self.copies.number_for(placeholder, self._recent + sign):
+                return sign + stood.removeprefix("-")
+            if self.copies.holds(f'"{masked}"') or not (types or _ONE_VALUE.fullmatch(masked)):
+                return None
+        types = types or {"number", "string"}
+        return number_for(masked, types, self.values, self.new_writer(self._key))
+
+    def _restored(self, masked: str) -> str:
+        writer = self.new_writer(self._key)
+        return writer.feed(masked) + writer.flush()
+
+    def _fitted(self, masked: str, text: str, expected: Expected) -> str:
+        """A card fits without its spaces, and a field for its last digits gets those."""
+        if "string" not in expected.types:
+            if not NUMBER_TYPES.isdisjoint(expected.types):
+                self.warn(_NO_NUMBER)
+            return text
+        if text == masked:
+            return text
+        views = ("digits", "last4")[: 2 if _ASKS_FOR_THE_END.search(self._key) else 1]
+        parts = (VIEWS[view](text) for view in views if _GROUPING.sub("", text).isdigit())
+        if fitting := next(filter(expected.takes_string, parts), None):
+            return fitting
+        self.warn(f"{_MISFIT}: {listed(m[0] for m in PLACEHOLDER.finditer(masked))}.")
+        return masked
 
 
 def _escaped(text: str) -> str:

@@ -25,7 +25,7 @@ def _read(name: str) -> str:
 
 
 ASK_INSTRUCTION = Constant(_read("ask.txt"))
-PROXY_INSTRUCTION = Constant(_read("proxy.txt"))
+PROXY_INSTRUCTION = Constant(f"{_read('proxy.txt')}\n{_read('views.txt')}")
 DOCUMENTS_INSTRUCTION = Constant(_read("documents.txt"))
 
 

@@ -138,6 +138,7 @@ _WRONG_HOST = ErrorDetail("host_not_allowed", "Add this host's name to COATCHECK
 _WRONG_ORIGIN = ErrorDetail(
     "origin_not_allowed", "Pages from other sites may not call this server."
 )
+_NO_WEBSOCKETS = ErrorDetail("websocket_not_supported", "Use HTTP, which can stream too.")
 
 
 def guard_origins(app: ASGIApp, hosts: Iterable[str]) -> ASGIApp:
@@ -161,6 +162,8 @@ def _refusal(headers: Headers, allowed: frozenset[str]) -> ASGIResponse | None:
         return _response(400, _WRONG_HOST)
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
         return _response(403, _WRONG_ORIGIN)
+    if "websocket" in headers.get("upgrade", "").lower():
+        return _response(426, _NO_WEBSOCKETS)  # At this, clients fall back to HTTP.
     return None
 
 

@@ -75,7 +75,6 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
         *messages.ROUTES,
         *TEXT_ROUTES,
         *ledger.ROUTES,
-        *proxy.ROUTES,
         *admin.RIGHTS_ROUTES,
     ]
     app = Litestar(
@@ -83,6 +82,7 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
             *ROUTES,
             *console.ROUTES,
             _guarded([*for_owners, *UPLOAD_ROUTES], Role.APP, Role.SERVICE, Role.ADMIN),
+            _guarded(proxy.ROUTES, Role.PROXY, Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
             _guarded([*admin.KEY_ROUTES, *admin.TERM_ROUTES], Role.ADMIN),

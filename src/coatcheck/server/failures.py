@@ -95,7 +95,9 @@ def headers_for(error: Exception) -> dict[str, str]:
             return {"WWW-Authenticate": "Bearer"}
         case errors.RateLimited():
             return {"Retry-After": str(error.wait_seconds)}
-        case errors.SettingsError():
+        case errors.ProviderUnreachable():
+            return {}
+        case errors.SettingsError() | errors.ProviderError():  # That may have been paid for.
             return {"X-Should-Retry": "false"}
     return {}
 

@@ -32,9 +32,9 @@ def test_only_a_masked_prompt_leaves_and_the_total_comes_back(app, provider):
     assert answer["calculations"][0]["figures"] == [{"value": "1750.50", "currency": "INR"}]
     assert {source["id"] for source in answer["sources"]} == {"dinner", "taxi"}
     assert answer["warnings"] == []
-    instruction, facts, user = provider.requests[0].json["messages"]
-    assert instruction == {"role": "system", "content": ASK_INSTRUCTION}
-    assert facts["content"].startswith("Today is ")
+    system, user = provider.requests[0].json["messages"]
+    assert system["role"] == "system"
+    assert system["content"].removeprefix(ASK_INSTRUCTION).lstrip().startswith("Today is ")
     assert user == {"role": "user", "content": answer["prompt"]}
     assert answer["prompt"].startswith(f'USER QUERY:\n"{QUESTION}"\n\nRETRIEVED MESSAGES:\n1. "')
     assert leaked(provider.sent) == []
@@ -98,7 +98,7 @@ def test_a_follow_up_resends_only_what_the_provider_wrote(app, provider):
 
     second = ask(app, "And half of that Rs. 1,750.50?", conversation_id=first["conversation_id"])
 
-    history = [message["content"] for message in provider.requests[1].json["messages"][2:]]
+    history = [message["content"] for message in provider.requests[1].json["messages"][1:]]
     assert history == [first["prompt"], REPLY, second["prompt"]]
     assert second["answer"] == "Half is Rs. 875.25."
     assert "750" not in provider.sent

@@ -24,7 +24,7 @@ def test_a_text_has_the_exact_layout_and_brings_its_instruction(ask_file, provid
     assert ask_file("sample.txt", text).prompt.endswith(
         f"\n\n### DATA BLOCK: sample.txt\n\n{NOTICE}\n\n{text}"
     )
-    assert "column_total" in provider.requests[0].json["messages"][2]["content"]
+    assert "column_total" in provider.requests[0].json["messages"][0]["content"]
 
 
 def test_an_archive_has_a_block_and_so_has_each_file(ask_file, provider):

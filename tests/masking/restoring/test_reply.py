@@ -1,7 +1,7 @@
 import pytest
 
 from coatcheck.masking.policy import Policy
-from coatcheck.masking.restoring import ReplyRestorer
+from coatcheck.masking.restoring.reply import ReplyRestorer
 from coatcheck.masking.values import Value
 
 VALUES = {

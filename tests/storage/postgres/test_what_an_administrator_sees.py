@@ -22,7 +22,8 @@ READABLE = {
     "chunk_vectors": "model vector",
     "chunks": "position priority",
     "counters": "kind last",
-    "entries": "status day received_at flow amount fee currency category balance needs_link move link "
+    "entries": "status day received_at flow amount fee currency category balance needs_link "
+    "move link "
     "version",
     "labels": "type",
     "message_terms": "length terms",

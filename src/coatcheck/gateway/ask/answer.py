@@ -178,7 +178,6 @@ def _without_model(store: Store, caller: Caller, question: Question, unsent: Ans
     )
 
 
-_CUT_SHORT = "The provider cut its answer short."
 _OWN_FIGURE = (
     "The model wrote an amount of its own. It saw none of yours, so do not trust a figure "
     "that is not among the calculations or the sources."
@@ -217,14 +216,15 @@ async def _answered(request: QuestionRequest) -> AsyncGenerator[AskEvent]:
     lookups |= message_functions([hit.message for hit in prompt.hits], owner)
     lookups |= column_functions(prompt.blocks.documents, owner.currencies)
     writer = exchange.restorer(request.texts_sent, lookups)
-    written, is_cut_short = [], False
+    written = []
     async with exchange.send() as reply:
         if reply.status != 200:
             raise await refusal_of(reply, upstream)
         yield _started(request.unanswered())
         async for piece in ASK_DIALECTS[upstream.protocol].pieces(reply, exchange.note_usage):
             exchange.masked_reply += piece.text.encode()
-            is_cut_short |= piece.is_cut_short
+            if piece.warning:
+                exchange.warn(piece.warning)
             # Only a closing brace can set off a formula, which may query the store.
             is_slow = "}" in piece.text
             if (
@@ -246,7 +246,7 @@ async def _answered(request: QuestionRequest) -> AsyncGenerator[AskEvent]:
         answered_by="model",
         masked_answer=writer.masked,
         calculations=writer.calculations,
-        warnings=[*[_CUT_SHORT] * is_cut_short, *[_OWN_FIGURE] * is_own, *exchange.warnings],
+        warnings=[*[_OWN_FIGURE] * is_own, *exchange.warnings],
     )
 
 

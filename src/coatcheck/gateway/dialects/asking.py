@@ -2,29 +2,36 @@
 
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from coatcheck.errors import ProviderError
 from coatcheck.gateway.dialects.shapes import expecting_protocol
-from coatcheck.gateway.egress.client import Reply
+from coatcheck.gateway.egress.client import COMMENT, Reply
 from coatcheck.gateway.egress.outbound import Structure, Text, Tree, fields
 from coatcheck.masking.values import Masked
 from coatcheck.prompts.layout import Constant
 from coatcheck.settings import Protocol
 
 _MOST_ANSWER_TOKENS = 4096  # Anthropic's protocol requires a limit.
-_CUT_SHORT = ("length", "max_tokens", "content_filter", "refusal")
+_CUT_SHORT = "The provider cut its answer short."
+_REFUSED = "The model refused to answer."
+_WARNINGS = {
+    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), _CUT_SHORT),
+    "content_filter": _CUT_SHORT,
+    "refusal": _REFUSED,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Piece:
     text: str = ""
     stop_reason: str | None = None
+    is_refusal: bool = False
 
     @property
-    def is_cut_short(self) -> bool:
-        return self.stop_reason in _CUT_SHORT
+    def warning(self) -> str | None:
+        return _REFUSED if self.is_refusal else _WARNINGS.get(str(self.stop_reason))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +48,8 @@ class AskDialect:
             return
         has_ended = False
         async for event in reply.events():
+            if event.name == COMMENT:
+                continue
             if event.data == "[DONE]":
                 return
             piece = self._read(event.data, on_event)
@@ -57,7 +66,7 @@ class AskDialect:
             on_event(content)
             piece = self.piece_of(content)
             whole_characters = piece.text.encode("utf-8", "replace").decode()
-            return Piece(whole_characters, piece.stop_reason)
+            return replace(piece, text=whole_characters)
 
 
 def _turns(texts: Sequence[Masked]) -> list[Tree]:
@@ -68,14 +77,16 @@ def _turns(texts: Sequence[Masked]) -> list[Tree]:
 def _openai_request(
     model: str, system: Sequence[Constant], turns: Sequence[Masked]
 ) -> dict[Text, Tree]:
-    instructions = [fields(role=Structure("system"), content=text) for text in system]
-    return fields(model=Structure(model), stream=True, messages=[*instructions, *_turns(turns)])
+    # Many local models' templates refuse a second system message.
+    first = fields(role=Structure("system"), content=Constant("\n\n".join(system)))
+    return fields(model=Structure(model), stream=True, messages=[first, *_turns(turns)])
 
 
 def _openai_piece(content: Any) -> Piece:
     for choice in content["choices"] or []:
         said = choice.get("delta") or choice.get("message") or {}
-        return Piece(said.get("content") or said.get("refusal") or "", choice.get("finish_reason"))
+        text = said.get("content") or said.get("refusal") or ""
+        return Piece(text, choice.get("finish_reason"), bool(said.get("refusal")))
     return Piece()
 
 

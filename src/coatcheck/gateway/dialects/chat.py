@@ -1,6 +1,7 @@
 """OpenAI's Chat Completions and Embeddings, and what its APIs have in common."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from coatcheck.gateway.dialects.shapes import (
@@ -25,6 +26,7 @@ from coatcheck.gateway.dialects.shapes import (
     TextDelta,
     by_type,
     each,
+    instruct_within,
     keywords,
     part,
 )
@@ -87,6 +89,13 @@ _MESSAGE: Fields = {
     },
     "audio": {"id": Leaf.OPAQUE, "expires_at": Leaf.KEYWORD},
     "annotations": {"type": Leaf.KEYWORD, "url_citation": OFFSETS},
+    # These two are OpenRouter's.
+    "images": _PART,
+    "reasoning_details": {
+        **keywords("type index"),
+        **each(Leaf.OPAQUE, "id format signature data"),
+        **each(Leaf.TEXT, "text summary"),
+    },
 }
 _TOOL_MESSAGE: Fields = _MESSAGE | {"name": Leaf.NAME}
 _TOOL: Fields = {
@@ -108,7 +117,8 @@ def _message(node: Any) -> Shape:
 
 
 def _instruct(body: dict[Any, Any], instruction: Constant) -> None:
-    if isinstance(messages := body.get("messages"), list):
+    messages = body.get("messages")
+    if isinstance(messages, list) and not instruct_within(messages, instruction, "text"):
         messages.insert(0, fields(role=Structure("system"), content=instruction))
 
 
@@ -125,40 +135,52 @@ def _signals(chunk: Json) -> Iterator[Signal]:
 
 
 def _pieces(chunk: Json, index: object, delta: Json) -> Iterator[Signal]:
-    def piece(
-        channel: Channel, leaf: Leaf, holder: Json, field: str, wrap: Callable[[Json], Json]
-    ) -> Iterator[Signal]:
-        def carrier(text: str) -> Json:
-            envelope = {name: value for name, value in chunk.items() if name != "usage"}
-            only = {"index": index, "delta": wrap({field: text}), "finish_reason": None}
-            return envelope | {"choices": [only]}
+    """Compatible servers add texts of their own, such as `reasoning_content`, at any depth."""
 
-        if leaf is Leaf.ARGUMENTS and holder.get("name"):
-            yield Called((index, *channel), holder["name"])
-        if isinstance(holder.get(field), str):
-            yield TextDelta((index, *channel), leaf, holder, field, carrier)
-
-    # Compatible servers add texts of their own, such as `reasoning_content`.
-    for name in [name for name in delta if name != "role"]:
-        yield from piece(
-            (name,), Leaf.ANSWER if name == "content" else Leaf.TEXT, delta, name, dict
+    def carrier(wrap: Callable[[str], Json]) -> Callable[[str], Json]:
+        envelope = {name: value for name, value in chunk.items() if name != "usage"}
+        return lambda text: (
+            envelope | {"choices": [{"index": index, "delta": wrap(text), "finish_reason": None}]}
         )
-    if call := delta.get("function_call"):
-        yield from piece(
-            ("call",), Leaf.ARGUMENTS, call, "arguments", lambda f: {"function_call": f}
-        )
-    for position, call in enumerate(delta.get("tool_calls") or ()):
-        number = call.get("index", position)
-        for kind, leaf, field in _CALL_TEXTS:
-            holder = call.get(kind) or {}
-            yield from piece((kind, number), leaf, holder, field, _in_call(number, kind))
+
+    for path, holder, item, wrap in _texts_in(delta, (), {}, dict):
+        channel, leaf = (index, *path), _STREAMED.get(str(path[-1]), Leaf.TEXT)
+        if path[0] == "content" and path[-1] in ("content", "text") and len(path) < 4:
+            leaf = Leaf.ANSWER
+        if path[-1] == "name":
+            yield Called((index, *path[:-1], "arguments"), holder["name"], item.get("id"))
+        else:
+            yield TextDelta(channel, leaf, holder, str(path[-1]), carrier(wrap))
 
 
-_CALL_TEXTS = (("function", Leaf.ARGUMENTS, "arguments"), ("custom", Leaf.CODE, "input"))
+_STREAMED = {"arguments": Leaf.ARGUMENTS, "input": Leaf.CODE}
+# These come whole, and are no part of a text.
+_NOT_STREAMED = frozenset(
+    "role type id format signature data annotations images image_url extra_content".split()
+)
 
 
-def _in_call(number: object, kind: str) -> Callable[[Json], Json]:
-    return lambda inner: {"tool_calls": [{"index": number, kind: inner}]}
+def _texts_in(
+    holder: Json, path: Channel, item: Json, wrap: Callable[[Json], Json]
+) -> Iterator[tuple[Channel, Json, Json, Callable[[str], Json]]]:
+    """Each one's path, its object, the item of a list that holds that, and how to send more."""
+    # A call's name comes before its arguments.
+    for name in sorted(holder.keys() - _NOT_STREAMED, key=lambda name: (name != "name", name)):
+        inner = holder[name]
+        if isinstance(inner, str) and (inner or name != "name"):
+            yield (*path, name), holder, item, partial(_under, wrap, name, None)
+        elif isinstance(inner, dict):
+            yield from _texts_in(inner, (*path, name), item, partial(_under, wrap, name, None))
+        for position, each_item in enumerate(inner) if isinstance(inner, list) else ():
+            if isinstance(each_item, dict):
+                kept = ("index",) if name == "tool_calls" else ("index", "type", "format")
+                marks = {mark: each_item[mark] for mark in kept if mark in each_item}
+                step = (*path, name, marks.get("index", position))
+                yield from _texts_in(each_item, step, each_item, partial(_under, wrap, name, marks))
+
+
+def _under(wrap: Callable[[Json], Json], name: str, marks: Json | None, inner: Any) -> Json:
+    return wrap({name: inner if marks is None else [marks | inner]})
 
 
 CHAT = Dialect(
@@ -179,6 +201,7 @@ CHAT = Dialect(
         "response_format": {"type": Leaf.ANSWER_FORMAT, "json_schema": SCHEMA_FORMAT},
         "prediction": {"type": Leaf.KEYWORD, "content": _PART},
         "stop": Leaf.STOP,
+        "models": Leaf.MODEL,
         "audio": keywords("format voice"),
         "logit_bias": Refused("its token ids spell text that cannot be masked"),
     },

@@ -101,12 +101,13 @@ _STREAMED = {
     "input_json_delta": (Leaf.ARGUMENTS, "partial_json"),
     "thinking_delta": (Leaf.SIGNED, "thinking"),
 }
+_WHOLE = ("signature_delta", "compaction_delta")
 
 
 def _instruct(body: dict[Any, Any], instruction: Constant) -> None:
     own = body.get("system") or []
     blocks = own if isinstance(own, list) else [fields(type=Structure("text"), text=own)]
-    body[Structure("system")] = [fields(type=Structure("text"), text=instruction), *blocks]
+    body[Structure("system")] = [*blocks, fields(type=Structure("text"), text=instruction)]
 
 
 def _documents(node: Any) -> list[object]:
@@ -142,10 +143,12 @@ def _delta(index: int, kind: str, holder: Json) -> Iterator[TextDelta]:
     def carrier(text: str) -> Json:
         return {"type": "content_block_delta", "index": index, "delta": {"type": kind, field: text}}
 
-    if kind in _STREAMED:
-        leaf, field = _STREAMED[kind]
-        if holder.get(field):
-            yield TextDelta((index,), leaf, holder, field, carrier)
+    # A kind that is new has its text in its one other field.
+    others = [name for name, inner in holder.items() if name != "type" and isinstance(inner, str)]
+    is_new = holder.get("type") == kind and kind not in _WHOLE and len(others) == 1
+    leaf, field = _STREAMED.get(kind, (Leaf.TEXT, others[0] if is_new else ""))
+    if isinstance(holder.get(field), str):
+        yield TextDelta((index,), leaf, holder, field, carrier)
 
 
 def _event(event: Json) -> Shape:
@@ -161,13 +164,15 @@ MESSAGES = Dialect(
     request={
         **CACHE_MARKERS,
         **keywords("stream max_tokens temperature top_k top_p service_tier speed inference_geo"),
-        "fallback_credit_token": Leaf.OPAQUE,
+        "fallback_credit_token": by_type({"token": Leaf.OPAQUE}, {}, otherwise=Leaf.OPAQUE),
+        "fallbacks": by_type({"model": Leaf.MODEL}, {}, otherwise=Leaf.MODEL),
         "system": _BLOCK,
         "messages": {"role": Leaf.KEYWORD, "content": _BLOCK},
         "tools": {
             **CACHE_MARKERS,
             **keywords("type strict allowed_callers max_uses display_width_px display_height_px"),
             **each(Leaf.NAME, "name mcp_server_name"),
+            "model": Leaf.MODEL,
             "description": Leaf.TEXT,
             "input_schema": Leaf.TOOL_SCHEMA,
         },
@@ -191,6 +196,7 @@ MESSAGES = Dialect(
     streaming=Streaming(_event, _signals, dict),
     preamble=("tools", "system"),
     turns="messages",
+    most_unions=16,
     instruct=_instruct,
     documents=_documents,
 )

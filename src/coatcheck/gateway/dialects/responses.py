@@ -25,11 +25,11 @@ from coatcheck.gateway.dialects.shapes import (
     TextDelta,
     by_type,
     each,
+    instruct_within,
     keywords,
     part,
 )
-from coatcheck.gateway.egress.outbound import Structure
-from coatcheck.masking.values import Masked
+from coatcheck.gateway.egress.outbound import Structure, followed_by
 from coatcheck.prompts.layout import Constant
 
 _AS_TEXT = part("input_text", "text")
@@ -45,6 +45,11 @@ _PART = by_type(
         "computer_screenshot": Media("a screenshot"),
     },
 )
+_CONTAINER = by_type(
+    {"file_ids": Leaf.OPAQUE, "network_policy": {"domain_secrets": Leaf.CREDENTIAL}},
+    {},
+    otherwise=Leaf.OPAQUE,
+)
 _TOOL: Shape = by_type(
     {
         **FUNCTION,
@@ -52,7 +57,8 @@ _TOOL: Shape = by_type(
         **each(Leaf.OPAQUE, "vector_store_ids connector_id tunnel_id"),
         "server_label": Leaf.NAME,
         "output_schema": Leaf.TOOL_SCHEMA,
-        "container": by_type({"file_ids": Leaf.OPAQUE}, {}, otherwise=Leaf.OPAQUE),
+        **each(_CONTAINER, "container environment"),
+        "model": Leaf.MODEL,
         "input_image_mask": Media("an image"),
         "tools": lambda _: _TOOL,
     },
@@ -95,6 +101,7 @@ _STREAMED = {
     "response.mcp_call_arguments": (Leaf.ARGUMENTS, "arguments"),
     "response.custom_tool_call_input": (Leaf.CODE, "input"),
     "response.code_interpreter_call_code": (Leaf.CODE, "code"),
+    "response.apply_patch_call_operation_diff": (Leaf.CODE, "diff"),
     "response.shell_call_command": (Leaf.CODE, "command"),
     "response.shell_call_output_content": (Leaf.CODE, "output"),
 }
@@ -112,6 +119,15 @@ _EVENT = by_type(
 )
 
 
+def _event(event: Json) -> Shape:
+    """A kind of text that is new is repeated in some field of its `.done` event."""
+    shape, (stem, _, step) = _EVENT(event), str(event.get("type")).rpartition(".")
+    if step == "done" and stem not in _STREAMED and isinstance(shape, dict):
+        texts = (name for name, inner in event.items() if isinstance(inner, str))
+        return {name: Leaf.TEXT for name in texts if not name.endswith("_id")} | shape
+    return shape
+
+
 def _item(node: Any) -> Shape:
     is_bare_id = isinstance(node, dict) and not (node.get("type") or node.get("role"))
     return {"id": Leaf.REFERENCE} if is_bare_id else _TYPED_ITEM
@@ -124,18 +140,20 @@ def _is_models_turn(item: Json) -> bool:
 
 
 def _instruct(body: dict[Any, Any], instruction: Constant) -> None:
-    """Not as an input item, which a chain would hold once more with every turn."""
+    """Never as an input item of its own, which a chain would hold once more with every turn."""
     own = body.get("instructions")
-    if not own or isinstance(own, Masked):
-        body[Structure("instructions")] = Masked(f"{instruction}\n\n{own}") if own else instruction
+    if not own and instruct_within(body.get("input"), instruction, "input_text"):
+        return
+    if not own or isinstance(own, str):
+        body[Structure("instructions")] = followed_by(own or "", instruction)
 
 
 def _signals(event: Json) -> Iterator[Signal]:
     kind = event.get("type", "error")
     stem, _, step = kind.rpartition(".")
-    if stem in _STREAMED and step == "delta":
+    if step == "delta" and stem != "response.audio":
         yield from _deltas(event, stem)
-    elif stem in _STREAMED and step == "done":
+    elif step == "done" and stem != "response.output_item":
         yield from (About(_channel(event, stem)), Ended(_channel(event, stem)))
     elif kind == "response.output_text.annotation.added":
         yield About(_channel(event, "response.output_text"))
@@ -155,7 +173,11 @@ def _channel(event: Json, stem: str) -> Channel:
 
 
 def _deltas(event: Json, stem: str) -> Iterator[TextDelta]:
-    channel, leaf, delta = _channel(event, stem), _STREAMED[stem][0], event["delta"]
+    channel, leaf, delta = (
+        _channel(event, stem),
+        _STREAMED.get(stem, (Leaf.TEXT,))[0],
+        event["delta"],
+    )
     bare: Json = {**event, "logprobs": []} if "logprobs" in event else event
 
     def output(name: str) -> TextDelta:
@@ -164,7 +186,7 @@ def _deltas(event: Json, stem: str) -> Iterator[TextDelta]:
     if isinstance(delta, str):
         yield TextDelta(channel, leaf, event, "delta", lambda text: bare | {"delta": text})
     else:
-        yield from (output(name) for name in ("stdout", "stderr") if delta.get(name))
+        yield from (output(name) for name in ("stdout", "stderr") if delta.get(name) is not None)
 
 
 def _error_event(body: Json) -> Json:
@@ -200,7 +222,7 @@ RESPONSES = Dialect(
         **each(Refused("its result could not be fetched again"), "background background_options"),
     },
     reply=_RESPONSE,
-    streaming=Streaming(_EVENT, _signals, _error_event, counter="sequence_number"),
+    streaming=Streaming(_event, _signals, _error_event, counter="sequence_number"),
     preamble=("tools", "instructions"),
     turns="input",
     is_models_turn=_is_models_turn,

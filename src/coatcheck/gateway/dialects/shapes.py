@@ -4,14 +4,16 @@ A shape is a leaf, a mapping of fields, one of the wrappers below, or a function
 for the node that it is given. The shape of a list is the shape of its items.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from coatcheck.errors import ProviderError
-from coatcheck.gateway.egress.outbound import Structure
+from coatcheck.gateway.egress.outbound import Structure, fields, followed_by
 from coatcheck.prompts.layout import Constant
 from coatcheck.settings import Protocol
 
@@ -19,6 +21,8 @@ Json: TypeAlias = dict[str, Any]
 
 # Among fields, stands for all that are not named.
 OTHERS = "*"
+# After an `@` may come a version or a preset, but no domain: that would be an email address.
+MODEL = re.compile(r"[@~]?[A-Za-z0-9_.:/+-]{1,200}(?:@(?:[A-Za-z0-9_/-]|(?<=[0-9])\.[0-9]){1,60})?")
 
 
 class Leaf(Enum):
@@ -40,6 +44,7 @@ class Leaf(Enum):
     ANSWER_FORMAT = auto()
     NAME = auto()
     """Of a tool or a schema. It may hold no `#`, so a private one gets an alias."""
+    MODEL = auto()
     IDENTITY = auto()
     """Becomes a keyed hash."""
     KEYWORD = auto()
@@ -136,6 +141,22 @@ def part(type_: str, field: str, **more: str) -> Callable[[object], dict[Structu
     return lambda text: {**fixed, Structure(field): text}
 
 
+def instruct_within(turns: object, instruction: Constant, part_type: str) -> bool:
+    """Adds it to the last of the leading system messages: many templates allow only one."""
+    leading = takewhile(
+        lambda turn: isinstance(turn, dict) and turn.get("role") in ("system", "developer"),
+        turns if isinstance(turns, list) else [],
+    )
+    for message in list(leading)[-1:]:
+        own = message.get("content") or ""
+        if isinstance(own, list):
+            own.append(fields(type=Structure(part_type), text=instruction))
+        elif isinstance(own, str):
+            message[Structure("content")] = followed_by(own, instruction)
+        return isinstance(own, list | str)
+    return False
+
+
 def _with(common: Fields, shape: Shape) -> Shape:
     match shape:
         case Mapping():
@@ -175,6 +196,8 @@ class Called:
 
     channel: Channel
     tool: str
+    id: object = None
+    """A new one begins a new call, where a server gives no index, or the same to all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,6 +248,8 @@ class Dialect:
     """The fields that a model reads before the turns, in that order."""
     turns: str | None = None
     is_models_turn: Callable[[Json], bool] = lambda turn: turn.get("role") == "assistant"
+    most_unions: int = 0
+    """In all the strict schemas of a request, if the provider has a limit."""
     instruct: Callable[[dict[Any, Any], Constant], None] | None = None
     """Adds our instruction to a masked request."""
     documents: Callable[[dict[Any, Any]], list[object]] = lambda _: []

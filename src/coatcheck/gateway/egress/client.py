@@ -15,7 +15,13 @@ from urllib.request import getproxies
 import anyio
 import httpx
 
-from coatcheck.errors import ProviderError, ProviderTimeout, SettingsError, StoreError
+from coatcheck.errors import (
+    ProviderError,
+    ProviderTimeout,
+    ProviderUnreachable,
+    SettingsError,
+    StoreError,
+)
 from coatcheck.gateway.egress.outbound import Clearance
 from coatcheck.gateway.egress.upstreams import Upstream
 from coatcheck.gateway.tally import current_tally
@@ -23,6 +29,10 @@ from coatcheck.prompts.tokens import VOCABULARY_URL, is_vocabulary, read_vocabul
 
 # Server-sent events, from bytes. Splitting text would also cut at U+2028, which JSON allows.
 _LINE_END = re.compile(rb"\r\n|\n|\r")
+
+
+COMMENT = ":"
+"""The name of an event that is only a comment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +62,9 @@ class EventDecoder:
 
     def _read(self, line: str) -> Iterator[Event]:
         field, _, value = line.removeprefix("\ufeff").partition(":")
-        if field == "event":
+        if line.startswith(":"):
+            yield Event(COMMENT, value)
+        elif field == "event":
             self._name = value.strip()
         elif field == "data":
             self._data.append(value.removeprefix(" "))
@@ -70,6 +82,7 @@ _HINTS = {
     404: "Check the base URL and the model's name.",
     429: "Wait, then try again.",
 }
+_MESSAGE_FIELDS = ("message", "error", "detail", "msg", "errors")
 _RELAYED_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry", "x-request-id", "request-id")
 _RELAYED_FAMILIES = ("x-ratelimit-", "anthropic-ratelimit-")
 
@@ -120,15 +133,22 @@ class Reply:
             raise ProviderError("The connection to the provider broke during its reply.") from None
 
 
+def message_in(error_body: str) -> str:
+    """Servers wrap it in many ways, and some not at all. A web page has none."""
+    said: object = "" if error_body.lstrip().startswith(("<", "{", "[")) else error_body
+    with suppress(ValueError, RecursionError):
+        said = json.loads(error_body)
+    while isinstance(said, dict | list) and said:
+        inner = map(said.get, _MESSAGE_FIELDS) if isinstance(said, dict) else said
+        said = next(filter(None, inner), "")
+    return "".join(filter(str.isprintable, " ".join(str(said or "").split())))[:2000]
+
+
 async def refusal_of(reply: Reply, upstream: Upstream) -> ProviderError:
     """The provider only ever saw masked text, so its reason can be shown."""
     if 300 <= reply.status < 400:
         return ProviderError("The provider answered with a redirect, which is never followed.")
-    try:
-        said = str(json.loads(await reply.read())["error"]["message"])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        said = ""
-    said = "".join(filter(str.isprintable, upstream.without_key(said)[:300]))
+    said = message_in(upstream.without_key((await reply.read()).decode("utf-8", "replace")))[:300]
     parts = (
         f"The provider answered {reply.status}.",
         said and f"It said: {said}",
@@ -217,12 +237,11 @@ class Egress:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             reason = "its certificate is not trusted" if is_untrusted else "no connection"
-            problem = f"The {provider} cannot be reached: {reason}."
+            raise ProviderUnreachable(f"The {provider} cannot be reached: {reason}.") from None
         except (httpx.TimeoutException, TimeoutError):
             raise ProviderTimeout(f"The {provider} was silent for {self._timeout:g} s.") from None
         except (httpx.HTTPError, OSError):
-            problem = f"The connection to the {provider} broke."
-        raise ProviderError(problem)
+            raise ProviderError(f"The connection to the {provider} broke.") from None
 
 
 def _is_in_no_proxy_range(url: str) -> bool:

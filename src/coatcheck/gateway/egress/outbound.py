@@ -48,6 +48,11 @@ def fields(**named: Tree) -> dict[Text, Tree]:
     return {Structure(name): value for name, value in named.items()}
 
 
+def followed_by(own: str, instruction: Constant) -> Text:
+    _check(own or None)
+    return Masked(f"{own}\n\n{instruction}") if own else instruction
+
+
 def serialise(body: Mapping[Text, Tree]) -> list[bytes]:
     """Compact JSON, cut at each item of a top-level list: the log stores a resent item once."""
     _check(body)

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from coatcheck.errors import NotFound
+from coatcheck.errors import Forbidden, NotFound
 from coatcheck.gateway.blocks import (
     Blocks,
     Excerpt,
@@ -43,6 +43,8 @@ def grounding_scope(
     scanner: Scanner, caller: Caller, dialect: Dialect, headers: Mapping[str, str]
 ) -> Scoping | None:
     """The header's project, or else the policy's."""
+    if caller.is_tool and headers.get(_PROJECT) not in (None, scanner.policy.proxy.project):
+        raise Forbidden("A proxy key reads only the project that its policy names.")
     project = headers.get(_PROJECT) or scanner.policy.proxy.project
     if not (project and dialect.turns):
         return None

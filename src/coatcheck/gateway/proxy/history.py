@@ -7,10 +7,11 @@ that another conversation has since made private. Structure and cache markers ar
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.egress.outbound import canonical, read_json
@@ -18,6 +19,7 @@ from coatcheck.gateway.proxy.outline import Outline, Slot, Turn
 from coatcheck.gateway.queries import chain_rows, replay_rows
 from coatcheck.masking.values import Money, Value
 from coatcheck.masking.vault import Scope, Vault
+from coatcheck.prompts.layout import PROXY_INSTRUCTION
 from coatcheck.storage.store import Transaction
 
 
@@ -28,9 +30,21 @@ class Replay(NamedTuple):
     own_words: Sequence[str] = ()
     """What looks like a respelt placeholder, but is the user's own word."""
     results: Sequence[Sequence[str]] = ()
-    """The decimal and the currency, if any, of each result that was calculated."""
+    """As `Exchange.results` gives them."""
     holds_media: bool = False
     policy_version: str = ""
+    respelt: Sequence[Sequence[Any]] = ()
+    """The fields of each `Respelt`."""
+
+    @property
+    def shown(self) -> list[Value]:
+        """What its results showed the client."""
+        return [
+            Value(kind[0], text)
+            if kind
+            else Value("amount", text, Money(Decimal(text), code or None))
+            for text, code, *kind in self.results
+        ]
 
 
 class Memory:
@@ -48,6 +62,9 @@ class Memory:
         """What the provider knows of the conversation when it is given each handle."""
         by_key = {_digest(handle): handle for handle in handles}
         return {by_key[k]: Replay(*json.loads(row)) for k, row in self._chains.get(by_key).items()}
+
+    def holds(self, handle: str) -> bool:
+        return bool(self.held_under([handle]))
 
     def hold(self, handles: Iterable[str], entry: Replay) -> None:
         self._chains.put(dict.fromkeys(map(_digest, handles), json.dumps(entry).encode()))
@@ -91,6 +108,11 @@ def key_anywhere(policy_version: str, gist: bytes) -> bytes:
     return _digest("anywhere", policy_version, gist)
 
 
+def signed_under(policy_version: str) -> str:
+    """A signature covers our instruction too."""
+    return f"{policy_version} {zlib.crc32(PROXY_INSTRUCTION.encode())}"
+
+
 def _digest(*parts: str | bytes) -> bytes:
     digest = hashlib.sha256()
     for part in parts:
@@ -111,11 +133,12 @@ class Recalled:
     results: set[tuple[str, ...]]
     stale_signatures: set[str]
     """Of blocks that were written under another policy, or about a value since erased."""
+    chained: list[str]
+    """What the client wrote in turns that only the provider still holds."""
 
     @property
     def earlier(self) -> list[Value]:
-        moneys = (Money(Decimal(number), currency or None) for number, currency in self.results)
-        return [*self.values.values(), *(Value("amount", f"{m.value:f}", m) for m in moneys)]
+        return [*self.values.values(), *Replay(results=list(self.results)).shown]
 
 
 def recall(
@@ -151,8 +174,10 @@ def recall(
         stale_signatures={
             handle
             for handle, entry in held.items()
-            if entry.policy_version != policy_version or not erased.isdisjoint(entry.placeholders)
+            if entry.policy_version != signed_under(policy_version)
+            or not erased.isdisjoint(entry.placeholders)
         },
+        chained=[entry.masked for entry in held.values()],
     )
 
 
@@ -171,7 +196,7 @@ def _keys(
     outline: Outline, policy_version: str, lineage: str
 ) -> tuple[dict[Slot, list[bytes]], list[Position]]:
     """Where each slot may be remembered, best first, and the position after each turn."""
-    keys, positions = {}, [Position.start(policy_version + lineage)]
+    keys, positions = {}, [Position.start(signed_under(policy_version) + lineage)]
     for turn in outline.turns:
         positions.append(position := positions[-1].after(turn))
         for slot in turn.slots:

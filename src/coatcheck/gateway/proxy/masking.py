@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,20 +18,19 @@ from coatcheck.gateway.proxy.outline import (
     note_for,
     refusal_of,
 )
-from coatcheck.gateway.proxy.passages import Passage, detect
+from coatcheck.gateway.proxy.passages import Edit, Passage, detect, edited
 from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.policy import MediaRule, Policy
-from coatcheck.masking.restoring import lookalikes
+from coatcheck.masking.restoring.copies import Copies, Respelt
+from coatcheck.masking.restoring.spellings import lookalikes
 from coatcheck.masking.values import PLACEHOLDER, Finding, Masked, Value, exact_pattern
 from coatcheck.masking.vault import Vault
 
 MOST_PASSAGES = 50_000
 ENCODED_MEDIA = "encoded data"
 
-_NOT_IN_A_NAME = re.compile(r"[#\[\]]")
-_LONGEST_NAME = 64
 # A stop string of "2." would turn `#amount_12.` into `#amount_1`.
 _CUTS_PLACEHOLDERS = re.compile(r"[0-9]{1,3}(?![0-9])|(?:#[a-z]*_?|[a-z]*_)\Z|_[0-9]")
 
@@ -54,13 +53,13 @@ class ScannedRequest:
         }
         passages: dict[Passage, None] = {}
 
-        def collect(passage: Passage) -> str:
+        def collect(passage: Passage) -> list[Edit]:
             if not is_encoded_media(passage.text):
                 passages[passage] = None
-            return passage.text
+            return []
 
         for slot, source in sources.items():
-            slot.rewritten(source, collect)
+            slot.edits(source, collect)
         if len(passages) > MOST_PASSAGES or sum(len(p.text) for p in passages) > MAX_CHARACTERS:
             raise TooLarge(
                 f"A request's new text may have {MAX_CHARACTERS:,} characters, in "
@@ -82,7 +81,6 @@ class MaskedRequest:
         self._masker = Masker(vault, policy)
         self._stale = set(recalled.stale_signatures)
         self.kinds: Counter[str] = Counter()
-        self.aliases: dict[str, str] = {}
         self.has_dropped_thinking = False
         self.new = {slot: self._entry(slot, source) for slot, source in scanned.sources.items()}
         self.entries = recalled.replayed | self.new
@@ -90,6 +88,26 @@ class MaskedRequest:
 
     def body(self, outline: Outline) -> dict[Any, Any]:
         return {self._fill(key): self._fill(node) for key, node in outline.tree.items()}
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """The client's own name for each tool and key that was sent under another."""
+        return {
+            entry.masked[start:end]: original
+            for slot, entry in self.entries.items()
+            if slot.leaf is Leaf.NAME or slot.is_schema
+            for start, end, original, _ in entry.respelt
+        }
+
+    def copies(self, outline: Outline, chained: Sequence[str]) -> Copies:
+        """What a model wrote earlier was restored by the rules, and is so again."""
+        own = (
+            s for turn in outline.turns for s in turn.slots if not turn.is_models or s in self.new
+        )
+        entries = [*map(Replay, chained), *(self.entries[s] for s in own if s in self.entries)]
+        return Copies(
+            (entry.masked, [Respelt(*each) for each in entry.respelt]) for entry in entries
+        )
 
     def append(
         self, slot: Slot, texts: Sequence[Masked], kinds: Counter[str], vault: Vault
@@ -110,7 +128,7 @@ class MaskedRequest:
             return self._unknown_thinking(slot)
         placeholders, own_words, media = set[str](), set[str](), list[Passage]()
 
-        def mask(passage: Passage) -> str:
+        def mask(passage: Passage) -> list[Edit]:
             if passage not in self._scanned.findings:
                 media.append(passage)
                 return self._encoded_media(passage.text)
@@ -118,17 +136,18 @@ class MaskedRequest:
             self.kinds.update(span.kind for span in masked.spans)
             placeholders.update(self._placeholder.findall(masked.text))
             own_words.update(lookalikes(masked.text, self._policy.kinds))
-            return masked.text
+            return [Edit(span.start, span.end, span.placeholder) for span in masked.spans]
 
-        masked = slot.rewritten(source, mask)
+        edits = slot.edits(source, mask)
         holds_media = bool(media) and self._policy.proxy.media is MediaRule.ALLOW
-        return Replay(masked, sorted(placeholders), sorted(own_words), holds_media=holds_media)
+        entry = Replay(edited(source, edits), sorted(placeholders), sorted(own_words))
+        return entry._replace(holds_media=holds_media, respelt=list(_respelt(source, edits)))
 
-    def _encoded_media(self, text: str) -> str:
+    def _encoded_media(self, text: str) -> list[Edit]:
         if self._policy.proxy.media is MediaRule.REFUSE:
             raise refusal_of(ENCODED_MEDIA)
         is_allowed = self._policy.proxy.media is MediaRule.ALLOW
-        return text if is_allowed else note_for(ENCODED_MEDIA)
+        return [] if is_allowed else [Edit(0, len(text), note_for(ENCODED_MEDIA))]
 
     def _unknown_thinking(self, slot: Slot) -> Replay:
         """The provider reads it before it checks the signature, and any edit would break that."""
@@ -161,12 +180,21 @@ class MaskedRequest:
     def _filled(self, slot: Slot, masked: Masked) -> object:
         if slot.is_tree:
             return Verbatim(masked)
-        if slot.leaf is Leaf.NAME and masked != slot.text:
-            masked = Masked(_NOT_IN_A_NAME.sub("", masked)[:_LONGEST_NAME])
-            self.aliases[masked] = slot.text
         if slot.leaf is Leaf.STOP and _CUTS_PLACEHOLDERS.match(masked):
             raise InvalidInput(
                 "A stop string could cut a placeholder such as #amount_12 short, and so change "
                 "its value. Use one that is no part of a placeholder, and starts with no number."
             )
         return masked
+
+
+def _respelt(source: str, edits: Sequence[Edit]) -> Iterator[Respelt]:
+    shift, shifts = 0, dict[int, int]()
+    for before, edit in zip([None, *edits], edits, strict=False):
+        shifts[before.end if before else 0] = shift
+        start = edit.start + shift
+        if edit.opening is not None:
+            earlier = next(shifts[end] for end in reversed(shifts) if end <= edit.opening)
+            original = source[edit.start : edit.end]
+            yield Respelt(start, start + len(edit.written), original, edit.opening + earlier)
+        shift += len(edit.written) - (edit.end - edit.start)

@@ -1,6 +1,7 @@
 """The one walk over a request, which leaves a slot wherever text must be masked."""
 
 import base64
+import json
 import mimetypes
 import re
 from collections.abc import Callable, Mapping
@@ -11,8 +12,10 @@ from typing import Any
 from coatcheck.errors import Blocked, InvalidInput
 from coatcheck.formats.decoding import decode_text
 from coatcheck.formats.documents.extraction import extract_text
+from coatcheck.gateway.dialects.protocol import KEYWORD, WORDS, is_field, is_setting
 from coatcheck.gateway.dialects.shapes import (
     CACHE_MARKERS,
+    MODEL,
     OTHERS,
     Cited,
     Dialect,
@@ -25,9 +28,17 @@ from coatcheck.gateway.dialects.shapes import (
     Signed,
 )
 from coatcheck.gateway.egress.outbound import Opaque, Structure, Verbatim, write_json
-from coatcheck.gateway.proxy.passages import Change, Passage, rewrite, rewrite_json
+from coatcheck.gateway.proxy.passages import (
+    Change,
+    Edit,
+    JsonKind,
+    Passage,
+    alias_edits,
+    edits_in,
+    edits_in_json,
+)
 from coatcheck.masking.policy import MediaRule, ProxyRules
-from coatcheck.prompts.json_writer import widened
+from coatcheck.prompts.json_schema import Unions, unions_in, widened
 from coatcheck.prompts.layout import Constant
 
 
@@ -49,16 +60,25 @@ class Slot:
     source: Callable[[], str] | None = None
     """Gives the text to mask, if that is not `text`. A replayed slot never calls it."""
     block: SignedBlock | None = None
+    parent: str = ""
+    """The field that holds that unknown one."""
 
-    def rewritten(self, source: str, change: Change) -> str:
+    def edits(self, source: str, change: Change) -> list[Edit]:
         if self.leaf in (Leaf.OFFSET, Leaf.DOCUMENT_OFFSET):
-            return source
+            return []
         if self.leaf is Leaf.SIGNED:
             return change(Passage(source))
-        if self.is_tree:
-            is_schema = self.leaf in (Leaf.TOOL_SCHEMA, Leaf.ANSWER_SCHEMA)
-            return rewrite_json(source, self.key, change, is_schema=is_schema)
-        return rewrite(source, self.key, change)
+        if not self.is_tree:
+            is_name = self.leaf is Leaf.NAME
+            return alias_edits(source, change) if is_name else edits_in(source, self.key, change)
+        kind = (
+            JsonKind.SCHEMA if self.is_schema else JsonKind.SETTINGS if self.key else JsonKind.DATA
+        )
+        return edits_in_json(source, (self.parent, self.key), change, kind)
+
+    @property
+    def is_schema(self) -> bool:
+        return self.leaf in (Leaf.TOOL_SCHEMA, Leaf.ANSWER_SCHEMA)
 
 
 @dataclass(slots=True)
@@ -117,6 +137,27 @@ def is_encoded_media(text: str) -> bool:
     return bool(_DATA_URL.match(text) or _BARE_BASE64.fullmatch(text))
 
 
+def handle_of(media: Json) -> str:
+    """By which a provider's own image or file is known again. SDKs add nulls and cache markers."""
+    return json.dumps(
+        _without_nulls(media | dict.fromkeys(CACHE_MARKERS)), sort_keys=True, default=str
+    )
+
+
+def _without_nulls(node: Json) -> Json:
+    return {
+        name: _without_nulls(inner) if isinstance(inner, dict) else inner
+        for name, inner in node.items()
+        if inner is not None
+    }
+
+
+def _strict_schemas(request: Json) -> list[object]:
+    tools = request.get("tools") if isinstance(request.get("tools"), list) else []
+    strict = [tool for tool in tools or [] if isinstance(tool, dict) and tool.get("strict")]
+    return [strict, request.get("output_config"), request.get("output_format")]
+
+
 def refusal_of(what: str) -> Blocked:
     return Blocked(
         f"Nothing was sent: the request holds {what}, which cannot be masked. Leave it out, or "
@@ -137,7 +178,6 @@ def _media_type(file: File) -> str:
 
 
 # The one walk over a request. A string is scanned unless its position says why it need not be.
-_KEYWORD = re.compile(r"[a-z][a-z_.-]{0,60}(?:[0-9]{1,2}|_20[0-9]{6})?|[0-9]{1,3}[a-z]{1,2}")
 _OPAQUE = re.compile(r"[A-Za-z0-9_+/=.:|-]*")
 # Shapes that take a list as one value.
 _WHOLE = (
@@ -152,10 +192,14 @@ class RequestWalk:
         rules: ProxyRules,
         pseudonym: Callable[[str], Opaque],
         decode_tokens: Callable[[list[int]], str],
+        was_relayed: Callable[[str], bool],
     ) -> None:
         self._rules = rules
         self._pseudonym = pseudonym
         self._decode_tokens = decode_tokens
+        self._was_relayed = was_relayed
+        self._parent = ""
+        self._unions: Unions | None = None
         self._outline = Outline()
         self._turn = Turn()
         self._block: SignedBlock | None = None
@@ -163,6 +207,8 @@ class RequestWalk:
     def outline(self, request: Json, dialect: Dialect) -> Outline:
         """The request's `model` has been checked already."""
         before, history, after = Turn(), list[Turn](), Turn()
+        if dialect.most_unions:
+            self._unions = Unions(dialect.most_unions - unions_in(_strict_schemas(request)))
         walked: dict[str, tuple[object, object]] = {}
         for name in dict.fromkeys(
             name for name in (*dialect.preamble, *request) if name in request
@@ -184,18 +230,28 @@ class RequestWalk:
             return [self._history(turn, dialect, history) for turn in node]
         self._turn = Turn(isinstance(node, dict) and dialect.is_models_turn(node))
         history.append(self._turn)
-        return self._walk(node, dialect.request[str(dialect.turns)], {})
+        return self._within(str(dialect.turns), node, dialect.request[str(dialect.turns)], {})
 
     def _field(self, name: str, node: Json, fields: Mapping[str, Shape]) -> tuple[object, object]:
         shape = fields.get(name)
         if isinstance(shape, Refused) and node[name]:
             raise InvalidInput(f"`{name}` is refused, because {shape.reason}.")
         if shape is not None:
-            return Structure(name), self._walk(node[name], shape, node)
-        key = self._text(name)
+            return Structure(name), self._within(name, node[name], shape, node)
+        key, value = (
+            Structure(name) if is_field(self._parent, name) else self._text(name),
+            node[name],
+        )
+        if not isinstance(value, dict | list) and is_setting(self._parent, name, value):
+            return key, Structure(value) if isinstance(value, str) else value
         if OTHERS in fields and isinstance(node[name], dict):
             return key, self._walk(node[name], fields[OTHERS], node)
         return key, self._text(node[name], key=name)
+
+    def _within(self, name: str, node: Any, shape: Shape, parent: Json) -> object:
+        above, self._parent = self._parent, name
+        walked, self._parent = self._walk(node, shape, parent), above
+        return walked
 
     def _walk(self, node: Any, shape: Shape, parent: Json) -> object:
         if node is None or isinstance(node, bool):
@@ -229,6 +285,8 @@ class RequestWalk:
                 return self._keyword(node)
             case Leaf.OPAQUE | Leaf.HANDLE | Leaf.REFERENCE:
                 return self._opaque(node, leaf)
+            case Leaf.MODEL if isinstance(node, str) and MODEL.fullmatch(node):
+                return Structure(node)
             case Leaf.IDENTITY:
                 return self._pseudonym(write_json(node))
             case Leaf.TOOL_SCHEMA | Leaf.ANSWER_SCHEMA:
@@ -247,7 +305,9 @@ class RequestWalk:
         if node == "":
             return Structure()
         is_tree = not isinstance(node, str)
-        return self._add(Slot(write_json(node) if is_tree else node, leaf, key, is_tree))
+        return self._add(
+            Slot(write_json(node) if is_tree else node, leaf, key, is_tree, parent=self._parent)
+        )
 
     def _add(self, slot: Slot) -> Slot:
         slot.block = self._block
@@ -255,7 +315,7 @@ class RequestWalk:
         return slot
 
     def _keyword(self, node: Any) -> object:
-        if isinstance(node, str) and _KEYWORD.fullmatch(node):
+        if isinstance(node, str) and (node in WORDS or KEYWORD.fullmatch(node)):
             return Structure(node)
         return node if isinstance(node, int | float | Verbatim) else self._text(node)
 
@@ -273,7 +333,8 @@ class RequestWalk:
             self._outline.answer_schema = node
         else:
             self._outline.tool_schemas.setdefault(str(parent.get("name")), node)
-        return self._text(widened(node), leaf)
+        is_strict = leaf is Leaf.ANSWER_SCHEMA or parent.get("strict")
+        return self._text(widened(node, self._unions if is_strict else None), leaf)
 
     def _tokens(self, node: Any) -> object:
         if isinstance(node, str):
@@ -287,12 +348,14 @@ class RequestWalk:
     def _credential(self, node: Any) -> object:
         if not self._rules.remote_tools:
             raise Blocked(
-                "Nothing was sent: an MCP server's address and credentials work only unmasked. "
+                "Nothing was sent: a remote tool's address and credentials work only unmasked. "
                 "To send them, set `proxy.remote_tools` in the policy to `allow`."
             )
         return self._let_through(node, "an MCP server's address or credentials")
 
     def _media(self, node: Json, media: Media) -> object:
+        if self._was_relayed(handle_of(node)):
+            return Verbatim(Opaque(write_json(node)))
         file, text = media.file(node), None
         if file and is_readable(file):
             text = self._add(Slot(f"{file.name} {file.data}", source=lambda: text_of(file)))

@@ -5,17 +5,21 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import Enum, auto
 from typing import NamedTuple
 
 from babel.numbers import is_currency
 
+from coatcheck.gateway.dialects.protocol import is_field, is_setting
 from coatcheck.gateway.egress.outbound import canonical, write_json
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.echo import Sieve
 from coatcheck.masking.detection.scan import Context
+from coatcheck.masking.lexicon.forms import is_distinctive
 from coatcheck.masking.policy import Action
 from coatcheck.masking.recognizers.amounts import money_kind_of
 from coatcheck.masking.values import LITERAL, MONEY_KINDS, Finding, Money, Value
+from coatcheck.prompts.json_schema import LONGEST_SETTING
 
 # Cutting a text into what detection reads. In JSON, that is each key, string and number.
 _TOKEN = re.compile(
@@ -29,11 +33,16 @@ _LONGEST_CUE = 60
 # These say little without the key above them, as in {"account": {"number": 1}}.
 _VAGUE_KEYS = frozenset("number no id value enum const default examples".split())
 _SCHEMA_VALUES = frozenset("enum const default examples".split())
+_NAMING = frozenset("required $ref $id $anchor $dynamicRef $dynamicAnchor".split())
+_STEP = re.compile(r"[^#/]+")
+_CHARACTER = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.DOTALL | re.IGNORECASE)
+_NOT_IN_A_NAME = re.compile(r"[^\w-]")
+_LONGEST_NAME = 64
 _SCHEMA_WORDS = re.compile(
     r"""type | object | array | string | number | integer | boolean | null | properties | required
       | items | prefixItems | additionalProperties | (?:any|one|all)Of | enum | const | default
       | examples | title | description | format | pattern | (?:exclusiveM|m)(?:in|ax)imum
-      | (?:min|max)(?:Length|Items) | multipleOf | definitions | \$(?:defs|ref|schema)
+      | (?:min|max)(?:Length|Items) | multipleOf | definitions | \$(?:defs|ref|schema|id|anchor)
       | https?://json-schema\.org/draft[-/][0-9-]+/schema\#?""",
     re.VERBOSE,
 )
@@ -46,9 +55,20 @@ class Passage(NamedTuple):
     is_number: bool = False
     currency: str = ""
     """The value of a `currency` key in the same object."""
+    is_name: bool = False
+    """Of a tool or a schema's property, which tells the model what it is for."""
 
 
-Change = Callable[[Passage], str]
+class Edit(NamedTuple):
+    start: int
+    end: int
+    written: str
+    opening: int | None = None
+    """Where its string of JSON begins, if what it replaces is not the value's own text."""
+
+
+Change = Callable[[Passage], list[Edit]]
+"""Gives the edits that mask a passage, in order."""
 
 
 @dataclass(slots=True)
@@ -59,46 +79,100 @@ class _Container:
     strings: dict[str, str] = field(default_factory=dict)
 
 
-def rewrite(text: str, key: str, change: Change) -> str:
-    """The text with each passage changed. JSON stays JSON, in its own layout."""
+class JsonKind(Enum):
+    """What the words of some JSON are."""
+
+    DATA = auto()
+    SCHEMA = auto()
+    SETTINGS = auto()
+    """In a field that no dialect names. Those of the protocol stay."""
+
+
+def edits_in(text: str, key: str, change: Change) -> list[Edit]:
+    """JSON stays JSON, in its own layout and with its own escapes."""
     if canonical(text) is None:
         return change(Passage(text, _cue((key,))))
-    return rewrite_json(text, key, change)
+    return edits_in_json(text, ("", key), change)
 
 
-def rewrite_json(text: str, key: str, change: Change, *, is_schema: bool = False) -> str:
-    pieces, cursor = [], 0
-    for token, keys, container in list(_scalars(text, key)):
-        group = "string" if token["string"] else 0
-        is_data = not is_schema or not _SCHEMA_VALUES.isdisjoint(keys[-1:])
-        currency = container.strings.get("currency", "")
-        passage = Passage("", _cue(keys) if is_data else "", currency=currency)
-        if token["string"]:
-            changed = _changed_string(token["string"], passage, change, is_schema=is_schema)
-        else:
-            changed = _changed_number(token, passage, change) if is_data else None
-        if changed is not None:
-            pieces += [text[cursor : token.start(group)], write_json(changed)]
-            cursor = token.end(group)
-    return "".join([*pieces, text[cursor:]])
+def edits_in_json(
+    text: str, above: tuple[str, ...], change: Change, kind: JsonKind = JsonKind.DATA
+) -> list[Edit]:
+    edits = []
+    for token, keys, container in list(_scalars(text, above)):
+        value = json.loads(token["string"]) if token["string"] else None
+        is_key, is_schema = bool(token["colon"]), kind is JsonKind.SCHEMA
+        if kind is JsonKind.SETTINGS and (
+            is_field(keys[-2], keys[-1]) if is_key else is_setting(keys[-2], keys[-1], value)
+        ):
+            continue
+        is_data = not is_key and (not is_schema or keys[-1] in _SCHEMA_VALUES)
+        blank = Passage("", _cue(keys) * is_data, currency=container.strings.get("currency", ""))
+        if value is None:
+            is_own = is_data and not (is_schema and len(token["number"]) <= LONGEST_SETTING)
+            found = change(blank._replace(text=token["number"], is_number=True)) if is_own else []
+            edits += [
+                Edit(*token.span(), f'"{token["minus"]}{e.written}"', token.start()) for e in found
+            ]
+        elif value and not (is_schema and _SCHEMA_WORDS.fullmatch(value)):
+            if is_schema and (is_key or keys[-1] in _NAMING):
+                found = _in_names(value, change, is_reference=not is_key and keys[-1] != "required")
+            elif canonical(value) is None:
+                found = change(blank._replace(text=value))
+            else:
+                found = edits_in_json(value, ("", ""), change)
+            edits += _in_string(token, found)
+    return edits
 
 
-def _changed_string(written: str, blank: Passage, change: Change, *, is_schema: bool) -> str | None:
-    text: str = json.loads(written)
-    if not text or (is_schema and _SCHEMA_WORDS.fullmatch(text)):
-        return None
-    is_json = canonical(text) is not None
-    changed = rewrite_json(text, "", change) if is_json else change(blank._replace(text=text))
-    return None if changed == text else changed
+def alias_edits(name: str, change: Change) -> list[Edit]:
+    """A name may hold no `#`, so a private one is sent under an alias."""
+    if edits := change(Passage(name, is_name=True)):
+        alias = _NOT_IN_A_NAME.sub("", edited(name, edits))[:_LONGEST_NAME]
+        return [Edit(0, len(name), alias, 0)]
+    return []
 
 
-def _changed_number(token: re.Match[str], blank: Passage, change: Change) -> str | None:
-    changed = change(blank._replace(text=token["number"], is_number=True))
-    return None if changed == token["number"] else token["minus"] + changed
+def edited(text: str, edits: Sequence[Edit]) -> str:
+    starts, ends = [0, *(edit.end for edit in edits)], [*(edit.start for edit in edits), len(text)]
+    written = (*(edit.written for edit in edits), "")
+    return "".join(text[a:b] + new for a, b, new in zip(starts, ends, written, strict=True))
 
 
-def _scalars(text: str, key: str) -> Iterator[tuple[re.Match[str], tuple[str, ...], _Container]]:
-    containers = [_Container((key,), ())]
+def _in_names(value: str, change: Change, *, is_reference: bool) -> list[Edit]:
+    """A reference keeps its address, and follows the aliases of the names that it points to."""
+    if not is_reference:
+        return alias_edits(value, change)
+    if not {"?", "@"}.isdisjoint(value.partition("#")[0]):
+        return change(Passage(value))
+    names = _STEP.finditer(value, value.index("#")) if "#" in value else ()
+    return [
+        Edit(*name.span(), edit.written, 0)
+        for name in names
+        if not _SCHEMA_WORDS.fullmatch(name[0])
+        for edit in alias_edits(name[0], change)
+    ]
+
+
+def _in_string(token: re.Match[str], edits: Sequence[Edit]) -> Iterator[Edit]:
+    """From places in what a string spells to places in the JSON."""
+    written, first = token["string"], token.start() + 1
+    places: Sequence[int] = range(first, token.end())
+    if edits and "\\" in written:
+        units = _CHARACTER.finditer(token.string, first, token.end("string"))
+        places = [unit.start() for unit in units]
+    for edit in edits:
+        start, end = places[edit.start], places[edit.end]
+        is_respelt = edit.opening is not None or end - start != edit.end - edit.start
+        yield Edit(
+            start, end, write_json(edit.written)[1:-1], token.start() if is_respelt else None
+        )
+
+
+def _scalars(
+    text: str, above: tuple[str, ...]
+) -> Iterator[tuple[re.Match[str], tuple[str, ...], _Container]]:
+    containers = [_Container(above, ())]
     for token in _TOKEN.finditer(text):
         current = containers[-1]
         if token[0] in ("{", "["):
@@ -107,7 +181,7 @@ def _scalars(text: str, key: str) -> Iterator[tuple[re.Match[str], tuple[str, ..
             containers.pop()
         elif token["colon"]:
             current.keys = (*current.above, json.loads(token["string"]))
-            yield token, (), current
+            yield token, current.keys, current
         else:
             if token["string"] and _cue(current.keys[-1:]) in ("currency", "currency code"):
                 current.strings["currency"] = json.loads(token["string"])
@@ -191,6 +265,14 @@ def _unambiguous(known: Sequence[tuple[str, Value]]) -> dict[str, Money | None]:
     return moneys
 
 
+def _is_a_guess(text: str, found: Finding) -> bool:
+    """An odd word in a name is a programmer's, and an ordinary one only echoes a weak password."""
+    if found.rule.startswith("policy."):
+        return False
+    is_rare = found.kind in ("term", "number") and found.rule != "echo"
+    return is_rare or (found.rule == "echo" and text.isalpha() and not is_distinctive(text))
+
+
 def _within(
     passage: Passage, findings: Sequence[Finding], moneys: dict[str, Money | None]
 ) -> list[Finding]:
@@ -198,7 +280,7 @@ def _within(
     shift, kept = len(_label(passage)), []
     for found in findings:
         start, end = max(found.start - shift, 0), found.end - shift
-        if end <= 0:
+        if end <= 0 or (passage.is_name and _is_a_guess(passage.text[start:end], found)):
             continue
         money = found.money
         if found.kind in MONEY_KINDS and not money:

@@ -9,10 +9,10 @@ from anyio.to_thread import run_sync
 
 from coatcheck.errors import CoatcheckError, ProviderError
 from coatcheck.gateway.dialects.shapes import Streaming, error_body, expecting_protocol
-from coatcheck.gateway.egress.client import Event, Reply, refusal_of
+from coatcheck.gateway.egress.client import COMMENT, Event, Reply, message_in, refusal_of
 from coatcheck.gateway.egress.outbound import read_json, write_json
 from coatcheck.gateway.exchange import Exchange
-from coatcheck.gateway.proxy.reply import Place, StreamRestorer, restore
+from coatcheck.gateway.proxy.reply import WARNINGS_FIELD, Place, StreamRestorer, restore
 from coatcheck.gateway.proxy.request import ProxiedRequest
 from coatcheck.gateway.tally import current_tally
 
@@ -78,7 +78,7 @@ class Relay:
             said, message = "", str(await refusal_of(reply, upstream))
         else:
             said = upstream.without_key((await reply.read()).decode("utf-8", "replace"))
-            message = f"The provider answered {status}."
+            message = message_in(said) or f"The provider answered {status}."
         if not _is_error_body(said):
             said = write_json(error_body(upstream.protocol, status, ProviderError.code, message))
         self.exchange.masked_reply = said.encode()
@@ -89,7 +89,7 @@ class Relay:
 
 def _is_error_body(text: str) -> bool:
     try:
-        return bool(read_json(text)["error"])
+        return isinstance(read_json(text)["error"], dict)
     except (ValueError, LookupError, TypeError):
         return False
 
@@ -105,7 +105,10 @@ class RestoringRelay(Relay):
         if self._dialect.reply is None:
             return content
         self.exchange.masked_reply = content
-        return write_json(restore(parsed, self._dialect.reply, self._transcript, Place())).encode()
+        restored = restore(parsed, self._dialect.reply, self._transcript, Place())
+        if warnings := self.exchange.warnings:
+            restored[WARNINGS_FIELD] = warnings
+        return write_json(restored).encode()
 
     async def relay(self, reply: Reply, client: Client) -> None:
         streaming, exchange = self._dialect.streaming, self.exchange
@@ -143,6 +146,9 @@ class RestoringRelay(Relay):
         """Writes all but the frames that end the answer, which wait for the outcome's record."""
         is_first = True
         async for event in events:
+            if event.name == COMMENT:  # It keeps idle timers from firing.
+                await client.write(f":{''.join(filter(str.isprintable, event.data))}\n\n".encode())
+                continue
             if event.data == streaming.terminator:
                 self._ending += restorer.terminate()
                 return

@@ -15,6 +15,7 @@ from coatcheck.gateway.dialects.shapes import (
     Ended,
     Json,
     Leaf,
+    Media,
     Shape,
     Signed,
     Streaming,
@@ -22,9 +23,17 @@ from coatcheck.gateway.dialects.shapes import (
 )
 from coatcheck.gateway.egress.outbound import read_json, write_json
 from coatcheck.gateway.exchange import Exchange
-from coatcheck.gateway.proxy.history import Memory, Position, Replay, gist_of, key_anywhere
-from coatcheck.gateway.proxy.outline import Outline
-from coatcheck.masking.restoring import Respelling, mention_pattern
+from coatcheck.gateway.proxy.history import (
+    Memory,
+    Position,
+    Replay,
+    gist_of,
+    key_anywhere,
+    signed_under,
+)
+from coatcheck.gateway.proxy.outline import Outline, handle_of
+from coatcheck.masking.restoring.copies import Copies
+from coatcheck.masking.restoring.spellings import Respelling, mention_pattern
 from coatcheck.masking.values import PLACEHOLDER, Value
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.json_writer import JsonWriter
@@ -41,11 +50,14 @@ class Sent:
     results: set[tuple[str, ...]]
     """Calculated earlier in the conversation."""
     aliases: dict[str, str]
-    """The real name of each tool that was sent under another."""
+    """The real name of each tool and key that was sent under another."""
     documents: list[object]
+    is_chained: bool
+    """The next request may name this one in place of repeating it."""
 
 
 _MOST_RESULTS = 1000
+_LONGEST_EXCERPT = 32_000
 # Every spelling of a placeholder has this. Other text, such as a generated image, is skipped.
 _JOINT = re.compile(r"(?:_|;|%5[fF])[0-9]|\\")
 
@@ -83,11 +95,11 @@ class Transcript:
             return _Unchanged()
         if leaf is Leaf.ARGUMENTS:
             schema = outline.tool_schemas.get(self.sent.aliases.get(tool, tool))
-            return JsonWriter(self._code_writer, self.values, schema)
+            return self._json_writer(schema)
         if leaf is Leaf.ANSWER and outline.answers_in_json:
-            return JsonWriter(self._code_writer, self.values, outline.answer_schema)
+            return self._json_writer(outline.answer_schema)
         return (
-            self._code_writer()
+            self._code_writer("")
             if leaf is Leaf.CODE
             else self.exchange.restorer(self.sent.own_words)
         )
@@ -110,8 +122,10 @@ class Transcript:
     def save_handles(self, tx: Transaction) -> None:
         memory = Memory(tx, self.exchange.caller.scope)
         sent, results = self.sent, sorted(self.sent.results | self.exchange.results)
-        held = Replay("", list(self.values), sorted(sent.own_words), results)
-        memory.hold(self.handles, held._replace(policy_version=self._policy.version))
+        copies = self.exchange.draft.copies
+        excerpt = copies.excerpt(_LONGEST_EXCERPT) if copies and sent.is_chained else ""
+        held = Replay(excerpt, list(self.values), sorted(sent.own_words), results)
+        memory.hold(self.handles, held._replace(policy_version=signed_under(self._policy.version)))
 
     def save(self, tx: Transaction) -> None:
         memory = Memory(tx, self.exchange.caller.scope)
@@ -133,8 +147,14 @@ class Transcript:
         matches = mention_pattern(self._policy.kinds).finditer(masked)
         return sorted({Respelling.of(match).placeholder for match in matches} & self.values.keys())
 
-    def _code_writer(self) -> AnswerWriter:
-        return self.exchange.restorer(is_code=True)
+    def _code_writer(self, argument: str) -> AnswerWriter:
+        return self.exchange.restorer(argument=argument)
+
+    def _json_writer(self, schema: object) -> JsonWriter:
+        copies, aliases = self.exchange.draft.copies or Copies(), self.sent.aliases
+        return JsonWriter(
+            self._code_writer, self.values, schema, copies, aliases, self.exchange.warn
+        )
 
 
 class Place(NamedTuple):
@@ -162,6 +182,8 @@ def restore(node: Any, shape: Shape, transcript: Transcript, place: Place) -> An
             return restore(node, inner, transcript, place)
         case Mapping():
             return _fields(node, shape, transcript, place)
+        case Media():
+            transcript.handles.add(handle_of(node))
     return node
 
 
@@ -219,6 +241,7 @@ def _text(node: Any, leaf: Leaf, transcript: Transcript, place: Place) -> Any:
     return read_json(restored)
 
 
+WARNINGS_FIELD = "coatcheck_warnings"
 # Many clients wrongly end a line at these.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -238,6 +261,9 @@ class StreamRestorer:
         self._texts: dict[Channel, _Text] = {}
         self._open: dict[Channel, _Text] = {}
         self._tools: dict[Channel, str] = {}
+        self._call_ids: dict[Channel, object] = {}
+        self._all_texts: list[_Text] = []
+        self._warned: set[str] = set()
         self._numbers = count()
         self.is_answered = False
         self.is_over = False
@@ -245,19 +271,23 @@ class StreamRestorer:
 
     @property
     def masked_reply(self) -> str:
-        return "\n".join(filter(None, ("".join(text.masked) for text in self._texts.values())))
+        return "\n".join(filter(None, ("".join(text.masked) for text in self._all_texts)))
 
     def feed(self, event: Json) -> bytes:
         """The frames for the client: any text that was held back, and then the event."""
-        deltas: dict[Channel, tuple[TextDelta, str]] = {}
+        deltas: dict[Channel, str] = {}
         released: list[Json] = []
         place = Place()
-        for signal in list(self._streaming.signals(event)):
+        signals = list(self._streaming.signals(event))
+        for signal in signals:
             match signal:
-                case Called(channel, tool):
+                case Called(channel, tool, call_id):
+                    if call_id and self._call_ids.setdefault(channel, call_id) != call_id:
+                        released += self._end(Ended(channel), {})
+                        self._call_ids[channel] = call_id
                     self._tools[channel] = tool
                 case TextDelta():
-                    deltas[signal.channel] = self._take(signal, deltas)
+                    deltas[signal.channel] = deltas.get(signal.channel, "") + self._take(signal)
                 case About(channel):
                     masked = self._texts[channel].masked if channel in self._texts else []
                     place = Place(self._tools.get(channel, ""), "".join(masked))
@@ -265,10 +295,16 @@ class StreamRestorer:
                     released += self._end(signal, deltas)
         if self.has_failed:
             event = self._streaming.error_event(event)
-        return b"".join(map(self.frame, [*released, self._restored(event, deltas, place)]))
+        event = self._restored(event, deltas, place)
+        if any(isinstance(signal, Ended) for signal in signals) and (new := self._new_warnings()):
+            event[WARNINGS_FIELD] = new
+        return b"".join(map(self.frame, [*released, event]))
 
     def terminate(self) -> bytes:
-        frames = map(self.frame, list(self._end(Ended(ends_stream=True), {})))
+        released = list(self._end(Ended(ends_stream=True), {}))
+        if released and (new := self._new_warnings()):
+            released[-1][WARNINGS_FIELD] = new
+        frames = map(self.frame, released)
         return b"".join([*frames, f"data: {self._streaming.terminator}\n\n".encode()])
 
     def frame(self, event: Json) -> bytes:
@@ -277,13 +313,17 @@ class StreamRestorer:
         name = f"event: {event['type']}\n" if self._streaming.names_events else ""
         return f"{name}data: {write_json(event).translate(_LINE_SEPARATORS)}\n\n".encode()
 
-    def _take(
-        self, delta: TextDelta, taken: dict[Channel, tuple[TextDelta, str]]
-    ) -> tuple[TextDelta, str]:
+    def _new_warnings(self) -> list[str]:
+        new = [each for each in self._transcript.exchange.warnings if each not in self._warned]
+        self._warned.update(new)
+        return new
+
+    def _take(self, delta: TextDelta) -> str:
         """Lifts the piece out of its event, so that the walk cannot read it a second time."""
         if delta.channel not in self._open:
             writer = self._transcript.writer(delta.leaf, self._tools.get(delta.channel, ""))
             self._open[delta.channel] = self._texts[delta.channel] = _Text(writer, delta.carrier)
+            self._all_texts.append(self._open[delta.channel])
         text, piece = self._open[delta.channel], delta.holder[delta.field]
         if not isinstance(piece, str):
             raise TypeError("A delta is no text.")
@@ -291,10 +331,9 @@ class StreamRestorer:
         text.restored.append(text.writer.feed(piece))
         text.masked.append(piece)
         self.is_answered &= not piece
-        first, before = taken.get(delta.channel, (delta, ""))
-        return first, before + text.restored[-1]
+        return text.restored[-1]
 
-    def _end(self, ended: Ended, deltas: dict[Channel, tuple[TextDelta, str]]) -> Iterator[Json]:
+    def _end(self, ended: Ended, deltas: dict[Channel, str]) -> Iterator[Json]:
         self.is_answered |= ended.ends_answer
         self.is_over |= ended.ends_stream
         self.has_failed |= ended.has_failed
@@ -305,16 +344,15 @@ class StreamRestorer:
             rest = text.writer.flush()
             self._transcript.note("".join(text.masked), "".join(text.restored) + rest)
             if channel in deltas:
-                deltas[channel] = deltas[channel][0], deltas[channel][1] + rest
+                deltas[channel] += rest
             elif rest:
                 yield text.carrier(rest)
 
-    def _restored(
-        self, event: Json, deltas: dict[Channel, tuple[TextDelta, str]], place: Place
-    ) -> Json:
+    def _restored(self, event: Json, deltas: dict[Channel, str], place: Place) -> Json:
         restore(event, self._streaming.event, self._transcript, place)
-        for delta, text in deltas.values():
-            delta.holder[delta.field] = text
+        for signal in self._streaming.signals(event):  # The walk may have copied their holders.
+            if isinstance(signal, TextDelta) and signal.channel in deltas:
+                signal.holder[signal.field] = deltas.pop(signal.channel)
         return event
 
     @property

@@ -1,12 +1,12 @@
 """Drafting a proxied request, to be sent through the exchange."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from coatcheck.errors import InvalidInput
-from coatcheck.gateway.dialects.shapes import Dialect, Json
+from coatcheck.gateway.dialects.shapes import MODEL, Dialect, Json
 from coatcheck.gateway.egress.outbound import Opaque, Outgoing, Structure, read_request
 from coatcheck.gateway.egress.upstreams import NO_UPSTREAM, upstream_for
 from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
@@ -30,21 +30,42 @@ from coatcheck.settings import Protocol
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
 
-_MODEL = re.compile(r"@?[A-Za-z0-9_.:/+-]{1,200}(?:@[A-Za-z0-9-]{1,40})?")
 _FORWARDED: dict[Protocol, tuple[str, ...]] = {
     "openai": ("openai-beta",),
     "anthropic": ("anthropic-version", "anthropic-beta"),
 }
 _FEATURES = re.compile(r"[a-z0-9_.=-]{1,80}(?:, ?[a-z0-9_.=-]{1,80}){0,40}")
+_NAMES_A_MODEL = re.compile(r"(?:\w+_)?(?:models?|fallbacks)")
+# Schemas and data, in which a `model` may be a car's.
+_CLIENTS_OWN = frozenset(
+    "parameters input_schema output_schema schema input_examples metadata variables".split()
+)
 _DROPPED_THINKING = "Earlier thinking was left out: the policy changed, or a value was erased."
 MOST_VALUES_AT_ONCE = 1000
 
 
 def checked_model(caller: Caller, model: object) -> str:
-    if not isinstance(model, str) or not _MODEL.fullmatch(model) or ".." in model:
+    if not isinstance(model, str) or not MODEL.fullmatch(model) or ".." in model:
         raise InvalidInput("`model` must be the name of a model.")
     caller.limits.check_model(model)
     return model
+
+
+def _models_in(node: object, name: str = "") -> Iterator[object]:
+    """A fallback's or an advisor's too, wherever a server may have such a setting."""
+    if isinstance(node, dict):
+        settings = (pair for pair in node.items() if pair[0] not in _CLIENTS_OWN)
+        yield from (model for key, inner in settings for model in _models_in(inner, key))
+    elif isinstance(node, list):
+        yield from (model for inner in node for model in _models_in(inner, name))
+    elif isinstance(node, str) and _NAMES_A_MODEL.fullmatch(name):
+        yield node
+
+
+def _tools_in(request: Json, dialect: Dialect) -> list[object]:
+    """A turn may bring tools of its own. The rest of it is the conversation."""
+    turns = request.get(dialect.turns or "")
+    return [t.get("tools") for t in turns if isinstance(t, dict)] if isinstance(turns, list) else []
 
 
 def forwarded_headers(protocol: Protocol, headers: Mapping[str, str]) -> dict[str, Structure]:
@@ -98,6 +119,11 @@ class ProxiedRequest(Request):
         self.dialect = dialect = incoming.dialect
         self._json: Json = read_request(incoming.body)
         self._model = checked_model(caller, self._json.get("model"))
+        if caller.limits.models:
+            for model in _models_in(
+                self._json | {dialect.turns or "input": _tools_in(self._json, dialect)}
+            ):
+                caller.limits.check_model(str(model))
         self._headers = forwarded_headers(dialect.protocol, incoming.headers)
         self._scoping = grounding_scope(gateway.scanner, caller, dialect, incoming.headers)
         self._upstream = (
@@ -108,7 +134,8 @@ class ProxiedRequest(Request):
         self.exchange = Exchange(gateway, caller, dialect.name, self)
 
     def recall(self, tx: Transaction) -> None:
-        walk = RequestWalk(self._policy.proxy, partial(self._pseudonym, tx), self._decode)
+        memory, pseudonym = Memory(tx, self._caller.scope), partial(self._pseudonym, tx)
+        walk = RequestWalk(self._policy.proxy, pseudonym, self._decode, memory.holds)
         self._outline = walk.outline(self._json, self.dialect)
         within = lineage(tx, self._caller.owner.id, self._scoping)
         self._recalled = recall(tx, self._caller.scope, self._policy.version, self._outline, within)
@@ -142,14 +169,17 @@ class ProxiedRequest(Request):
             results=recalled.results,
             aliases=masked.aliases,
             documents=dialect.documents(body),
+            is_chained="previous_response_id" in dialect.request
+            and self._json.get("store") is not False,
         )
         self.transcript = Transcript(self.exchange, sent)
+        copies = masked.copies(self._outline, recalled.chained)
         path = dialect.path + ("?beta=true" if self._incoming.is_beta else "")
         media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
         unmasked = sorted({*self._outline.unmasked, *media})
         outgoing = Outgoing(self._upstream, path, body, masked.kinds, self._headers, unmasked)
         warnings = [_DROPPED_THINKING] if masked.has_dropped_thinking else []
-        return Draft(outgoing, vault, recalled.values | masked.values, warnings)
+        return Draft(outgoing, vault, recalled.values | masked.values, warnings, copies)
 
     def keep(self, tx: Transaction, audit_id: str) -> None:
         masked = self._masked

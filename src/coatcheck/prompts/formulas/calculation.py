@@ -34,6 +34,7 @@ from coatcheck.prompts.formulas.syntax import (
     Reference,
     parse,
 )
+from coatcheck.prompts.formulas.views import VIEWS
 
 _MOST_PLACES = 12
 
@@ -97,6 +98,7 @@ class Evaluation:
     lookups: Mapping[str, LookupFunction]
     amounts_read: list[Value] = field(default_factory=list)
     looked_up: list[Lookup] = field(default_factory=list)
+    parts: list[tuple[str, str]] = field(default_factory=list)
 
     def result_of(self, node: Node) -> Result:
         match node:
@@ -147,15 +149,28 @@ class Evaluation:
             return self._look_up(call)
         if call.name in self.lookups and call.name != "count":
             raise FormulaError(f"{call.name} takes only named arguments")
-        if call.name not in {*FUNCTIONS, "if", "count"}:
+        if call.name not in {*FUNCTIONS, *VIEWS, "if", "count", "number"}:
             raise FormulaError(f"there is no function called {call.name[:30]}")
         if call.named or not call.positional:
             raise FormulaError(f"{call.name} takes one or more values, without names")
         if call.name == "if":
             return self._choose(call.positional)
+        if call.name in (*VIEWS, "number"):
+            return self._view(call)
         if call.name == "count":
             return Quantity(Fraction(len([self.result_of(node) for node in call.positional])))
         return FUNCTIONS[call.name]([self._amount(node) for node in call.positional])
+
+    def _view(self, call: Call) -> Result:
+        match call.name, call.positional:
+            case "number", [node] if isinstance(amount := self._amount(node), Quantity):
+                return replace(amount, currency=None, sign="")
+            case name, [Reference(placeholder)] if name in VIEWS:
+                value = self._value(placeholder)
+                if part := VIEWS[name](value.text):
+                    self.parts.append((part, value.kind))
+                    return part
+        raise FormulaError(f"{call.name} takes one placeholder, whose value has such a part")
 
     def _look_up(self, call: Call) -> Result:
         arguments = {name: self.result_of(node) for name, node in call.named.items()}
@@ -196,6 +211,8 @@ class WorkedOut:
     calculation: Calculation
     result: Result | None
     warnings: list[str]
+    parts: Sequence[tuple[str, str]] = ()
+    """The text and the kind of each part of a value that it shows."""
 
 
 def work_out(
@@ -212,7 +229,7 @@ def work_out(
     calculation = _describe(formula, result, _coverage(evaluation))
     if wording := _own_wording(node, evaluation):
         return WorkedOut(replace(calculation, result=wording), wording, _doubts(evaluation))
-    return WorkedOut(calculation, result, _doubts(evaluation))
+    return WorkedOut(calculation, result, _doubts(evaluation), evaluation.parts)
 
 
 def _describe(formula: str, result: Result, covers: list[Coverage]) -> Calculation:

@@ -58,7 +58,7 @@ _TOKEN = re.compile(
               | (?P<number>[0-9]{{1,20}}(?:\.[0-9]{{1,20}})?)(?![0-9])
               | (?P<text>"(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | “[^”]*”)
               | (?P<keyword>[a-z_]+)\s*=(?!=)
-              | (?P<name>[a-z_]+)\s*\(
+              | (?P<name>[a-z_]+[0-9]?)\s*\(
               | (?P<flag>true|false)\b
               | (?P<symbol>[<>=!]=|[-+*/×÷−<>(),\[\]]) )""",
     re.VERBOSE | re.IGNORECASE,

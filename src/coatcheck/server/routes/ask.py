@@ -18,7 +18,7 @@ from coatcheck.gateway.ask.question import Answer, AskEvent, Delta, Question, St
 from coatcheck.gateway.text import mask_text, preview_masking, unmask_text
 from coatcheck.ingest.documents import Attachment
 from coatcheck.masking.detection.scan import Profile
-from coatcheck.masking.restoring import Unmasked
+from coatcheck.masking.restoring.spellings import Unmasked
 from coatcheck.retrieval.queries.sources import Scoping
 from coatcheck.server.access import TheCaller, TheGateway, TheScanner
 from coatcheck.server.failures import describe, documented

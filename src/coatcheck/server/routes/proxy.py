@@ -127,7 +127,7 @@ class _Responder:
         status, body = _failure(clearance.upstream.protocol, error)
         if self._has_started:
             return False
-        await self.start(status, JSON | {AUDIT_HEADER: clearance.audit_id})
+        await self.start(status, JSON | headers_for(error) | {AUDIT_HEADER: clearance.audit_id})
         await self.write(body)
         return True
 

@@ -8,7 +8,8 @@ import { button, field, form, input, namedAsTheyAre, select } from "../parts/for
 import { card, heading, row, table } from "../parts/layout.js";
 
 const ROLES = {
-  app: "An app key acts for one owner.",
+  proxy: "A proxy key is for a tool. It sends requests to providers, and reads nothing stored.",
+  app: "An app key acts for one owner, and can read and erase all of their data.",
   service: "A service key acts for any owner that it names.",
   auditor: "An auditor key reads the masked audit log, and nothing else.",
   admin: "An admin key can do everything, for every owner.",
@@ -69,9 +70,9 @@ export function keysPage(login) {
 function newKeyForm(create) {
   const role = select("role", namedAsTheyAre(Object.keys(ROLES)));
   const owner = input("owner", { value: "me", required: true, maxlength: 200 });
-  const meaning = el("p.muted", { "aria-live": "polite" }, ROLES.app);
+  const meaning = el("p.muted", { "aria-live": "polite" }, ROLES[role.value]);
   role.addEventListener("change", () => {
-    owner.disabled = role.value !== "app";
+    owner.disabled = !["proxy", "app"].includes(role.value);
     fill(meaning, ROLES[role.value]);
   });
   const label = input("label", { maxlength: 200, placeholder: "What it is for" });
