@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from coatcheck.formats.documents.model import Document, Source, Span
-from coatcheck.formats.documents.tables import Grid, lines_of
 from coatcheck.masking.detection.detector import merge
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.scanner import Scanner
+from coatcheck.masking.structure.private import drop_guesses
+from coatcheck.masking.structure.tables import Grid, lines_of
 from coatcheck.masking.values import Finding, Masked
 from coatcheck.owners.owner import Caller
 from coatcheck.prompts.layout import MOST_ROWS, table_block, text_block
@@ -31,8 +32,6 @@ from coatcheck.retrieval.documents.privacy import (
     findings_in,
     shifted,
     within_cells,
-    without_places,
-    without_plain_headings,
 )
 from coatcheck.retrieval.queries.sources import SourceRows
 from coatcheck.retrieval.search import ChunkHit
@@ -225,8 +224,8 @@ class SecondLook:
             if exhibit.document.table:
                 text = exhibit.document.text
                 rows, header = Grid.of_csv(text[slice(*span)]), Grid.of_csv(text.partition("\n")[0])
-                found = without_places(within_cells(found, rows), rows, header.headings)
-                found = without_plain_headings(found, [header] if span[0] == 0 else [])
+                found = list(within_cells(found, rows))
+                drop_guesses(found, rows, header.headings, has_header=span[0] == 0)
             gathered[exhibit] += [*findings_in(exhibit.findings, span), *shifted(found, span[0])]
         for exhibit, all_found in gathered.items():
             exhibit.findings = merge(exhibit.document.text, all_found, policy)

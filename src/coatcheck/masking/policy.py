@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -15,7 +15,14 @@ import yaml
 from coatcheck.errors import SettingsError
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.detection.scan import Profile
-from coatcheck.masking.values import BUILT_IN_KINDS, DATE, KIND_PATTERN, LITERAL, MONEY_KINDS
+from coatcheck.masking.values import (
+    BUILT_IN_KINDS,
+    DATE,
+    KIND_PATTERN,
+    LITERAL,
+    MONEY_KINDS,
+    NAME_PARTS,
+)
 
 
 class Action(StrEnum):
@@ -73,6 +80,22 @@ class ProxyRules:
 
 
 @dataclass(frozen=True)
+class FieldRules:
+    """Columns, keys and paths such as `customer.tier`. Each is a tuple of `name_key`s."""
+
+    mask: frozenset[tuple[str, ...]] = frozenset()
+    keep: frozenset[tuple[str, ...]] = frozenset()
+
+    def is_masked(self, path: Sequence[str]) -> bool | None:
+        """None if no rule names it, or anything above it. Masking wins."""
+        if not (self.mask or self.keep):
+            return None
+        keys = tuple(name_key(step).replace(" ", "") for step in path if step)
+        parts = {keys[start:end] for end in range(len(keys) + 1) for start in range(end)}
+        return True if parts & self.mask else False if parts & self.keep else None
+
+
+@dataclass(frozen=True)
 class Policy:
     actions: Mapping[str, Action] = field(default_factory=dict)
     link_hosts: frozenset[str] = frozenset()
@@ -86,6 +109,7 @@ class Policy:
     """Seconds that one of the user's patterns may spend on one text."""
     recognizers: tuple[UserRecognizer, ...] = ()
     name_models: tuple[NameModel, ...] = ()
+    fields: FieldRules = FieldRules()
     proxy: ProxyRules = ProxyRules()
     original: "Policy | None" = field(default=None, repr=False)
     """As the operator wrote it, if an admin's terms have been added since."""
@@ -196,6 +220,7 @@ _SETTINGS = (
     "pattern_timeout",
     "recognizers",
     "name_models",
+    "fields",
     "link_hosts",
     "proxy",
 )
@@ -218,9 +243,12 @@ def load_policy(path: Path) -> Policy:
         recognizers=tuple(map(_recognizer, settings["recognizers"].items())),
         name_models=tuple(map(_name_model, settings["name_models"].items())),
         link_hosts=frozenset(map(_host, settings["link_hosts"].items())),
+        fields=_fields(settings["fields"]),
         proxy=_proxy(settings["proxy"]),
     )
-    policy = replace(policy, actions=_actions(settings["actions"], policy.kinds - {LITERAL}))
+    own = {entry.kind for entries in (policy.patterns, policy.recognizers) for entry in entries}
+    kinds = policy.kinds.difference(NAME_PARTS, [LITERAL]) | own
+    policy = replace(policy, actions=_actions(settings["actions"], kinds))
     return replace(policy, version=_digest(policy))
 
 
@@ -289,6 +317,18 @@ def _name_model(node: Node) -> NameModel:
     return NameModel(ModelLibrary(library), name.text())
 
 
+def _fields(node: Node) -> FieldRules:
+    given = node.fields(("mask", "keep"))
+    return FieldRules(**{rule: frozenset(map(_path, its.items())) for rule, its in given.items()})
+
+
+def _path(node: Node) -> tuple[str, ...]:
+    steps = regex.sub(r"\[[*\d]*\]", "", node.text()).removeprefix("$").strip(".").split(".")
+    if not all(map(name_key, steps)):
+        raise node.error("expected a column's heading, a key, or a path such as `customer.tier`.")
+    return tuple(name_key(step).replace(" ", "") for step in steps)
+
+
 def _host(node: Node) -> str:
     host = node.text().lower()
     if not _HOST.fullmatch(host):
@@ -323,5 +363,6 @@ def _digest(policy: Policy) -> str:
         [(model.library, model.name) for model in policy.name_models],
         sorted(policy.link_hosts),
         astuple(policy.proxy),
+        *([list(map(sorted, astuple(policy.fields)))] if policy.fields != FieldRules() else []),
     ]
     return hashlib.sha256(json.dumps(meaning).encode()).hexdigest()[:12]

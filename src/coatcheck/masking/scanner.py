@@ -16,13 +16,13 @@ from coatcheck.errors import SettingsError
 from coatcheck.masking.detection.known_names import (
     KnownNames,
     beginnings_of,
-    is_worth_knowing,
+    is_distinctive_value,
     name_key,
 )
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy import Policy
-from coatcheck.masking.queries import names, policy_terms, tombstones
-from coatcheck.masking.values import Finding
+from coatcheck.masking.queries import names, policy_terms, tombstones, vault
+from coatcheck.masking.values import Finding, Value
 from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 # A `term` is only a word that might be a name, so it is not remembered as one.
 _REMEMBERED_KINDS = frozenset({"receiver", "sender", "person"})
+_KINDS_WITH_CUES = ("secret", "id", "account", "card", "phone", "address", "upi", "refid")
 
 
 @dataclass
@@ -41,10 +42,17 @@ class _NameMirror:
     forgotten: KnownNames
     last_name: int = 0
     last_tombstone: int = 0
+    has_read_vault: bool = False
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Its own, so that reading one owner's many names keeps no other owner waiting."""
 
     def catch_up(self, tx: Transaction, owner_id: int) -> None:
+        if not self.has_read_vault:  # A store of the first release listed only its names.
+            for content in vault.contents_of_kinds(tx, owner_id, _KINDS_WITH_CUES):
+                kind, text, _ = Value.from_bytes(content)
+                if is_distinctive_value(text, kind):
+                    self.known.add(text, kind)
+            self.has_read_vault = True
         for row_id, name, kind in names.added_after(tx, owner_id, self.last_name):
             self.known.add(name, kind)
             self.last_name = row_id
@@ -106,16 +114,14 @@ def remember_names(
     found: Iterable[tuple[str, str]],
     known: KnownNames | None = None,
 ) -> int:
-    """Store each (name, kind) that is new and safe to mask everywhere, and say how many.
+    """Store each (name or value, kind) that is new and safe to mask everywhere, and say how many.
 
     `known`, if nothing was erased since it was read, spares the store most of the look-ups.
     """
     by_key: dict[str, tuple[str, str]] = {}
     for name, kind in found:
-        if kind not in _REMEMBERED_KINDS:
-            continue
         key = name_key(name)
-        if key not in by_key and not (known and known.has(key)) and is_worth_knowing(name):
+        if not (key in by_key or (known and known.has(key))) and is_distinctive_value(name, kind):
             by_key[key] = name, kind
     return names.add(tx, owner_id, by_key)
 

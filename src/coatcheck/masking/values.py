@@ -42,9 +42,14 @@ MONEY_KINDS: Final = frozenset({"amount", "balance"})
 LITERAL: Final = "literal"
 # Dates and clock times are recognised so that they stay readable, unless policy masks them.
 DATE: Final = "date"
+# A column or a path that the policy keeps. No finding of this kind leaves the detector.
+KEPT: Final = "(kept)"
+
+# Only placeholders are called so: `#surname_2` is a part of `#person_2`, and a `person` too.
+NAME_PARTS: Final = {"firstname": 0, "surname": -1}
 
 BUILT_IN_KINDS: Final = frozenset(
-    {*NAME_KINDS, *MONEY_KINDS, LITERAL, DATE}
+    {*NAME_PARTS, *NAME_KINDS, *MONEY_KINDS, LITERAL, DATE}
     | {"refid", "account", "card", "upi", "phone", "email", "otp", "id"}
     | {"address", "url", "ip", "secret", "number"}
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from coatcheck.masking.queries.vault import VaultRows
-from coatcheck.masking.values import LITERAL, PLACEHOLDER, Value, placeholder_for
+from coatcheck.masking.values import LITERAL, NAME_PARTS, PLACEHOLDER, Value, placeholder_for
 from coatcheck.storage.store import Transaction
 
 # A longer number in a typed placeholder could itself be private: `#phone_9876543210`.
@@ -29,6 +29,7 @@ class Vault:
         self._placeholders: dict[str, str | None] = {}
         self._is_reserved: dict[str, bool] = {}
         self._new: dict[str, tuple[str, Value]] = {}
+        self._wholes: dict[str, set[tuple[str, str]]] = {}
         self._saved_counters = self._rows.counters()
         self._counters = dict(self._saved_counters)
         self.met: dict[tuple[str, str], None] = {}
@@ -53,12 +54,20 @@ class Vault:
             else:
                 self.placeholder_for(value)
 
+    def introduce(self, values: Iterable[Value]) -> None:
+        """Note the full names among them, so that a part of one is numbered as its whole is."""
+        for kind, text, _ in values:
+            if kind == "person" and len(words := text.casefold().split()) > 1 and "," not in text:
+                for part, place in NAME_PARTS.items():
+                    self._wholes.setdefault(words[place], set()).add((text, part))
+
     def has_used(self, kind: str) -> bool:
         return kind in self._counters
 
     def prefetch(self, values: Iterable[Value]) -> None:
         """Look many values up in one query, and the numbers that new ones would get in another."""
-        kinds = {}
+        kinds, values = {}, list(values)
+        self.introduce(values)
         for value in values:
             kinds[value.identity] = value.kind
             self.met[value.text, value.kind] = None
@@ -70,7 +79,7 @@ class Vault:
         identity = value.identity
         if placeholder := self._find(identity):
             return placeholder
-        placeholder = self._next_free(value.kind)
+        placeholder = self._as_part(value) or self._next_free(value.kind)
         self._add(placeholder, identity, value)
         return placeholder
 
@@ -106,6 +115,19 @@ class Vault:
             self._rows.move_counters(self._saved_counters, self._counters)
             self._saved_counters = dict(self._counters)
             self._new.clear()
+
+    def _as_part(self, value: Value) -> str | None:
+        """`#surname_2`, if just one of the request's people is called so, and is `#person_2`."""
+        wholes = self._wholes.get(value.text.casefold(), ()) if value.kind == "person" else ()
+        if len(wholes) != 1:
+            return None
+        [(whole, part)] = wholes
+        kind, _, number = self.placeholder_for(Value("person", whole)).rpartition("_")
+        placeholder = placeholder_for(part, int(number))
+        if kind != "#person" or self.values_of([placeholder]):
+            return None
+        self._counters[part] = max(self._counters.get(part, 0), int(number))
+        return placeholder
 
     def _next_free(self, kind: str) -> str:
         while True:

@@ -55,13 +55,13 @@ def test_turns_are_replayed_after_a_restart_and_only_new_text_is_read(start_tool
     provider.reply = says(SUM)
     answer, tool, read = start_tool().answer(BILL), start_tool(), []
     detector = tool.gateway.services.scanner().detector
-    detect = detector.detect_together
-    detector.detect_together = lambda texts, earlier: read.extend(texts) or detect(texts, earlier)
+    recognise = detector.recognise
+    detector.recognise = lambda text, context: read.append(text) or recognise(text, context)
     tool.chat(BILL, assistant(answer), "Is 1234 right?")
 
     assert provider.requests[1].raw.startswith(provider.requests[0].raw.removesuffix(b"]}"))
     assert tool.got_texts[1:] == [SUM, "Is #amount_3 right?"]
-    assert [text for text, _ in read] == ["Is 1234 right?"]
+    assert read == ["Is 1234 right?"]
 
 
 def test_a_result_stays_private_when_history_is_cut_or_edited(tool):

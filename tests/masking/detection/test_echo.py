@@ -1,10 +1,11 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from coatcheck.masking.detection.detector import Detector
+from coatcheck.masking.detection.known_names import is_weak
 from coatcheck.masking.policy import Action, Policy
 from tests.masking.marks import BALANCED, default_detector, marked, unmarked
 
@@ -67,6 +68,7 @@ def test_what_the_policy_spares_is_not_echoed():
 
 
 @given(st.text(st.characters(min_codepoint=33, max_codepoint=126), min_size=4, max_size=90))
-def test_any_earlier_secret_is_covered(secret):
+def test_any_earlier_secret_is_covered_but_a_weak_one(secret):
+    assume(not is_weak(secret))
     [found] = together(f"see {secret} here", earlier=[(secret, "secret")])
     assert any(one.start <= 4 and one.end >= 4 + len(secret) for one in found)

@@ -13,7 +13,7 @@ from coatcheck.masking.detection.index import CUES, SHAPES, Index, lowered, open
 from coatcheck.masking.detection.normalise import Runs, normalise
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.money import figures
-from coatcheck.masking.recognizers import amounts, codes, contacts, links
+from coatcheck.masking.recognizers import codes, contacts, links
 from tests.masking.marks import BALANCED, default_detector
 
 ATOMS = [
@@ -113,7 +113,6 @@ def test_recognisers_find_the_same_when_they_look_everywhere(monkeypatch):
     monkeypatch.setattr(
         codes, "_stretches", lambda free: map(re.Match.span, codes._STRETCH.finditer(free))
     )
-    monkeypatch.setattr(amounts, "_field_starts", lambda scan: range(len(scan.text)))
     for text, findings, matches in zip(texts, found, bare_links, strict=True):
         assert default_detector().detect(text, BALANCED) == findings, text
         assert [match[0] for match in matches] == links._BARE_LINK.findall(text), text

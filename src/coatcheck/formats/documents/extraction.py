@@ -16,7 +16,7 @@ from coatcheck.formats.documents.content_folder import FOLDER_NAME, Contents, re
 from coatcheck.formats.documents.markup import is_word_document, word_blocks
 from coatcheck.formats.documents.model import Incoming, Unread
 from coatcheck.formats.documents.prose import Block, clean_name, one_line, prose_document
-from coatcheck.formats.documents.tables import delimited_layout, kind_under
+from coatcheck.formats.documents.tables import delimited_layout
 from coatcheck.formats.files import is_log
 from coatcheck.formats.json_files import is_json
 from coatcheck.formats.phone_backups import is_xml
@@ -36,6 +36,7 @@ from coatcheck.formats.tables import (
     is_workbook,
     workbook_tables,
 )
+from coatcheck.masking.structure.labels import label_of
 from coatcheck.masking.values import MONEY_KINDS
 
 READABLE = "text, Markdown, HTML, CSV, xlsx, PDF, DOCX or ZIP"
@@ -273,7 +274,7 @@ def _is_written_document(text: TextFile, name: str) -> bool:
 
 def _is_more_than_contacts(headings: list[str]) -> bool:
     """An address book has names alone or with ways to reach them, and no money."""
-    kinds = set(map(kind_under, headings)) - {"person"}
+    kinds = {label_of(heading).kind for heading in headings} - {"person"}
     return bool(kinds & MONEY_KINDS) or (bool(kinds) and not kinds & {"phone", "email"})
 
 

@@ -2,14 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Self
-
-import regex
-import yaml
 
 from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.documents.model import (
@@ -23,41 +17,11 @@ from coatcheck.formats.documents.model import (
 from coatcheck.formats.documents.prose import CHUNK_SIZE, label_for, one_line, section_name
 from coatcheck.formats.rows import SkippedRow
 from coatcheck.formats.tables import TOO_MANY_CELLS, Table, TableRow, candidate_tables
-from coatcheck.masking.lexicon.tokens import word_key
 from coatcheck.masking.money.numbers import DecimalMark
+from coatcheck.masking.structure.labels import label_of
+from coatcheck.masking.structure.tables import lines_of
 
 _ROWS_IN_A_CHUNK = 12
-_LINE = re.compile(r"[^\n]+")
-_CELL = re.compile(r'"(?P<quoted>(?:[^"]|"")*+)"(?=,|$)|(?P<bare>[^,]*)')
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Grid:
-    """Where the cells of a table stand in a text. The first row is the header."""
-
-    text: str
-    rows: list[list[Span]]
-
-    @classmethod
-    def of_csv(cls, text: str) -> Self:
-        return cls(text, [list(_cells(text, *line)) for line in lines_of(text)])
-
-    @property
-    def headings(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.rows[0]]
-
-    def cell(self, row: int, column: int) -> str:
-        start, end = self.rows[row][column] if column < len(self.rows[row]) else (0, 0)
-        return self.text[start:end]
-
-    def column(self, column: int) -> list[Span]:
-        """Its cells below the header, without the empty ones."""
-        cells = (row[column] for row in self.rows[1:] if column < len(row))
-        return [(start, end) for start, end in cells if start < end]
-
-
-def lines_of(text: str) -> list[Span]:
-    return [line.span() for line in _LINE.finditer(text)]
 
 
 def table_document(
@@ -87,43 +51,8 @@ def _csv_cell(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
 
 
-def _cells(text: str, start: int, end: int) -> Iterator[Span]:
-    while start <= end and (cell := _CELL.match(text, start, end)):
-        yield cell.span(cell.lastgroup or 0)
-        start = cell.end() + 1
-
-
-PLAIN = "plain"
-PLACE = "place"
-FILE = "file"
-NOT_KINDS = (PLAIN, PLACE, FILE)
-
-# `netPay`, `net_pay` and `NET PAY` have the same words.
-_WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|[\p{L}\p{M}]+")
-_MOST_WORDS = 8
-
-
-def kind_under(heading: str) -> str | None:
-    """A kind of placeholder, one of `NOT_KINDS`, or None if no word of the heading is known."""
-    words = [word_key(word) for word in _WORD.findall(heading[:200])]
-    if len(words) > _MOST_WORDS:
-        return None
-    spellings = {*words, *(word.removesuffix("s") for word in words), "".join(words)}
-    return next((kind for kind, known in _lists() if spellings & known), None)
-
-
 def is_known_heading(text: str) -> bool:
-    return "@" not in text and kind_under(text) is not None
-
-
-@cache
-def _lists() -> list[tuple[str, frozenset[str]]]:
-    entries = yaml.safe_load(files(__package__).joinpath("headings.yaml").read_bytes())
-    return [
-        (kind, frozenset(map(word_key, words.split())))
-        for entry in entries
-        for kind, words in entry.items()
-    ]
+    return "@" not in text and bool(label_of(text).kind)
 
 
 _VALUE = re.compile(r"(?!(?:19|20)\d\d$)[^\w]*\d[\d\W]*|.*@.+\..*")

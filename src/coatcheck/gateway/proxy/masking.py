@@ -79,6 +79,7 @@ class MaskedRequest:
         self._policy = policy
         self._placeholder = exact_pattern(policy.kinds)
         self._masker = Masker(vault, policy)
+        vault.introduce(recalled.earlier if scanned.findings else ())
         self._stale = set(recalled.stale_signatures)
         self.kinds: Counter[str] = Counter()
         self.has_dropped_thinking = False

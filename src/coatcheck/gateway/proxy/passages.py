@@ -16,8 +16,10 @@ from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.echo import Sieve
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.lexicon.forms import is_distinctive
-from coatcheck.masking.policy import Action
-from coatcheck.masking.recognizers.amounts import money_kind_of
+from coatcheck.masking.policy import Policy
+from coatcheck.masking.structure.pairs import Pair, Reading, Written
+from coatcheck.masking.structure.private import Judge
+from coatcheck.masking.structure.tables import in_brackets
 from coatcheck.masking.values import LITERAL, MONEY_KINDS, Finding, Money, Value
 from coatcheck.prompts.json_schema import LONGEST_SETTING
 
@@ -57,6 +59,8 @@ class Passage(NamedTuple):
     """The value of a `currency` key in the same object."""
     is_name: bool = False
     """Of a tool or a schema's property, which tells the model what it is for."""
+    path: tuple[str, ...] = ()
+    """The keys or the heading that label it."""
 
 
 class Edit(NamedTuple):
@@ -91,14 +95,14 @@ class JsonKind(Enum):
 def edits_in(text: str, key: str, change: Change) -> list[Edit]:
     """JSON stays JSON, in its own layout and with its own escapes."""
     if canonical(text) is None:
-        return change(Passage(text, _cue((key,))))
+        return change(Passage(text, _cue((key,)), path=(key,) if key else ()))
     return edits_in_json(text, ("", key), change)
 
 
 def edits_in_json(
     text: str, above: tuple[str, ...], change: Change, kind: JsonKind = JsonKind.DATA
 ) -> list[Edit]:
-    edits = []
+    edits, paths = [], _paths(text) if kind is JsonKind.DATA else {}
     for token, keys, container in list(_scalars(text, above)):
         value = json.loads(token["string"]) if token["string"] else None
         is_key, is_schema = bool(token["colon"]), kind is JsonKind.SCHEMA
@@ -107,7 +111,9 @@ def edits_in_json(
         ):
             continue
         is_data = not is_key and (not is_schema or keys[-1] in _SCHEMA_VALUES)
-        blank = Passage("", _cue(keys) * is_data, currency=container.strings.get("currency", ""))
+        path = paths.get(token.start() + (value is not None), tuple(filter(None, keys))) * is_data
+        currency = container.strings.get("currency", "")
+        blank = Passage("", _cue(path), currency=currency, path=path)
         if value is None:
             is_own = is_data and not (is_schema and len(token["number"]) <= LONGEST_SETTING)
             found = change(blank._replace(text=token["number"], is_number=True)) if is_own else []
@@ -123,6 +129,15 @@ def edits_in_json(
                 found = edits_in_json(value, ("", ""), change)
             edits += _in_string(token, found)
     return edits
+
+
+def _paths(text: str) -> dict[int, tuple[str, ...]]:
+    """By where the value begins."""
+    paths = {pair.start: pair.path for pair in Reading(text).pairs}
+    for grid in in_brackets(text):
+        for column, heading in enumerate(grid.headings):
+            paths |= {start: (heading,) for start, _ in grid.column(column)}
+    return paths
 
 
 def alias_edits(name: str, change: Change) -> list[Edit]:
@@ -189,6 +204,7 @@ def _scalars(
 
 
 def _cue(keys: tuple[str, ...]) -> str:
+    keys = tuple(filter(None, keys))[-2:]
     if keys and keys[-1] in _SCHEMA_VALUES:
         keys = keys[:-1]
     elif keys and keys[-1].lower() not in _VAGUE_KEYS:
@@ -197,10 +213,8 @@ def _cue(keys: tuple[str, ...]) -> str:
 
 
 _SMALL_UNITS = frozenset("cents paise pence minor".split())
-_FIGURE = re.compile(r"-?(?P<digits>[0-9](?:[0-9.,]{0,40}[0-9])?)")
+_FIGURE = re.compile(r"-?[0-9](?:[0-9.,]{0,40}[0-9])?")
 _JSON_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
-# In a string, `1.250` may be over a thousand.
-_CLEAR_FIGURE = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
 
 
 def detect(
@@ -209,40 +223,44 @@ def detect(
     """`earlier` holds what the conversation has masked, restored or calculated so far."""
     if not passages:
         return {}
-    keeps_amounts = detector.policy.action_for("amount") is Action.KEEP
-    by_key = {p: amount for p in passages if not keeps_amounts and (amount := _amount_by_key(p))}
-    amounts = [Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items()]
+    by_key = {p: own for p in passages if p.path and (own := _by_key(p, detector.policy))}
     texts = [_label(passage) + passage.text for passage in passages]
     may_hold = Sieve(texts).may_hold
-    values = [*(v for v in earlier if may_hold(v.kind, v.text, v.money)), *amounts]
+    values = [v for v in earlier if may_hold(v.kind, v.text, v.money)]
+    values += (
+        Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items() if f.money
+    )
     known = [(text, value) for value in values for text in _spellings(value)]
-    found = detector.detect_together(
-        [(text, context) for text in texts],
-        [(text, value.kind) for text, value in known if value.kind != LITERAL],
+    recognised = [detector.recognise(text, context) for text in texts]
+    for passage, (_, findings) in zip(passages, recognised, strict=True):
+        if own := by_key.get(passage):
+            shift = len(_label(passage))
+            # The key's own reading of a figure knows the currency beside it.
+            findings[:] = [f for f in findings if not (own.money and f.kind in MONEY_KINDS)]
+            findings.insert(0, own._replace(start=own.start + shift, end=own.end + shift))
+    found = detector.conclude(
+        recognised, [(text, value.kind) for text, value in known if value.kind != LITERAL]
     )
     moneys = _unambiguous(known)
-    return {
-        passage: [by_key[passage]] if passage in by_key else _within(passage, findings, moneys)
-        for passage, findings in zip(passages, found, strict=True)
-    }
+    return {p: _within(p, findings, moneys) for p, findings in zip(passages, found, strict=True)}
 
 
 def _label(passage: Passage) -> str:
     return f"{passage.cue}: " if passage.cue else ""
 
 
-def _amount_by_key(passage: Passage) -> Finding | None:
-    words, figure = passage.cue.split(), _FIGURE.fullmatch(passage.text)
-    kind = money_kind_of(words, passage.text)
-    if not (kind and figure):
-        return None
-    is_clear = (_JSON_NUMBER if passage.is_number else _CLEAR_FIGURE).fullmatch(figure["digits"])
-    codes = (
-        code.upper() for code in (words[-1], passage.currency) if _SMALL_UNITS.isdisjoint(words)
-    )
-    currency = next(filter(is_currency, codes), None)
-    money = Money(Decimal(figure["digits"]), currency) if is_clear else None
-    return Finding(*figure.span("digits"), kind, "key", money)
+def _by_key(passage: Passage, policy: Policy) -> Finding | None:
+    text, words = passage.text, passage.cue.split()
+    found = Judge(text, policy).pair(Pair(passage.path, 0, len(text), Written.QUOTED))
+    if not found or found.kind not in MONEY_KINDS:
+        return found
+    if not _FIGURE.fullmatch(text):
+        return None  # It may name its own currency.
+    digits = text[found.start : found.end]
+    codes = (c.upper() for c in (*words[-1:], passage.currency) if _SMALL_UNITS.isdisjoint(words))
+    is_clear = found.money or (passage.is_number and _JSON_NUMBER.fullmatch(digits))
+    money = Money(Decimal(digits), next(filter(is_currency, codes), None)) if is_clear else None
+    return found._replace(money=money)
 
 
 def _spellings(value: Value) -> Iterator[str]:

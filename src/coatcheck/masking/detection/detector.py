@@ -13,7 +13,7 @@ from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Context, Profile, Scan
 from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.recognizers.addresses import AddressRecognizer
-from coatcheck.masking.recognizers.amounts import AmountRecognizer, MoneyFieldRecognizer
+from coatcheck.masking.recognizers.amounts import AmountRecognizer
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.checked_numbers import (
     CardRecognizer,
@@ -35,6 +35,7 @@ from coatcheck.masking.recognizers.custom import (
     PolicyRecognizer,
 )
 from coatcheck.masking.recognizers.dates import BirthDateRecognizer, DateRecognizer
+from coatcheck.masking.recognizers.fields import FieldRecognizer
 from coatcheck.masking.recognizers.labelled import (
     LabelledValueRecognizer,
     UnlabelledValueRecognizer,
@@ -42,6 +43,7 @@ from coatcheck.masking.recognizers.labelled import (
 from coatcheck.masking.recognizers.leftovers import LeftoverRecognizer, QuestionNumberRecognizer
 from coatcheck.masking.recognizers.links import LinkRecognizer
 from coatcheck.masking.recognizers.parties import PartyRecognizer
+from coatcheck.masking.recognizers.people.logins import LoginRecognizer
 from coatcheck.masking.recognizers.people.recognizer import (
     PeopleRecognizer,
     UnspacedPeopleRecognizer,
@@ -51,19 +53,31 @@ from coatcheck.masking.recognizers.secrets import (
     CredentialRecognizer,
     LabelledSecretRecognizer,
 )
-from coatcheck.masking.values import Finding, exact_pattern
+from coatcheck.masking.values import DATE, KEPT, Finding, exact_pattern
 
 Span = tuple[int, int]
 
 _DIGITS = re.compile(r"\d+")
 # Where findings overlap, the one that the policy treats most severely gives the kind.
-_SEVERITY = {Action.BLOCK: 2, Action.REDACT: 1}
+_SEVERITY = {Action.BLOCK: 2, Action.REDACT: 1, Action.KEEP: -1}
+_OWN_RULES = ("policy.pattern", "policy.recognizer")
 
 
 def merge(text: str, findings: Iterable[Finding], policy: Policy) -> list[Finding]:
     """Sorted findings that never overlap, and that no digit adjoins."""
     grown = _grown_over_digits(text, findings)
     return [group[0] if len(group) == 1 else _union(group, policy) for group in _overlapping(grown)]
+
+
+def outside_kept(findings: Sequence[Finding], policy: Policy) -> Iterator[Finding]:
+    """A field that the policy keeps gives way only to secrets, and to the policy's other rules."""
+    kept = sorted({(found.start, found.end) for found in findings if found.kind == KEPT})
+    for found in findings:
+        field = _span_at(kept, found.start)
+        is_spared = field and found.end <= field[1] and not found.rule.startswith("policy.")
+        is_severe = found.kind == "secret" or _SEVERITY.get(policy.action_for(found.kind), 0) > 0
+        if found.kind != KEPT and (is_severe or not is_spared):
+            yield found
 
 
 def spare_placeholders(findings: Iterable[Finding], spans: Sequence[Span]) -> Iterator[Finding]:
@@ -144,17 +158,18 @@ def line_up(profile: Profile, policy: Policy) -> list[Recognizer]:
         DateRecognizer(),
         QuestionNumberRecognizer(),
         AmountRecognizer(),
-        MoneyFieldRecognizer(),
         # Values that the words beside them give away.
         LabelledValueRecognizer(),
         UnlabelledValueRecognizer(),
         # Names.
         AddressRecognizer(),
         PartyRecognizer(),
+        LoginRecognizer(),
         PeopleRecognizer(),
         UnspacedPeopleRecognizer(),
         KnownNameRecognizer(),
         *map(ModelledPeopleRecognizer, policy.name_models),
+        FieldRecognizer(policy),
         # These come late, lest a term inside a longer value keep that value from being seen.
         *_own_rules(policy, kept=False),
     ]
@@ -174,6 +189,16 @@ def _own_rules(policy: Policy, *, kept: bool) -> Iterator[Recognizer]:
             yield PolicyPatternRecognizer(pattern, policy.pattern_timeout)
     yield from (PolicyRecognizer(entry) for entry in policy.recognizers if entry.kind in kinds)
 
+
+_SELF_EVIDENT = (
+    ApiKeyRecognizer,
+    CredentialRecognizer,
+    LabelledSecretRecognizer,
+    EmailRecognizer,
+    IbanRecognizer,
+    CardRecognizer,
+    NationalIdRecognizer,
+)
 
 MAX_CHARACTERS: Final = 4_000_000
 TIMEOUT_SECONDS: Final = 60.0
@@ -199,6 +224,7 @@ class Detector:
         self._max_characters = max_characters
         self._timeout_seconds = timeout_seconds
         self._lineups = {profile: line_up(profile, policy) for profile in Profile}
+        self._by_shape = [each() for each in _SELF_EVIDENT]
         self._kept = {kind for kind in policy.kinds if policy.action_for(kind) is Action.KEEP}
         self._placeholder = exact_pattern(policy.kinds)
 
@@ -247,7 +273,9 @@ class Detector:
             start, end = plain.original_span(*placeholder.span())
             if text[start:end] == placeholder[0]:
                 scan.keep(*placeholder.span())
-        self._run_recognisers(scan)
+        self._run(self._lineups[context.profile], scan)
+        if self.policy.actions:
+            self._look_inside(scan)
         if plain.origins is None:
             return scan.findings
         return [
@@ -255,8 +283,25 @@ class Detector:
             for start, end, kind, rule, money in scan.findings
         ]
 
-    def _run_recognisers(self, scan: Scan) -> None:
-        for recogniser in self._lineups[scan.context.profile]:
+    def _look_inside(self, scan: Scan) -> None:
+        """The most severe action holds: a link that is kept may hold a card that is blocked."""
+        outer = [f for f in scan.findings if f.kind != DATE and not f.rule.startswith(_OWN_RULES)]
+        for whole in outer:
+            if whole.kind in ("url", "secret", "address", KEPT) or whole.kind in self._kept:
+                inner = Scan(scan.text[whole.start : whole.end], scan.context, scan.deadline)
+                self._run(self._by_shape, inner)
+                scan.findings += (
+                    found._replace(start=whole.start + found.start, end=whole.start + found.end)
+                    for found in inner.findings
+                    if self._severity(found.kind) > self._severity(whole.kind)
+                    and (whole.kind == KEPT or found.end - found.start < len(inner.text))
+                )
+
+    def _severity(self, kind: str) -> int:
+        return _SEVERITY.get(self.policy.action_for(kind), 0)
+
+    def _run(self, recognisers: Sequence[Recognizer], scan: Scan) -> None:
+        for recogniser in recognisers:
             failure = None
             try:
                 for finding in recogniser.find(scan):
@@ -271,8 +316,10 @@ class Detector:
             if failure:
                 raise MaskingFailed(f"Nothing was sent: {recogniser.name} {failure}.")
 
-    def _settle(self, text: str, findings: Iterable[Finding]) -> list[Finding]:
-        hidden: Iterable[Finding] = [found for found in findings if found.kind not in self._kept]
+    def _settle(self, text: str, findings: Sequence[Finding]) -> list[Finding]:
+        hidden: Iterable[Finding] = [
+            found for found in outside_kept(findings, self.policy) if found.kind not in self._kept
+        ]
         if placeholders := [found.span() for found in self._placeholder.finditer(text)]:
             hidden = spare_placeholders(hidden, placeholders)
         return merge(text, hidden, self.policy)

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
-from coatcheck.masking.detection.known_names import KnownNames, is_worth_knowing, name_key
+from coatcheck.masking.detection.known_names import KnownNames, is_weak, is_worth_knowing, name_key
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.lexicon.tokens import word_key
 from coatcheck.masking.policy import Action, Policy
-from coatcheck.masking.values import DATE, LITERAL, NAME_KINDS, Finding, Money
+from coatcheck.masking.values import DATE, KEPT, LITERAL, NAME_KINDS, Finding, Money
 
 # Each value costs a pass over the text, so beyond this it is quicker to look for all at once.
 _LONGEST_TEXT = 8000
@@ -135,10 +135,12 @@ class _Echo:
                 yield Finding(start, end, kind, "echo", money)
 
     def _is_echoed(self, seen: _Seen) -> bool:
-        if seen.kind in (DATE, LITERAL) or self._policy.action_for(seen.kind) is Action.KEEP:
+        if seen.kind in (DATE, LITERAL, KEPT) or self._policy.action_for(seen.kind) is Action.KEEP:
             return False
         if seen.kind == "number" and _YEAR.fullmatch(seen.spelling):
             return False
+        if seen.kind == "secret" and is_weak(seen.spelling):
+            return False  # Masking every `test` would also give the password away.
         return seen.kind == "secret" or not self._is_never_masked(seen.spelling)
 
     def _is_never_masked(self, spelling: str) -> bool:

@@ -1,4 +1,4 @@
-"""The owner's known names, found in any case at a cost that does not grow with their number."""
+"""The owner's known names and values, found at a cost that does not grow with their number."""
 
 import re
 import sys
@@ -11,14 +11,18 @@ import regex
 
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.words import Pieces, cut, cut_again
-from coatcheck.masking.lexicon.forms import is_distinctive
-from coatcheck.masking.lexicon.tokens import word_key
+from coatcheck.masking.lexicon.forms import is_distinctive, is_ordinary
+from coatcheck.masking.lexicon.names import is_software
+from coatcheck.masking.lexicon.tokens import word_key, word_set
+from coatcheck.masking.lexicon.vocabulary import Tier, look_up
+from coatcheck.masking.values import DATE, LITERAL, MONEY_KINDS, NAME_KINDS
 
 # Scripts without spaces are read a letter at a time, so that a name is found inside a sentence.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}]"
 _WORD = regex.compile(rf"({_LETTER}++|\p{{N}}++|{_UNSPACED})", regex.V1)
 _ASCII_WORD = re.compile(r"([A-Za-z]++|[0-9]++)")
+_GROUPED_DIGITS = re.compile(r"\+?\(?\d+(?:[ ()./-]+\d+)+")
 _HUMP = regex.compile(r"\p{Ll}\p{Lu}|\\[nrt]")
 # `IlseVarga` is two words, and the `n` of an escaped line break belongs to none.
 _WORD_OF_CODE = regex.compile(
@@ -27,6 +31,17 @@ _WORD_OF_CODE = regex.compile(
 # Only so many words of a name are looked at, which keeps a scan linear.
 _MOST_WORDS = 24
 _WIDEST_GAP = 4
+_SHORTEST_VALUE = 7
+# The first are found by their shape every time, and equal figures are mere chance.
+_NOT_REMEMBERED = frozenset({"email", "ip", "url", "number", "otp", DATE, LITERAL, *MONEY_KINDS})
+_STOCK_PASSWORDS = word_set(
+    """
+    admin administrator app application backup blank build cache changeit changeme client config
+    data database debug demo dev development docker dummy empty example fake guest localhost login
+    main manager master mock none pass private prod production public root sample sandbox search
+    server service staging support system temp test testing token user username value worker
+    """
+)
 
 
 def name_key(name: str) -> str:
@@ -39,6 +54,23 @@ def name_key(name: str) -> str:
 def is_worth_knowing(name: str) -> bool:
     """Whether masking `name` wherever it stands would hide more names than ordinary words."""
     return len(name_key(name)) >= 3 and is_distinctive(normalise(name).text)
+
+
+def is_weak(secret: str) -> bool:
+    """Whether it stands in other texts by chance, as `test` and `postgres` do."""
+    key = word_key(secret)
+    return key in _STOCK_PASSWORDS or is_software(key) or look_up(key).tier >= Tier.CORE
+
+
+def is_distinctive_value(value: str, kind: str) -> bool:
+    """Whether to mask it from now on wherever it stands, with no cue. Each name also is one."""
+    if kind in NAME_KINDS:
+        return kind != "term" and is_worth_knowing(value)
+    runs = name_key(value).split()
+    length, has_digits = sum(map(len, runs)), any(map(str.isdecimal, runs))
+    if kind in _NOT_REMEMBERED or length < _SHORTEST_VALUE or "xxx" in value.lower():
+        return False
+    return has_digits or len(runs) > 3 or not all(is_ordinary(run) or is_weak(run) for run in runs)
 
 
 def beginnings_of(name: str) -> list[str]:
@@ -61,6 +93,8 @@ class KnownNames:
         self._kinds: dict[str, str | None] = {}
 
     def add(self, name: str, kind: str) -> None:
+        if kind not in NAME_KINDS and _GROUPED_DIGITS.fullmatch(name):
+            self.add(re.sub(r"\D", "", name), kind)
         beginnings = beginnings_of(name)
         for key in beginnings:
             disguised = self._disguise(key) if self._disguise else key

@@ -32,6 +32,8 @@ DIGIT_RUNS: Final = Runs(string.digits, shortest=1)
 _ASCII = bytes(range(128))
 _BEYOND_ASCII = Runs("?", shortest=1)
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
+# In logs and code, the `n` of an escaped line break would be read as part of the number.
+_BREAK_BEFORE_A_NUMBER = re.compile(r"\\n(?=[+(]?[0-9])")
 _LOOK_ALIKES = {
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
     "\N{ARABIC THOUSANDS SEPARATOR}": ",",
@@ -59,6 +61,8 @@ class Normalised:
 
 def normalise(text: str) -> Normalised:
     """Drop invisible characters, and spell digits, spaces and styled letters the plain way."""
+    if "\\" in text:
+        text = _BREAK_BEFORE_A_NUMBER.sub(" \r", text)
     if text.isascii():
         return Normalised(text)
     # Only these can change, and in most texts they are few or repeat.

@@ -24,6 +24,7 @@ from coatcheck.masking.detection.words import (
     tags_among,
     words_between,
 )
+from coatcheck.masking.lexicon.tokens import word_set
 from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag
 from coatcheck.masking.money.currencies import is_currency
 from coatcheck.masking.values import Finding
@@ -40,6 +41,13 @@ _CODE = regex.compile(r"[{}`]| = |\);|</|->\w|\w\(\)")
 _PUNCTUATION_OF_CODE = re.compile(r"[{}`=;<>]|\(\)")  # Rules out `_CODE` at a tenth of its cost.
 _PARAGRAPH = re.compile(r"(?:[^\n]++\n?)++")
 _LINE = re.compile(r"[^\n]++")
+_MOST_WORDS_IN_A_TEMPLATE = 45
+_OF_PROSE = word_set(
+    """
+    but because although though however why how what which whether twice she he her his they their
+    we're can't doesn't didn't won't isn't error ticket subject summarise summarize explain draft
+    """
+)
 _LABELS: Final = INSTRUMENTS | {Tag.BALANCE, Tag.REFERENCE, Tag.OTP}
 
 
@@ -108,6 +116,8 @@ def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word])
         return False
     tags = tags_among(words)
     needed = 4 if Tag.SPEAKER in tags else 3
+    if not _TAIL.search(text, start, end) and _is_prose(text, start, end, words):
+        return False
     signs += not tags.isdisjoint(MONEY_VERBS)
     signs += Tag.BANK in tags or (Tag.RAIL in tags and any(map(_is_loud_rail, words)))
     # The dearer signs are looked for only while they are needed.
@@ -116,6 +126,13 @@ def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word])
     if signs == needed - 1:
         signs += any(_labels_a_value(text, word) for word in words if word.tags)
     return signs >= needed
+
+
+def _is_prose(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
+    """A ticket or a letter may mention a payment too, but a bank's template does not argue."""
+    keys = {word.key for word in words}
+    is_long = len(words) > _MOST_WORDS_IN_A_TEMPLATE
+    return is_long or not _OF_PROSE.isdisjoint(keys) or text.count("\t", start, end) > 1
 
 
 def _is_loud_rail(word: Word) -> bool:
@@ -166,7 +183,7 @@ class Scan:
         self.context = context
         self.is_strict = context.profile is Profile.STRICT
         self.findings: list[Finding] = []
-        self._deadline = deadline
+        self.deadline = deadline
         self._claimed = bytearray(len(text))
         self._free_characters = bytearray(text, *_FIXED_WIDTH)
         self._free_text: str | None = text
@@ -180,7 +197,7 @@ class Scan:
         self.keep(start, end)
 
     def check_time(self) -> None:
-        if time.monotonic() >= self._deadline:
+        if time.monotonic() >= self.deadline:
             raise TimeoutError
 
     def keep(self, start: int, end: int) -> None:

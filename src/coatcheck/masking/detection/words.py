@@ -11,7 +11,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 import regex
 
-from coatcheck.masking.lexicon.forms import bank_name_positions, entries_of, forms_of
+from coatcheck.masking.lexicon.forms import (
+    HAN,
+    bank_name_positions,
+    borrowed_han_words,
+    entries_of,
+    forms_of,
+)
 from coatcheck.masking.lexicon.tokens import ASCII_WORD, WORD
 from coatcheck.masking.lexicon.vocabulary import Tag, Tier, WordInfo, language, merged
 
@@ -116,6 +122,10 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
     if not text.isascii() and _THAI.search(text):
         phrases = compress(count(), map(_is_thai_phrase, pieces.spellings))
         pieces = cut_again(text, pieces, phrases, _thai_word())
+    if not text.isascii() and HAN.search(text):
+        pieces = cut_again(
+            text, pieces, compress(count(), map(HAN.search, pieces.spellings)), _han_word()
+        )
     forms = forms_of(pieces.spellings)
     entries = entries_of(forms)
     words = [
@@ -143,6 +153,12 @@ def _is_thai_phrase(run: str) -> bool:
     if run.isascii() or len(run) > _LONGEST_THAI_PHRASE:
         return False
     return "".join(_thai_word().findall(run)) == run
+
+
+@cache
+def _han_word() -> regex.Pattern[str]:
+    """A word that says what happened, or all that stands between two."""
+    return regex.compile(r"\L<words>|(?:(?!\L<words>).)+", words=borrowed_han_words())
 
 
 @cache

@@ -41,6 +41,7 @@ _TAGS: Final = {
     Cue.ACCOUNT: {Tag.ACCOUNT},
     Cue.CARD: {Tag.CARD},
 }
+HAN: Final = regex.compile(r"\p{Han}{2}")
 _SHORTEST: Final = 3
 _SHORTEST_IN_LATIN: Final = 5
 # An inflection, and not the -ov, -in or -ko of a surname.
@@ -48,7 +49,7 @@ _ENDING = re.compile(r"[aeiou]{0,3}(?:mi?|h)?$")
 
 
 def borrowed_entry(key: str) -> WordInfo:
-    if len(key) < (_SHORTEST_IN_LATIN if key.isascii() else _SHORTEST):
+    if len(key) < (_SHORTEST_IN_LATIN if key.isascii() else _SHORTEST) and not HAN.match(key):
         return UNKNOWN
     exact, by_fold, by_stem = _entries()
     entry = exact.get(key)
@@ -78,6 +79,10 @@ def _entries() -> tuple[dict[str, WordInfo], dict[str, WordInfo], dict[str, Word
             index = by_fold if key == word else by_stem
             index[folded] = merged(entry, index.get(folded, entry))
     return exact, by_fold, by_stem
+
+
+def borrowed_han_words() -> list[str]:
+    return list(filter(HAN.match, _entries()[0]))
 
 
 @dataclass(slots=True)

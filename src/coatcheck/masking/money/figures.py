@@ -11,8 +11,8 @@ from coatcheck.masking.detection.index import matches_at
 from coatcheck.masking.detection.normalise import DIGIT_RUNS
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
-from coatcheck.masking.lexicon.tokens import word_key
-from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag
+from coatcheck.masking.lexicon.tokens import word_key, word_set
+from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag, Tier
 from coatcheck.masking.money import numbers
 from coatcheck.masking.money.currencies import Sign, sign_after, sign_before
 from coatcheck.masking.money.numbers import MOST_DIGITS, NUMBER, read_number
@@ -167,8 +167,39 @@ _OTHER_LABELS: Final = INSTRUMENTS | {Tag.REFERENCE, Tag.OTP, Tag.ID, Tag.PHONE}
 _LONGEST_UNGROUPED: Final = 9
 _DAY_AND_MONTH = re.compile(r"(?:0[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _VERB_OF_THE_NEXT = re.compile(r" \w+:? (?:[A-Z]{3} ?)?\d")  # 21.06 purchase 45.00 EUR
-# What someone earns is money even in prose, with no currency.
-_EARNINGS = re.compile(r"""(?i)(?:salary|income|wages?)(?:["']?[:=] ?["']?| = | is | of )\Z""")
+# Money in plain speech, with no currency.
+_OF_MONEY: Final = word_set(
+    """
+    pay pays paid paying owe owes owed earn earns earned earning spend spends spent cost costs
+    charged refund refunded transfer transferred wired lend lent borrow borrowed save saved savings
+    deposit deposited withdraw withdrew invest invested billed salary income wage wages rent bonus
+    raise mortgage loan debt balance overdraft overdrawn budget pension settle inherited
+    pagué pago pagar gano gana debo debe gasté sueldo salario salário alquiler paguei ganho devo
+    gastei aluguel saldo payé payer gagne dois dépensé salaire loyer solde bezahlt zahle gezahlt
+    verdiene verdient schulde überwiesen gehalt miete kontostand pagato guadagno stipendio affitto
+    заплатил заплатила перевёл перевела должен должна зарплата аренда kiraya udhaar
+    """
+)
+_OF_MACHINES: Final = word_set(
+    "error http api endpoint port status request server returns returned cpu"
+)
+_BEFORE_A_SUM: Final = word_set(
+    "have has had got only just about around roughly nearly almost over under than another make "
+    "makes making now still de es est é ist von"
+)
+_SPOKEN_BEFORE = re.compile(r":? [~-]?")
+_SPOKEN_AFTER = re.compile(
+    r"""(?i) [.,;!?)]?(?:\s*$|\n) | [.,;!?)]\s | /(?:mo|y|w|h)
+      | \ (?:to|for|on|in|into|from|at|as|a|an|per|each|every|and|but|or|so|plus|with|by|of|after
+            |before|since|last|this|left|back|now|more|extra|total|gross|net|base|monthly|yearly
+            |annually|weekly|today|yesterday|saved|owed|owing|overdrawn|rent|deposit|bonus|salary
+            |cash|i|which|that|if|when|is|was|al|de|por|y|à|par|pour|et|für|im|pro|und|brutto|netto
+            |e|em|no|за|в|и|ka|ko)\b""",
+    re.VERBOSE,
+)
+_SPOKEN_END = re.compile(r"[.!?]\s|[\n{}=;]")
+_SENTENCE_REACH = 120
+_YEAR = re.compile(r"(?:19|20)[0-9][1-9]|20[12]0")
 
 
 def evidence_for(scan: Scan, free: str, figure: Numeral) -> str | None:
@@ -180,7 +211,7 @@ def evidence_for(scan: Scan, free: str, figure: Numeral) -> str | None:
     if figure.before or figure.after:
         return "currency"
     if not (scan.is_strict or scan.in_bank_message(figure.start)):
-        return "label" if _is_earnings(free, figure) else None
+        return "label" if _is_spoken_money(scan, free, figure) else None
     if _LETTER_AFTER.match(free, figure.end) or not _stands_alone(free, figure):
         return None
     if _ends_with(_CODE_BEFORE, free, figure.start):
@@ -199,10 +230,35 @@ def may_be_a_day(scan: Scan, free: str, figure: Numeral) -> bool:
     return evidence is None
 
 
-def _is_earnings(free: str, figure: Numeral) -> bool:
-    is_large = len(figure.digits) >= 4 or (figure.factor or 0) >= 1000
-    label = is_large and _EARNINGS.search(free, max(figure.start - 12, 0), figure.start)
-    return bool(label) and _stands_alone(free, figure)
+def _is_spoken_money(scan: Scan, free: str, figure: Numeral) -> bool:
+    """A figure that counts nothing else, in a sentence about paying, owing or earning."""
+    is_large = len(figure.digits) >= 3 or (bool(figure.digits) and (figure.factor or 0) >= 1000)
+    if not (
+        is_large and _stands_alone(free, figure) and _SPOKEN_AFTER.match(scan.text, figure.end)
+    ):
+        return False
+    start = max(figure.start - _SENTENCE_REACH, 0)
+    start = max(
+        [start, *(end.end() for end in _SPOKEN_END.finditer(scan.text, start, figure.start))]
+    )
+    before = [word for word in scan.words_before(figure.start, 16) if word.start >= start]
+    if not before or not _SPOKEN_BEFORE.fullmatch(scan.text, before[0].end, figure.start):
+        return False
+    is_cued = before[0].key in _OF_MONEY
+    is_introduced = Tag.GRAMMAR in before[0].tags or before[0].key in _BEFORE_A_SUM
+    if not is_cued and (
+        _YEAR.fullmatch(figure.digits) or not before[0].tags.isdisjoint(_OTHER_LABELS)
+    ):
+        return False
+    if is_cued or (figure.is_punctuated and is_introduced):
+        before += scan.words_after(figure.end, 4)
+    keys = {word.key for word in before}
+    is_after_a_payee = len(before) > 1 and before[1].key in _OF_MONEY and before[0].tier < Tier.CORE
+    return (
+        (is_cued or is_introduced or is_after_a_payee)
+        and not keys.isdisjoint(_OF_MONEY)
+        and keys.isdisjoint(_OF_MACHINES)
+    )
 
 
 def _sign_before_holds(scan: Scan, free: str, figure: Numeral, sign: Sign) -> bool:

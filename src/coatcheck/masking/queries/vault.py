@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, or_, select, update
 
 from coatcheck.storage.keyring import Cipher
 from coatcheck.storage.prepared import KEYS, Prepared, batched
@@ -105,6 +105,12 @@ def every(tx: Transaction, owner_id: int, scope: bytes | None = None) -> Iterato
     for row in tx.db.execute(query):
         content = tx.cipher.unseal(_purpose(row.scope) + row.placeholder, row.sealed)
         yield VaultRow(row.scope, row.placeholder, row.lookup, content)
+
+
+def contents_of_kinds(tx: Transaction, owner_id: int, kinds: Iterable[str]) -> Iterator[bytes]:
+    of_kind = or_(*(vault.c.placeholder.startswith(f"#{kind}_", autoescape=True) for kind in kinds))
+    for row in tx.db.execute(select(vault).where(vault.c.owner_id == owner_id, of_kind)):
+        yield tx.cipher.unseal(_purpose(row.scope) + row.placeholder, row.sealed)
 
 
 def remove(tx: Transaction, rows: Iterable[VaultRow]) -> None:

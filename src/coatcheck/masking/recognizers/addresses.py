@@ -22,7 +22,8 @@ ENGLISH_TYPES = word_set(
 DOUBTFUL_ENGLISH_TYPES = word_set(
     """
     drive dr court ct place pl way close crescent square sq circle loop alley row walk grove gardens
-    mews parade plaza quay trail heights hill park pike broadway nagar colony cross layout
+    mews yard rise green view wharf end parade plaza quay trail
+    heights hill park pike broadway nagar colony cross layout
     """
 )
 # Calle Mayor 12, or 12 rue Pasteur.
@@ -44,7 +45,9 @@ JOINED_TYPES = word_set(
 TRAILING_TYPES = JOINED_TYPES | word_set(
     "ring utca u út útja tér körút krt rkp ulice cesta sokak sok caddesi cad iela tänav tee улица"
 )
-UNITS = word_set("apt apartment suite ste flat unit floor fl room plot door block sector кв д дом")
+UNITS = word_set(
+    "apt apto piso apartment suite ste flat unit floor fl room plot door block sector кв д дом"
+)
 ADDRESS_WORDS = ENGLISH_TYPES | DOUBTFUL_ENGLISH_TYPES | LEADING_TYPES | TRAILING_TYPES | UNITS
 
 _ORDINAL = r"\d{1,3}(?:st|nd|rd|th)\b"
@@ -59,8 +62,8 @@ NAME = rf"{_CAPITALISED}(?:(?:(?<=\b\w\w?)\.)?\ {PARTICLES}{_CAPITALISED}){{0,3}
 # Those of Britain and Canada look like nothing else.
 LETTERED_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z]\ \d[A-Z]\d"
 POSTCODE = (
-    rf"(?:{LETTERED_POSTCODE}|\d{{5}}-\d{{3,4}}|\d{{4}}-\d{{3}}|\d\d-\d{{3}}|\d{{3}}\ \d{{2,3}}"
-    r"|\d{4,6})(?![\w%]|[.,:/-]\d)"
+    rf"(?:(?i:{LETTERED_POSTCODE})|\d{{5}}-\d{{3,4}}|\d{{4}}-\d{{3}}|\d\d-\d{{3}}"
+    r"|\d{3}\ \d{2,3}|\d{4,6})(?![\w%]|[.,:/-]\d)"
 )
 # Between the parts of an address, which may be set on several lines of a quoted email.
 SEPARATOR = r"(?:[ ,]|(?:\r?\n|\\n)[>* ]{0,8}|(?<=\b\w{1,4}|\d)\.(?=[ ,\n])|(?<=\ )[-–](?=\ ))"

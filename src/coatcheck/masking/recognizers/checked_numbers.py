@@ -133,7 +133,7 @@ _CHECKSUMS: dict[str, Callable[[str], bool]] = {
 }
 _ANY_LAYOUT = "|".join(f"(?P<{name}>{layout})" for name, layout in _LAYOUTS.items())
 _BY_LAYOUT = SHAPES.compile(
-    rf"(?<![A-Za-z\d])(?=[A-Z\d][A-Z\d ./-]{{8}})(?:{_ANY_LAYOUT})(?![A-Za-z\d]|-\d)"
+    rf"(?<![A-Z\d])(?=[A-Z\d][A-Z\d ./-]{{8}})(?:{_ANY_LAYOUT})(?![A-Z\d]|[a-z]*\d|-\d)"
 )
 _CUE = CUES.compile(
     r"""

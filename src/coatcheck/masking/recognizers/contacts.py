@@ -17,14 +17,14 @@ from coatcheck.masking.values import Finding
 _FEWEST_DIGITS = 7
 _CANDIDATE = re.compile(
     r"""
-    (?=[+(\d]) (?<![A-Za-z\d_*\#]) (?<!\d[.,:/-])
+    (?=[+(\d]) (?: (?<=[a-z]{3}) | (?<![A-Za-z\d_*\#]) ) (?<!\d[.,:/-])
     (?P<number>
         (?:\(?\+\ ?\d{1,3}\)[ -]? | \+\d{1,3}[ .-]?\(\d{1,5}\)[ .-]? | \d{1,3}[ -]?\(\d{3}\)[ .-]?
            | \(\d{1,5}\)[ .-]? | \+)?
         \d{1,15}+ (?:[ .-]\d{1,12}+){0,6}
     )
     (?:\ ?(?:x|ext\.?\ ?)\d{1,5})?
-    (?![A-Za-z\d_@] | [.,:/-]\d{1,4}\b)  # not the start of an amount, a date or a time
+    (?![A-Z\d_@] | [a-z](?![a-z]{2}) | [.,:/-]\d{1,4}\b)  # no start of an amount or a date
     """,
     re.VERBOSE,
 )
@@ -101,7 +101,12 @@ def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
         return "country_code"
     if not scan.is_free(*match.span()) or is_cued(_OTHER_LABEL, scan, match.start()):
         return None
-    if _LAYOUT.fullmatch(number):
+    around = (
+        scan.text[max(match.start() - 1, 0) : match.start()]
+        + scan.text[match.end() : match.end() + 1]
+    )
+    is_in_a_code = number.isdigit() and around.isascii() and any(map(str.isalpha, around))
+    if _LAYOUT.fullmatch(number) and not is_in_a_code:
         return "layout"
     if is_cued(_CUE_BEFORE, scan, match.start()):
         return "cue"
@@ -203,6 +208,10 @@ _VERSION_CUE = re.compile(
     r"(?:(?:version|\bver|\bbuild|release|section|firmware|chrome|\bv)\W{0,4}|[=~<>]=)\Z",
     re.IGNORECASE,
 )
+_UPGRADE = re.compile(r"(?i)upgrad|downgrad|bump|updat|patch|install|assembly|driver|\.dll|\.net")
+_NETWORK = re.compile(r"(?i)\b(?:ip|host|subnet|network|route|gateway|dns|addr\w*|cidr|ping)\b")
+_ADDRESS_GOES_ON = re.compile(r"[:/]\d")
+_HIGHEST_VERSION = 30
 # Unspecified, loopback and netmasks.
 _UNIVERSAL_V4 = ("0.", "127.", "255.")
 # Shorter ones are loopback, or slices such as `a[1::2]`.
@@ -215,7 +224,9 @@ class IpAddressRecognizer(Recognizer):
     def find(self, scan: Scan) -> Iterator[Finding]:
         for match in scan.matches(_V4):
             is_version = stands_before(_VERSION_CUE, scan.text, match.start())
-            if not is_version and not match[0].startswith(_UNIVERSAL_V4):
+            if not (is_version or _is_a_version(scan.text, match)) and not match[0].startswith(
+                _UNIVERSAL_V4
+            ):
                 yield Finding(*match.span(), "ip", "ip.v4")
         for match in scan.matches(_V6):
             if _is_v6(match[0]):
@@ -223,6 +234,15 @@ class IpAddressRecognizer(Recognizer):
         for match in scan.matches(_HARDWARE):
             if match[1] == ":" or re.search("[A-Fa-f]", match[0]):
                 yield Finding(*match.span(), "ip", "ip.hardware")
+
+
+def _is_a_version(text: str, match: re.Match[str]) -> bool:
+    """Small numbers such as 12.2.0.1, after a product's name or in talk of an upgrade."""
+    first, *rest = map(int, match[0].split("."))
+    if first > _HIGHEST_VERSION or _ADDRESS_GOES_ON.match(text, match.end()):
+        return False
+    is_likely = rest[-1] == 0 or (first != 10 and stands_before(_UPGRADE, text, match.start()))
+    return is_likely and not stands_before(_NETWORK, text, match.start())
 
 
 def _is_v6(candidate: str) -> bool:

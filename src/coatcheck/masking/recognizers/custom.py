@@ -191,12 +191,18 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
     return before.start() if before else start, after.end() if after else end
 
 
+# A secret is known by its first letters and digits alone.
+_REST_OF_SECRET = regex.compile(r"[A-Za-z0-9]*[!$%^*=]*")
+
+
 class KnownNameRecognizer(Recognizer):
     kinds = ("receiver", "sender", "person")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         if scan.context.names:
             for start, end, kind in scan.context.names.find(scan.text):
+                if kind == "secret" and (rest := _REST_OF_SECRET.match(scan.text, end)):
+                    end = rest.end()
                 # A cue may have shown the direction of this payment. Merging prefers the earlier
                 # of two equal findings, so that kind stays.
                 yield Finding(start, end, kind, "known_name")

@@ -7,7 +7,7 @@ from typing import Final
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.detection.words import Word
 from coatcheck.masking.lexicon.vocabulary import Tag
-from coatcheck.masking.recognizers.base import Recognizer
+from coatcheck.masking.recognizers.base import Recognizer, stands_before
 from coatcheck.masking.recognizers.codes import count_digits, find_bank_codes, find_codes, is_tail
 from coatcheck.masking.values import Finding
 
@@ -29,6 +29,7 @@ _SAYS_IT_IS = re.compile(r"(?:\bis|:)\s{0,2}\Z")
 _MAKES_A_CODE_SECRET = re.compile(
     r"(?i)(?:verification|security|login|access|confirmation|one.time|sms|2fa) \Z"
 )
+_OF_AN_ERROR = re.compile(r"(?i)\b(?:error|fault|exit|status) \Z")
 _FEWEST_DIGITS: Final = 3
 _FEWEST_DIGITS_IN_PROSE: Final = 4
 
@@ -98,7 +99,9 @@ def _with_alias_before(scan: Scan, free: str, start: int, code: str) -> int:
 
 def _kind_by_label(scan: Scan, free: str, start: int, code: str) -> str | None:
     label = _label_before(scan, free, start)
-    if label is None:
+    if label is None or code.startswith("0x"):
+        return None
+    if not scan.is_strict and stands_before(_OF_AN_ERROR, free, label.start):
         return None
     kind = _kind_named_by(label)
     if kind == "otp" and len(code) > 8:

@@ -11,6 +11,7 @@ from coatcheck.masking.detection.normalise import Runs
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.recognizers.base import Recognizer, stands_before
+from coatcheck.masking.structure.labels import PASSWORD, listed_words
 from coatcheck.masking.values import Finding
 
 # A key that was cut short has no last line, and ends where its alphabet does.
@@ -40,7 +41,7 @@ _ISSUED = re.compile(
     re.VERBOSE,
 )
 _PASSWORD_HASH = re.compile(r"\$(?:2[aby]|argon2\w{1,2}|[156y]|apr1)\$[\w./$=,+-]{20,}")
-_TOKEN = re.compile(r"[A-Za-z0-9_+/-]{24,}={0,2}")
+_TOKEN = re.compile(r"[A-Za-z0-9_+/-]{24,}={0,2}|\b[a-z]{2,5}_(?=[A-Za-z]*\d)[A-Za-z0-9]{16,}")
 _SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 # Words and identifiers keep to one class of character for longer than random text does.
 _LONGEST_RANDOM_SYLLABLE = 2.7
@@ -79,7 +80,7 @@ _QUOTED = r"""
     (?P<quote>\\?["'`]) (?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\\\n])){1,4096}+) (?P=quote)
 """
 # Up to a space, an escape, a closing tag, or the next pair of a query or a connection string.
-_BARE = r"(?P<bare>(?:(?!\\[nr\"]|[&;][\w ]{1,32}=|</)\S){1,4096}+)"
+_BARE = r"(?P<bare>(?:(?!\\[nr\"]|[&;][\w ]{1,32}=|,[\w.\[\]]{3,64}=|</)\S){1,4096}+)"
 VALUE = rf"(?:[bru]?{_QUOTED}|{_BARE})"
 SHORTEST_TOKEN = 6
 
@@ -109,6 +110,7 @@ _CODE = re.compile(
 )
 _END_OF_CLAUSE = re.compile(r"[.,;!]|[ \t]*(?:$|\\n|\r|#)| and\b", re.MULTILINE)
 _MADE_UP = re.compile(r"\d|\w[@#$%^&*!]\w|[a-z][A-Z]{2}|^[A-Za-z]{16}")
+_NO_PASSPHRASE = re.compile(r"[=(){}<>|]|[,.;!?] |\b(?:the|is|and|or|to|for|a|must|not|if)\b")
 _LONGEST_CODE = 200
 _SHORTEST = 3
 
@@ -148,6 +150,24 @@ class LabelledText:
         return len(self.text) >= SHORTEST_TOKEN and bool(_MADE_UP.search(self.text))
 
 
+def is_secret_value(text: str, start: int, end: int, is_quoted: bool, may_be_words: bool) -> bool:
+    """Whether all of what stands under a secret's label is one, and no code, remark or stand-in."""
+    value = LabelledText((start, end), text[start:end], is_quoted, ends_clause=True)
+    if len(value.text) < _SHORTEST or is_stand_in(value.text):
+        return False
+    is_spaced = " " in value.text
+    if not is_quoted and (
+        _CODE.match(text, start, start + _LONGEST_CODE)
+        or (is_spaced and (text.endswith(" = ", 0, start) or _NO_PASSPHRASE.search(value.text)))
+        or (value.text.isalpha() and text.endswith(" = ", 0, start))
+    ):
+        return False
+    if may_be_words:
+        is_sentence = is_spaced and not is_quoted and not text.endswith("=", 0, start)
+        return not (is_sentence and _REMARK.fullmatch(value.text.split()[0]))
+    return not is_spaced and value.looks_made_up and not value.text.isdigit()
+
+
 def _without_closing_marks(value: str) -> str:
     """What ends the sentence or the call is not part of the password, unless it opened in it."""
     closers = "".join(pair[1] for pair in ("()", "[]", "{}") if pair[0] not in value)
@@ -157,13 +177,20 @@ def _without_closing_marks(value: str) -> str:
 # The name of each group is the name of its rule.
 _IN_PLACE = CUES.compile(
     r"""
-      :// [^\s:/@]{0,128} : (?!\d+/) (?P<url>[^\s"'<>]{1,256}) @ (?=[\w\[])
+      :// [^\s:/@]{0,128} : (?!\d+/) (?P<url>(?:(?!["'][,:}\]])[^\s<>]){1,256}) @ (?=[\w\[])
     | B(?:earer|asic)\ (?P<header>(?=[\w.~+/-]{0,64}[\d=]|\w+[a-z][A-Z])[\w.~+/-]{8,}=*)
     | Authorization\W{1,6}[A-Za-z]{3,10}\ (?P<scheme>[\w.~+/-]{8,}=*)
     | Cookie:\ (?P<cookie>[\w.-]{1,64}=[^\n"']{4,})
     | curl\ [^\n]{0,200}?(?:-u|--user)\ ?["']?[\w.@-]{1,64}:(?P<curl>[^\s"']+)
     | mysql\w{0,8}\ [^\n]{0,200}?(?<=\ )-p["']?(?P<mysql>[^\s"']+)
-    | sshpass\ -p\ ["']?(?P<sshpass>[^\s"']+)
+    | (?:sshpass|(?:docker|podman|az|oc|registry)\ login|mongo\w{0,7})
+      \ (?:[^\n]{0,200}?\ )?-p\ ["']?(?P<flag>[^\s"']+)
+    | (?:redis-cli\ (?:[^\n]{0,200}?\ )?-a|(?:sqlcmd|ipmitool|unzip|bcp)\ (?:[^\n]{0,200}?\ )?-P
+        |ldap\w{3,7}\ (?:[^\n]{0,200}?\ )?-w|requirepass|masterauth|-(?:store|key)pass)
+      \ ["']?(?P<option>[^\s"']+)
+    | (?:auth|Auth|login|Credentials?)\ ?=?\ ?\((?:\\?"[^"\n]{1,64}"|'[^'\n]{1,64}'|\w{1,32}),\ ?
+      (?P<quote>\\?["'])(?P<pair>[^\n]{3,256}?)(?=(?P=quote))
+    | :(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*.@-]{1,64}:(?P<pgpass>(?:(?!\\n)[^\s"]){3,256}+)(?!\ \w)
     | (?:IDENTIFIED\ BY|identified\ by)\ ["'](?P<sql>[^\s"']+)
     """,
     re.VERBOSE,
@@ -180,11 +207,12 @@ class CredentialRecognizer(Recognizer):
                 yield Finding(*match.span(place), "secret", f"secret.{place}")
 
 
+_PASSWORDS = "|".join(word for word in listed_words(PASSWORD) if len(word.encode()) > len("pwd"))
 _LABEL = CUES.compile(
-    r"""
+    rf"""
     (?:
-        (?P<password> pass[ _-]?(?:word|wort|phrase|code) | passwd | contraseña | mot\ de\ passe
-                    | senha | kennwort | wachtwoord | пароль | 密码 | (?<![a-z])(?:pwd?|psk)
+        (?P<password> {_PASSWORDS} | pass[ _-](?:word|phrase|code) | mot\ de\ passe
+                    | (?<![a-z])(?:pwd?|psk)
                     | (?<=[_"'.-])pass )
       | (?:api|access|secret|private|account|auth|app|client|master|signing|encryption|license
           |subscription)[ _-]?key(?:_base|_id)?
@@ -197,7 +225,7 @@ _LABEL = CUES.compile(
 _ASSIGNED = re.compile(
     rf"""
     (?:_?\d{{1,2}})? (?:\\?["'])? [\]*]{{0,2}} (?:\ ?:\ ?(?:str|string|String)(?=\ ?=))?
-    (?P<sign> [ \t]{{0,24}} (?:=>|:=|={{1,3}}|:) (?:\*\*(?=\ ))? [ \t]{{0,24}}
+    (?P<sign> [ \t]{{0,24}} (?:=>|:=|={{1,3}}|:(?:-(?=[^\s}}]+\}}))?) (?:\*\*(?=\ ))? [ \t]{{0,24}}
             | >(?=[^<\s]{{1,256}}</) | \ (?:value=|-\ )? )
     {VALUE}
     """,
@@ -211,6 +239,7 @@ _STATED = re.compile(
     """,
     re.VERBOSE,
 )
+_NEXT_PAIR = re.compile(r"[a-z_]{3,}=\w")
 _FLAG = re.compile(r"--[\w-]{0,32}\Z")
 _STATEMENT = re.compile(r"(?:\t|  |\b(?:let|var|const) )[\w., ]*\Z")
 # What is said about a password, as opposed to the password.
@@ -248,6 +277,7 @@ def _assigned_value(label: re.Match[str]) -> tuple[int, int] | None:
     is_spaced = match["sign"].strip() in ("", "-")
     if is_spaced and not stands_before(_FLAG, label.string, label.start()):
         is_secret = value.looks_made_up and (bool(label["password"]) or not value.text.isdigit())
+        is_secret &= not _NEXT_PAIR.match(value.text)
     elif label["password"]:
         is_prose = match["sign"].strip() == ":" and value.is_word and not value.ends_clause
         is_secret = value.is_quoted or not is_prose

@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import partial
 
 from coatcheck.formats.documents.model import Document, TableFacts
-from coatcheck.formats.documents.tables import Grid
 from coatcheck.formats.records import plain_name
 from coatcheck.formats.rows import BadRow
 from coatcheck.formats.statements.columns import WrittenAmount, named_currency, read_amount
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.money.currencies import currency_in, resolve_currency
 from coatcheck.masking.money.numbers import DecimalMark
+from coatcheck.masking.structure.tables import Grid
 from coatcheck.masking.values import Money
 from coatcheck.prompts.formulas.calculation import FUNCTIONS
 from coatcheck.prompts.formulas.quantities import (

@@ -12,6 +12,7 @@ from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_
 from coatcheck.masking.lexicon.tokens import word_set
 from coatcheck.masking.lexicon.vocabulary import FastEnum, Memo, Tag, Tier, is_listed
 from coatcheck.masking.recognizers.base import stands_after
+from coatcheck.masking.structure.labels import is_label
 
 
 class NameCue(FastEnum):
@@ -70,7 +71,8 @@ _LAST_WORDS_OF_INTRODUCTIONS = word_set(
 _LONGER_HINT = re.compile(
     r"""
     (?: \b(?:this\ is|i\ am|calls?\ me|thank\ you,?
-            |(?:spoke|speak|talk\w*|meeting|chat\w*)\ (?:to|with))\s
+            |(?:spoke|speak|talk\w*|meeting|chat\w*|assign\w*|reassign\w*|escalate\w*|handed|call|sync)
+             \ (?:to|with))\s
       | \b(?:name|author|from|to|assignee|owner|user)\\?["']?:\s{0,8}\\?["']?
       | (?:/home/|/Users/|\\Users\\{1,2})
     ) \Z
@@ -93,6 +95,8 @@ _HINT_AFTER = re.compile(
     (?:\ (?:just|also|already|never))?
     \ (?:said|says|wrote|writes|told|asked|asks|replied|thinks|wants|lives|lived|owes
         |phoned|called|emailed|joined|left|died|married|met|ji|bhai|sahab|was\ born
+        |agreed|mentioned|suggested|noticed|is\ (?:out|off|on\ (?:leave|call|holiday))
+        |(?:to|will)\ (?:write|talk|ask|check|review|follow|draft|look|chase|book|own)
         |and\ (?:i|me|his|her))\b
     | -(?:san|sama|kun|chan)\b | :\ (?=[A-Z][a-z]*[ ,'])
     """,
@@ -113,10 +117,12 @@ def cue_before(text: str, words: Sequence[Word], index: int) -> NameCue:
         return NameCue.CERTAIN
     if key in _HINTS and _AFTER_HINT.fullmatch(text, *gap):
         return NameCue.HINT
-    is_label = key.endswith("name")
-    if (is_label or key in _LAST_WORDS_OF_INTRODUCTIONS) and _ends_at(_INTRODUCTION, text, *gap):
+    names_a_name = key.endswith("name")
+    if (names_a_name or key in _LAST_WORDS_OF_INTRODUCTIONS) and _ends_at(
+        _INTRODUCTION, text, *gap
+    ):
         return NameCue.CERTAIN
-    if (is_label or key in _LAST_WORDS_OF_HINTS) and _ends_at(_LONGER_HINT, text, *gap):
+    if (names_a_name or key in _LAST_WORDS_OF_HINTS) and _ends_at(_LONGER_HINT, text, *gap):
         return NameCue.HINT
     return NameCue.NONE
 
@@ -255,6 +261,8 @@ def _most_points(key: str, shape: Shape, name_class: NameClass | None, tier: Tie
     """What else the word may be sets a ceiling."""
     if is_software(key):
         return 1 if name_class else 0
+    if name_class is None and is_label(key):
+        return 0
     is_doubtful = name_class in (None, NameClass.RARE)
     if tier >= Tier.CORE:
         # The vocabulary of banks is a name only with other evidence: `Bill`, `May`.
@@ -303,6 +311,8 @@ _CODE_AFTER = re.compile(
 _SIGN_OF_CODE = re.compile(r"[{}`=]|\w_\w|\w\(|^\s*[$#] ", re.MULTILINE)
 _DETERMINERS = word_set("the a an this these those any each every some no your our its")
 _BEFORE_THINGS = _DETERMINERS | word_set("in on at of to my under open click select press")
+_BEFORE_PRODUCTS = _BEFORE_THINGS | word_set("use uses using install installed import upgrade via")
+_VERSION = re.compile(r" v?\d")
 _PLACE_OPENERS = word_set("san los las fort")
 _BEFORE_PEOPLE = word_set("about for with from")
 _WORDS_THAT_NAME = (NameClass.WORD, NameClass.POSSIBLE, NameClass.CAPITALISED)
@@ -315,6 +325,9 @@ _TECHNICAL = word_set(
     upgrade uses using version
     """
 )
+LISTING = re.compile(r", |,? (?:and|or|&) ")
+_LONGEST_LIST = 6
+_SURE_CLASSES = (NameClass.NAME, NameClass.RARE)
 _NEAR_WORDS = 8
 _NEAR_CHARACTERS = 40
 
@@ -380,9 +393,9 @@ class WeighedWords:
         look = self.looks[index]
         if not look.points or look.shape is Shape.CASELESS:
             return look.points
-        if self._is_place(index):
+        if self.is_place(index):
             return 0
-        if not self._is_english:
+        if not self.is_english:
             # Every word of another language is unknown, and some of them are English names.
             if look.shape is Shape.LOWER:
                 return _points_among_foreign_words(look)
@@ -395,7 +408,30 @@ class WeighedWords:
             return ENOUGH - 1
         return look.points
 
-    def _is_place(self, index: int) -> bool:
+    def is_among_people(self, index: int) -> bool:
+        """In a list with a name that is beyond doubt."""
+        if self.looks[index].shape is not Shape.TITLE or is_software(self.looks[index].key):
+            return False
+        for step in (1, -1):
+            at = index
+            for _ in range(_LONGEST_LIST):
+                joint = (
+                    2
+                    if 0 <= at + step < len(self.words) and self.words[at + step].key == "and"
+                    else 1
+                )
+                last, at = at, at + step * joint
+                if not 0 <= at < len(self.words) or self.looks[at].shape is not Shape.TITLE:
+                    break
+                if not LISTING.fullmatch(
+                    self.text, self.span(min(last, at))[1], self.span(max(last, at))[0]
+                ):
+                    break
+                if self.looks[at].points == ENOUGH and self.looks[at].name_class in _SURE_CLASSES:
+                    return True
+        return False
+
+    def is_place(self, index: int) -> bool:
         """`San Diego` and `in Paris`."""
         look, previous = self.looks[index], self._bare[max(index - 1, 0)]
         if look.key in _PLACE_OPENERS or previous.key in _PLACE_OPENERS:
@@ -412,6 +448,12 @@ class WeighedWords:
             return follows_determiner or self.starts_sentence(index) or self._is_in_heading(index)
         if look.name_class is NameClass.NAME:
             return look.shape is not Shape.TITLE and look.length <= 4 and self.is_technical(index)
+        if look.name_class is NameClass.RARE and look.shape is Shape.TITLE:
+            # A listed name is a product only where a thing would stand.
+            is_thing = index > 0 and self._bare[index - 1].key in _BEFORE_PRODUCTS
+            return (
+                is_thing or bool(_VERSION.match(self.text, self.span(index)[1]))
+            ) and self.is_technical(index)
         return (follows_determiner and look.shape is Shape.LOWER) or self.is_technical(index)
 
     def has_unexplained_capital(self, index: int) -> bool:
@@ -427,7 +469,7 @@ class WeighedWords:
             (previous.shape is Shape.LOWER or may_end_cue(previous.key) or is_grammar(previous.key))
             and previous.key not in _BEFORE_THINGS
             and not (is_before_title and self.gap_before(index + 1) in (" ", "-"))
-            and self._is_english
+            and self.is_english
             and not self.is_technical(index)
         )
 
@@ -466,7 +508,7 @@ class WeighedWords:
         return _SIGN_OF_CODE.search(self.text, *reach) is not None
 
     @OnFirstUse
-    def _is_english(self) -> bool:
+    def is_english(self) -> bool:
         if not any(word.key.isascii() for word in self._bare):
             return False
         lower = [word.key for word in self._bare if word.text.islower()]

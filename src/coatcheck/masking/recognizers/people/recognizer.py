@@ -12,6 +12,7 @@ from coatcheck.masking.lexicon.vocabulary import Tier
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.recognizers.people.evidence import (
     ENOUGH,
+    LISTING,
     PERSONAL_HINTS,
     TITLES,
     NameCue,
@@ -21,6 +22,7 @@ from coatcheck.masking.recognizers.people.evidence import (
     has_hint_after,
     has_verb_after,
 )
+from coatcheck.masking.recognizers.people.tagger import tagged_names
 from coatcheck.masking.values import Finding
 
 _PARTICLES = word_set(
@@ -28,6 +30,7 @@ _PARTICLES = word_set(
 )
 _LETTERS_THAT_ARE_WORDS = ("a", "i", "u")
 _AROUND_NAMES = TITLES | {"jr", "sr"}
+_AFTER_A_NAME = word_set("and or about from re")
 _MOST_WORDS = 7
 _MOST_SKIPPED = 3
 
@@ -67,7 +70,31 @@ def last_word_of_run(evidence: WeighedWords, first: int, cue: NameCue) -> int:
     takes_any_word = cue is NameCue.CERTAIN or evidence.looks[first].points > 1
     while last - first < _MOST_WORDS and (following := _next_part(evidence, last, takes_any_word)):
         last, takes_any_word = following, False
+    if last == first and cue is not NameCue.NONE and _is_plain_surname(evidence, first + 1):
+        return first + 1
     return last + 1 if _is_trailing_initial(evidence, last + 1) else last
+
+
+def _is_plain_surname(evidence: WeighedWords, index: int) -> bool:
+    """`spoke with dawn fields about it`: a word between a cued name and the end of its phrase."""
+    if index >= len(evidence.words) or evidence.gap_before(index) != " ":
+        return False
+    given, look, following = (
+        evidence.looks[index - 1],
+        evidence.looks[index],
+        evidence.look_after(index),
+    )
+    ends_phrase = (
+        not following or evidence.gap_before(index + 1) != " " or following.key in _AFTER_A_NAME
+    )
+    return (
+        given.shape is look.shape is Shape.LOWER
+        and given.points > 0
+        and (look.tier < Tier.CORE and look.may_follow_cue and look.length > 1)
+        and not look.key.endswith(("ed", "ing", "ly"))
+        and ends_phrase
+        and evidence.stands_alone(index)
+    )
 
 
 def _next_part(evidence: WeighedWords, last: int, takes_any_word: bool) -> int | None:
@@ -104,6 +131,12 @@ def _continues(evidence: WeighedWords, last: int, index: int, takes_any_word: bo
         skipped = (evidence.looks[between].key for between in range(last + 1, index))
         if any(key in _LETTERS_THAT_ARE_WORDS for key in skipped):
             return look.name_class is NameClass.NAME and previous.shape is Shape.LOWER
+        if (
+            evidence.gap_before(index) == "-"
+            and previous.shape is Shape.TITLE
+            and previous.length <= 5
+        ):
+            return look.length <= 4 and look.name_class is not NameClass.WORD  # Eun-ji
         return evidence.points(index) > 0 and evidence.words[index].tier < Tier.CORE
     if look.points:
         return True
@@ -128,7 +161,6 @@ def _is_trailing_initial(evidence: WeighedWords, index: int) -> bool:
 
 
 _MONTHS_THAT_NAME = ("jan", "april", "may", "jun", "june", "july", "august")
-_AND = re.compile(r", |,? (?:and|or|&) ")
 _SUFFIX = re.compile(r",? (?:[JS]r\b\.?|II\b|III\b|IV\b)")
 # In lower case or in capitals these are also milliseconds, a debit, or a verb.
 _DOUBTFUL_TITLES = ("ms", "dr", "miss", "sir", "sri", "rev", "sr")
@@ -139,13 +171,19 @@ class PeopleRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         evidence = WeighedWords(scan)
-        name_end = None
-        for first in evidence.candidates():
-            start = evidence.words[first].start
-            is_in_list = name_end is not None and bool(_AND.fullmatch(scan.text, name_end, start))
-            if finding := _name_at(evidence, first, is_in_list):
-                name_end = finding.end if finding.kind == "person" else None
-                yield finding
+        yield from names_by_rule(scan, evidence)
+        if not all(passage.is_bank_message for passage in scan.passages):
+            yield from tagged_names(scan, evidence)
+
+
+def names_by_rule(scan: Scan, evidence: WeighedWords) -> Iterator[Finding]:
+    name_end = None
+    for first in evidence.candidates():
+        start = evidence.words[first].start
+        is_in_list = name_end is not None and bool(LISTING.fullmatch(scan.text, name_end, start))
+        if finding := _name_at(evidence, first, is_in_list):
+            name_end = finding.end if finding.kind == "person" else None
+            yield finding
 
 
 def _name_at(evidence: WeighedWords, first: int, is_in_list: bool) -> Finding | None:
@@ -154,18 +192,16 @@ def _name_at(evidence: WeighedWords, first: int, is_in_list: bool) -> Finding | 
     if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
         return None
     cue = cue_before(evidence.text, evidence.words, first)
-    if cue is NameCue.NONE and is_in_list:
+    if cue is NameCue.NONE and (is_in_list or evidence.is_among_people(first)):
         cue = NameCue.HINT
     if cue is not NameCue.CERTAIN and _is_a_month(evidence, first):
         return None
     may_start = (
         evidence.points(first) or cue is NameCue.CERTAIN or is_leading_initial(evidence, first)
     )
-    if may_start and (name := _judge(evidence, first, last_word_of_run(evidence, first, cue), cue)):
-        return name
-    if evidence.has_unexplained_capital(first):
-        return Finding(*evidence.span(first), "term", "person.capital")
-    return None
+    return (
+        _judge(evidence, first, last_word_of_run(evidence, first, cue), cue) if may_start else None
+    )
 
 
 def _is_a_month(evidence: WeighedWords, index: int) -> bool:
@@ -219,7 +255,9 @@ def _judge(evidence: WeighedWords, first: int, last: int, cue: NameCue) -> Findi
         return None
     elif is_listed:
         kind, rule = "person", "list"
-    elif max(points) == ENOUGH or looks[0].shape is Shape.TITLE:
+    elif looks[0].shape is Shape.TITLE or (
+        max(points) == ENOUGH and _is_set_apart(evidence, first, last)
+    ):
         # Only a guess, so it is not remembered as a name.
         kind, rule = "person" if last > first and all(points) else "term", "spelling"
     else:
@@ -227,6 +265,15 @@ def _judge(evidence: WeighedWords, first: int, last: int, cue: NameCue) -> Findi
     start, end = _span(evidence, first_word_of_run(evidence, first, cue), last)
     suffix = _SUFFIX.match(evidence.text, end)
     return Finding(start, suffix.end() if suffix else end, kind, f"person.{rule}")
+
+
+def _is_set_apart(evidence: WeighedWords, first: int, last: int) -> bool:
+    """Any other strange word without a capital is left to the tagger: most are slang or typos."""
+    return (
+        last > first
+        or evidence.gap_before(first).rstrip().endswith("@")
+        or not evidence.looks[first].key.isascii()
+    )
 
 
 def _fits_certain_cue(evidence: WeighedWords, first: int, last: int) -> bool:
@@ -271,6 +318,11 @@ _BY_CUE = regex.compile(
       (?P<name>\p{Han}{2,4}(?:\ \p{Han}{1,3})?)
     | (?P<name>(?:\p{Han}{1,4}\ )?\p{Han}{1,5}|[\p{Katakana}ー・]{2,12})
       (?<![客皆奥同仕多模]) \ ?(?:さん|様|くん|ちゃん|と申します)
+    # Surnames that begin few words, and after a word that points to a person, the commonest others.
+    | (?P<name> (?: [李刘陈杨赵吴徐孙郭郑宋冯邓曹彭袁潘蔡蒋魏吕姚卢崔] (?<![行子]\p{Han})
+                  | (?<=[给和跟与找由向请]|客户|员工|用户|同事|经理|联系|患者)
+                    [王张黄周胡朱林罗梁谢唐韩沈] )
+                (?:(?![的了是在和说要已于也都就把被给与跟从述列])\p{Han}){1,2} )
     | (?P<name>\p{Han}{1,3}) (?:先生|女士|小姐)
     | (?<!\w) (?P<name>\p{Hangul}{2,4}) (?<!고객|회원|선생|사장) (?:\ ?님|\ 씨)
     | (?:이름은|성명:)\ (?P<name>\p{Hangul}{2,3})
@@ -312,7 +364,9 @@ def _matches(
 
 
 def _is_surname_and_given_name(word: str) -> bool:
-    return any(_is_listed(word[:cut]) and _is_listed(word[cut:]) for cut in (1, 2))
+    return word[0] != word[1] and any(
+        _is_listed(word[:cut]) and _is_listed(word[cut:]) for cut in (1, 2)
+    )
 
 
 def _is_listed(part: str) -> bool:

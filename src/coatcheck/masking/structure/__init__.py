@@ -1,0 +1,1 @@
+"""Tables, settings and commands, read as pairs of a label and a span."""
