@@ -20,6 +20,11 @@ always_mask:
 never_mask:
   - Jenkins
 
+# Columns, keys and paths to mask or to keep, whatever they hold.
+fields:
+  mask: [diagnosis, customer.tier]
+  keep: [list_price]
+
 # Your own patterns. A kind is 2 to 20 lower-case letters, and can be given an action above.
 patterns:
   - kind: loan

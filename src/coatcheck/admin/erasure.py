@@ -107,8 +107,10 @@ class Eraser:
         self.forgotten.values += len(wanted)
         return [value.text for _, value in wanted]
 
-    def erase_names(self, is_wanted: Callable[[str], bool]) -> None:
-        wanted = [row for row in names.added_after(self.tx, self.owner_id, 0) if is_wanted(row[1])]
+    def erase_names(self, is_wanted: Callable[[str], bool], spared: Collection[str] = ()) -> None:
+        """And the other known values, but for those of the `spared` kinds."""
+        known = names.added_after(self.tx, self.owner_id, 0)
+        wanted = [row for row in known if row[2] not in spared and is_wanted(row[1])]
         self._leave_tombstones((name, kind) for _, name, kind in wanted)
         names.remove(self.tx, [row_id for row_id, _, _ in wanted])
 
@@ -197,7 +199,9 @@ def expire_sessions(store: Store, days: float) -> int:
 
 
 def _expire(tx: Transaction, owner_id: int, scope: bytes) -> None:
-    Eraser(tx, owner_id).erase_scope(scope)
+    eraser = Eraser(tx, owner_id)
+    if values := set(eraser.erase_scope(scope)):
+        eraser.erase_names(values.__contains__, spared=NAME_KINDS)
     who = log.Attribution(None, None, "housekeeping", "expiry", vault.scope_alias(scope))
     record_event(tx, "expiry", who)
 

@@ -147,7 +147,7 @@ def _delta(index: int, kind: str, holder: Json) -> Iterator[TextDelta]:
     others = [name for name, inner in holder.items() if name != "type" and isinstance(inner, str)]
     is_new = holder.get("type") == kind and kind not in _WHOLE and len(others) == 1
     leaf, field = _STREAMED.get(kind, (Leaf.TEXT, others[0] if is_new else ""))
-    if isinstance(holder.get(field), str):
+    if holder.get(field) is not None:
         yield TextDelta((index,), leaf, holder, field, carrier)
 
 

@@ -17,7 +17,7 @@ from coatcheck.masking.detection.echo import Sieve
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.lexicon.forms import is_distinctive
 from coatcheck.masking.policy import Policy
-from coatcheck.masking.structure.pairs import Pair, Reading, Written
+from coatcheck.masking.structure.pairs import Pair, PairReader, Written
 from coatcheck.masking.structure.private import Judge
 from coatcheck.masking.structure.tables import in_brackets
 from coatcheck.masking.values import LITERAL, MONEY_KINDS, Finding, Money, Value
@@ -133,7 +133,7 @@ def edits_in_json(
 
 def _paths(text: str) -> dict[int, tuple[str, ...]]:
     """By where the value begins."""
-    paths = {pair.start: pair.path for pair in Reading(text).pairs}
+    paths = {pair.start: pair.path for pair in PairReader(text).pairs}
     for grid in in_brackets(text):
         for column, heading in enumerate(grid.headings):
             paths |= {start: (heading,) for start, _ in grid.column(column)}

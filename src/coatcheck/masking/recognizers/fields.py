@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.policy import Policy
 from coatcheck.masking.recognizers.base import Recognizer
-from coatcheck.masking.structure.pairs import Reading, unescaped
+from coatcheck.masking.structure.pairs import PairReader, unescaped
 from coatcheck.masking.structure.private import Judge, drop_guesses
 from coatcheck.masking.structure.tables import grids_in
 from coatcheck.masking.values import MONEY_KINDS, Finding
@@ -45,15 +45,15 @@ class FieldRecognizer(Recognizer):
                 yield from [found] if found else ()
 
     def _in(self, scan: Scan, text: str, depth: int) -> Iterator[Finding]:
-        judge, reading = Judge(text, self._policy), Reading(text)
-        found = list(filter(None, map(judge.pair, reading.pairs)))
+        judge, reader = Judge(text, self._policy), PairReader(text)
+        found = list(filter(None, map(judge.pair, reader.pairs)))
         for grid in grids_in(text):
             scan.check_time()
             found += judge.table(grid, [] if depth else scan.findings)
             if not depth:
                 drop_guesses(scan.findings, grid, grid.headings)
         yield from found
-        for start, end in reading.strings if depth < _DEEPEST_STRING else ():
+        for start, end in reader.strings if depth < _DEEPEST_STRING else ():
             scan.check_time()
             spelt, places = unescaped(text[start:end])
             for inner in self._in(scan, spelt, depth + 1):

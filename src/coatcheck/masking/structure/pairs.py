@@ -74,7 +74,7 @@ _SPELT = {"n": "\n", "r": "\r", "t": "\t", None: "\n"}
 _HAS_STRUCTURE = re.compile(r'[:=<\r]|\\[n"]|VALUES')
 
 
-class Reading:
+class PairReader:
     """`strings` are the quoted texts that may have a structure of their own."""
 
     def __init__(self, text: str) -> None:
