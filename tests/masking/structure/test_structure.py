@@ -22,6 +22,8 @@ TABLES = [
     '{"columns":["surname","dob","salary"],"rows":[["«Rivers»","«1988-03-14»",«84500»],["«Oakes»"',
     "INSERT INTO staff (surname, made, password) VALUES ('«O''Day»', NOW(), '«a b, c»'), ('«Oak»', NULL, '«x1»');",
     "| Field | Value |\n| Surname | «Rivers» |\n| Salary | «84500» |",
+    "| Employee | Level | Base |\n|---|---|--:|\n| «Hope Castle» | L5 | «148,000» |",
+    "      borrower    loan_no grade\n0   «Ada Frost»  «LN0094417»    B2",
     "a\tb\n«Kevin Lowe»\t1\n«Priya Nair»\t2\n«sunny day»\t3",
 ]
 SECRETS = [
@@ -54,7 +56,9 @@ SECRETS = [
 IN_PROSE = [
     "login_failed user=«dmitri.volkonsky» reason=bad_password attempt=5",
     r"/home/«oyelaran.adebisi»/.ssh/config, C:\Users\«t.lindqvist»\AppData and /home/ubuntu/app",
-    "revoked by «s.okafor»",
+    "revoked by «s.okafor» and «rbanerjee»",
+    "Pay «ES71 2085 4410 3703 3019 5521», or ring «089 / 4471 2093»",
+    "send it to «9 Rowan Brae, Stirling FK8 2HT».",
     '"Reach us on\\n«415-555-0142»" "ok\\n«123-45-6789»"',
     "call«415-555-0142»now",
     "请把钱转给«张伟»，电话«13812345678»，谢谢",
@@ -71,6 +75,7 @@ READABLE = [
     "secretKeyRef:\n  name: db-secret1\n  key: password",
     "name: payment-worker\nowner: platform\nuser: root",
     "Upgrade Oracle from 12.2.0.1 to 19.3.0.0",
+    "Parkinson's disease, Conway's law and the Pearson correlation",
     "Newtonsoft.Json 13.0.0.0 fails to load",
     "error ref 5003, ORA-01017 on account 0x80070005",
     "we sent 4500 requests, and the payment API returned 503 on retry",

@@ -116,8 +116,10 @@ def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word])
         return False
     tags = tags_among(words)
     needed = 4 if Tag.SPEAKER in tags else 3
-    if not _TAIL.search(text, start, end) and _is_prose(text, start, end, words):
-        return False
+    if not _TAIL.search(text, start, end):
+        if tags.isdisjoint(MONEY_VERBS | _LABELS) or _is_prose(text, start, end, words):
+            return False
+        needed = max(needed, 3 + (len(words) > _MOST_WORDS_IN_A_TEMPLATE // 2))
     signs += not tags.isdisjoint(MONEY_VERBS)
     signs += Tag.BANK in tags or (Tag.RAIL in tags and any(map(_is_loud_rail, words)))
     # The dearer signs are looked for only while they are needed.

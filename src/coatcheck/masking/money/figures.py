@@ -174,6 +174,7 @@ _OF_MONEY: Final = word_set(
     charged refund refunded transfer transferred wired lend lent borrow borrowed save saved savings
     deposit deposited withdraw withdrew invest invested billed salary income wage wages rent bonus
     raise mortgage loan debt balance overdraft overdrawn budget pension settle inherited
+    venmoed zelled quoted paycheck
     pagué pago pagar gano gana debo debe gasté sueldo salario salário alquiler paguei ganho devo
     gastei aluguel saldo payé payer gagne dois dépensé salaire loyer solde bezahlt zahle gezahlt
     verdiene verdient schulde überwiesen gehalt miete kontostand pagato guadagno stipendio affitto
@@ -197,6 +198,7 @@ _SPOKEN_AFTER = re.compile(
             |e|em|no|за|в|и|ka|ko)\b""",
     re.VERBOSE,
 )
+_A_PERIOD = re.compile(r" (?:a|per) (?:month|year|annum)\b")
 _SPOKEN_END = re.compile(r"[.!?]\s|[\n{}=;]")
 _SENTENCE_REACH = 120
 _YEAR = re.compile(r"(?:19|20)[0-9][1-9]|20[12]0")
@@ -237,6 +239,8 @@ def _is_spoken_money(scan: Scan, free: str, figure: Numeral) -> bool:
         is_large and _stands_alone(free, figure) and _SPOKEN_AFTER.match(scan.text, figure.end)
     ):
         return False
+    if _A_PERIOD.match(scan.text, figure.end) and "," in figure.digits:
+        return True  # As in "takes home 3,150 a month".
     start = max(figure.start - _SENTENCE_REACH, 0)
     start = max(
         [start, *(end.end() for end in _SPOKEN_END.finditer(scan.text, start, figure.start))]
@@ -264,7 +268,8 @@ def _is_spoken_money(scan: Scan, free: str, figure: Numeral) -> bool:
 def _sign_before_holds(scan: Scan, free: str, figure: Numeral, sign: Sign) -> bool:
     if sign.written == "$" and figure.end - figure.start == 1:
         return scan.is_strict or not _SCRIPT.search(free, max(sign.start - 30, 0), sign.end + 30)
-    if _means_something_else(scan, free, figure, sign):
+    is_a_file = free[sign.start - 1 : sign.start + 3] == ".rs:" and not scan.is_strict
+    if is_a_file or _means_something_else(scan, free, figure, sign):
         return False
     if figure.is_punctuated or not sign.written[0].isalpha():
         return True

@@ -294,7 +294,7 @@ _POSTCODE = re.compile(
 )
 # Each of those has this in it, and it is far quicker to look for.
 _PART_OF_POSTCODE = re.compile(r" \d(?:[A-Z]|(?<=[,O] [A-Z]{2} \d))")
-_TOWN_BEFORE = regex.compile(rf"(?r){EDGE}{NAME},\ ")
+_TOWN_BEFORE = regex.compile(rf"(?r){EDGE}(?:{NUMBER}\ {NAME},\ {NAME},?|{NAME},)\ ")
 _ADDRESSEE_BEFORE = regex.compile(rf"(?r){EDGE}{NAME}")
 # Normalising leaves the digits that are newer than Python, all of them beyond U+FFFF.
 _SPACE_BEFORE_NUMBER = re.compile(r" [\d\U00010000-\U0010ffff]")

@@ -72,6 +72,7 @@ def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
 
 
 _START = SHAPES.compile(r"(?<![A-Za-z0-9])([A-Za-z]{2})[0-9]{2}(?=[ -]?[A-Za-z0-9]{3})")
+_IN_FOURS = re.compile(r"[A-Z]{2}\d\d [A-Z\d]{4}(?: \d{4}){2,6}(?: \d{1,3})?")
 _IBAN_CUE = CUES.compile(r"(?<![a-z])iban\D{0,16}\Z", re.IGNORECASE)
 # What follows a cue may be mistyped, so its length is not held to the country's.
 _AFTER_IBAN_CUE = re.compile(r"\w{4}(?:[ -]?[A-Z0-9]{1,4}){3,9}\b|\w{12,34}")
@@ -86,6 +87,8 @@ class IbanRecognizer(Recognizer):
             match = layout and layout.match(scan.text, start.start())
             if match and _has_valid_checksum(match[0]):
                 yield Finding(*match.span(), "account", "iban.checksum")
+            elif match and _IN_FOURS.fullmatch(match[0]):
+                yield Finding(*match.span(), "account", "iban.layout")
             elif is_cued(_IBAN_CUE, scan, start.start()) and (
                 match := match or _AFTER_IBAN_CUE.match(scan.text, start.start())
             ):

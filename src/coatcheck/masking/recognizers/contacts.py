@@ -20,7 +20,7 @@ _CANDIDATE = re.compile(
     (?=[+(\d]) (?: (?<=[a-z]{3}) | (?<![A-Za-z\d_*\#]) ) (?<!\d[.,:/-])
     (?P<number>
         (?:\(?\+\ ?\d{1,3}\)[ -]? | \+\d{1,3}[ .-]?\(\d{1,5}\)[ .-]? | \d{1,3}[ -]?\(\d{3}\)[ .-]?
-           | \(\d{1,5}\)[ .-]? | \+)?
+           | \(\d{1,5}\)[ .-]? | 0\d{2,4}\ ?/\ ?(?=\d{3}) | \+)?
         \d{1,15}+ (?:[ .-]\d{1,12}+){0,6}
     )
     (?:\ ?(?:x|ext\.?\ ?)\d{1,5})?
@@ -29,7 +29,7 @@ _CANDIDATE = re.compile(
     re.VERBOSE,
 )
 # Every candidate lies within one of these runs, and looks only so far past its end.
-_RUNS = Runs("0123456789 ().+-ext", shortest=_FEWEST_DIGITS)
+_RUNS = Runs("0123456789 ().+-/ext", shortest=_FEWEST_DIGITS)
 _LOOK_AHEAD = 6
 _LAYOUT = re.compile(
     r"""
@@ -37,6 +37,7 @@ _LAYOUT = re.compile(
     | \d?\ ?\(\d{2,5}\)[ .-]? \d{2,5}(?:[ .-]?\d{2,4}){1,3}  # an area code in brackets
     | 0\d{1,4}(?:[ .-]\d{2,4}){2,4}(?<=.{11}) | 0\d{2,4}[ -]\d{6,8}  # a trunk zero, in groups
     | (?:0|91[ -]?)?[6-9]\d{4}[ -]?\d{5} | 07\d{8,9}  # mobiles of India, Britain and East Africa
+    | 0\d{2,4}\ ?/\ ?\d{3,8}(?:[ -]\d{2,4}){0,2}(?<=.{11})  # Germany and Austria
     | 1[ -]?8[06]0[ -]?0?\d{2,3}[ -]?\d{4}  # toll-free
     """,
     re.VERBOSE,

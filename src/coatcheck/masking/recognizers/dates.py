@@ -168,7 +168,7 @@ _CUE = CUES.compile(
     r"""
       birth(?:[ _-]?(?:date|day))? | dateofbirth | born | d\.?o\.?b | b-?day | nacimiento | naci[oó]
     | nacid[oa] | naissance | née? | nascimento | nascid[oa] | geburts(?:datum|tag) | geboren
-    | geb(?=\.) | 出生(?:日期)? | 生年月日
+    | geb\. | 出生(?:日期)? | 生年月日
     | kuzaliwa | рождения | родил[аи]?с[яь] | الميلاد | जन्म(?:\ ?तिथि)?
     """,
     re.VERBOSE,

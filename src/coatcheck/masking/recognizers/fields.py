@@ -12,7 +12,9 @@ from coatcheck.masking.structure.tables import grids_in
 from coatcheck.masking.values import MONEY_KINDS, Finding
 
 _DEEPEST_STRING = 3
-_CODE = re.compile(r"(?<![\w.,/-])[A-Z-]{0,6}+\d[\dA-Z]*+(?:[ /-]\d[\dA-Z]*+){0,5}(?<=[\w /-]{5})")
+_CODE = re.compile(
+    r"(?<![A-Za-z\d_.,/-])[A-Z-]{0,6}+\d[\dA-Z]*+(?:[ /-]\d[\dA-Z]*+){0,5}(?<=[\w /-]{5})"
+)
 _LINKS = ("is", "was", "es", "est", "ist", "é")
 _LINK = re.compile(rf"[ .:#]{{0,4}}(?:(?:{'|'.join(_LINKS)}):? )?")
 
@@ -41,7 +43,7 @@ class FieldRecognizer(Recognizer):
         for code in _CODE.finditer(scan.free_text()):
             words = [w for w in scan.words_before(code.start(), 4) if w.key not in _LINKS][:3]
             if words and _LINK.fullmatch(scan.text, words[0].end, code.start()):
-                found = judge.spoken([word.key for word in reversed(words)], *code.span())
+                found = judge.spoken([word.text for word in reversed(words)], *code.span())
                 yield from [found] if found else ()
 
     def _in(self, scan: Scan, text: str, depth: int) -> Iterator[Finding]:

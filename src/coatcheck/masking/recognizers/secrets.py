@@ -186,10 +186,13 @@ _IN_PLACE = CUES.compile(
     | (?:sshpass|(?:docker|podman|az|oc|registry)\ login|mongo\w{0,7})
       \ (?:[^\n]{0,200}?\ )?-p\ ["']?(?P<flag>[^\s"']+)
     | (?:redis-cli\ (?:[^\n]{0,200}?\ )?-a|(?:sqlcmd|ipmitool|unzip|bcp)\ (?:[^\n]{0,200}?\ )?-P
-        |ldap\w{3,7}\ (?:[^\n]{0,200}?\ )?-w|requirepass|masterauth|-(?:store|key)pass)
+        |ldap\w{3,7}\ (?:[^\n]{0,200}?\ )?-w|requirepass|masterauth
+        |ConvertTo-SecureString|-(?:store|key)pass)
       \ ["']?(?P<option>[^\s"']+)
     | (?:auth|Auth|login|Credentials?)\ ?=?\ ?\((?:\\?"[^"\n]{1,64}"|'[^'\n]{1,64}'|\w{1,32}),\ ?
       (?P<quote>\\?["'])(?P<pair>[^\n]{3,256}?)(?=(?P=quote))
+    | @[\w.-]{4,64}["'],\ ?["'](?P<after_email>(?=[^\s"']*\d)(?=[^\s"']*[!\#$%&*])[^\s"']{8,64})["']
+    | (?:alarm|door|gate|lock|safe|entry)\ code\ (?:is\ )?(?P<door>\d{4,8})
     | :(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*.@-]{1,64}:(?P<pgpass>(?:(?!\\n)[^\s"]){3,256}+)(?!\ \w)
     | (?:IDENTIFIED\ BY|identified\ by)\ ["'](?P<sql>[^\s"']+)
     """,

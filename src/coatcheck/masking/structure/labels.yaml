@@ -22,7 +22,8 @@
     nationalid nationalinsurance taxid taxnumber taxno passport pasaporte passaporte passeport
     reisepass aadhaar aadhar nif nie dni cpf cnpj curp bsn pesel mrn medicalrecord steuerid
     personalnummer kundennummer matricule matricula driverslicense driverlicense policynumber
-    policyno паспорт инн снилс табельный 身份证 护照 工号 社員番号
+    policyno badge
+    secu nhi 会員番号 паспорт инн снилс табельный 身份证 护照 工号 社員番号
 - plain: percent percentage pct count qty quantity rating rank type status category method
     currency
 - phone: phone telephone tel mobile fax whatsapp msisdn telefon telefono telefone celular movil
@@ -39,7 +40,8 @@
 - balance: balance saldo kontostand solde overdraft остаток баланс 余额 残高 잔액
 - amount: amount amt cents pay payment bonus commission compensation ctc income earning price cost fee
     debit credit deposit withdrawal subtotal owed owing debt arrears loan rent allowance deduction
-    pension refund payout gehalt lohn brutto netto betrag preis kosten salaire montant prix salario
+    pension refund payout principal fare donation beløp belopp
+    gehalt lohn brutto netto betrag preis kosten salaire montant prix salario
     sueldo importe monto precio preco stipendio importo salaris bedrag зарплата оклад сумма цена
     वेतन राशि 工资 薪资 月薪 金额 給与 年収 金額 급여 금액 الراتب المبلغ
 - amount?: paid revenue sale turnover profit loss charge tax vat spend spent spending expense budget
@@ -57,13 +59,13 @@
     achternaam voornaam фамилия фио 姓名 氏名 성명
 - term?: username login handle
 - person?: name nom nombre nome naam nama имя नाम 名前 이름 الاسم
-- account: iban routing sortcode accountno accountnumber acctno bankaccount kontonummer 账号 口座
+- account: iban 계좌 routing sortcode accountno accountnumber acctno bankaccount kontonummer 账号 口座
 - account?: account acct acc bic swift ifsc konto cuenta conta compte счет
 - refid?: ref reference utr
 - id?: id identifier
-- person: patient cardholder holder payee beneficiary tenantname landlord borrower applicant
+- person: employee patient cardholder holder payee beneficiary tenantname landlord borrower applicant
     claimant candidate spouse father mother guardian nominee traveller traveler passenger guest
     paciente пациент 患者
-- person?: person employee emp staff worker customer cust client student user contact payer
+- person?: person emp staff worker customer cust client student user contact payer
     recipient sender receiver tenant buyer doctor agent rep salesperson who mitarbeiter kunde
     empleado cliente usuario funcionario employe сотрудник клиент 客户 员工

@@ -26,7 +26,7 @@ from coatcheck.masking.structure.labels import (
     words_of,
 )
 from coatcheck.masking.structure.pairs import Pair, Written
-from coatcheck.masking.structure.tables import Grid, Span
+from coatcheck.masking.structure.tables import FIGURE, Grid, Span
 from coatcheck.masking.values import DATE, KEPT, MONEY_KINDS, NAME_KINDS, Finding, Money, Role
 
 # These say little without the key above them, as in {"account": {"number": 1}}.
@@ -47,9 +47,10 @@ _CLEAR_FIGURE = re.compile(r"\d+(?:\.\d\d?)?")
 # `amount = 0` and `fee = 10` are a program's own numbers.
 _SHORTEST_IN_CODE = 3
 _CODE = re.compile(
-    r"[+(]?(?:[A-Z]{1,3} )?[A-Za-z-]{0,8}\d[\w)-]*(?:[ ./](?:\(?\d[\w)-]*|[A-Z]\b))*"
+    r"[+(]?(?:[A-Z]{1,3} )?[A-Za-z_-]{0,8}\d[\w)-]*(?:[ ./](?:\(?\d[\w)-]*|[A-Z]\b))*"
 )
 _FEWEST_DIGITS = 4
+_LONG_CODE = re.compile(r"[A-Z]{0,4}-?\d{6,9}(?:\.0)?")
 _NAME_PART = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u0dff'’.-])*+"
 _NAME = re.compile(rf"{_NAME_PART}(?:(?:,? |_){_NAME_PART}){{0,4}}\d{{0,4}}")
 _STREET = re.compile(r"(?=.*\d)[\w'’./ºª#,-]+(?: [\w'’./ºª#,-]+){1,15}")
@@ -101,12 +102,21 @@ class Judge:
                 label = self._label_of(grid.cell(row, 0))
                 yield from self._column(grid.cell(row, 0), label, cells[1:2], is_document)
             return
+        found: list[Finding] = []
+        unknown: list[Span] = []
         for column, (heading, label) in enumerate(zip(grid.headings, labels, strict=True)):
             cells = grid.column(column)
             by_label = list(self._column(heading, label, cells, is_document))
-            yield from by_label
+            found += by_label
             if not by_label and label.kind not in (SETTING, PLACE, *MONEY_KINDS):
-                yield from self._by_company(cells, recognised)
+                found += self._by_company(cells, recognised, fewest=1 if is_document else 2)
+                unknown += cells if label.kind in ("", "id", "refid") else ()
+        yield from found
+        if not is_document and any(each.kind == "person" for each in found):
+            # In a table of people, a large figure or a long code is about one of them.
+            for cell in unknown:
+                if FIGURE.fullmatch(self._text, *cell) or _LONG_CODE.fullmatch(self._text, *cell):
+                    yield Finding(*cell, "number", "column.of_people")
 
     def spoken(self, words: Sequence[str], start: int, end: int) -> Finding | None:
         """A code in a sentence, after words such as `employee no.` or `Personalnummer`."""
@@ -116,10 +126,19 @@ class Judge:
             if (
                 label.is_sure
                 and label.kind in ("id", "account")
-                and (is_last or words[-1] in NUMBER_WORDS)
+                and (is_last or words[-1].lower() in NUMBER_WORDS)
             ):
                 return self._by_shape(label, (start, end), "field")
-        return None
+            if (
+                count == 2
+                and label.kind in ("", "id")
+                and words[-1] == "ID"
+                and words[-2].istitle()
+            ):
+                return self._by_shape(Label("id"), (start, end), "field")  # As in `Workday ID`.
+        label = self._label_of(words[-1])
+        is_of_a_person = label.kind == "person" and words[-1] != "by" and end - start > 7
+        return self._by_shape(Label("id"), (start, end), "field") if is_of_a_person else None
 
     def _label_at(self, path: Sequence[str]) -> tuple[Label, bool]:
         """And whether it is the value's own. All that stands under `secrets` is one."""
@@ -200,7 +219,7 @@ class Judge:
         return Finding(*figure.span("digits"), kind, f"{rule}.label", money)
 
     def _by_company(
-        self, cells: Sequence[Span], recognised: Sequence[Finding]
+        self, cells: Sequence[Span], recognised: Sequence[Finding], fewest: int
     ) -> Iterator[Finding]:
         """Under a heading that says nothing, a cell is what its neighbours are."""
         kinds: Counter[str] = Counter()
@@ -214,7 +233,7 @@ class Judge:
                     is_most_of_it and not found.money and found.kind not in _WEAK_KINDS
                 )
         kind, count = max(kinds.items(), key=lambda seen: seen[1], default=("", 0))
-        if count and count >= len(cells) * _LEAST_SHARE:
+        if count >= max(fewest, len(cells) * _LEAST_SHARE):
             filled = (cell for cell in cells if not _NO_VALUE.fullmatch(self._text, *cell))
             yield from (Finding(*cell, kind, "column.company") for cell in filled)
 

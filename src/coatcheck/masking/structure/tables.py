@@ -115,11 +115,15 @@ def _split_at(text: str, lines: Sequence[Span], first: int, mark: str) -> Grid |
     start, end = lines[first]
     introduction = _INTRODUCTION.match(text, start, end)
     header = _row(text, (introduction.end() if introduction else start, end), mark)
+    if mark == _SPACES and text[start:end].islower():  # A data frame may leave a single space.
+        header = [word.span() for word in _WORD.finditer(text, start, end)]
     if not _is_header([text[a:b] for a, b in header], mark, text[start:end]):
         return None
     rows = [header]
     for at in range(first + 1, len(lines)):
         row = _row(text, lines[at], mark)
+        if mark == _SPACES and len(row) == len(header) + 1 and text[slice(*row[0])].isdigit():
+            del row[0]  # A data frame's index has no heading.
         if len(row) < 2 or (len(row) != len(header) and mark == _SPACES):
             break
         if len(row) != len(header) and mark == "," and ", " in text[slice(*lines[at])]:

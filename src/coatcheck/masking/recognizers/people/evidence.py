@@ -26,7 +26,7 @@ class NameCue(FastEnum):
 TITLES = word_set(
     """
     mr mrs ms miss mx dr prof professor sir dame madam rev sgt capt shri sri smt shrimati sheikh
-    herr frau monsieur madame mme mlle señor señora señorita sra srta senhor senhora signor signora
+    herr herrn frau monsieur mme mlle señor señora señorita sra srta senhor senhora signor signora
     bwana господин госпожа श्री श्रीमती डॉ السيد السيدة الدكتور الأستاذ
     """
 )
@@ -308,6 +308,12 @@ _CODE_AFTER = re.compile(
     r"[_\d(\[=`]|<(?!/|br)|::| = | v?\d+\.\d+\.|\\?\": "
     r"|\.(?!(?:txt|pdf|docx?|xlsx?|jpe?g|vcf)\b)[a-z_]"  # A document may be named for a person.
 )
+_NAMED_AFTER = re.compile(
+    r"""(?:'s?)?\ (?:disease|syndrome|palsy|lymphoma|law|theorem|razor|paradox|correlation|CI
+        |distribution|coefficient|algorithm|optimi[sz]er|equations?|transform|simulation
+        |t-test|Act)\b""",
+    re.VERBOSE,
+)
 _SIGN_OF_CODE = re.compile(r"[{}`=]|\w_\w|\w\(|^\s*[$#] ", re.MULTILINE)
 _DETERMINERS = word_set("the a an this these those any each every some no your our its")
 _BEFORE_THINGS = _DETERMINERS | word_set("in on at of to my under open click select press")
@@ -384,6 +390,8 @@ class WeighedWords:
         start, end = self.span(index)
         if not self.is_free(index) or _CODE_AFTER.match(self.text, end):
             return False
+        if _NAMED_AFTER.match(self.text, end):
+            return False
         if not _CODE_BEFORE.search(self.text, max(start - 2, 0), start):
             return True
         previous = self.looks[max(index - 1, 0)]
@@ -448,7 +456,8 @@ class WeighedWords:
             return follows_determiner or self.starts_sentence(index) or self._is_in_heading(index)
         if look.name_class is NameClass.NAME:
             return look.shape is not Shape.TITLE and look.length <= 4 and self.is_technical(index)
-        if look.name_class is NameClass.RARE and look.shape is Shape.TITLE:
+        is_clear = look.shape is Shape.TITLE or (look.length > 6 and not follows_determiner)
+        if look.name_class is NameClass.RARE and is_clear:
             # A listed name is a product only where a thing would stand.
             is_thing = index > 0 and self._bare[index - 1].key in _BEFORE_PRODUCTS
             return (

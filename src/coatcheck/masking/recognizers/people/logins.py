@@ -1,12 +1,13 @@
-"""People as computers spell them: a home folder, `CORP\\jdoe` and `s.okafor`."""
+"""People as computers spell them: a home folder, `CORP\\jdoe`, `s.okafor` and `sokafor`."""
 
 import re
 from collections.abc import Iterator
 
 from coatcheck.masking.detection.index import CUES, SHAPES
 from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.lexicon.names import NameClass, class_of, is_software
+from coatcheck.masking.lexicon.names import NameClass, class_of, is_software, name_odds
 from coatcheck.masking.lexicon.tokens import word_set
+from coatcheck.masking.lexicon.vocabulary import Tier
 from coatcheck.masking.recognizers.base import Recognizer
 from coatcheck.masking.structure.labels import words_of
 from coatcheck.masking.values import Finding
@@ -17,6 +18,7 @@ _HOME = CUES.compile(
 )
 _IN_DOMAIN = SHAPES.compile(r"(?<=[A-Z]{3})\\\\?(?P<login>[a-z][a-z.]{3,40}\d{0,3})(?![\w\\])")
 _AFTER_INITIAL = SHAPES.compile(r"(?<![\w./\\-])[a-z]\.(?P<surname>[a-z]{4,24})(?![\w(=]|\.\w)")
+_SHORTEST_JOINED = 6
 _NOBODY = word_set("ec adm sys svc dev usr www vscode jovyan linuxbrew appuser azureuser vsts")
 
 
@@ -32,6 +34,22 @@ class LoginRecognizer(Recognizer):
         for match in scan.matches(_AFTER_INITIAL):
             if class_of(match["surname"]) in (NameClass.NAME, NameClass.RARE):
                 yield from () if is_software(match["surname"]) else _unclaimed(scan, match, 0)
+        for word in scan.words:
+            if word.tier is Tier.UNKNOWN and _is_initial_and_surname(word.text):
+                is_free = scan.is_free(word.start, word.end) and not scan.in_bank_message(
+                    word.start
+                )
+                yield from [Finding(word.start, word.end, "term", "login")] if is_free else ()
+
+
+def _is_initial_and_surname(word: str) -> bool:
+    if len(word) < _SHORTEST_JOINED or not word.islower() or is_software(word):
+        return False
+    surname = class_of(word[1:])
+    is_surname = surname is NameClass.NAME or (
+        surname is NameClass.RARE and name_odds(word[1:]) > 0.5
+    )
+    return is_surname and class_of(word) is None
 
 
 def _is_nobody(word: str) -> bool:

@@ -55,8 +55,8 @@ def candidates(scan: Scan, evidence: WeighedWords) -> Iterator[int]:
         if word.tier >= Tier.CORE or len(word.key) < 2 or not word.key[0].isascii():
             continue
         look = evidence.looks[index]
-        is_word = look.name_class in (NameClass.WORD, NameClass.THING)
-        if (is_word and not word.is_loud) or not look.may_follow_cue:
+        is_word = look.name_class is NameClass.WORD and not word.is_loud
+        if is_word or look.name_class is NameClass.THING or not look.may_follow_cue:
             continue
         is_other = (
             is_software(look.key)
