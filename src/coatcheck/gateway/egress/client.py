@@ -201,8 +201,14 @@ class Egress:
 
     def new_client(self, url: str) -> httpx.AsyncClient:
         try:
+            mounts = {
+                f"{scheme}://": httpx.AsyncHTTPTransport(
+                    verify=self._trust, limits=_ONE_CONNECTION, proxy=proxy
+                )
+                for scheme, proxy in _proxies_for(httpx.URL(url)).items()
+            }
             return httpx.AsyncClient(
-                verify=self._trust, limits=_ONE_CONNECTION, trust_env=not _is_in_no_proxy_range(url)
+                verify=self._trust, limits=_ONE_CONNECTION, mounts=mounts, trust_env=False
             )
         except (ValueError, httpx.InvalidURL):
             raise SettingsError(
@@ -244,13 +250,26 @@ class Egress:
             raise ProviderError(f"The connection to the {provider} broke.") from None
 
 
-def _is_in_no_proxy_range(url: str) -> bool:
-    """httpx takes `NO_PROXY=10.0.0.0/8` for one address."""
-    for exempt in getproxies().get("no", "").split(","):
-        with suppress(ValueError):
-            if ip_address(httpx.URL(url).host) in ip_network(exempt.strip(), strict=False):
-                return True
-    return False
+def _proxies_for(url: httpx.URL) -> dict[str, str]:
+    """httpx takes `NO_PROXY=10.0.0.0/8` for one address, and fails on `fd00::/8`."""
+    named = getproxies()
+    if any(_is_exempt(url, entry.strip().lower()) for entry in named.get("no", "").split(",")):
+        return {}
+    return {
+        scheme: proxy if "://" in proxy else f"http://{proxy}"
+        for scheme in ("http", "https", "all")
+        if (proxy := named.get(scheme))
+    }
+
+
+def _is_exempt(url: httpx.URL, entry: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(url.host) in ip_network(entry, strict=False)
+    name = entry.removeprefix(f"{url.scheme}://").removeprefix("*")
+    return entry == "*" or any(
+        name and (host == name or host.endswith(f".{name.removeprefix('.')}"))
+        for host in (url.host, url.netloc.decode())
+    )
 
 
 def fetch_vocabulary() -> None:
