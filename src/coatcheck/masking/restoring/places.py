@@ -152,6 +152,11 @@ _SQL = re.compile(
 _COMMAND = re.compile(
     r"\s*(?:\$ )?(?:sudo|e?grep|rg|curl|wget|sed|awk|git|psql|mysql|sqlite3|jq|echo) "
 )
+_INTERPRETERS: dict[Language, re.Pattern[str]] = {
+    "sql": re.compile(r"\b(?:psql|mysql|mariadb|sqlite3|duckdb) [^|;&\n]*\Z"),
+    "backslash": re.compile(r"\b(?:python[0-9.]*|node|ruby|perl|php) +-[cepr] +\Z"),
+    "shell": re.compile(r"\b(?:ba|z)?sh +-l?c +\Z"),
+}
 _PROGRAM = re.compile(r"\w\(|\b(?:def|import|const|let|var|return) ")
 # An apostrophe follows a letter, and a quote follows none but a prefix such as f or N.
 _QUOTE = re.compile(r"""\\.|"|(?:(?<![^\W\d_])|(?<=\b[fbrNE]))'|(?P<apostrophe>')""", re.DOTALL)
@@ -175,7 +180,7 @@ def escaped(value: str, before: str, hint: str) -> str | None:
         return shlex.quote(value) if is_command else value
     outer, *inner = quotes
     written: str | None = value
-    if inner and (its_language := _language_of(code[outer + 1 : inner[0]], "")):
+    if inner and (its_language := _language_within(code[:outer], code[outer + 1 : inner[0] + 1])):
         written = _between(code[inner[0]], value, its_language)
     language = language or _language_of(code[:outer], before[: len(before) - len(code)])
     if language is None and code[outer] == '"' and _BEFORE_A_LITERAL.search(code[:outer]):
@@ -193,6 +198,12 @@ def _open_quotes(code: str) -> list[int]:
         elif len(mark[0]) == 1 and not mark["apostrophe"]:
             starts.append(mark.start())
     return starts
+
+
+def _language_within(command: str, string: str) -> Language | None:
+    """Of a string that holds code: by the program that is given it, or else by its own words."""
+    named: Language | None = next((n for n, p in _INTERPRETERS.items() if p.search(command)), None)
+    return named or _language_of(string, "")
 
 
 def _language_of(line: str, lines_above: str) -> Language | None:
