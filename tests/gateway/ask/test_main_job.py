@@ -6,7 +6,7 @@ import pytest
 from coatcheck.prompts.layout import ASK_INSTRUCTION
 from tests.support.gateway import events_of
 from tests.support.inbox import PAYMENTS, QUESTION, leaked
-from tests.support.provider import openai_delta, openai_stream
+from tests.support.provider import Raw, anthropic_stream, openai_delta, openai_stream, sse
 
 REPLY = "You paid {{ sum(#amount_1, #amount_2) }}."
 
@@ -133,6 +133,28 @@ def test_a_figure_that_the_model_made_up_is_flagged(app, provider):
 def test_an_answer_that_was_cut_short_says_so(app, provider):
     provider.reply = openai_stream(["You paid"], finish_reason="length")
     assert ask(app)["warnings"] == ["The provider cut its answer short."]
+
+
+def test_a_refusal_says_so(app, provider):
+    refusal = sse({"choices": [{"index": 0, "delta": {"refusal": "I cannot help."}}]})
+    provider.reply = Raw([refusal, *openai_stream([]).chunks])
+    answer = ask(app)
+    assert answer["answer"] == "I cannot help."
+    assert answer["warnings"] == ["The model refused to answer."]
+
+
+@pytest.mark.parametrize(
+    ("reason", "warning"),
+    [
+        (b"model_context_window_exceeded", "The provider cut its answer short."),
+        (b"refusal", "The model refused to answer."),
+    ],
+)
+def test_anthropics_endings_are_flagged(start_gateway, provider, reason, warning):
+    gateway = start_gateway(provider="anthropic", anthropic_base_url=provider.url)
+    chunks = anthropic_stream(["You paid"]).chunks
+    provider.reply = Raw([chunk.replace(b"end_turn", reason) for chunk in chunks])
+    assert warning in ask(gateway.client())["warnings"]
 
 
 def test_a_formula_fills_in_the_time_and_sender_that_cleaning_removed(app, provider):
