@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import PurePath
 from typing import Any
 
 import regex
@@ -73,6 +74,8 @@ def _result_of(formula: str, writer: AnswerWriter, types: Collection[str]) -> De
 # What may yet be one value, whose type is then decided.
 _ONE_VALUE = regex.compile(r"-?(?:#[a-z]{1,20}_[0-9]{1,20}|\{\{.{0,4000})", regex.DOTALL)
 _ASKS_FOR_THE_END = re.compile(r"last|ending|suffix|tail", re.IGNORECASE)
+_FILE_KEY = re.compile(r"(?:target_?)?(?:file_?)?(?:path|file|filename)", re.IGNORECASE)
+_TEXT_KEY = re.compile(r"content|text|new|old|replace", re.IGNORECASE)
 _MISFIT = "Left masked, because its value does not fit the schema of the field that it stands in"
 _NO_NUMBER = "A field that must be a number holds text, which the model wrote in its place."
 _BETWEEN_STRINGS = re.compile(r'#\w{0,40}|[^"{}\[\],:#]+|.')
@@ -118,7 +121,7 @@ class JsonWriter:
         self._plain: AnswerWriter | None = None
         self._containers: list[_OpenBracket] = []
         self._string: _String | None = None
-        self._held = ""
+        self._held = self._suffix = ""
         self._recent = ""  # Up to the string or the value that is being read.
 
     def feed(self, piece: str) -> str:
@@ -157,7 +160,7 @@ class JsonWriter:
         if token == '"':  # noqa: S105 - a token of JSON
             expected = self._expected()
             is_typed = not NUMBER_TYPES.isdisjoint(expected.types) or expected.limits_strings
-            self._string = _String(expected, is_typed or self._at_key)
+            self._string = _String(expected, is_typed or self._at_key or self._names_a_file)
             return ""
         if token in self.values:  # The model left out the quotes.
             return self._whole(token, self._expected())
@@ -186,6 +189,15 @@ class JsonWriter:
     def _key(self) -> str:
         return next((c.step for c in reversed(self._containers) if isinstance(c.step, str)), "")
 
+    @property
+    def _names_a_file(self) -> bool:
+        return _FILE_KEY.fullmatch(self._key) is not None
+
+    @property
+    def _hint(self) -> str:
+        """What is written into a file is in that file's language."""
+        return self._suffix if self._suffix and _TEXT_KEY.search(self._key) else self._key
+
     def _expected(self) -> Expected:
         if self._at_key or self.schema is None:
             return Expected()
@@ -202,13 +214,15 @@ class JsonWriter:
         string.held += text
         if string.is_held_whole or _ONE_VALUE.fullmatch(string.held, partial=True):
             return ""
-        string.writer = self.new_writer(self._key)
+        string.writer = self.new_writer(self._hint)
         return '"' + _escaped(string.writer.feed(string.held))
 
     def _close(self, string: _String) -> str:
         if string.writer:
             return _escaped(string.writer.flush()) + '"'
         if not self._at_key:
+            if self._names_a_file:
+                self._suffix = PurePath(string.held).suffix.removeprefix(".")
             return self._whole(string.held, string.expected)
         key = self.aliases.get(string.held, string.held)
         self._containers[-1].step = key = self._restored(key) if "#" in key else key
@@ -234,10 +248,10 @@ class JsonWriter:
             if self.copies.holds(f'"{masked}"') or not (types or _ONE_VALUE.fullmatch(masked)):
                 return None
         types = types or {"number", "string"}
-        return number_for(masked, types, self.values, self.new_writer(self._key))
+        return number_for(masked, types, self.values, self.new_writer(self._hint))
 
     def _restored(self, masked: str) -> str:
-        writer = self.new_writer(self._key)
+        writer = self.new_writer(self._hint)
         return writer.feed(masked) + writer.flush()
 
     def _fitted(self, masked: str, text: str, expected: Expected) -> str:

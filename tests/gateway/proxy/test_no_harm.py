@@ -152,6 +152,13 @@ def test_what_is_composed_fits_its_place(tool, prompt, name, written, expected):
     assert arguments(tool, prompt, {name: written}) == ({name: expected}, [])
 
 
+@pytest.mark.parametrize(("file", "quoted"), [("a.py", r"O\'C"), ("a.yml", "O''C")])
+def test_a_new_line_is_escaped_in_its_files_language(tool, file, quoted):
+    written = {"file_path": file, "new_string": "OWNER = '#person_1'"}
+    got, warnings = arguments(tool, NIAMH, written)
+    assert (got["new_string"], warnings) == (f"OWNER = 'Niamh {quoted}allaghan'", [])
+
+
 def test_a_shell_and_a_database_read_the_value_itself(tool):
     def words(prompt, command):
         return shlex.split(arguments(tool, prompt, {"command": command})[0]["command"])
