@@ -20,7 +20,7 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from benchmarks.inbox import Inbox
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import read_file
 from coatcheck.formats.rows import IncomingMessage, ReadOptions
 
 Messages = Iterator[dict[str, str]]
@@ -83,7 +83,7 @@ def write(form: Callable[[Path, Messages], None], path: Path, size: int) -> None
 
 def read(path: Path) -> str:
     began = time.process_time()
-    count = sum(isinstance(row, IncomingMessage) for row in read_messages(path, ReadOptions(UTC)))
+    count = sum(isinstance(row, IncomingMessage) for row in read_file(path, ReadOptions(UTC)))
     each = (time.process_time() - began) / count * 1e6
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return f"{count:>10,} messages {peak:6.1f} MB at most {each:5.0f} µs each"

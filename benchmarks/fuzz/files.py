@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.contacts import is_contacts_file, read_contacts
 from coatcheck.formats.documents.extraction import extract_text, is_document
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import read_file
 from coatcheck.formats.rows import MAX_TEXT_LENGTH, IncomingMessage, ReadOptions
 from coatcheck.formats.sources import HeldFile
 from tests.support.documents import archive, unpacked, xlsx
+from tests.support.statements import rows_of
 
 _OPTIONS = ReadOptions(ZoneInfo("Asia/Kolkata"))
 _SHEET = "xl/worksheets/sheet1.xml"
@@ -23,7 +24,7 @@ def messages(data: bytes) -> None:
         if is_contacts_file(file):
             _check_storable(*read_contacts(file))
             return
-        for row in read_messages(file, _OPTIONS):
+        for row in rows_of(read_file(file, _OPTIONS)):
             if isinstance(row, IncomingMessage):
                 _check_message(row)
 

@@ -25,7 +25,6 @@ from typing import ClassVar
 
 
 # Every failure that Coatcheck expects. A message names the cause and never quotes private text.
-# Every failure that Coatcheck expects. A message names the cause and never quotes private text.
 class CoatcheckError(Exception):
     """`code` is stable: programs may branch on it."""
 

@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from coatcheck.errors import InvalidInput
-from coatcheck.formats.files import read_messages
-from coatcheck.formats.rows import ReadOptions
+from coatcheck.formats.files import read_file
+from coatcheck.formats.rows import Caution, Choices, ReadOptions
+from tests.support.statements import rows_of
 
 
 @pytest.fixture
@@ -27,9 +28,25 @@ def options():
 
 
 @pytest.fixture
-def read(save, options):
-    return lambda content, order=None: list(
-        read_messages(save(content), ReadOptions(options.zone, order))
+def found(save, options):
+    """Takes the importer's choices, and the owner's `currencies`."""
+
+    def read_all(content, order=None, currencies=(), **choices):
+        chosen = ReadOptions(options.zone, order, currencies, Choices.of(**choices))
+        return list(read_file(save(content), chosen))
+
+    return read_all
+
+
+@pytest.fixture
+def read(found):
+    return lambda *arguments, **choices: rows_of(found(*arguments, **choices))
+
+
+@pytest.fixture
+def cautions(found):
+    return lambda *arguments, **choices: " ".join(
+        each.text for each in found(*arguments, **choices) if isinstance(each, Caution)
     )
 
 
@@ -47,7 +64,7 @@ def refusal(save, options):
 
     def refuse(content, order=None):
         with pytest.raises(InvalidInput) as caught:
-            next(read_messages(save(content), ReadOptions(options.zone, order)))
+            next(read_file(save(content), ReadOptions(options.zone, order)))
         return str(caught.value)
 
     return refuse

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.contacts import is_contacts_file
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import read_file
 
 TEXT = "₹500 paid 😀\nBal ₹900"
 PROVIDER_ROW = {"_id": "3", "address": "+101", "date": "1763220366558", "type": "1", "body": TEXT}
@@ -91,7 +91,7 @@ def test_one_line_like_a_logs_does_not_swallow_the_rest(outline):
     ("content", "kind"),
     [
         (b"", "empty"),
-        (b"%PDF-1.7\n", "a PDF"),
+        (b"%PDF-1.7\n", "PDF is damaged"),
         (b"\x89PNG\r\n", "a PNG image"),
         (b"\xff\xd8\xff\xe0", "a JPEG image"),
         (b"\x1f\x8b\x08", "gzip"),
@@ -116,7 +116,7 @@ def test_a_workbook_with_a_far_off_cell_is_refused_before_it_is_loaded(refusal, 
 @pytest.mark.parametrize(("name", "cause"), [("missing", "no such file"), (".", "folder")])
 def test_a_path_that_is_no_file_is_refused(tmp_path, options, name, cause):
     with pytest.raises(InvalidInput, match=cause):
-        next(read_messages(tmp_path / name, options))
+        next(read_file(tmp_path / name, options))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/fd")
@@ -126,7 +126,7 @@ def test_a_pipe_is_read_and_is_not_emptied_by_a_look_for_contacts(options):
     os.close(writing)
     path = Path(f"/dev/fd/{reading}")
     assert not is_contacts_file(path)
-    assert [row.text for row in read_messages(path, options)] == [TEXT]
+    assert [row.text for row in read_file(path, options)] == [TEXT]
     os.close(reading)
 
 
@@ -143,7 +143,7 @@ def test_a_pipe_is_read_and_is_not_emptied_by_a_look_for_contacts(options):
 def test_a_file_is_never_held_in_memory(save, options, start, row, end):
     path = save(start + row % ("x" * 2_000) * 2_000 + end)
     tracemalloc.start()
-    count = sum(len(row.text) == 2_000 for row in read_messages(path, options))
+    count = sum(len(row.text) == 2_000 for row in read_file(path, options))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert count == 2_000

@@ -5,7 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import read_file
+from coatcheck.formats.sources import HeldFile
+from tests.support.documents import archive
+from tests.support.statements import rows_of
 
 SECONDS = 784_913_166
 MOMENT = datetime(2025, 11, 15, 15, 26, 6, tzinfo=UTC)
@@ -28,7 +31,7 @@ def phone(tmp_path):
 
 @pytest.fixture
 def rows(tmp_path, options):
-    return lambda folder=tmp_path: list(read_messages(folder / "sms #1.db", options))
+    return lambda folder=tmp_path: rows_of(read_file(folder / "sms #1.db", options))
 
 
 def add(database, **columns):
@@ -88,3 +91,30 @@ def test_another_database_is_refused(refusal):
 
 def test_a_damaged_database_is_refused(refusal):
     assert "damaged" in refusal(b"SQLite format 3\x00" + b"\xff" * 500)
+
+
+@pytest.fixture
+def database_and_log(phone, tmp_path):
+    add(phone, text="in the file")
+    phone.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    for number in range(3):
+        add(phone, text=f"in the log {number} " + "long " * 900)
+    return [(tmp_path / f"sms #1.db{suffix}").read_bytes() for suffix in ("", "-wal")]
+
+
+def test_a_database_without_its_log_says_so(database_and_log, cautions, options):
+    assert "sms.db-wal" in cautions(database_and_log[0])
+    assert "sms.db-wal" in list(read_file(HeldFile("", database_and_log[0]), options))[-1].text
+
+
+def test_an_upload_takes_the_two_end_to_end_or_zipped(database_and_log, options):
+    database, log = database_and_log
+    for content in (database + log, archive({"sms.db": database, "sms.db-wal": log})):
+        texts = [row.text[:12] for row in read_file(HeldFile("", content), options)]
+        assert texts == ["in the file", "in the log 0", "in the log 1", "in the log 2"]
+
+
+def test_a_log_is_applied_up_to_its_last_whole_transaction(database_and_log, options):
+    database, log = database_and_log
+    for damaged in (log[:-100], log[:-1] + bytes([log[-1] ^ 1])):
+        assert len(list(read_file(HeldFile("", database + damaged), options))) == 3

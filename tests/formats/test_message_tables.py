@@ -76,7 +76,8 @@ def test_a_sheet_holds_messages_too(read, workbook, options):
 
 
 @pytest.mark.parametrize(
-    "content", ["who,what\nBank,Rs 5 paid\n", "Bank,2025-11-15,Rs 5\nBank,2025-11-16,Rs 6\n"]
+    "content",
+    ["who,what\nBank,Rs 5 paid\n", "Bank,2025-11-15,Rs 5 paid\nBank,2025-11-16,Rs 6 paid\n"],
 )
 def test_a_table_without_a_known_header_is_not_read_as_lines(refusal, content):
     assert "headed text" in refusal(content)

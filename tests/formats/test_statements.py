@@ -6,6 +6,7 @@ import pytest
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.rows import StatementLine
 from coatcheck.formats.tables import TOO_MANY_CELLS
+from tests.support.statements import movements
 
 SENTENCES = [
     "Statement: INR 450.00 debited. UPI/77/ASHA RAO. Ref 123. Balance INR 9,000.00",
@@ -26,13 +27,6 @@ Opening Balance,,,,Debits,Credits,Closing Bal
 45000.00,,,,450.00,"1,28,435.50","1,37,435.50"
 This statement needs no signature.
 """
-
-
-def movements(rows):
-    return [
-        f"{row.statement.direction} {row.statement.amount}" if hasattr(row, "text") else row.reason
-        for row in rows
-    ]
 
 
 def table(headings, *rows):
@@ -137,7 +131,7 @@ def test_the_decimal_mark_is_settled_from_the_whole_file(read, rows, expected):
     assert movements(read(table("Debit;Currency", *rows)))[0] == expected
 
 
-@pytest.mark.parametrize("row", ["1.234;", "1.234;KWD"])
+@pytest.mark.parametrize("row", ["1.234;", "1,234;KWD"])
 def test_an_unsettled_decimal_mark_is_refused(refusal, row):
     assert "line 2 could have a decimal point or a decimal comma" in refusal(
         table("Debit;Currency", row)
@@ -216,6 +210,6 @@ def test_a_column_of_ones_own_remarks_does_not_change_the_sentence(outline):
 
 def test_signs_that_could_be_a_cards_or_an_accounts_are_refused(read):
     rows = ["10.00", "20.00", "30.00", "40.00", "-100.00"]
-    with pytest.raises(InvalidInput, match="Head the column Debit"):
+    with pytest.raises(InvalidInput, match="--positive out"):
         read(table("Amount", *rows))
     assert movements(read(table("Debit", *rows)))[3:] == ["out 40.00", "in 100.00"]

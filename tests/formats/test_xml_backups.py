@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import read_file
 from coatcheck.formats.rows import CUT_SHORT
 
 
@@ -63,7 +63,7 @@ def test_a_backup_cut_anywhere_gives_what_it_held_and_says_so_once(outline):
 def test_an_attachment_is_never_held_in_memory(save, options):
     path = save(backup(mms(data="QUJD" * 2_000_000), sms("after")))
     tracemalloc.start()
-    texts = [row.text for row in read_messages(path, options)]
+    texts = [row.text for row in read_file(path, options)]
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert texts == ["the bill", "after"]
@@ -80,7 +80,7 @@ def test_an_empty_backup_is_no_fault(read):
         ('<!DOCTYPE smses [<!ENTITY a "b">]><smses><sms body="&a;"/></smses>', "entities"),
         ('<calls count="1"><call number="1" /></calls>', "backup of calls"),
         ("<!DOCTYPE html><html></html>", "web page"),
-        ("<notes>buy milk</notes>", "no <smses>"),
+        ("<notes>buy milk</notes>", "not from SMS Backup"),
     ],
 )
 def test_other_xml_is_refused(refusal, content, cause):

@@ -17,7 +17,7 @@ from benchmarks.inbox import Inbox
 from coatcheck.admin.services import Services
 from coatcheck.cli import invocation
 from coatcheck.errors import InvalidInput
-from coatcheck.ingest import imports, inbox
+from coatcheck.ingest import file_import, imports, inbox, indexing
 from coatcheck.ingest.imports import import_files
 from coatcheck.ledger import settling
 from coatcheck.ledger.analysis import Analyser
@@ -72,7 +72,7 @@ def importer(tmp_path_factory, embedder, new_database_url):
         patch.setattr(inbox, "BATCH", 20)
         patch.setattr(settling, "_STEP", 20)
         patch.setattr(imports, "_LARGE_FILE_BYTES", 0)
-        patch.setattr(imports, "useful_workers", lambda: 1)
+        patch.setattr(indexing, "useful_workers", lambda: 1)
         yield Importer(tmp_path_factory.mktemp("imports"), embedder, new_database_url)
 
 
@@ -94,7 +94,7 @@ def dying_workers():
 
 
 def test_workers_give_the_same_store_and_end_with_the_import(importer, whole, monkeypatch):
-    monkeypatch.setattr(imports.Indexing, "_analyse", lambda *_: pytest.fail("Not by a worker."))
+    monkeypatch.setattr(indexing.Indexing, "_analyse", lambda *_: pytest.fail("Not by a worker."))
     assert importer.run(importer.new_store(), every_core=True) == whole
     assert multiprocessing.active_children() == []
 
@@ -135,9 +135,9 @@ def test_an_interrupted_import_is_finished_by_the_next(importer, whole, stage, s
     process.join(120)
     assert process.exitcode == (-sent if sent == signal.SIGKILL else 1)
 
-    analysed, analyse = [], imports.Indexing._analyse
+    analysed, analyse = [], indexing.Indexing._analyse
     monkeypatch.setattr(
-        imports.Indexing,
+        indexing.Indexing,
         "_analyse",
         lambda i, job: analysed.extend(job.messages) or analyse(i, job),
     )
@@ -152,12 +152,12 @@ def test_an_interrupted_import_is_finished_by_the_next(importer, whole, stage, s
 
 def test_what_came_before_a_files_fault_goes_in(importer, monkeypatch, dying_workers):
     def failing(*arguments):
-        rows = read_messages(*arguments)
+        rows = read_file(*arguments)
         yield from (next(rows) for _ in range(40))
         raise InvalidInput("The ZIP file is damaged.")
 
-    read_messages = imports.read_messages
-    monkeypatch.setattr(imports, "read_messages", failing)
+    read_file = file_import.read_file
+    monkeypatch.setattr(file_import, "read_file", failing)
     report, (messages, *_) = importer.run(importer.new_store(), every_core=True)
     assert (report.added, len(messages), report.refused_files) == (40, 40, 1)
 

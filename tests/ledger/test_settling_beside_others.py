@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coatcheck.ingest import imports
+from coatcheck.ingest import indexing
 from coatcheck.ingest.inbox import delete_message
 from coatcheck.ingest.preferences import set_category_rule
 from coatcheck.ledger import links, settling
@@ -71,7 +71,7 @@ def test_a_refund_is_not_matched_to_a_payment_that_went_meanwhile(ledger, once_a
 def test_settling_does_not_chase_a_running_import(ledger, once_after, monkeypatch):
     def import_more():
         with monkeypatch.context() as patch:
-            patch.setattr(imports, "settle", lambda *_, learns: None)
+            patch.setattr(indexing, "settle", lambda *_, learns: None)
             ledger.add(BANK)
 
     once_after(settling, "_draft", import_more)

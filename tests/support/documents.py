@@ -7,7 +7,7 @@ import openpyxl
 
 
 def pdf(*pages):
-    """A page without text is like a scanned one."""
+    """A page is a text, or rows of `(x, text)`. One without text is like a scanned one."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -15,7 +15,10 @@ def pdf(*pages):
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
     ]
     for n, text in enumerate(pages):
-        drawing = f"BT /F1 9 Tf 20 700 Td ({text}) Tj ET" if text else ""
+        rows = [[(20, text)]] if isinstance(text, str) else text
+        cells = [(x, 700 - 14 * y, cell) for y, row in enumerate(rows) for x, cell in row if cell]
+        # Column by column, as some banks' programs draw a table.
+        drawing = "\n".join(f"BT /F1 9 Tf {x} {y} Td ({c}) Tj ET" for x, y, c in sorted(cells))
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {5 + 2 * n} 0 R"
             "/Resources<</Font<</F1 3 0 R>>>>>>",

@@ -20,6 +20,7 @@ from coatcheck.audit.queries import audit, audit_bodies
 from coatcheck.errors import InvalidInput, check_identifier
 from coatcheck.gateway.proxy.history import Replay
 from coatcheck.gateway.queries import every_replay, every_turn
+from coatcheck.ingest.history import records_of, remove_imports_holding
 from coatcheck.ingest.inbox import remove_messages
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.ledgers import Ledgers
@@ -245,6 +246,7 @@ def forget_value(ledgers: Ledgers, caller: Caller, value: str) -> Forgotten:
         eraser.erase_bodies_of_the_erased()
         eraser.erase_bodies_holding(has_it)
         keep_masked(eraser.tx, caller.owner.id, [(value, "term")])
+        remove_imports_holding(eraser.tx, caller.owner.id, has_it)
         _drop_rules(eraser, caller.owner.name, has_it)
     return eraser.forgotten
 
@@ -382,6 +384,8 @@ def _everything(tx: Transaction, owner: Owner) -> Iterator[tuple[str, object]]:
     yield "owner", {"name": owner.name, "alias": owner.alias, "preferences": owner.preferences}
     for _, message in each_message(tx, owner.id):
         yield "message", message
+    for imported in records_of(tx, owner.id).values():
+        yield "import", imported
     book = Book(tx, owner)
     for entry in as_listed(book, book.page(EntryFilter(), "earliest")):
         yield "entry", entry

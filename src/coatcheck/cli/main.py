@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from coatcheck.cli import admin, ask, audit, documents, ledger, messages, text
+from coatcheck.cli import admin, ask, audit, documents, imports, ledger, messages, text
 from coatcheck.cli.invocation import Invocation, printable
 from coatcheck.cli.ledger import preferences
 from coatcheck.errors import CoatcheckError, describe_crash
@@ -47,7 +47,8 @@ def coatcheck(context: click.Context, /, owner: str | None, **flags: object) -> 
 
 for _command in (
     *(admin.setup, admin.doctor, admin.serve, ask.demo),
-    *(messages.import_, messages.search, messages.delete, messages.reindex, ask.ask),
+    *(imports.import_, imports.imports),
+    *(messages.search, messages.delete, messages.reindex, ask.ask),
     *(documents.sources, documents.citations),
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, admin.keys, audit.audit),

@@ -12,7 +12,8 @@ from coatcheck.formats.decoding import TextFile, mended
 from coatcheck.formats.records import plain_name
 from coatcheck.formats.rows import MAX_SENDER_LENGTH
 from coatcheck.formats.sources import Source, open_source
-from coatcheck.formats.statements.columns import statement_columns
+from coatcheck.formats.statements.columns import has_date
+from coatcheck.formats.statements.tables import known_headings
 from coatcheck.formats.table_files import known_message_columns
 from coatcheck.formats.tables import Table, TableRow, candidate_tables
 
@@ -95,14 +96,14 @@ def _find_header(text: TextFile) -> tuple[Table, TableRow] | None:
             names = set(map(plain_name, row.texts()))
             # Below the first row, "Name, Asha Rao" is more likely a statement's title.
             is_header = index == 0 or len(row.cells) == len(top[-1].cells) > 1
-            is_other = names & _OTHER_HEADINGS or known_message_columns(row)
+            is_other = names & _OTHER_HEADINGS or known_message_columns(row) or has_date(row)
             if is_header and names & _NAME_HEADINGS and not is_other:
                 found.append((table, row))
     return max(found, key=lambda pair: len(pair[1].cells), default=None)
 
 
 def _heads_something_else(row: TableRow) -> bool:
-    return known_message_columns(row) > 1 or statement_columns(row) is not None
+    return known_message_columns(row) > 1 or known_headings(row) > 0
 
 
 def _table_names(text: TextFile) -> Iterator[str]:

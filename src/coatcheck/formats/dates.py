@@ -9,7 +9,7 @@ from functools import cache
 from babel import Locale
 
 from coatcheck.errors import InvalidInput
-from coatcheck.formats.rows import BadRow, DateOrder, ReadOptions
+from coatcheck.formats.rows import BadRow, DateOrder, ReadOptions, Unsettled
 
 # No spelling means different months in two of these.
 _LANGUAGES = ("en", "en_GB", "de", "fr", "es", "pt", "it", "nl", "sv", "da", "id", "tr", "pl", "ru")
@@ -111,6 +111,11 @@ def is_date(text: str) -> bool:
         return read_date(text, ReadOptions(UTC, order)) is not None
     except BadRow:
         return False
+
+
+def is_compact_date(text: str) -> bool:
+    """As in 20251115."""
+    return bool(_COMPACT.fullmatch(text)) and is_date(f"{text[:4]}-{text[4:6]}-{text[6:8]}")
 
 
 def possible_orders(text: str) -> tuple[DateOrder, ...]:
@@ -246,8 +251,9 @@ def settle_date_order(dates: Iterable[tuple[str, str]], options: ReadOptions) ->
             f"{shown_at['month-first']} is month-first. Correct the file, or give {_OPTION}."
         )
     if ambiguous_at and not shown_at:
-        raise InvalidInput(
+        raise Unsettled(
             f"The date at {ambiguous_at} could be day-first or month-first, and no other date "
-            f"in the file settles it. Give {_OPTION}."
+            f"in the file settles it. Give {_OPTION}.",
+            "date_order",
         )
     return replace(options, date_order=next(iter(shown_at), None))

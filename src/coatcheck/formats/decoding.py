@@ -19,6 +19,11 @@ _ENCODINGS = """
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 koi8-r
     iso8859-2 iso8859-5 iso8859-7 iso8859-13 iso8859-15 mac-roman cp932 gb18030 cp949 big5
 """.split()
+_NAMED = [
+    *_ENCODINGS,
+    *(f"iso8859-{part}" for part in (1, 3, 4, 6, 8, 9, 10, 11, 14, 16)),
+    *"cp437 cp852 cp950 koi8-u gbk gb2312 shift_jis euc-jp euc-kr tis-620 mac-cyrillic".split(),
+]
 # chardet goes by letters, and takes the pounds and euros of a plain statement for Thai.
 _POUNDS_OR_YEN = re.compile(rb"(?<![\x80-\xff])[\xa3\xa5]-?\d")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -29,9 +34,9 @@ _MEND_UTF8 = "coatcheck.mend_utf8"
 class TextFile:
     """Text that can be read any number of times, in constant memory. Lines end in "\\n"."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], encoding: str | None = None) -> None:
         self._stream = stream
-        self._encoding = _encoding_of(stream)
+        self._encoding = encoding or _encoding_of(stream)
         self.head = next(self.chunks(), "")
         """The start of the text, enough to tell its format by."""
 
@@ -58,6 +63,15 @@ class TextFile:
         # Ctrl-Z is how DOS ended a file.
         if last := pending.rstrip("\x1a\x00"):
             yield last
+
+
+def check_encoding(name: str) -> None:
+    try:
+        is_known = codecs.lookup(name).name in {codecs.lookup(known).name for known in _NAMED}
+    except (LookupError, ValueError):
+        is_known = False
+    if not is_known:
+        raise InvalidInput("That encoding is not known. Give one such as utf-8 or cp1257.")
 
 
 def decode_text(data: bytes) -> str:

@@ -1,6 +1,6 @@
-"""Reads any file of messages. Its content tells its format; its name is never looked at."""
+"""Reads any file of messages or payments. Its content tells its format, and never its name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import IO
 
@@ -9,20 +9,43 @@ from coatcheck.formats import sources
 from coatcheck.formats.contacts import holds_contacts
 from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.json_files import is_json, read_json
-from coatcheck.formats.phone_backups import is_xml, read_iphone_database, read_xml_backup
+from coatcheck.formats.phone_backups import read_iphone_database, read_xml_backup
 from coatcheck.formats.records import read_record
-from coatcheck.formats.rows import ReadOptions, Row, count_repeats
-from coatcheck.formats.sources import Source, first_bytes, open_archive, open_messages, open_source
-from coatcheck.formats.table_files import read_delimited, read_sheets, refuse_unknown_table
+from coatcheck.formats.rows import Found, ReadOptions, Row, count_repeats
+from coatcheck.formats.sources import (
+    HeldFile,
+    Source,
+    database_with_log,
+    first_bytes,
+    open_archive,
+    open_messages,
+    open_source,
+)
+from coatcheck.formats.statements.camt import is_camt, read_camt
+from coatcheck.formats.statements.model import Draft
+from coatcheck.formats.statements.ofx import is_ofx, read_ofx
+from coatcheck.formats.statements.qif import is_qif, read_qif
+from coatcheck.formats.statements.reader import read_statements
+from coatcheck.formats.statements.swift import is_swift, read_swift
+from coatcheck.formats.table_files import (
+    Preview,
+    preview_of,
+    read_delimited,
+    read_sheets,
+    refuse_unknown_table,
+)
 from coatcheck.formats.tables import (
     candidate_tables,
     check_workbook_size,
     is_workbook,
     workbook_tables,
 )
+from coatcheck.formats.xml import is_xml
 from coatcheck.prompts.cleaning import LoggedMessage, split_log, starts_log_record
 
 _LINES_TO_JUDGE_BY = 20
+_PACKED = "This file cannot be read inside a ZIP file. Unpack it first."
+_STANDARDS = ((is_ofx, read_ofx), (is_camt, read_camt), (is_qif, read_qif), (is_swift, read_swift))
 
 
 def is_log(text: TextFile) -> bool:
@@ -48,8 +71,8 @@ def _row(message: LoggedMessage, options: ReadOptions) -> Row:
     return read_record(record, f"line {message.line}", options)
 
 
-def read_messages(path: Source, options: ReadOptions) -> Iterator[Row]:
-    """Every message of the file, and a `SkippedRow` for each row that is left out.
+def read_file(path: Source, options: ReadOptions) -> Iterator[Found]:
+    """Every message and statement of the file, and a `SkippedRow` for each row that is left out.
 
     A file that cannot be read at all raises `InvalidInput` in place of the first row.
     The error does not name the file: the caller knows whether it may.
@@ -58,7 +81,7 @@ def read_messages(path: Source, options: ReadOptions) -> Iterator[Row]:
         yield from count_repeats(_read(path, stream, options), options.zone)
 
 
-def _read(path: Source, stream: IO[bytes], options: ReadOptions) -> Iterator[Row]:
+def _read(path: Source, stream: IO[bytes], options: ReadOptions) -> Iterator[Found]:
     head = first_bytes(stream)
     if head.startswith(sources.SQLITE):
         return read_iphone_database(path, options)
@@ -66,26 +89,38 @@ def _read(path: Source, stream: IO[bytes], options: ReadOptions) -> Iterator[Row
         return _read_archive(stream, options)
     if head.startswith(sources.OLD_OFFICE):
         return read_sheets(workbook_tables(stream), options)
-    return _read_text(TextFile(stream), options)
+    if head.lstrip().startswith(b"%PDF-"):
+        from coatcheck.formats.statements.pdf import read_pdf_statement
+
+        return read_statements([read_pdf_statement(stream, options)], options)
+    return _read_text(TextFile(stream, options.choices.encoding), options)
 
 
-def _read_archive(stream: IO[bytes], options: ReadOptions) -> Iterator[Row]:
+def _read_archive(stream: IO[bytes], options: ReadOptions) -> Iterator[Found]:
     with open_archive(stream) as archive:
         if is_workbook(archive):
             check_workbook_size(archive)
             yield from read_sheets(workbook_tables(stream), options)
-            return
-        with open_messages(archive) as member:
-            if first_bytes(member).startswith((*sources.ZIP, sources.SQLITE)):
-                raise InvalidInput("This file cannot be read inside a ZIP file. Unpack it first.")
-            yield from _read_text(TextFile(member), options)
+        elif database := database_with_log(archive):
+            yield from read_iphone_database(HeldFile("", database), options)
+        else:
+            with open_messages(archive) as member:
+                if first_bytes(member).startswith((*sources.ZIP, sources.SQLITE)):
+                    raise InvalidInput(_PACKED)
+                yield from _read_text(TextFile(member, options.choices.encoding), options)
 
 
-def _read_text(text: TextFile, options: ReadOptions) -> Iterator[Row]:
+def standard_reader(text: TextFile) -> Callable[[TextFile], Iterator[Draft]] | None:
+    return next((read for is_it, read in _STANDARDS if is_it(text)), None)
+
+
+def _read_text(text: TextFile, options: ReadOptions) -> Iterator[Found]:
     if not any(chunk.strip() for chunk in text.chunks()):
         raise InvalidInput("The file is empty. Export the messages again.")
     if text.head.lstrip().startswith("```"):
         raise InvalidInput("The file begins with a Markdown code fence. Remove the ``` lines.")
+    if read_standard := standard_reader(text):
+        return read_statements(list(read_standard(text)), options)
     if is_json(text):
         return read_json(text, options)
     if is_xml(text):
@@ -101,3 +136,15 @@ def _read_text(text: TextFile, options: ReadOptions) -> Iterator[Row]:
         return read_log(text, options)
     refuse_unknown_table(tables)
     return read_lines(text, options)
+
+
+def preview_file(path: Source, options: ReadOptions) -> Preview:
+    """Raises `InvalidInput` unless it is a table that could be a statement."""
+    with open_source(path) as stream:
+        head = first_bytes(stream)
+        if head.startswith(sources.ZIP):
+            with open_archive(stream) as archive:
+                check_workbook_size(archive)
+        if head.startswith((*sources.ZIP, sources.OLD_OFFICE)):
+            return preview_of(workbook_tables(stream), options)
+        return preview_of(candidate_tables(TextFile(stream, options.choices.encoding)), options)

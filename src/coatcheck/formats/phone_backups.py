@@ -1,111 +1,32 @@
-"""The backups of phones: the XML of Android's apps, and an iPhone's `sms.db`.
-
-A damaged tag then costs one message instead of the rest of the file, an attachment is dropped
-as it streams past, and no parser ever sees a declaration from which to expand an entity.
-"""
+"""The backups of phones: the XML of Android's apps, and an iPhone's `sms.db`."""
 
 import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
-from xml.parsers import expat
 
 from coatcheck.errors import InvalidInput
-from coatcheck.formats.decoding import TextFile, mend_surrogates
+from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.records import read_record
-from coatcheck.formats.rows import CUT_SHORT, ReadOptions, Row, SkippedRow
+from coatcheck.formats.rows import CUT_SHORT, Caution, ReadOptions, Row, SkippedRow
 from coatcheck.formats.sources import Source
+from coatcheck.formats.write_ahead import expects_log, with_log_applied
+from coatcheck.formats.xml import XmlTag, refuse_entities, tags
 
-_MAX_TAG_LENGTH = 256 * 1024
-_NAME = re.compile(r"/?[\w:.-]*")
-_ATTACHMENT = re.compile(r"""(?<=\sdata=["'])[\w\s+/=&#;]+""")
-_VALUE = re.compile(r"""="[^"]*"|='[^']*'""")
-_REFERENCES = re.compile(r"(?:&#(?:\d{1,7}|x[\da-fA-F]{1,6});)+")
-_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_MARKUP = {ord(character): f"&#{ord(character)};" for character in "<>&\"'\t\n\r"}
-
-
-class XmlTag(NamedTuple):
-    line: int
-    name: str
-    """With a slash before it in an end tag."""
-    source: str
-
-    def attributes(self) -> dict[str, str] | None:
-        """None if the tag is damaged."""
-        source = _REFERENCES.sub(_spell_out, _BARE_AMPERSAND.sub("&amp;", self.source))
-        if "\n" in source.rstrip():
-            # A parser would turn a line break that is not escaped into a space.
-            source = _VALUE.sub(lambda value: value[0].replace("\n", "&#10;"), source)
-        found: list[dict[str, str]] = []
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = lambda _name, attributes: found.append(attributes)
-        with suppress(expat.ExpatError):  # a start tag alone is no whole document
-            parser.Parse(f"<{_FORBIDDEN.sub('', source)}", True)
-        return found[0] if found else None
-
-
-def tags(chunks: Iterator[str]) -> Iterator[XmlTag]:
-    in_comment = False
-    for line, source in _pieces(chunks):
-        if in_comment or source.startswith("!--"):
-            in_comment = "-->" not in source
-        elif (name := _NAME.match(source)) and name[0]:
-            yield XmlTag(line, name[0], source)
-
-
-def _pieces(chunks: Iterator[str]) -> Iterator[tuple[int, str]]:
-    """What follows each "<", up to the next, with its line."""
-    # What comes before the first "<" is no tag, and the space keeps it from having a name.
-    pending, start, line = " ", 1, 1
-    for chunk in chunks:
-        for index, piece in enumerate(chunk.split("<")):
-            if index:
-                yield start, pending
-                pending, start = "", line
-            line += piece.count("\n")
-            if len(pending) <= _MAX_TAG_LENGTH:
-                pending += piece
-        if pending.startswith("part"):
-            pending = _ATTACHMENT.sub("", pending)
-    if pending.startswith("/") or pending.rstrip().endswith(">"):  # else the file was cut in it
-        yield start, pending
-
-
-def _spell_out(references: re.Match[str]) -> str:
-    """The app writes an emoji as references to its two surrogates, which XML forbids."""
-    codes = (
-        int(code[1:], 16) if code.startswith("x") else int(code)
-        for code in re.findall(r"\w+", references[0])
-    )
-    text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    return mend_surrogates(text).translate(_MARKUP)
-
-
-# A message can begin with "<#>" or "<Bank>" too.
-_XML_START = re.compile(
-    r"""\s* < (?: [?!] | (?:smses|sms|html)\b | [\w:.-]+ (?: \s+[\w:.-]+=["'] | \s*/?>\s*< )
-                | (?P<name>\w+)> .* </(?P=name)> )""",
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
 _OTHER_ROOTS = {
     "calls": "This is a backup of calls. Import the backup of messages, sms-….xml.",
     "html": "This is a web page. If it holds a statement, save it from a spreadsheet as xlsx.",
     "table": "This is a web page. If it holds a statement, save it from a spreadsheet as xlsx.",
     "workbook": "This is an Excel 2003 XML workbook. Save it as xlsx or CSV.",
 }
-_NOT_A_BACKUP = "This XML is not from SMS Backup & Restore: it has no <smses>. Export it again."
+_NOT_A_BACKUP = (
+    "This XML is not from SMS Backup & Restore, and is no OFX or CAMT statement. Export it again."
+)
 _DAMAGED = "its XML is damaged, or far longer than a message"
 _FROM_ADDRESS = "137"
 _MAX_MMS_TAGS = 1_000
-
-
-def is_xml(text: TextFile) -> bool:
-    return _XML_START.match(text.head) is not None
 
 
 def read_xml_backup(text: TextFile, options: ReadOptions) -> Iterator[Row]:
@@ -127,8 +48,7 @@ def read_xml_backup(text: TextFile, options: ReadOptions) -> Iterator[Row]:
 
 
 def _check_root(text: TextFile) -> None:
-    if "<!ENTITY" in text.head:
-        raise InvalidInput("This XML declares entities, which no backup does. Export it again.")
+    refuse_entities(text)
     root = next((tag.name.lower() for tag in tags(iter([text.head]))), "")
     if root != "smses":
         raise InvalidInput(_OTHER_ROOTS.get(root, _NOT_A_BACKUP))
@@ -160,7 +80,10 @@ def _read_mms(mms: list[XmlTag], options: ReadOptions) -> Row:
 
 _APPLE_EPOCH = 978_307_200  # 2001-01-01
 _MAX_SECONDS = 10**11  # a larger date is in nanoseconds
-_JOURNAL_MODE_BYTES = slice(18, 20)
+_NO_LOG = (
+    "This sms.db came without its sms.db-wal, which may hold the newest messages. "
+    "If the backup has one, import the two together."
+)
 _REACTIONS = range(1000, 4000)
 _REQUIRED = {"text", "date", "is_from_me"}
 _OPTIONAL = ("attributedBody", "associated_message_type", "item_type", "error")
@@ -172,12 +95,21 @@ _ARCHIVED_STRING = re.compile(rb"NS(?:Mutable)?String.{1,40}?\x84\x01\+", re.DOT
 _LENGTH_WIDTHS = {b"\x81": 2, b"\x82": 4}
 
 
-def read_iphone_database(path: Source, options: ReadOptions) -> Iterator[Row]:
+def read_iphone_database(path: Source, options: ReadOptions) -> Iterator[Row | Caution]:
+    """An upload may be the database with its write-ahead log after it."""
     if isinstance(path, Path) and not path.is_file():
         raise InvalidInput("A database cannot be read from a pipe. Name the file itself.")
-    last_row = None
+    last_row, lacks_log = None, False
     try:
-        database = _connect(path.resolve()) if isinstance(path, Path) else _load(path.content)
+        if isinstance(path, Path):
+            with path.open("rb") as file:
+                lacks_log = expects_log(file.read(100)) and not Path(f"{path}-wal").exists()
+            database = _connect(path.resolve())
+        else:
+            image, has_log = with_log_applied(path.content)
+            lacks_log = expects_log(path.content) and not has_log
+            database = sqlite3.connect(":memory:", check_same_thread=False)
+            database.deserialize(image)
         with closing(database):
             database.row_factory = sqlite3.Row
             database.text_factory = lambda data: data.decode("utf-8", "replace")
@@ -191,6 +123,8 @@ def read_iphone_database(path: Source, options: ReadOptions) -> Iterator[Row]:
                 "The database is damaged or locked. Copy it again, with its -wal file."
             ) from None
         yield SkippedRow(f"after message {last_row}", "the database is damaged from here on")
+    if lacks_log:
+        yield Caution(_NO_LOG)
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -205,15 +139,6 @@ def _connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(f"{path.as_uri()}?{access}", uri=True, check_same_thread=False)
     if is_copy_with_log:
         database.execute("PRAGMA locking_mode = EXCLUSIVE")
-    return database
-
-
-def _load(content: bytes) -> sqlite3.Connection:
-    """In memory, SQLite refuses a database whose header asks for a write-ahead log."""
-    image = bytearray(content)
-    image[_JOURNAL_MODE_BYTES] = b"\x01\x01"
-    database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.deserialize(image)
     return database
 
 

@@ -1,13 +1,55 @@
 """What the readers of messages yield, and how much they accept."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time, tzinfo
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal, Self
+
+from coatcheck.errors import InvalidInput
+from coatcheck.masking.money.numbers import DecimalMark
 
 DateOrder = Literal["day-first", "month-first"]
+Direction = Literal["out", "in"]
+BalanceKind = Literal["held", "available", "owed"]
+
+_ROLE_SPELLINGS = {"-": "", "description": "narration"}
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the importer says of a file, where it cannot tell by itself."""
+
+    date_order: DateOrder | None = None
+    columns: tuple[str, ...] = ()
+    """The role of each column of a statement, from the left."""
+    positive: Direction | None = None
+    """Which way an amount without a minus went."""
+    decimal_mark: DecimalMark | None = None
+    minor_units: bool | None = None
+    currency: str | None = None
+    account: str | None = None
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, columns: str | None = None, currency: str | None = None, **more: Any) -> Self:
+        """As a command or a query gives them."""
+        roles = (role.strip().lower() for role in columns.split(",")) if columns else ()
+        named = tuple(_ROLE_SPELLINGS.get(role, role) for role in roles)
+        return cls(columns=named, currency=currency and currency.upper(), **more)
+
+
+class Unsettled(InvalidInput):
+    """The file can be read in more than one way. `choice` is the field of `Choices` that tells."""
+
+    def __init__(self, message: str, choice: str) -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
+class Unreconciled(InvalidInput):
+    """A PDF that looks like a statement, and does not prove to be one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +58,18 @@ class ReadOptions:
     """The time zone of dates that name none."""
     date_order: DateOrder | None = None
     """None: settle it from the whole file, or refuse."""
+    currencies: tuple[str, ...] = ()
+    """The owner's, the usual one first."""
+    choices: Choices = field(default_factory=Choices)
+    remembered: Mapping[str, Choices] = field(default_factory=dict)
+    """What was chosen for earlier statements, under their layouts."""
 
 
 @dataclass(frozen=True, slots=True)
 class StatementLine:
     """The columns of a bank statement's row, which need no interpreting."""
 
-    direction: Literal["out", "in"]
+    direction: Direction
     amount: Decimal
     narration: str
     currency: str | None = None
@@ -31,6 +78,19 @@ class StatementLine:
     reference: str | None = None
     account: str | None = None
     bank: str | None = None
+    fee: Decimal | None = None
+    """On top of the amount."""
+    transaction_id: str | None = None
+    balance_kind: BalanceKind = "held"
+    """Any other is a credit card's. Each falls with spending, so a debt is negative."""
+    is_own: bool = False
+    """It moved between the owner's accounts, as a card's bill does."""
+    series: str | None = None
+    """The statements of one account are a series. An import names it after the first file."""
+
+    @property
+    def move(self) -> Decimal:
+        return (self.amount if self.direction == "in" else -self.amount) - (self.fee or 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +121,29 @@ class SkippedRow:
 Row = IncomingMessage | SkippedRow
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class Statement:
+    """One table of a file, or all that the file has on one account."""
+
+    rows: list[Row]
+    format: str
+    layout: str
+    """The same in each file that a bank writes in this way."""
+    reconciles: bool | None
+    """Whether the rows add up to the balances. None if too few are stated."""
+    choices: Choices
+    """Those that it was read with."""
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    """What the importer should check. It never quotes the file."""
+
+    text: str
+
+
+Found = Row | Statement | Caution
+
 CUT_SHORT = "the file is cut short here; export or copy it again to get the rest"
 
 
@@ -82,6 +165,9 @@ MAX_JSON_WRAPPERS = 8
 MAX_TITLE_ROWS = 100
 """Rows that are not empty above a table's header."""
 MAX_COLUMNS = 500
+MAX_STATEMENT_ROWS = 500_000
+"""A statement is held in memory, to be reconciled and compared with earlier ones."""
+MAX_XML_DEPTH = 50
 MAX_ROW_LINES = 1_000
 """Of one CSV row, whose quoted cells can hold line breaks."""
 MAX_PIPE_BYTES = 256 * _MEGABYTE
@@ -98,17 +184,24 @@ REPEAT_WINDOW = 100_000
 """How many different rows are remembered when identical ones are counted."""
 
 
-def count_repeats(rows: Iterator[Row], zone: tzinfo) -> Iterator[Row]:
+def count_repeats(found: Iterator[Found], zone: tzinfo) -> Iterator[Found]:
     seen: OrderedDict[int, int] = OrderedDict()
-    for row in rows:
+
+    def counted(row: Row) -> Row:
         if not (isinstance(row, IncomingMessage) and _may_repeat(row, zone)):
-            yield row
-            continue
-        key = hash((row.text, row.sender, row.received_at, row.outgoing))
+            return row
+        account = row.statement and row.statement.account
+        key = hash((row.text, row.sender, row.received_at, row.outgoing, account))
         seen[key] = repeat = seen.pop(key, -1) + 1
         if len(seen) > REPEAT_WINDOW:
             seen.popitem(last=False)
-        yield replace(row, repeat=repeat) if repeat else row
+        return replace(row, repeat=repeat) if repeat else row
+
+    for item in found:
+        if isinstance(item, Statement):
+            yield replace(item, rows=list(map(counted, item.rows)))
+        else:
+            yield item if isinstance(item, Caution) else counted(item)
 
 
 def _may_repeat(message: IncomingMessage, zone: tzinfo) -> bool:

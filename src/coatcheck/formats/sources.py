@@ -1,5 +1,6 @@
 """Opening a file, a pipe or an archive, and telling binary files apart."""
 
+import hashlib
 import io
 import re
 import zlib
@@ -44,6 +45,23 @@ def open_source(path: Source) -> Iterator[IO[bytes]]:
         raise InvalidInput(f"The file cannot be read: {cause}. Check it and try again.") from None
 
 
+def rereadable(path: Source) -> Source:
+    """A pipe's content is held."""
+    if isinstance(path, HeldFile) or path.is_file():
+        return path
+    with open_source(path) as stream:
+        stream.seek(0)
+        return HeldFile(path.name, stream.read())
+
+
+def digest_of(path: Source) -> str:
+    digest = hashlib.sha256()
+    with open_source(path) as stream:
+        for chunk in byte_chunks(stream):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
 def byte_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     """The stream from its start."""
     stream.seek(0)
@@ -71,10 +89,9 @@ SQLITE = b"SQLite format 3\x00"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 _EXPORT = "Export the messages as XML, JSON or CSV."
-_STATEMENT = "Download the statement as CSV or xlsx."
 _UNPACK = "Unpack it and import the files inside."
 _UNREADABLE_KINDS = (
-    (rb"\s*%PDF-", "a PDF", _STATEMENT),
+    (rb"\s*%PDF-", "a PDF in an archive", _UNPACK),
     (rb"\x89PNG", "a PNG image", _EXPORT),
     (rb"\xff\xd8\xff", "a JPEG image", _EXPORT),
     (rb"GIF8[79]a", "a GIF image", _EXPORT),
@@ -87,8 +104,7 @@ _UNREADABLE_KINDS = (
     (rb"ANDROID BACKUP\n", "an Android device backup", _EXPORT),
     (rb"bplist0", "a property list", "From an iPhone backup, import sms.db."),
     (rb"\{\\rtf", "an RTF document", "Save it as plain text."),
-    (rb"\s*(OFXHEADER|<OFX>)", "an OFX statement", _STATEMENT),
-    (rb"!Type:|!Account", "a QIF statement", _STATEMENT),
+    (rb"\x37\x7f\x06[\x82\x83]", "a database's -wal file alone", "Import it with its sms.db."),
     (
         rb"Salted__|age-encryption\.org|-----BEGIN PGP MESSAGE",
         "an encrypted file",
@@ -150,6 +166,19 @@ def check_member(member: ZipInfo) -> None:
             f"The file unpacks to more than {MAX_ZIP_EXPANSION} times its size, or to more than "
             f"{MAX_ZIP_MEMBER_BYTES >> 30} GB. If you trust it, unpack it first."
         )
+
+
+def database_with_log(archive: ZipFile) -> bytes | None:
+    """The two end to end, if the archive holds an sms.db and its -wal."""
+    members = {m.filename: m for m in archive.infolist() if not _name(m).startswith(".")}
+    pairs = [(m, members[f"{name}-wal"]) for name, m in members.items() if f"{name}-wal" in members]
+    if len(pairs) != 1:
+        return None
+    for member in pairs[0]:
+        check_member(member)
+    if sum(member.file_size for member in pairs[0]) > MAX_PIPE_BYTES:
+        raise TooLarge(f"The database is over {MAX_PIPE_BYTES >> 20} MB. Unpack it first.")
+    return b"".join(map(archive.read, pairs[0]))
 
 
 def open_messages(archive: ZipFile) -> IO[bytes]:

@@ -1,18 +1,18 @@
-"""Tells by its header whether a table holds messages or a statement."""
+"""Tells whether a table holds messages or a statement, and reads it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
-from coatcheck.errors import InvalidInput
-from coatcheck.formats.dates import is_date
+from coatcheck.errors import InvalidInput, TooLarge
 from coatcheck.formats.records import Fields, message_fields, read_records
-from coatcheck.formats.rows import CUT_SHORT, ReadOptions, Row, SkippedRow
-from coatcheck.formats.statements.columns import StatementColumns, statement_columns
-from coatcheck.formats.statements.reader import read_statement
-from coatcheck.formats.tables import TOO_MANY_CELLS, Table, TableRow, is_dated_row
+from coatcheck.formats.rows import CUT_SHORT, MAX_COLUMNS, Found, ReadOptions, SkippedRow, Unsettled
+from coatcheck.formats.statements.columns import ROLES, has_date
+from coatcheck.formats.statements.reader import read_statements
+from coatcheck.formats.statements.tables import Start, chosen_columns, read_table, start_of
+from coatcheck.formats.tables import TOO_MANY_CELLS, TOO_WIDE, Table, TableRow, is_dated_row
 
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -45,93 +45,136 @@ def _is_total(texts: list[str]) -> bool:
 
 _NO_HEADER = (
     "This table has no header that can be read. Messages need a column headed text, body or "
-    "message; a statement needs Date, and Debit and Credit or Amount. "
+    "message; a statement needs a column of dates and one of money, which `--columns` can name. "
     "`--as documents` imports any table as a document."
 )
 _MAX_HEADING_LENGTH = 40
-_MONEY = re.compile(r"[-+(]?[\d., ]{0,20}\d[.,]\d\d?\)?")
+_PREVIEWED_ROWS = 8
+_PREVIEWED_LENGTH = 80
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class _TableKind:
     table: Table
-    header: TableRow
-    is_statement: bool
-    known_columns: int
+    messages_header: TableRow | None
+    statement: Start | None
+    merit: tuple[int, ...]
+    """By which the right separator is told."""
 
 
-def read_delimited(candidates: list[Table], options: ReadOptions) -> Iterator[Row] | None:
-    """None if no separator brings out a header that is known."""
-    layouts = list(filter(None, map(_layout, candidates)))
-    if not layouts:
-        return None
-    best = max(layouts, key=lambda layout: (layout.known_columns, len(layout.header.cells)))
-    return _read([best], options)
+def read_delimited(candidates: list[Table], options: ReadOptions) -> Iterator[Found] | None:
+    """None if no separator brings out messages or a statement."""
+    best = _best_kind(candidates, is_chosen=bool(options.choices.columns))
+    return _read([best], "CSV", options) if best else None
 
 
-def has_known_header(tables: list[Table]) -> bool:
-    return any(map(_layout, tables))
-
-
-def may_be_a_statement(tables: list[Table]) -> bool:
-    """Most rows begin with a date and hold a sum of money, whatever the header says."""
-
-    def is_entry(row: TableRow) -> bool:
-        texts = row.texts()
-        return is_dated_row(row) and is_date(texts[0]) and any(map(_MONEY.fullmatch, texts[1:]))
-
-    return any(sum(map(is_entry, top)) * 2 >= len(top) > 0 for top in map(Table.top, tables))
+def holds_messages_or_payments(tables: list[Table]) -> bool:
+    return any(map(_kind_of, tables)) or any(map(_is_too_wide, tables))
 
 
 def refuse_unknown_table(candidates: list[Table]) -> None:
     """Importing its rows as lines of text would be a mistake."""
+    if any(map(_is_too_wide, candidates)):
+        raise TooLarge(f"The table has more than {MAX_COLUMNS} columns. Remove some of them.")
     if any(_is_table(table.top()) for table in candidates):
-        raise InvalidInput(_NO_HEADER)
+        raise Unsettled(_NO_HEADER, "columns")
 
 
-def read_sheets(sheets: list[Table], options: ReadOptions) -> Iterator[Row]:
-    layouts = [_layout(sheet) for sheet in sheets]
-    if not any(layouts):
-        raise InvalidInput(_NO_HEADER)
-    yield from _read(list(filter(None, layouts)), options)
-    for sheet, layout in zip(sheets, layouts, strict=True):
-        if layout is None and any(map(is_dated_row, sheet.top())):
+def read_sheets(sheets: list[Table], options: ReadOptions) -> Iterator[Found]:
+    kinds = [_kind_of(sheet, is_chosen=bool(options.choices.columns)) for sheet in sheets]
+    if not any(kinds):
+        raise Unsettled(_NO_HEADER, "columns")
+    if any(kind and kind.statement and kind.statement.known for kind in kinds):
+        # Beside a sheet whose headings are known, one without any is somebody's own sums.
+        kinds = [k if k and (k.messages_header or k.merit[0]) else None for k in kinds]
+    yield from _read(list(filter(None, kinds)), "Excel", options)
+    for sheet, kind in zip(sheets, kinds, strict=True):
+        if kind is None and any(map(is_dated_row, sheet.top())):
             yield SkippedRow(sheet.name, "it has no header that can be read")
 
 
-def _read(layouts: list[_TableKind], options: ReadOptions) -> Iterator[Row]:
-    statements = read_statement([each.table for each in layouts if each.is_statement], options)
-    of_messages = [each for each in layouts if not each.is_statement]
+@dataclass(frozen=True, slots=True, repr=False)
+class Preview:
+    headings: list[str]
+    """Empty if the table has none."""
+    columns: list[str]
+    """The role of each, as it is understood; `-` for none."""
+    rows: list[list[str]]
+    roles: tuple[str, ...] = ROLES
+
+
+def preview_of(tables: list[Table], options: ReadOptions) -> Preview:
+    best = _best_kind(tables, is_chosen=True)
+    if best is None or (start := best.statement) is None:
+        raise InvalidInput("This is no table of dates and money, so it has no columns to show.")
+    roles = chosen_columns(start, options) or start.layout.by_position
+    width = len(start.layout.columns)
+
+    def shown(texts: Sequence[str], filler: str = "") -> list[str]:
+        return [text[:_PREVIEWED_LENGTH] or filler for text in [*texts, *[""] * width][:width]]
+
+    rows = [shown(row.texts()) for row in start.rows[:_PREVIEWED_ROWS]]
+    return Preview(shown(start.header.texts()) if start.header else [], shown(roles, "-"), rows)
+
+
+def _read(kinds: list[_TableKind], format_name: str, options: ReadOptions) -> Iterator[Found]:
+    drafts = [read_table(k.table, k.statement, format_name, options) for k in kinds if k.statement]
+    statements = list(read_statements(drafts, options)) if drafts else []
+    headed = [(kind.table, kind.messages_header) for kind in kinds if kind.messages_header]
     yield from read_records(
-        lambda: chain.from_iterable(message_records(m.table, m.header) for m in of_messages),
-        options,
+        lambda: chain.from_iterable(message_records(*each) for each in headed), options
     )
     yield from statements
 
 
-def _layout(table: Table) -> _TableKind | None:
-    best: _TableKind | None = None
-    for index, row in enumerate(table.top()):
-        known = known_message_columns(row)
-        columns = statement_columns(row)
-        if columns and not (known and _names_messages(row, columns)):
-            found = _TableKind(table, row, True, len(columns.positions))
-        elif known > 1 or (known and (index == 0 or table.name) and _is_headings(row)):
-            found = _TableKind(table, row, False, known)
-        else:
-            continue
-        # A title can look like a small header.
-        if best is None or found.known_columns > best.known_columns:
-            best = found
-    return best
+def _best_kind(tables: list[Table], *, is_chosen: bool) -> _TableKind | None:
+    kinds = filter(None, (_kind_of(table, is_chosen=is_chosen) for table in tables))
+    return max(kinds, key=lambda kind: kind.merit, default=None)
 
 
-def _names_messages(header: TableRow, as_statement: StatementColumns) -> bool:
+def _kind_of(table: Table, *, is_chosen: bool = False) -> _TableKind | None:
+    """With `is_chosen`, the importer has named its columns, so it is a statement if it can be."""
+    kinds = [
+        _TableKind(table, row, None, (known, 0, len(row.cells)))
+        for index, row in enumerate(table.top())
+        if (known := known_message_columns(row))
+        and (known > 1 or ((index == 0 or table.name) and _is_headings(row)))
+    ]
+    # A title can look like a small header.
+    messages = max(kinds, key=lambda kind: kind.merit[0], default=None)
+    start = start_of(table)
+    if start is None or not (is_chosen or start.is_statement):
+        return messages
+    if messages and not is_chosen and _holds_messages(messages, start):
+        return messages
+    merit = start.known, sum(map(has_date, start.rows)), len(start.layout.columns)
+    return _TableKind(table, None, start, merit)
+
+
+def _holds_messages(messages: _TableKind, start: Start) -> bool:
     """Messages may come with an amount column, and a bank may call its narration "Text"."""
-    fields = message_fields(tuple(header.texts()))
-    if fields.keys() & {"sender", "id"} and "balance" not in as_statement.positions:
-        return True
-    return "narration" not in as_statement.positions
+    if start.header is None or start.header != messages.messages_header:
+        return messages.merit[0] > start.known
+    roles = start.layout.roles
+    if message_fields(tuple(start.header.texts())).keys() & {"sender", "id"}:
+        return "balance" not in roles and (len(start.rows) < 2 or _repeats_its_amounts(start))
+    is_described = any(column.heading.role for column in roles.get("narration", ()))
+    return not (is_described or "balance" in roles or "party" in roles)
+
+
+def _repeats_its_amounts(start: Start) -> bool:
+    """A message says its own sum, and a narration does not."""
+    sizes = {str(int(abs(v))) for column in start.layout.money for v in column.values if v}
+    texts = (text.replace(",", "") for row in start.rows for text in row.texts() if " " in text)
+    figures = {figure for text in texts for figure in re.findall(r"\d+", text)}
+    return len(sizes & figures) * 2 >= len(sizes)
+
+
+def _is_too_wide(table: Table) -> bool:
+    first = list(islice(table.rows(), 2))
+    return len(first) == 2 and all(
+        isinstance(r, SkippedRow) and r.reason == TOO_WIDE for r in first
+    )
 
 
 def _is_headings(row: TableRow) -> bool:

@@ -42,6 +42,7 @@ Cell = str | Decimal
 """A workbook's number is a Decimal, so that no decimal mark needs settling."""
 
 TOO_MANY_CELLS = "it has more cells than the header; put quotes around text that has the separator"
+TOO_WIDE = f"it has more than {MAX_COLUMNS} cells"
 _MIN_COLUMNS = 3
 
 
@@ -159,7 +160,7 @@ def _rows(
         if not "".join(cells).strip() or _SEPARATOR_LINE.match(lines.taken[0]):
             continue
         if len(cells) > MAX_COLUMNS:
-            yield SkippedRow(place, f"it has more than {MAX_COLUMNS} cells")
+            yield SkippedRow(place, TOO_WIDE)
             continue
         if after_broken_row and len(cells) < min(widths):
             yield SkippedRow(place, "it seems to be part of the broken row above")

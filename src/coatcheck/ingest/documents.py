@@ -21,11 +21,12 @@ from coatcheck.formats.documents.model import (
 from coatcheck.formats.documents.prose import clean_name
 from coatcheck.formats.documents.tables import table_document
 from coatcheck.formats.sources import HeldFile
-from coatcheck.ingest.inbox import ImportReport, Intake, Problem, Progress, TakenFile
+from coatcheck.ingest.inbox import Intake
+from coatcheck.ingest.reports import ImportReport, Problem, Progress, TakenFile
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.scanner import names_in, remember_names
 from coatcheck.owners.owner import Caller
-from coatcheck.retrieval.documents.library import Library, Shelved
+from coatcheck.retrieval.documents.library import Change, Library, Shelved
 from coatcheck.retrieval.documents.privacy import detect_document, pack_findings
 from coatcheck.retrieval.embedders import Embedder, EmbeddingFailed
 from coatcheck.retrieval.embedding import embed_missing_chunks
@@ -103,6 +104,7 @@ class Ingestion:
     caller: Caller
     details: Details
     report: ImportReport = field(default_factory=ImportReport)
+    changes: list[Change] = field(default_factory=list)
     _source_rows: list[int] = field(default_factory=list)
     _names: set[str] = field(default_factory=set)
 
@@ -138,6 +140,8 @@ class Ingestion:
             shelved = Library(tx, self.caller.owner.id).add(document, details, packed)
             remember_names(tx, self.caller.owner.id, names_in(document.text, findings))
         self._source_rows.append(shelved.row_id)
+        if shelved.is_new or shelved.retired:
+            self.changes.append(Change(shelved.source.id, shelved.is_new, shelved.retired))
         self._report(incoming, shelved)
 
     def embed(self) -> None:

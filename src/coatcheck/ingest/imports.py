@@ -1,102 +1,39 @@
 """Bringing messages and documents in from files, and messages from apps."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from coatcheck.errors import InvalidInput, TooLarge
+from coatcheck.errors import InvalidInput, TooLarge, check_identifier
 from coatcheck.formats.contacts import is_contacts_file, read_contacts
+from coatcheck.formats.decoding import check_encoding
 from coatcheck.formats.documents.extraction import is_document
 from coatcheck.formats.documents.model import Details
 from coatcheck.formats.documents.paths import FoundPath, entries_of
-from coatcheck.formats.files import read_messages
+from coatcheck.formats.files import preview_file
 from coatcheck.formats.records import read_record
-from coatcheck.formats.rows import DateOrder, IncomingMessage, ReadOptions, Row, SkippedRow
-from coatcheck.formats.sources import HeldFile, Source
+from coatcheck.formats.rows import Choices, ReadOptions, Row, SkippedRow, Unreconciled
+from coatcheck.formats.sources import HeldFile, Source, rereadable
+from coatcheck.formats.statements.tables import check_roles
+from coatcheck.formats.table_files import Preview
+from coatcheck.formats.write_ahead import is_beside_database
 from coatcheck.ingest.documents import Ingestion, embed_documents, refresh_documents
-from coatcheck.ingest.inbox import (
-    Counts,
-    ImportReport,
-    Inbox,
-    Intake,
-    Problem,
-    Progress,
-    TakenFile,
-    Verdict,
+from coatcheck.ingest.file_import import FileImport, read_options
+from coatcheck.ingest.history import (
+    record_documents,
+    records_of,
 )
-from coatcheck.ingest.workers import Workers, useful_workers
-from coatcheck.ledger.analysis import Analysis, Job
-from coatcheck.ledger.settling import settle
+from coatcheck.ingest.inbox import Intake, Verdict
+from coatcheck.ingest.indexing import Indexing
+from coatcheck.ingest.queries import ImportRows
+from coatcheck.ingest.reports import Counts, ImportReport, Problem, Progress, TakenFile
+from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.masking.scanner import remember_names
-from coatcheck.owners.owner import Caller, Owner
-from coatcheck.retrieval.embedding import MessageEmbedding
+from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.queries.messages import MessageRows
-from coatcheck.storage.store import Store
-
-
-class Indexing:
-    """One import. `finish` also completes what an interrupted one left after `after_row`."""
-
-    def __init__(
-        self,
-        intake: Intake,
-        owner: Owner,
-        progress: Progress = lambda stage, done, total: None,
-        after_row: int = 0,
-    ) -> None:
-        self._intake = intake
-        self._owner = owner
-        self._progress = progress
-        self._read = 0
-        self._workers = Workers(0, self._analyse)
-        embedder = intake.finder.embedder
-        self._embedding = embedder and MessageEmbedding(intake.store, owner.id, embedder, after_row)
-
-    def use_every_core(self) -> None:
-        if not self._workers.count:
-            self._workers = Workers(useful_workers(), self._analyse)
-
-    def add(
-        self, rows: Iterable[Row], source: str
-    ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
-        inbox = Inbox(self._intake.store, self._owner, self._workers, self._intake.ledgers.analyser)
-        for batch, verdicts in inbox.add(rows, source):
-            self._keep_up()
-            self._count(len(verdicts))
-            yield batch, verdicts
-
-    def reread(self) -> int:
-        return self._intake.ledgers.analyser.reread(self._intake.store, self._owner, self._count)
-
-    def finish(self, *, learns: bool = True) -> None:
-        self._workers.close()
-        settle(self._intake.store, self._owner, self._settled, learns=learns)
-        if self._embedding:
-            self._embedding.finish(partial(self._progress, "Embedding"))
-
-    def close(self) -> None:
-        self._workers.close()
-        if self._embedding:
-            self._embedding.close()
-
-    def _analyse(self, job: Job) -> list[Analysis]:
-        return self._intake.ledgers.analyser.analyse(job)
-
-    def _count(self, more: int) -> None:
-        self._read += more
-        self._progress("Reading messages", self._read, None)
-
-    def _settled(self, done: int, total: int) -> None:
-        self._keep_up()
-        self._progress("Settling the ledger", done, total)
-
-    def _keep_up(self) -> None:
-        if self._embedding:
-            self._embedding.keep_up()
-
+from coatcheck.storage.store import Store, Transaction
 
 MOST_POSTED = 1000
 
@@ -109,6 +46,7 @@ _NO_VECTORS = (
 # A smaller file is read before a worker has started.
 _LARGE_FILE_BYTES = 2 << 20
 _NO_DETAILS = Details()
+_NO_CHOICES = Choices()
 
 TakeAs = Literal["messages", "documents"]
 
@@ -130,7 +68,7 @@ def import_files(
     intake: Intake,
     caller: Caller,
     paths: Sequence[Source],
-    date_order: DateOrder | None = None,
+    choices: Choices = _NO_CHOICES,
     progress: Progress = lambda stage, done, total: None,
     *,
     details: Details = _NO_DETAILS,
@@ -146,24 +84,23 @@ def import_files(
         if take_as == "messages":
             raise InvalidInput("Only documents have a project, a type or other such details.")
         take_as = "documents"
+    _check_choices(choices)
     documents = Ingestion(intake, caller, details)
     report = documents.report
-    options = ReadOptions(caller.owner.zone, date_order or caller.owner.preferences.date_order)
     with closing(Indexing(intake, caller.owner, progress)) as indexing:
+        taker = _Taker(intake, caller, report, indexing, choices, take_as, every_core)
         for entry in _entries(paths, files_only=take_as == "messages"):
             try:
-                if take_as == "documents" or (take_as is None and _holds_documents(entry)):
+                if not taker.takes(entry):
                     progress("Reading documents", len(report.files), None)
                     documents.add_entry(entry)
-                else:
-                    source = entry.path if isinstance(entry, FoundPath) else entry
-                    if every_core and _is_large(source):
-                        indexing.use_every_core()
-                    _import_messages(intake.store, caller, source, options, indexing, report)
             except InvalidInput as error:
                 report.refuse(entry.name, error)
         if take_as != "documents":
             indexing.finish()
+    if documents.changes:
+        import_id = record_documents(intake.store, caller, documents.changes)
+        report.files = [replace(f, import_id=import_id) if f.source_id else f for f in report.files]
     kinds = {file.taken_as for file in report.files if file.outcome or report.added}
     if kinds & {"messages", "statement"} and not intake.finder.embedder:
         report.warnings.append(_NO_VECTORS)
@@ -180,9 +117,14 @@ def post_messages(intake: Intake, caller: Caller, posted: Sequence[object]) -> P
     rows = [read_record(record, f"message {i}", options) for i, record in enumerate(posted)]
     with intake.store.reading() as tx:
         newest_before = MessageRows(tx, caller.owner.id).newest_row_id()
+
+    def release(tx: Transaction, added: list[int], known: list[int]) -> None:
+        """What an app has posted stays, whichever import is undone."""
+        ImportRows(tx, caller.owner.id).release(known)
+
     report = PostReport()
     with closing(Indexing(intake, caller.owner, after_row=newest_before)) as indexing:
-        for batch, verdicts in indexing.add(rows, "api"):
+        for batch, verdicts in indexing.add(rows, "api", release):
             report.results += _results(batch, verdicts, report)
         indexing.finish(learns=False)
     return report
@@ -197,15 +139,32 @@ def reindex(intake: Intake, caller: Caller, progress: Progress = lambda *_: None
     return count
 
 
+def preview(store: Store, caller: Caller, file: HeldFile, choices: Choices) -> Preview:
+    """A table's first rows, with its columns as an import would take them. Nothing is stored."""
+    _check_choices(choices)
+    with store.reading() as tx:
+        records = records_of(tx, caller.owner.id).values()
+    return preview_file(file, read_options(caller.owner, choices, records))
+
+
+def _check_choices(choices: Choices) -> None:
+    check_roles(choices.columns)
+    if choices.encoding:
+        check_encoding(choices.encoding)
+    if choices.currency and resolve_currency(choices.currency) != choices.currency:
+        raise InvalidInput("A currency is named by its ISO code, such as EUR.")
+    if choices.account:
+        check_identifier("An account's name or number", choices.account)
+
+
 def _entries(paths: Sequence[Source], files_only: bool) -> Iterator[FoundPath | HeldFile]:
     for path in paths:
-        yield from entries_of(path, files_only=files_only) if isinstance(path, Path) else [path]
-
-
-def _holds_documents(entry: FoundPath | HeldFile) -> bool:
-    if isinstance(entry, HeldFile):
-        return is_document(entry)
-    return entry.kind != "file" or is_document(entry.path)
+        if isinstance(path, HeldFile):
+            yield path
+        else:
+            found = entries_of(path, files_only=files_only)
+            # A database's log is read with it.
+            yield from (e for e in found if [e.path] == [*paths] or not is_beside_database(e.path))
 
 
 def _is_large(source: Source) -> bool:
@@ -214,26 +173,48 @@ def _is_large(source: Source) -> bool:
     )
 
 
-def _import_messages(
-    store: Store,
-    caller: Caller,
-    source: Source,
-    options: ReadOptions,
-    indexing: Indexing,
-    report: ImportReport,
-) -> None:
-    name = source.name.encode("utf-8", "replace").decode()
-    if is_contacts_file(source):
-        report.contacts += _import_contacts(store, caller, source)
-        report.files.append(TakenFile(name, "contacts"))
-        return
-    is_statement = False
-    for batch, verdicts in indexing.add(read_messages(source, options), name):
-        for row, result in zip(batch, _results(batch, verdicts, report), strict=True):
-            if result.reason:
-                report.note(Problem(name, row.place, result.reason))
-        is_statement |= any(isinstance(row, IncomingMessage) and row.statement for row in batch)
-    report.files.append(TakenFile(name, "statement" if is_statement else "messages"))
+@dataclass(frozen=True, slots=True, repr=False)
+class _Taker:
+    """Imports every file that is no document."""
+
+    intake: Intake
+    caller: Caller
+    report: ImportReport
+    indexing: Indexing
+    choices: Choices
+    take_as: TakeAs | None
+    every_core: bool
+
+    def takes(self, entry: FoundPath | HeldFile) -> bool:
+        source = entry.path if isinstance(entry, FoundPath) else entry
+        if self.take_as == "documents" or (isinstance(entry, FoundPath) and entry.kind != "file"):
+            return False
+        if not (self.take_as or self.choices.columns) and is_document(source):
+            return False
+        if self.every_core and _is_large(source):
+            self.indexing.use_every_core()
+        try:
+            self._import(rereadable(source), source.name.encode("utf-8", "replace").decode())
+        except Unreconciled as error:
+            if self.take_as:
+                raise
+            self.report.warnings.append(f"{entry.name} was kept as a document. {error}")
+            return False
+        return True
+
+    def _import(self, source: Source, name: str) -> None:
+        store, report = self.intake.store, self.report
+        if not self.choices.columns and is_contacts_file(source):
+            report.contacts += _import_contacts(store, self.caller, source)
+            report.files.append(TakenFile(name, "contacts"))
+            return
+        file = FileImport(store, self.caller.owner, source, name, self.choices)
+        for batch, verdicts in self.indexing.add(file.rows(), name, file.hold):
+            for row, result in zip(batch, _results(batch, verdicts, report), strict=True):
+                if result.reason:
+                    report.note(Problem(name, row.place, result.reason))
+        report.warnings += (f"{name}: {warning}" for warning in file.warnings)
+        report.files.append(file.taken())
 
 
 def _import_contacts(store: Store, caller: Caller, path: Source) -> int:

@@ -1,13 +1,15 @@
-"""Which messages are new, storing them, and the report of what came in."""
+"""Which messages are new, storing them, and taking them out again."""
 
 import json
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from coatcheck.errors import InvalidInput, check_identifier
 from coatcheck.formats.rows import IncomingMessage, Row
+from coatcheck.ingest.queries import ImportRows
 from coatcheck.ingest.workers import Pending, Workers
 from coatcheck.ledger.analysis import Analyser, Analysis, Job, save_derived
 from coatcheck.ledger.ledgers import Ledgers
@@ -21,65 +23,10 @@ from coatcheck.retrieval.queries.messages import Keys, MessageRows, NewMessage
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
 
-MOST_PROBLEMS = 1000
-
-Progress = Callable[[str, int, int | None], None]
-"""Told the stage, how much is done, and how much there is if that is known."""
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    source: str
-    place: str | None
-    """None if the whole file was refused."""
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class TakenFile:
-    """All but the first two are for documents."""
-
-    name: str
-    taken_as: Literal["messages", "statement", "contacts", "document"]
-    format: str | None = None
-    outcome: Literal["added", "replaced", "updated", "duplicate"] | None = None
-    source_id: str | None = None
-    project: str | None = None
-    doc_type: str | None = None
-    chunks: int = 0
-    new_chunks: int = 0
-    """Those that its project, type and version did not hold yet."""
-    retired: list[str] = field(default_factory=list)
-    """The ids of the sources that it replaced."""
-
-
-@dataclass
-class Counts:
-    added: int = 0
-    duplicates: int = 0
-    skipped: int = 0
-
-
-@dataclass
-class ImportReport(Counts):
-    """A message counts as one, and so does a document."""
-
-    contacts: int = 0
-    refused_files: int = 0
-    files: list[TakenFile] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    def note(self, problem: Problem) -> None:
-        if len(self.problems) < MOST_PROBLEMS:
-            self.problems.append(problem)
-
-    def refuse(self, name: str, error: InvalidInput) -> None:
-        self.refused_files += 1
-        self.problems.insert(0, Problem(name, None, str(error)))
-
-
 Status = Literal["added", "duplicate", "conflict"]
+
+Hold = Callable[[Transaction, list[int], list[int]], None]
+"""Told the row ids of a batch's new messages and of those that were known, as it is stored."""
 
 
 class Arrival(NamedTuple):
@@ -132,7 +79,8 @@ def _fingerprint(message: IncomingMessage) -> str:
     sender = "".join(filter(str.isalnum, message.sender or "")).casefold()
     # Apps write one number with and without its country code.
     sender = sender[-9:] if sender.isdigit() else sender
-    account = message.statement and message.statement.account
+    line = message.statement
+    account = line and [line.series, line.transaction_id]
     return json.dumps([message.text.split(), sender, second, message.repeat, account])
 
 
@@ -184,22 +132,23 @@ class Inbox:
         self._categories: dict[str, str | None] = {}
 
     def add(
-        self, rows: Iterable[Row], source: str
+        self, rows: Iterable[Row], source: str, hold: Hold
     ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
         """Yield each batch once it is stored, with a verdict on each of its messages.
 
         The next batches are analysed meanwhile, and none within a transaction.
         """
         ahead: deque[_Batch] = deque()
+        finish = partial(self._finish, hold=hold)
         try:
             for batch in batched(rows, BATCH):
                 ahead.append(self._begin(batch, source))
                 if len(ahead) > 2 * self._workers.count:
-                    yield self._finish(ahead.popleft())
+                    yield finish(ahead.popleft())
         except InvalidInput:
-            yield from map(self._finish, ahead)  # What came before a file's fault goes in.
+            yield from map(finish, ahead)  # What came before a file's fault goes in.
             raise
-        yield from map(self._finish, ahead)
+        yield from map(finish, ahead)
 
     def _begin(self, rows: Sequence[Row], source: str) -> _Batch:
         with self._store.reading() as tx:
@@ -210,31 +159,32 @@ class Inbox:
             verdicts = judge(arrivals, stored)
         return _Batch(rows, arrivals, verdicts, self._analyse(arrivals, _added(verdicts)))
 
-    def _finish(self, batch: _Batch) -> tuple[Sequence[Row], list[Verdict]]:
-        arrivals, verdicts = batch.arrivals, batch.verdicts
-        analysing, places = batch.analyses, _added(verdicts)
+    def _finish(self, batch: _Batch, hold: Hold) -> tuple[Sequence[Row], list[Verdict]]:
+        arrivals, analysing, places = batch.arrivals, batch.analyses, _added(batch.verdicts)
         analyses: dict[int, Analysis] = {}
-        while places:
-            analyses.update(
-                zip(places, self._analyser.categorised(analysing(), self._categories), strict=True)
-            )
+        while True:
+            analysed = self._analyser.categorised(analysing(), self._categories) if places else []
+            analyses.update(zip(places, analysed, strict=True))
             with self._store.writing() as tx:
                 # The batches before it have gone in since, and so may another process's.
-                verdicts = judge(arrivals, MessageRows(tx, self._owner.id))
+                rows = MessageRows(tx, self._owner.id)
+                verdicts = judge(arrivals, rows)
                 new = _added(verdicts)
-                places = [place for place in new if place not in analyses]
-                if not places:
-                    self._save(tx, [(arrivals[place], analyses[place]) for place in new])
-                    break
+                if not (places := [place for place in new if place not in analyses]):
+                    known = rows.row_ids_of(
+                        v.message.id for v in verdicts if v.status == "duplicate"
+                    )
+                    hold(tx, self._save(tx, [(arrivals[at], analyses[at]) for at in new]), known)
+                    return batch.rows, verdicts
             analysing = self._analyse(arrivals, places)
-        return batch.rows, verdicts
 
     def _analyse(self, arrivals: list[Arrival], places: list[int]) -> Pending:
         return self._workers.submit(Job.of([arrivals[p].message for p in places], self._owner))
 
-    def _save(self, tx: Transaction, new: Sequence[tuple[Arrival, Analysis]]) -> None:
+    def _save(self, tx: Transaction, new: Sequence[tuple[Arrival, Analysis]]) -> list[int]:
         row_ids = MessageRows(tx, self._owner.id).add([_row(*each) for each in new])
         save_derived(tx, self._owner.id, {row: a for row, (_, a) in zip(row_ids, new, strict=True)})
+        return row_ids
 
 
 def _added(verdicts: Sequence[Verdict]) -> list[int]:
@@ -253,12 +203,11 @@ def _row(arrival: Arrival, analysis: Analysis) -> NewMessage:
 
 
 def remove_messages(tx: Transaction, owner_id: int, row_ids: Collection[int]) -> None:
-    rows = MessageRows(tx, owner_id)
     for batch in batched(row_ids):
         ReadingRows(tx, owner_id).unsettle_around(batch)
         ReadingRows(tx, owner_id).relearn_around(batch)
-    for row_id in row_ids:
-        rows.remove(row_id)
+        MessageRows(tx, owner_id).remove(batch)
+    ImportRows(tx, owner_id).remove_empty()
     links.unlink(tx, owner_id)
 
 

@@ -15,7 +15,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from coatcheck.ledger.reading.facts import BalanceKind, Instrument, NonPayment
+from coatcheck.formats.rows import BalanceKind
+from coatcheck.ledger.reading.facts import Instrument, NonPayment
 from coatcheck.ledger.reconciling import Integers, Moves, Reconciliation, Run, reconcile, runs_of
 from coatcheck.ledger.table import EntryTable
 from coatcheck.masking.detection.known_names import name_key
@@ -38,7 +39,7 @@ class Spelling(NamedTuple):
 
     bank: str
     sender: str
-    """For a statement, its file."""
+    """For a statement, its series."""
     digits: str
     instrument: Instrument | Literal[""]
     currency: str

@@ -16,8 +16,10 @@ from coatcheck.ledger.reading.facts import Balance, Doubt, Payment, Reading, Top
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.ledger.records import MessageFacts, origin_of, save_readings
 from coatcheck.ledger.wordings import Skeleton, skeleton_of
+from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.detection.detector import Detector
 from coatcheck.masking.detection.scan import Context, Profile
+from coatcheck.masking.lexicon.cues import Cue
 from coatcheck.masking.lexicon.tokens import tokenise
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.masking.policy import Policy
@@ -45,22 +47,30 @@ def read_statement_line(
     said = from_words.payment
     currency = resolve_currency(line.currency, currencies) if line.currency else None
     names = (text[f.start : f.end] for f in findings if f.kind in NAME_KINDS)
-    is_refund = bool(said and said.is_refund and line.direction == "in")
+    is_card, is_own = line.balance_kind != "held", line.is_own or (said and said.direction == "own")
+    is_refund = line.direction == "in" and not line.is_own and bool(said and said.is_refund)
+    if is_card and line.direction == "in" and not is_own:
+        # A card takes in no income but its own rewards.
+        is_refund = not CuedText(line.narration, ()).has(Cue.EARNINGS)
     payment = Payment(
-        direction="own" if said and said.direction == "own" else line.direction,
+        direction="own" if is_own else line.direction,
         amount=line.amount,
         currency=currency,
         party=(said and said.party) or next(names, None),
         # The narration holds the payment network's reference, which the bank's message quotes too.
         reference=(said and said.reference) or line.reference,
+        fee=line.fee,
         is_refund=is_refund,
         way=line.direction,
         kind="reversal" if is_refund and said and said.kind == "reversal" else None,
     )
     payment = replace(payment, category=category_by_words(payment, tokenise(line.narration)))
     digits = "".join(filter(str.isdigit, line.account or ""))
-    balance = None if line.balance is None else Balance(line.balance, currency)
-    return Reading(Topic.PAYMENT, payment, balance, line.bank, digits[-4:] or None)
+    balance = None if line.balance is None else Balance(line.balance, currency, line.balance_kind)
+    account = digits[-4:] if len(digits) > 2 else None
+    return Reading(
+        Topic.PAYMENT, payment, balance, line.bank, account, "credit card" if is_card else None
+    )
 
 
 _WHOLE_DATE = re.compile(
@@ -199,6 +209,7 @@ class Analyser:
             received_at=message.seconds,
             written_days=_written_days(message, text, reading, job.date_order),
             is_statement=message.statement is not None,
+            has_series=bool(message.statement and message.statement.series),
             outline=_outline(message, text, findings, reading),
         )
         names = list(names_in(text, findings))

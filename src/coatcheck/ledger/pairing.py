@@ -162,6 +162,9 @@ def contradict(first: Claim, second: Claim) -> bool:
     """Whether two reports in one direction cannot be the same movement on one account."""
     if first.payment.direction != second.payment.direction or _are_both_ends(first, second):
         return False
+    if _are_compared_rows(first, second):
+        is_echo = share_reference(first, second) and len(first.reference) >= _LEAST_SHARED_REFERENCE
+        return same_origin(first, second) or not is_echo
     if share_reference(first, second):
         return same_origin(first, second) and differ_in_balance(first, second)
     if not same_origin(first, second) and _are_one_by_other_numbers(first, second):
@@ -172,6 +175,11 @@ def contradict(first: Claim, second: Claim) -> bool:
         or differ_in_bank(first, second)
         or (same_origin(first, second) and not _repeats(first, second))
     )
+
+
+def _are_compared_rows(first: Claim, second: Claim) -> bool:
+    """Importing has left each row of an account once. Only an app's statement repeats a bank's."""
+    return first.report.record.has_series and second.report.record.has_series
 
 
 def _are_one_by_other_numbers(first: Claim, second: Claim) -> bool:

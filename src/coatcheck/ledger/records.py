@@ -45,6 +45,8 @@ class MessageFacts:
     written_days: tuple[date, ...] = ()
     """What the date in its text may mean."""
     is_statement: bool = False
+    has_series: bool = False
+    """Its import has compared it with the rows of other statements."""
     outline: Skeleton | None = None
     """If its sender's other messages may tell more about it."""
 
@@ -113,7 +115,7 @@ def group_of(reading: Reading, payment: Payment | None) -> int | None:
 
 def origin_of(message: Message, reading: Reading) -> str:
     if message.statement:
-        return f"statement {message.source}"
+        return f"statement {message.statement.series or message.source}"
     return _CARRIER_AFFIX.sub("", (message.sender or reading.bank or "").casefold())
 
 

@@ -30,10 +30,19 @@ from coatcheck.server.access import (
     requires,
 )
 from coatcheck.server.monitoring import Metrics, Readiness, observe
-from coatcheck.server.routes import admin, ask, audit, console, documents, ledger, messages, proxy
+from coatcheck.server.routes import (
+    admin,
+    ask,
+    audit,
+    console,
+    documents,
+    imports,
+    ledger,
+    messages,
+    proxy,
+)
 from coatcheck.server.routes.admin import ROUTES
 from coatcheck.server.routes.ask import TEXT_ROUTES
-from coatcheck.server.routes.messages import UPLOAD_ROUTES
 
 SECONDS_BETWEEN_LOOKS = 10
 
@@ -73,6 +82,7 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
     for_owners = [
         *ask.ROUTES,
         *messages.ROUTES,
+        *imports.ROUTES,
         *TEXT_ROUTES,
         *ledger.ROUTES,
         *admin.RIGHTS_ROUTES,
@@ -81,7 +91,7 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
         route_handlers=[
             *ROUTES,
             *console.ROUTES,
-            _guarded([*for_owners, *UPLOAD_ROUTES], Role.APP, Role.SERVICE, Role.ADMIN),
+            _guarded(for_owners, Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(proxy.ROUTES, Role.PROXY, Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),

@@ -143,6 +143,26 @@ messages = Table(
     sqlite_autoincrement=True,
 )
 
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    Column("lookup", LargeBinary, nullable=False, unique=True),
+    Column("has_documents", Boolean, nullable=False),
+    _bytes("sealed"),
+    sqlite_autoincrement=True,
+)
+
+import_messages = Table(
+    "import_messages",
+    metadata,
+    Column("message_id", RowId, ForeignKey("messages.id", ondelete="CASCADE")),
+    Column("import_id", RowId, ForeignKey("imports.id", ondelete="CASCADE")),
+    PrimaryKeyConstraint("message_id", "import_id"),
+    Index("import_messages_by_import", "import_id"),
+)
+
 vectors = Table(
     "vectors",
     metadata,

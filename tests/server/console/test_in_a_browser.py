@@ -89,6 +89,33 @@ def test_an_owner_imports_asks_and_corrects(visitor, provider):
     assert page.context.cookies() == []
 
 
+def test_a_statement_is_shown_before_it_goes_in_and_can_be_undone(visitor, gateway):
+    page = visitor.page
+    visitor.log_in()
+    visitor.open("Import")
+    rows = "2026-11-03,<b>FERN</b>,4.00,\n2026-11-04,PAYROLL,,9.00\n"
+    page.locator("input[type=file]").set_input_files(
+        {"name": "bank.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    )
+    report = visitor.card("bank.csv")
+    expect(report.get_by_role("alert")).to_contain_text("Two columns hold money")
+    expect(report.get_by_role("region", name="The first rows")).to_contain_text("<b>FERN</b>")
+    expect(report.get_by_label("Column 2")).to_have_value("narration")
+    assert gateway.client().get("/v1/imports").json() == []
+
+    report.get_by_label("Column 3").select_option("debit")
+    report.get_by_label("Column 4").select_option("credit")
+    report.get_by_label("Currency").fill("eur")
+    report.get_by_role("button", name="Import like this").click()
+    expect(report.get_by_role("row").last).to_contain_text("€9.00€4.00")
+    assert_no_markup_was_made(page)
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Undo bank.csv").click()
+    expect(page.get_by_text("Took out 2 messages.")).to_be_visible()
+    assert gateway.client().get("/v1/ledger").json()["total"] == 0
+
+
 def test_a_document_is_imported_and_shown_as_a_source(visitor):
     note = f"# Plans\n\nNuala Fennard moves the office to the coast. {HTML}"
     visitor.log_in()

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import openpyxl
 
-from coatcheck.server.routes import messages as uploads
+from coatcheck.server.routes import imports as uploads
 from tests.support.gateway import events_of
 from tests.support.inbox import PAYMENTS
 
@@ -73,3 +73,21 @@ def test_a_file_over_the_limit_is_refused_whether_or_not_it_says_its_size(gatewa
         refusal = app.post("/v1/import", content=content)
         assert refusal.status_code == 413
         assert "coatcheck import" in refusal.json()["error"]["message"]
+
+
+def test_a_doubt_is_settled_by_a_parameter_and_the_import_is_undone(gateway):
+    app, content = gateway.client(), "Date,Description,Amount\n2026-11-03,FERN BOOKS,12.00\n"
+
+    [problem] = events_of(app.post("/v1/import", content=content))[-1][1]["problems"]
+    assert problem["choice"] == "positive"
+    preview = app.post("/v1/import/preview", content=content).json()
+    assert preview["columns"] == ["date", "narration", "amount"]
+    assert preview["rows"] == [["2026-11-03", "FERN BOOKS", "12.00"]]
+
+    [file] = events_of(app.post("/v1/import?positive=out", content=content))[-1][1]["files"]
+    assert file["statements"][0]["money_out"] == "12.00"
+    assert [each["id"] for each in app.get("/v1/imports").json()] == [file["import_id"]]
+    path = f"/v1/imports/{file['import_id']}"
+    assert gateway.client(owner="another").delete(path).status_code == 404
+    assert app.delete(path).json() == {"messages": 1, "documents": 0}
+    assert app.delete(path).status_code == 404

@@ -17,25 +17,25 @@ from coatcheck.formats.documents.markup import is_word_document, word_blocks
 from coatcheck.formats.documents.model import Incoming, Unread
 from coatcheck.formats.documents.prose import Block, clean_name, one_line, prose_document
 from coatcheck.formats.documents.tables import delimited_layout
-from coatcheck.formats.files import is_log
+from coatcheck.formats.files import is_log, standard_reader
 from coatcheck.formats.json_files import is_json
-from coatcheck.formats.phone_backups import is_xml
 from coatcheck.formats.sources import (
     Source,
     check_member,
+    database_with_log,
     first_bytes,
     open_archive,
     open_source,
     refusing_damage,
 )
-from coatcheck.formats.table_files import has_known_header, may_be_a_statement
+from coatcheck.formats.table_files import holds_messages_or_payments
 from coatcheck.formats.tables import (
-    Table,
     candidate_tables,
     check_workbook_size,
     is_workbook,
     workbook_tables,
 )
+from coatcheck.formats.xml import is_xml
 from coatcheck.masking.structure.labels import label_of
 from coatcheck.masking.values import MONEY_KINDS
 
@@ -239,15 +239,21 @@ def _is_document(stream: IO[bytes], name: str, *, is_packed: bool) -> bool:
             if not is_workbook(archive):
                 return _holds_documents(archive)
             check_workbook_size(archive)
-        return _are_other_tables(workbook_tables(stream))
+        return not holds_messages_or_payments(workbook_tables(stream))
     if head.startswith(sources.OLD_OFFICE):
-        return _are_other_tables(workbook_tables(stream))
+        return not holds_messages_or_payments(workbook_tables(stream))
+    if head.lstrip().startswith(b"%PDF-") and not is_packed:
+        from coatcheck.formats.statements.pdf import may_be_a_statement
+
+        return not may_be_a_statement(stream)
     return b"%PDF-" in head[:1024] or _is_written_document(TextFile(stream), name)
 
 
 def _holds_documents(archive: ZipFile) -> bool:
     files = [m for m in archive.infolist() if not (m.is_dir() or is_hidden(m.filename))]
     if any(PurePosixPath(member.filename).name == "messages.ndjson" for member in files):
+        return False
+    if (database_with_log(archive) or b"").startswith(sources.SQLITE):
         return False
     if len(files) != 1 or is_word_document(archive):
         return bool(files)
@@ -260,24 +266,19 @@ def _is_written_document(text: TextFile, name: str) -> bool:
     format_name = text_format(text, name)
     if format_name == "HTML":
         return True
-    if is_json(text) or is_xml(text) or is_log(text):
+    if is_json(text) or is_xml(text) or is_log(text) or standard_reader(text):
         return False
     if format_name == "Markdown":
-        return not has_known_header(candidate_tables(text))
+        return not holds_messages_or_payments(candidate_tables(text))
     layout = delimited_layout(text) if format_name == "CSV" else None
     if not (layout and layout.is_plainly_a_table):
         return False
     if holds_contacts(text):
         return _is_more_than_contacts(layout.first.texts())
-    return _are_other_tables(candidate_tables(text))
+    return not holds_messages_or_payments(candidate_tables(text))
 
 
 def _is_more_than_contacts(headings: list[str]) -> bool:
     """An address book has names alone or with ways to reach them, and no money."""
     kinds = {label_of(heading).kind for heading in headings} - {"person"}
     return bool(kinds & MONEY_KINDS) or (bool(kinds) and not kinds & {"phone", "email"})
-
-
-def _are_other_tables(tables: list[Table]) -> bool:
-    """A statement whose header is not understood must be refused, not kept out of the ledger."""
-    return not (has_known_header(tables) or may_be_a_statement(tables))

@@ -1,1 +1,1 @@
-"""Bank statements in tables."""
+"""Bank statements: tables, the standard formats, and PDFs."""

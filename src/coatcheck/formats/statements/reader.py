@@ -1,232 +1,317 @@
-"""A bank statement's rows as messages, by what only the whole file can tell."""
+"""A statement's rows as messages, once its dates, decimals, signs and balances are settled."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from datetime import datetime
 from decimal import Decimal
+from functools import cache
+
+from babel.numbers import get_currency_precision
 
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.dates import possible_orders, read_date, settle_date_order
 from coatcheck.formats.decoding import message_text
 from coatcheck.formats.rows import (
     BadRow,
+    BalanceKind,
+    Caution,
+    Choices,
     IncomingMessage,
     ReadOptions,
     Row,
     SkippedRow,
+    Statement,
     StatementLine,
+    Unsettled,
 )
-from coatcheck.formats.statements.columns import Direction, WrittenAmount, statement_columns
-from coatcheck.formats.statements.entries import StatementRow, entries
-from coatcheck.formats.tables import Table
+from coatcheck.formats.statements.balances import Figures, check_balances, steps_of
+from coatcheck.formats.statements.cells import WrittenAmount
+from coatcheck.formats.statements.model import Draft, StatementRow
+from coatcheck.formats.statements.signs import Signs, is_card_bill
+from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.masking.money.numbers import THREE_DECIMALS, DecimalMark
 
-_MARKERS: dict[str, Direction] = {
-    **dict.fromkeys(("dr", "d", "db", "debit", "dbit", "debited", "withdrawal", "out"), "out"),
-    **dict.fromkeys(("cr", "c", "credit", "crdt", "credited", "deposit", "in"), "in"),
-    **{"s": "out", "soll": "out", "h": "in", "haben": "in", "af": "out", "bij": "in"},
-    **{"expense": "out", "income": "in"},
-}
-_MOST_CREDITS_A_DEBIT = 3
-_CARD_BILL_PAID = re.compile(r"payment\W+(?:received\W+)?thank\W*you", re.IGNORECASE)
+_ZERO = Decimal(0)
+_SHORT_DATE = re.compile(r"(\d\d)([-/.])(\d\d)\2(\d\d)(?![\d])")
+_LEAST_SEEN_AS_CENTS = 100
 
 
-@dataclass(slots=True)
-class Habits:
-    marks: set[DecimalMark] = field(default_factory=set)
-    ambiguous: tuple[StatementRow, WrittenAmount] | None = None
-    marked: Counter[tuple[Direction, bool]] = field(default_factory=Counter)
-    """How many amounts have each marker, with a minus and without."""
-    debits: Counter[bool] = field(default_factory=Counter)
-    """How many in the debit column have a minus, and how many have none."""
-    first_unmarked: StatementRow | None = None
-    signs: Counter[bool] = field(default_factory=Counter)
-    """How many in a single amount column have a minus, and how many have none."""
-    has_balances: bool = False
-    charges_are_positive: bool = False
-    """So on a card's statement that shows purchases without a minus, and its bill with one."""
-
-    def note(self, entry: StatementRow) -> None:
-        self.has_balances |= entry.balance is not None
-        for written in filter(None, [*entry.amounts.values(), entry.balance]):
-            if len(written.readings) == 1:
-                self.marks.update(written.readings)
-            elif written.is_ambiguous:
-                self.ambiguous = self.ambiguous or (entry, written)
-        if debit := entry.amounts.get("debit"):
-            self.debits[debit.is_negative] += 1
-        if entry.amounts.keys() == {"amount"}:
-            self._note_sign(entry, entry.amounts["amount"].is_negative)
-
-    def _note_sign(self, entry: StatementRow, is_negative: bool) -> None:
-        if marker := _marker(entry):
-            self.marked[marker, is_negative] += 1
-        else:
-            self.first_unmarked = self.first_unmarked or entry
-        self.signs[is_negative] += 1
-        if is_negative:
-            self.charges_are_positive |= bool(_CARD_BILL_PAID.search(entry.narration))
-        else:
-            self.charges_are_positive |= "purchase" in entry.markers
-
-    def check_direction(self) -> None:
-        if self.first_unmarked and not (self.marked or self.signs[True]):
-            raise InvalidInput(
-                f"Nothing says whether the amount at {self.first_unmarked.place} went out or came "
-                "in. Head the column Debit or Credit, add a Dr/Cr column, or give debits a minus. "
-                "If it is no bank statement, import it with `--as documents`."
-            )
-        is_settled = self.marked or self.has_balances or self.charges_are_positive
-        if not is_settled and self.signs[False] > _MOST_CREDITS_A_DEBIT * self.signs[True] > 0:
-            raise InvalidInput(
-                "Nearly every amount is positive, so this could be a card's purchases or an "
-                "account's income. Head the column Debit for purchases, or Credit for income."
-            )
-
-    def decimal_mark(self) -> DecimalMark:
-        """The mark to read 1,234 and 1.234 with."""
-        if self.ambiguous is None:
-            return "."
-        if len(self.marks) == 1:
-            return next(iter(self.marks))
-        entry, written = self.ambiguous
-        if not self.marks and entry.currency and entry.currency not in THREE_DECIMALS:
-            return max(written.readings, key=written.size)
-        raise InvalidInput(
-            f"The amount at {entry.place} could have a decimal point or a decimal comma, and the "
-            "file does not settle which. Save it with two decimals in every amount, or as xlsx."
-        )
-
-    def direction(self, entry: StatementRow) -> tuple[Direction, WrittenAmount]:
-        debit, credit = entry.amounts.get("debit"), entry.amounts.get("credit")
-        if debit and credit:
-            raise BadRow("it has both a debit and a credit")
-        if debit:  # Some banks give every debit a minus. The rarer sign reverses a debit.
-            usually_negative = self.debits[True] > self.debits[False]
-            return "out" if debit.is_negative == usually_negative else "in", debit
-        if credit:
-            return "out" if credit.is_negative else "in", credit
-        amount = entry.amounts["amount"]
-        if len(_markers(entry)) > 1:
-            raise BadRow("it is marked as both a debit and a credit")
-        marker = _marker(entry)
-        if marker is None:
-            return self._unmarked_direction(entry, amount), amount
-        if self.marked[marker, amount.is_negative] <= self.marked[marker, not amount.is_negative]:
-            raise BadRow("its sign differs from that of other rows with the same Dr/Cr marker")
-        return marker, amount
-
-    def _unmarked_direction(self, entry: StatementRow, amount: WrittenAmount) -> Direction:
-        if self.signs[True]:
-            return "out" if amount.is_negative != self.charges_are_positive else "in"
-        markers = {marker for marker, _ in self.marked}
-        if len(markers) == 1 and not entry.markers:  # a card's statement marks only credits
-            return "out" if "in" in markers else "in"
-        raise BadRow("nothing says whether its amount went out or came in")
-
-
-def study(entries: Iterable[StatementRow]) -> Habits:
-    habits = Habits()
-    for entry in entries:
-        habits.note(entry)
-    habits.check_direction()
-    return habits
-
-
-def _marker(entry: StatementRow) -> Direction | None:
-    return next(iter(markers)) if len(markers := _markers(entry)) == 1 else None
-
-
-def _markers(entry: StatementRow) -> set[Direction]:
-    if beside_amount := entry.amounts["amount"].marker:
-        return {beside_amount}
-    return {_MARKERS[word] for word in entry.markers if word in _MARKERS}
-
-
-_PERIOD = re.compile(r"\b(?:period|from|to|zeitraum)\b", re.IGNORECASE)
-
-
-def read_statement(tables: list[Table], options: ReadOptions) -> Iterator[Row]:
-    """Raises here, before any row is read, if the file is ambiguous."""
-    options = settle_date_order((date for table in tables for date in _dates(table)), options)
-    habits = [study(_sound_entries(table)) for table in tables]
-    marks = [habit.decimal_mark() for habit in habits]
-    return (
-        item if isinstance(item, SkippedRow) else _row(item, habit, mark, options)
-        for table, habit, mark in zip(tables, habits, marks, strict=True)
-        for item in entries(table)
-    )
-
-
-def _sound_entries(table: Table) -> Iterator[StatementRow]:
-    return (item for item in entries(table) if isinstance(item, StatementRow))
-
-
-def _dates(table: Table) -> Iterator[tuple[str, str]]:
-    orders = set()
-    for entry in _sound_entries(table):
-        orders.add(possible_orders(entry.date))
-        yield entry.place, entry.date
-        if len(possible_orders(entry.value_date)) == 1:
-            yield entry.place, entry.value_date
-    if orders - {()} == {("day-first", "month-first")}:
-        yield from _period_dates(table)
-
-
-def _period_dates(table: Table) -> Iterator[tuple[str, str]]:
-    """The title's "01/11/2025 to 30/11/2025" can settle what the rows leave open."""
-    for row in table.top():
-        if statement_columns(row):
-            return
-        if _PERIOD.search(title := " ".join(row.texts())):
-            yield from ((row.place, w) for w in title.split() if len(possible_orders(w)) == 1)
-
-
-def _row(entry: StatementRow, habits: Habits, mark: DecimalMark, options: ReadOptions) -> Row:
+def read_statements(drafts: Sequence[Draft], options: ReadOptions) -> Iterator[Statement | Caution]:
+    """Raises before the first one if any can be read in more than one way."""
+    for draft in drafts:
+        _put_years_first(draft.sound_rows)
+    dates = [date for draft in drafts for date in _dates(draft)]
     try:
-        direction, amount = habits.direction(entry)
-        line = StatementLine(
-            direction=direction,
-            amount=_in_cents(amount.size(mark)),
-            narration=entry.narration,
-            currency=entry.currency,
-            balance=_balance(entry, mark),
-            reference=entry.reference,
-            account=entry.account,
-            bank=entry.bank,
+        options = settle_date_order(dates, options)
+    except Unsettled:
+        orders = (options.remembered.get(draft.layout, Choices()).date_order for draft in drafts)
+        if not (order := next(filter(None, orders), None)):
+            raise
+        options = replace(options, date_order=order)
+        drafts[0].choices = replace(drafts[0].choices, date_order=order)
+    statements = [_Reader(draft, options).statement() for draft in drafts]
+    if not any(statement.rows for statement in statements):
+        raise InvalidInput("This is a statement, but it holds no transaction. Check its period.")
+    yield from (statement for statement in statements if statement.rows)
+    yield from map(Caution, dict.fromkeys(text for draft in drafts for text in draft.cautions))
+
+
+def _put_years_first(rows: list[StatementRow]) -> None:
+    """In 25-11-03 the year is the number that stays while the other end varies."""
+    found = [(row, match) for row in rows if (match := _SHORT_DATE.match(row.date))]
+    firsts, lasts = ({int(match[part]) for _, match in found} for part in (1, 4))
+    if found and max(firsts) - min(firsts) <= 1 and len(lasts) > len(firsts) + 1:
+        for row, match in found:
+            row.date, row.value_date = f"20{row.date}".replace(match[2], "-", 2), ""
+
+
+def _dates(draft: Draft) -> Iterator[tuple[str, str]]:
+    orders = set()
+    for row in draft.sound_rows:
+        orders.add(possible_orders(row.date))
+        yield row.place, row.date
+        if len(possible_orders(row.value_date)) == 1:
+            yield row.place, row.value_date
+    if orders - {()} == {("day-first", "month-first")}:
+        yield from draft.title_dates
+
+
+@cache
+def _decimals_of(code: str) -> int:
+    """ISO 4217's. Babel gives none for a few currencies whose coins have gone out of use."""
+    return 3 if code in THREE_DECIMALS else get_currency_precision(code)
+
+
+class _Reader:
+    def __init__(self, draft: Draft, options: ReadOptions) -> None:
+        self._draft, self._options, self._rows = draft, options, draft.sound_rows
+        self._remembered = options.remembered.get(draft.layout or draft.format, Choices())
+        self._used = replace(
+            options.choices,
+            columns=draft.choices.columns,
+            date_order=options.choices.date_order or draft.choices.date_order,
         )
-        return IncomingMessage(
-            place=entry.place,
-            text=message_text(_sentence(line)),
-            received_at=read_date(entry.date, options),
-            statement=line,
+        self._written = [
+            amount
+            for row in self._rows
+            for amount in (*row.amounts.values(), row.fee, row.balance)
+            if amount
+        ]
+        self._marks = {mark for a in self._written if len(a.readings) == 1 for mark in a.readings}
+        self._has_whole = any(a.decimals == 0 and not a.is_ambiguous for a in self._written)
+        self._name_currency()
+        self._settle_units()
+        self._moments = list(map(self._moment, self._rows))
+        self._figures = list(map(self._figures_of, self._rows))
+        self._by_account: dict[object, list[int]] = defaultdict(list)
+        for index, row in enumerate(self._rows):
+            self._by_account[row.account, row.currency].append(index)
+
+    def statement(self) -> Statement:
+        rises, includes_fees = self._steps()
+        signs = Signs(self._draft, rises, self._used.positive, self._remembered.positive)
+        if signs.used_memory:
+            self._used = replace(self._used, positive=signs.positive)
+        lines = self._lines(signs, includes_fees)
+        reconciles = self._reconcile(lines, rises, signs.is_card)
+        read = {
+            id(row): self._row(at, lines[at]) for at, row in enumerate(self._rows) if at in lines
+        }
+        rows = [
+            row if isinstance(row, SkippedRow) else read.get(id(row)) for row in self._draft.rows
+        ]
+        self._tell_of_memory()
+        layout = self._draft.layout or self._draft.format
+        return Statement(
+            list(filter(None, rows)), self._draft.format, layout, reconciles, self._used
         )
-    except BadRow as problem:
-        return SkippedRow(entry.place, str(problem))
+
+    def _name_currency(self) -> None:
+        """A sign such as $ gives way to the importer's word, and a code does not."""
+        if not any(row.currency for row in self._rows) and not self._used.currency:
+            self._used = replace(self._used, currency=self._remembered.currency)
+        for row in self._rows if self._used.currency else ():
+            if len(row.currency or "") != 3:
+                row.currency = self._used.currency
+
+    def _decimals(self, row: StatementRow) -> int | None:
+        usual = self._options.currencies
+        code = resolve_currency(row.currency, usual) if row.currency else next(iter(usual), None)
+        return _decimals_of(code) if code else None
+
+    def _settle_units(self) -> None:
+        if not self._draft.layout or any(a.decimals or a.is_ambiguous for a in self._written):
+            if self._used.minor_units and any(amount.decimals for amount in self._written):
+                raise InvalidInput("Its amounts have decimals, so leave out --minor-units.")
+            return
+        if self._used.minor_units is None:
+            self._used = replace(self._used, minor_units=self._remembered.minor_units)
+        is_told = self._used.minor_units is not None or "minor" in self._draft.clues
+        sizes = (
+            a.size(".")
+            for row in self._rows
+            if self._decimals(row) != 0
+            for a in row.amounts.values()
+        )
+        if not is_told and max(sizes, default=0) >= _LEAST_SEEN_AS_CENTS:
+            self._draft.cautions.append(
+                "No amount has decimals, and they were read as whole units. If they are cents, "
+                "import it again with `--minor-units`."
+            )
+
+    def _size(self, amount: WrittenAmount | None, row: StatementRow) -> Decimal:
+        if amount is None:
+            return _ZERO
+        size = amount.size(self._mark(amount, row) if amount.is_ambiguous else ".")
+        is_headed = "minor" in self._draft.clues and not amount.decimals
+        if is_headed if self._used.minor_units is None else self._used.minor_units:
+            decimals = self._decimals(row)
+            size = size.scaleb(-2 if decimals is None else -decimals)
+        whole, _, fraction = f"{size:f}".partition(".")
+        return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")  # 450, 450.0 and 450.000 are one.
+
+    def _mark(self, amount: WrittenAmount, row: StatementRow) -> DecimalMark:
+        """The one to read 1,234 or 1.234 with."""
+        as_thousands, decimals = max(amount.readings, key=amount.size), self._decimals(row)
+        if self._used.decimal_mark:
+            return self._used.decimal_mark
+        if decimals == 0 and row.currency:
+            return as_thousands
+        if len(self._marks) == 1:
+            return next(iter(self._marks))
+        if decimals == 3 and (as_thousands == "," or row.currency == "TND"):
+            return min(amount.readings, key=amount.size)
+        if not self._marks and decimals != 3 and (decimals is not None or self._has_whole):
+            return as_thousands
+        if mark := self._remembered.decimal_mark:
+            self._used = replace(self._used, decimal_mark=mark)
+            return mark
+        raise Unsettled(
+            f"The amount at {row.place} could have a decimal point or a decimal comma, and the "
+            "file does not settle which. Give `--decimal-mark .` or `--decimal-mark ,`.",
+            "decimal_mark",
+        )
+
+    def _moment(self, row: StatementRow) -> datetime | BadRow | None:
+        try:
+            return read_date(row.date, self._options)
+        except BadRow as problem:
+            return problem
+
+    def _figures_of(self, row: StatementRow) -> Figures:
+        balance = self._size(row.balance, row) if row.balance else None
+        if row.balance and balance and (row.balance.is_negative or row.balance.marker == "out"):
+            balance = -balance
+        size = self._size(next(iter(row.amounts.values()), None), row)
+        return Figures(size, self._size(row.fee, row), balance)
+
+    def _is_backwards(self, places: list[int]) -> bool:
+        moments = [m for at in places if isinstance(m := self._moments[at], datetime)]
+        return bool(moments) and moments[0] > moments[-1]
+
+    def _steps(self) -> tuple[dict[int, bool], bool]:
+        rises, includes_fees = {}, False
+        for places in self._by_account.values():
+            figures = [self._figures[at] for at in places]
+            steps = steps_of(figures, is_backwards=self._is_backwards(places))
+            if steps.is_proof:
+                rises.update({places[at]: has_risen for at, has_risen in steps.rises.items()})
+                includes_fees |= steps.includes_fees
+        return rises, includes_fees
+
+    def _lines(self, signs: Signs, includes_fees: bool) -> dict[int, StatementLine | BadRow]:
+        """Under the index of each row that has an amount."""
+        fees = Counter(row.fee.is_negative for row in self._rows if row.fee)
+        lines: dict[int, StatementLine | BadRow] = {}
+        is_card = signs.is_card
+        for at, row in enumerate(self._rows):
+            if not row.amounts:
+                continue
+            try:
+                direction = signs.direction(row)
+            except BadRow as problem:
+                lines[at] = problem
+                continue
+            amount, fee, _ = self._figures[at]
+            # A fee with the rarer sign is given back.
+            is_returned = row.fee and fees[row.fee.is_negative] < fees[not row.fee.is_negative]
+            if bool(is_returned) != includes_fees and fee < amount:
+                amount += fee if direction == "in" else -fee
+            lines[at] = StatementLine(
+                *(direction, amount, row.narration, row.currency, None, row.reference),
+                *(row.account, row.bank),
+                fee=fee if fee and not is_returned else None,
+                transaction_id=row.transaction_id,
+                is_own=row.is_own or (is_card and direction == "in" and is_card_bill(row)),
+            )
+        return lines
+
+    def _reconcile(
+        self, lines: dict[int, StatementLine | BadRow], rises: dict[int, bool], is_card: bool
+    ) -> bool | None:
+        """Gives each line its balance too."""
+        sound = {at: line for at, line in lines.items() if isinstance(line, StatementLine)}
+        rising = sum(rises.get(at) == (line.direction == "out") for at, line in sound.items())
+        stated = [figures.balance for figures in self._figures]
+        is_debt = rising * 2 > len(rises)
+        if is_debt:
+            stated = [balance and -balance for balance in stated]
+        is_positive = sum(b > 0 for b in stated if b) * 2 > sum(map(bool, stated))
+        kind: BalanceKind = "held"
+        if is_card or is_debt:
+            kind = "available" if is_positive and not is_debt else "owed"
+        agreeing = differing = 0
+        for places in self._by_account.values():
+            checked = check_balances(
+                [sound[at].move if at in sound else _ZERO for at in places],
+                [stated[at] for at in places],
+                is_backwards=self._is_backwards(places),
+            )
+            agreeing, differing = agreeing + checked.agreeing, differing + checked.differing
+            for at, balance in zip(places, checked.balances, strict=True):
+                if at in sound:
+                    lines[at] = replace(sound[at], balance=balance, balance_kind=kind)
+        if differing:
+            self._draft.cautions.append(
+                f"Its rows do not add up to its balances in {differing:,} of "
+                f"{agreeing + differing:,} places. `coatcheck ledger check` lists the gaps."
+            )
+        return not differing if agreeing or differing else None
+
+    def _row(self, at: int, line: StatementLine | BadRow) -> Row:
+        row, moment = self._rows[at], self._moments[at]
+        if isinstance(line, BadRow):
+            return SkippedRow(row.place, str(line))
+        if not isinstance(moment, datetime):
+            return SkippedRow(row.place, str(moment or "it has no date"))
+        try:
+            text = message_text(_sentence(line, self._figures[at].balance))
+        except BadRow as problem:
+            return SkippedRow(row.place, str(problem))
+        return IncomingMessage(row.place, text, received_at=moment, statement=line)
+
+    def _tell_of_memory(self) -> None:
+        given = asdict(self._options.choices)
+        if recalled := [name for name, value in asdict(self._used).items() if value != given[name]]:
+            options = ", ".join(f"`--{name.replace('_', '-')}`" for name in recalled)
+            self._draft.cautions.append(
+                f"It was read with the {options} of an earlier file that has the same layout. "
+                "If that is wrong for this one, import it again with its own."
+            )
 
 
-def _balance(entry: StatementRow, mark: DecimalMark) -> Decimal | None:
-    if entry.balance is None:
-        return None
-    size = _in_cents(entry.balance.size(mark))
-    return -size if entry.balance.is_negative or entry.balance.marker == "out" else size
-
-
-def _in_cents(amount: Decimal) -> Decimal:
-    """With two decimals, or as many more as it needs: 450, 450.0 and 450.000 become one."""
-    whole, _, decimals = f"{amount:f}".partition(".")
-    return Decimal(f"{whole}.{decimals.rstrip('0'):0<2}")
-
-
-def _sentence(line: StatementLine) -> str:
-    """The same words however the file was saved, so that a second copy adds nothing."""
+def _sentence(line: StatementLine, balance: Decimal | None) -> str:
+    """The same words however the file was saved. The balance is that which the row states."""
     currency = f"{line.currency} " if line.currency else ""
     verb = "debited" if line.direction == "out" else "credited"
     parts = [f"Statement: {currency}{line.amount:,f} {verb}", line.narration.rstrip(". ")]
+    if line.fee:
+        parts.append(f"Fee {currency}{line.fee:,f}")
     if reference := line.reference:
         # A spreadsheet drops the zeros before a number.
         parts.append(f"Ref {reference.lstrip('0') if reference.isdigit() else reference}")
-    if line.balance is not None:
-        parts.append(f"Balance {currency}{line.balance:,f}")
+    if balance is not None:
+        parts.append(f"Balance {currency}{balance:,f}")
     return ". ".join(filter(None, parts))

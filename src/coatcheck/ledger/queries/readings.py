@@ -138,6 +138,9 @@ class ReadingRows:
     def unsettle_all(self) -> None:
         self._unsettle(self._mine)
 
+    def unsettle_without_currency(self) -> None:
+        self._unsettle(self._mine & readings.c.currency.is_(None) & (readings.c.amount >= 0))
+
     def unsettle(self, message_ids: Iterable[int]) -> None:
         for batch in batched(message_ids):
             self._unsettle(readings.c.message_id.in_(batch))

@@ -8,12 +8,12 @@ from typing import Final, Literal
 
 from babel.numbers import get_currency_precision
 
+from coatcheck.formats.rows import BalanceKind
 from coatcheck.masking.cues.direction import Way
 from coatcheck.prompts.formulas.quantities import Quantity
 
 Direction = Literal["out", "in", "own"]
 Instrument = Literal["account", "card", "debit card", "credit card"]
-BalanceKind = Literal["held", "available", "owed"]
 
 
 class Topic(StrEnum):

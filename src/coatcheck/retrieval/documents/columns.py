@@ -10,7 +10,7 @@ from functools import partial
 from coatcheck.formats.documents.model import Document, TableFacts
 from coatcheck.formats.records import plain_name
 from coatcheck.formats.rows import BadRow
-from coatcheck.formats.statements.columns import WrittenAmount, named_currency, read_amount
+from coatcheck.formats.statements.cells import WrittenAmount, named_currency, read_amount
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.money.currencies import currency_in, resolve_currency
 from coatcheck.masking.money.numbers import DecimalMark

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -87,6 +87,15 @@ class Shelved:
     new_chunks: int
     retired: list[str]
     """The ids of the versions that it took the place of."""
+    is_new: bool = False
+
+
+class Change(NamedTuple):
+    """What adding a document did, to undo it by."""
+
+    source_id: str
+    is_new: bool
+    retired: list[str]
 
 
 class Library:
@@ -147,6 +156,23 @@ class Library:
             self._remove(row_id)
         return bool(rows)
 
+    def undo(self, change: Change) -> bool:
+        """Whether it was still there. A later import's version stays the active one."""
+        found = decode_sources(self._sources.by_public_id(change.source_id))
+        for row_id, source in found.items():
+            if change.is_new:
+                self._remove(row_id)
+            elif source.status == "active":
+                self._sources.change(row_id, _entry(replace(source, status="retired")))
+            for retired in change.retired if source.status == "active" else ():
+                for row, old in decode_sources(self._sources.by_public_id(retired)).items():
+                    self._sources.change(row, _entry(replace(old, status="active")))
+        return bool(found)
+
+    def names_of(self, source_ids: Iterable[str]) -> list[str]:
+        found = (decode_sources(self._sources.by_public_id(each)) for each in source_ids)
+        return [source.name for sources in found for source in sources.values()]
+
     def remove_all(self) -> int:
         rows = self._sources.row_ids(EVERYTHING)
         for row_id in rows:
@@ -182,7 +208,7 @@ class Library:
         unseen = self._chunks.count_unseen(chunks)
         row_id = self._sources.add(_entry(source), msgspec.json.encode(document), findings)
         self._chunks.add(row_id, chunks)
-        return Shelved(row_id, source, "added" if unseen else "duplicate", unseen, [])
+        return Shelved(row_id, source, "added" if unseen else "duplicate", unseen, [], is_new=True)
 
     def _update(self, row_id: int, known: Source, details: Details) -> Shelved:
         given = {name: getattr(details, name) for name in (*_CHANGEABLE, "status")}

@@ -22,6 +22,7 @@ _ADDED = Prepared(select(messages.c.id).where(_MINE, _LATER).order_by(messages.c
 _CONTENT = (messages.c.sealed, messages.c.owner_id)
 _BY_ROW_ID = Prepared(select(messages.c.id, *_CONTENT).where(messages.c.id.in_(KEYS)))
 _BY_PUBLIC_ID = Prepared(select(messages.c.id, *_CONTENT).where(messages.c.lookup.in_(KEYS)))
+_ROW_IDS = Prepared(select(messages.c.id).where(messages.c.lookup.in_(KEYS)))
 _BY_LOOKUP = Prepared(select(messages.c.lookup, *_CONTENT).where(messages.c.lookup.in_(KEYS)))
 _TWINS = messages.alias()
 _FIRST_TWINS = select(func.min(_TWINS.c.id)).where(_TWINS.c.fingerprint.in_(KEYS))
@@ -80,12 +81,12 @@ class MessageRows:
         keyword_index(self._tx, self._owner_id).add(MESSAGES, terms)
         return row_ids
 
-    def remove(self, row_id: int) -> None:
-        removing = delete(messages).where(self._mine, messages.c.id == row_id)
-        wording = self._tx.db.execute(removing.returning(messages.c.wording)).scalar_one()
-        still_used = exists().where(messages.c.wording == wording)
-        self._tx.db.execute(delete(vectors).where(vectors.c.wording == wording, ~still_used))
-        keyword_index(self._tx, self._owner_id).remove(MESSAGES, [row_id])
+    def remove(self, row_ids: Sequence[int]) -> None:
+        removing = delete(messages).where(self._mine, messages.c.id.in_(row_ids))
+        wordings = set(self._tx.db.scalars(removing.returning(messages.c.wording)))
+        still_used = exists().where(messages.c.wording == vectors.c.wording)
+        self._tx.db.execute(delete(vectors).where(vectors.c.wording.in_(wordings), ~still_used))
+        keyword_index(self._tx, self._owner_id).remove(MESSAGES, row_ids)
         owners.start_revision(self._tx, self._owner_id)
 
     def generated_id(self, fingerprint: str) -> str:
@@ -101,6 +102,16 @@ class MessageRows:
     def by_public_id(self, public_ids: Iterable[str]) -> dict[int, bytes]:
         lookups = (self._lookup("id", public_id) for public_id in public_ids)
         return self._contents(_BY_PUBLIC_ID.among(self._tx, lookups))
+
+    def row_ids_of(self, public_ids: Iterable[str]) -> list[int]:
+        lookups = {self._lookup("id", public_id) for public_id in public_ids}
+        return [row_id for (row_id,) in _ROW_IDS.among(self._tx, lookups)]
+
+    def payments_between(self, first: int, last: int) -> list[int]:
+        """The row ids of those that were received in these seconds."""
+        is_wanted = messages.c.received_at.between(first, last) & (messages.c.topic == "payment")
+        query = select(messages.c.id).where(self._mine, is_wanted)
+        return list(self._tx.db.scalars(query.order_by(messages.c.id)))
 
     def by_lookup(self, lookups: Iterable[bytes]) -> dict[bytes, bytes]:
         return self._contents(_BY_LOOKUP.among(self._tx, lookups))

@@ -15,6 +15,7 @@ export const chooseOwner = (name) => sessionStorage.setItem(OWNER, name);
 export const get = (path, query) => call("GET", path, { query });
 export const post = (path, json) => call("POST", path, { json });
 export const patch = (path, json) => call("PATCH", path, { json });
+export const upload = (path, body, query) => call("POST", path, { body, query });
 export const remove = (path) => call("DELETE", path);
 
 export async function logIn(key) {

@@ -13,7 +13,7 @@ from coatcheck.admin.keys import LOGIN_SECONDS, Key, Role, log_in, owner_names
 from coatcheck.errors import NotFound
 from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.server.access import LOGIN_COOKIE, TheStore, requires
-from coatcheck.server.routes.messages import MOST_FILE_BYTES
+from coatcheck.server.routes.imports import MOST_FILE_BYTES
 
 _FOLDER = Path(__file__).parents[1] / "console"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}

@@ -13,7 +13,7 @@ from msgspec import Struct
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.documents.model import Details, Priority, Source, Status, overlaid, read_time
 from coatcheck.ingest import documents
-from coatcheck.ingest.inbox import ImportReport
+from coatcheck.ingest.reports import ImportReport
 from coatcheck.retrieval.documents import catalogue
 from coatcheck.retrieval.documents.catalogue import ChunkMatch
 from coatcheck.retrieval.matches import SearchResult, search_documents

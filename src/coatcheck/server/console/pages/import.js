@@ -1,40 +1,56 @@
-// Importing: drop a file, watch it go in, read what was skipped.
+// Importing: drop a file, see what it was taken for, correct that, and undo an import.
 
 import * as api from "../api.js";
+import { choicesForm, DATE_ORDERS } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
-import { failure, notice, warnings } from "../parts/feedback.js";
-import { counted, number } from "../parts/formats.js";
-import { field, input, select } from "../parts/forms.js";
+import { attempt, failure, notice, outlet, region, warnings } from "../parts/feedback.js";
+import { counted, day, moment, money, number } from "../parts/formats.js";
+import { button, field, input, select } from "../parts/forms.js";
 import { card, disclosure, figure, heading, row, table } from "../parts/layout.js";
 
-const DATE_ORDERS = {
-  "": "Work it out from the file",
-  "day-first": "Day first (31/12)",
-  "month-first": "Month first (12/31)",
-};
 const TAKEN_AS = { messages: "messages", statement: "a bank statement", contacts: "contacts" };
-const COLUMNS = ["Where", "Why it was skipped"];
+const VERDICTS = { true: "Yes", false: "No", null: "Too few to tell" };
+const SKIPPED = ["Where", "Why it was skipped"];
+const STATEMENT = ["Account", "Period", "In", "Out", "Balances add up"];
+const IMPORTS = ["File", "Imported", "Added", "Accounts", "Action"];
 const MOST_SHOWN_AT_ONCE = 10;
 
 export function importPage({ most_file_bytes: mostBytes }) {
   const limit = `${mostBytes / 2 ** 20} MB`;
   const dateOrder = select("date_order", DATE_ORDERS);
-  const reports = el("div.stacked");
+  const [reports, outcome] = [el("div.stacked"), outlet()];
+  const earlier = region(
+    () => api.get("/v1/imports"),
+    (imports) => imports.length > 0 && card("Imports", importsTable(imports, undo)),
+  );
   let queue = Promise.resolve();
 
   function take(files) {
-    for (const file of files) {
+    for (const file of withLogsJoined(files)) {
       const state = el("div.stacked", { "aria-live": "polite" }, el("p.loading", "Waiting…"));
-      const query = { date_order: dateOrder.value };
+      const run = (query) =>
+        (queue = queue.then(() => importFile(file, query, state, run)).then(earlier.load));
       reports.prepend(card(file.name, state));
       if (file.size > mostBytes) {
         fill(state, failure(new Error(`This file is over ${limit}. Use \`coatcheck import\`.`)));
       } else {
-        queue = queue.then(() => importFile(file, query, state));
+        run({ date_order: dateOrder.value });
       }
     }
   }
 
+  async function undo({ id, name }) {
+    if (!confirm(`Take out what ${name} added, with your corrections to it?`)) return;
+    await attempt(outcome, async () => {
+      const { messages, documents } = await api.remove(`/v1/imports/${id}`);
+      const what = documents ? counted(documents, "document") : counted(messages, "message");
+      fill(reports);
+      fill(outcome, notice("good", `Took out ${what}.`));
+    });
+    await earlier.load();
+  }
+
+  earlier.load();
   return {
     content: [
       heading(
@@ -44,8 +60,22 @@ export function importPage({ most_file_bytes: mostBytes }) {
       dropZone(take, limit),
       el("div.filters", field("Dates such as 03/04", dateOrder)),
       reports,
+      outcome,
+      earlier.content,
     ],
   };
+}
+
+/** The gateway takes an iPhone's database with its write-ahead log after it. */
+function withLogsJoined(files) {
+  const named = (name) => files.find((file) => file.name === name);
+  const isBeside = ({ name }) => /-(wal|shm)$/.test(name) && named(name.slice(0, -4));
+  return files
+    .filter((file) => !isBeside(file))
+    .map((file) => {
+      const log = named(`${file.name}-wal`);
+      return log ? new File([file, log], file.name) : file;
+    });
 }
 
 function dropZone(take, limit) {
@@ -65,7 +95,7 @@ function dropZone(take, limit) {
     el("span.title", "Drop files here, or ", el("span.link", "choose them")),
     el(
       "span.muted",
-      "An Android or iPhone SMS backup, a bank statement in CSV or Excel, JSON, plain text, contacts, or a document.",
+      "An Android or iPhone SMS backup, a statement (CSV, Excel, OFX, QIF, CAMT, MT940 or PDF), JSON, plain text, contacts, or a document.",
     ),
     el("span.muted", `Up to ${limit} each. Importing a file twice adds nothing twice.`),
   );
@@ -73,7 +103,7 @@ function dropZone(take, limit) {
   return zone;
 }
 
-async function importFile(file, query, state) {
+async function importFile(file, query, state, again) {
   const [bar, caption] = [
     el("progress", { "aria-label": "Progress" }),
     el("p.muted", "Sending the file"),
@@ -86,10 +116,14 @@ async function importFile(file, query, state) {
   fill(state, bar, caption);
   const headers = { "X-Coatcheck-Filename": encodeURIComponent(file.name) };
   try {
-    fill(
-      state,
-      reportOf(await api.stream("/v1/import", { body: file, query, headers }, { progress })),
-    );
+    const report = await api.stream("/v1/import", { body: file, query, headers }, { progress });
+    const [choices, doubt] = [el("div.stacked"), report.problems.find(({ choice }) => choice)];
+    const offer = async () => fill(choices, await choicesForm(file, query, again));
+    fill(state, reportOf(report), choices);
+    if (doubt) await offer();
+    else if (report.files[0]?.taken_as === "statement") {
+      fill(choices, el("p", button("Correct how it was read", offer)));
+    }
   } catch (error) {
     fill(state, failure(error));
   }
@@ -105,6 +139,7 @@ function reportOf(report) {
       ? !refusals.length && notice("warn", "The file holds nothing new.")
       : counts(report),
     takenAs(report.files),
+    report.files.map(({ statements }) => statements.length > 0 && statementTable(statements)),
     warnings(report.warnings),
     skipped.length > 0 && skippedRows(skipped, report.skipped),
     report.added > 0 &&
@@ -122,6 +157,35 @@ function takenAs(files) {
   const documents = files.filter((file) => file.taken_as === "document").length;
   const what = documents ? counted(documents, "document") : TAKEN_AS[files[0]?.taken_as];
   return what && el("p.muted", `Read as ${what}.`);
+}
+
+const period = ({ since, until }) => `${day(since)} to ${day(until)}`;
+
+function statementTable(statements) {
+  const line = (part) => {
+    const sum = (amount) => money(amount, /^[A-Z]{3}$/.test(part.currency) && part.currency);
+    const fees = Number(part.fees) > 0 ? `, and ${sum(part.fees)} in fees` : "";
+    return row(STATEMENT, [
+      [part.bank, part.account].filter(Boolean).join(" "),
+      period(part),
+      sum(part.money_in),
+      sum(part.money_out) + fees,
+      VERDICTS[part.reconciles],
+    ]);
+  };
+  return table(STATEMENT, statements.map(line));
+}
+
+function importsTable(imports, undo) {
+  const line = (each) =>
+    row(IMPORTS, [
+      each.name,
+      moment(each.imported_at),
+      number(each.added),
+      each.accounts.map((part) => `${part.account}, ${period(part)}`).join("; "),
+      button("Undo", () => undo(each), "quiet", { "aria-label": `Undo ${each.name}` }),
+    ]);
+  return table(IMPORTS, imports.map(line));
 }
 
 function counts({ added, duplicates, skipped, contacts }) {
@@ -142,8 +206,8 @@ function skippedRows(problems, total) {
   const details = disclosure(
     title,
     table(
-      COLUMNS,
-      problems.map(({ place, reason }) => row(COLUMNS, [place, reason])),
+      SKIPPED,
+      problems.map(({ place, reason }) => row(SKIPPED, [place, reason])),
     ),
   );
   details.open = problems.length <= MOST_SHOWN_AT_ONCE;
