@@ -52,7 +52,7 @@ class Importer:
             services.finder.embedder, services.ledgers.analyser = self._embedder, Analyser()
             caller = services.caller("me", "test")
             report = import_files(
-                services.intake(), caller, [self.export], None, progress, **options
+                services.intake(), caller, [self.export], progress=progress, **options
             )
             return report, self._contents(services, caller.owner.id)
 

@@ -22,7 +22,7 @@ from coatcheck.formats.sources import (
     open_source,
 )
 from coatcheck.formats.statements.camt import is_camt, read_camt
-from coatcheck.formats.statements.model import Draft
+from coatcheck.formats.statements.model import RawStatement
 from coatcheck.formats.statements.ofx import is_ofx, read_ofx
 from coatcheck.formats.statements.qif import is_qif, read_qif
 from coatcheck.formats.statements.reader import read_statements
@@ -110,7 +110,7 @@ def _read_archive(stream: IO[bytes], options: ReadOptions) -> Iterator[Found]:
                 yield from _read_text(TextFile(member, options.choices.encoding), options)
 
 
-def standard_reader(text: TextFile) -> Callable[[TextFile], Iterator[Draft]] | None:
+def standard_reader(text: TextFile) -> Callable[[TextFile], Iterator[RawStatement]] | None:
     return next((read for is_it, read in _STANDARDS if is_it(text)), None)
 
 

@@ -118,8 +118,8 @@ def preview_of(tables: list[Table], options: ReadOptions) -> Preview:
 
 
 def _read(kinds: list[_TableKind], format_name: str, options: ReadOptions) -> Iterator[Found]:
-    drafts = [read_table(k.table, k.statement, format_name, options) for k in kinds if k.statement]
-    statements = list(read_statements(drafts, options)) if drafts else []
+    raws = [read_table(k.table, k.statement, format_name, options) for k in kinds if k.statement]
+    statements = list(read_statements(raws, options)) if raws else []
     headed = [(kind.table, kind.messages_header) for kind in kinds if kind.messages_header]
     yield from read_records(
         lambda: chain.from_iterable(message_records(*each) for each in headed), options

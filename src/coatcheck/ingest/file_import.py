@@ -11,7 +11,7 @@ from coatcheck.formats.sources import Source, digest_of
 from coatcheck.ingest.history import ImportRecord, records_of, remembered_choices, take_out
 from coatcheck.ingest.queries import ImportRows
 from coatcheck.ingest.reports import StatementSummary, TakenFile
-from coatcheck.ingest.series import AROUND, Placing, period_of
+from coatcheck.ingest.series import AROUND, SeriesFinder, period_of
 from coatcheck.owners.owner import Owner
 from coatcheck.retrieval.message import Message, load_messages
 from coatcheck.retrieval.queries.messages import MessageRows
@@ -106,7 +106,7 @@ class FileImport:
     def _placed(self, statements: list[Statement]) -> list[Row]:
         record, first = self._record, statements[0]
         covers = [cover for each in self._records.values() for cover in each.covers]
-        placing = Placing(record.name, covers, record.covers, self._stored_around(statements))
+        placing = SeriesFinder(record.name, covers, record.covers, self._stored_around(statements))
         rows = placing.rows(statements, record.choices.account)
         record.taken_as, record.format, record.choices = "statement", first.format, first.choices
         record.covers, self._summaries = placing.covers, placing.summaries

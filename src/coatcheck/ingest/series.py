@@ -74,7 +74,7 @@ class _Overlap:
     """A balance of one is the balance before or after a row of the other."""
 
 
-class Placing:
+class SeriesFinder:
     """Puts one file's statements into their series. Rows that are known become duplicates."""
 
     def __init__(

@@ -11,7 +11,7 @@ from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.rows import SkippedRow
 from coatcheck.formats.statements.cells import WrittenAmount
 from coatcheck.formats.statements.model import (
-    Draft,
+    RawStatement,
     StatementRow,
     check_row_count,
     narration_of,
@@ -35,7 +35,7 @@ def is_camt(text: TextFile) -> bool:
     return _START.match(text.head) is not None
 
 
-def read_camt(text: TextFile) -> Iterator[Draft]:
+def read_camt(text: TextFile) -> Iterator[RawStatement]:
     refuse_entities(text)
     rows: list[StatementRow | SkippedRow] = []
     for element in _elements(text):
@@ -43,7 +43,7 @@ def read_camt(text: TextFile) -> Iterator[Draft]:
             rows += _rows(element, f"line {element.sourceline}")
             check_row_count(len(rows))
         else:
-            yield _draft(element, rows)
+            yield _raw(element, rows)
             rows = []
 
 
@@ -85,7 +85,7 @@ def _amount(element: _Element, path: str = "Amt", owner: _Element | None = None)
     return Decimal(written) if way == "CRDT" else -Decimal(written)
 
 
-def _draft(statement: _Element, rows: list[StatementRow | SkippedRow]) -> Draft:
+def _raw(statement: _Element, rows: list[StatementRow | SkippedRow]) -> RawStatement:
     account = _text(statement, "Acct/Id/IBAN", "Acct/Id/Othr/Id", "Acct/Id/PrtryAcct/Id")
     bank = bank_in_title(_text(statement, "Acct/Svcr/FinInstnId/Nm")[:200])
     for row in rows:
@@ -100,7 +100,7 @@ def _draft(statement: _Element, rows: list[StatementRow | SkippedRow]) -> Draft:
         next((balances[code] for code in codes if code in balances), None)
         for codes in (_OPENING, _CLOSING)
     )
-    return Draft("CAMT", with_balances(opening, rows, closing))
+    return RawStatement("CAMT", with_balances(opening, rows, closing))
 
 
 def _rows(entry: _Element, place: str) -> list[StatementRow | SkippedRow]:

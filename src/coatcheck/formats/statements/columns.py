@@ -121,7 +121,7 @@ class Column:
 
 
 @dataclass(repr=False)
-class Layout:
+class ColumnRoles:
     """A doubt does not keep the other roles from being filled, since they are shown with it."""
 
     columns: list[Column]
@@ -178,15 +178,15 @@ def columns_of(header: TableRow | None, rows: Sequence[TableRow]) -> list[Column
     ]
 
 
-def chosen_layout(columns: list[Column], roles: Sequence[str]) -> Layout:
-    layout = Layout(columns)
+def chosen_layout(columns: list[Column], roles: Sequence[str]) -> ColumnRoles:
+    layout = ColumnRoles(columns)
     for column, role in zip(columns, roles, strict=False):
         layout.give(role, [column] if role else [])
     return layout
 
 
-def find_layout(columns: list[Column]) -> Layout:
-    layout = Layout(columns)
+def find_layout(columns: list[Column]) -> ColumnRoles:
+    layout = ColumnRoles(columns)
     _find_dates(layout)
     steps = _find_money(layout)
     _find_markers(layout, steps)
@@ -198,7 +198,7 @@ def find_layout(columns: list[Column]) -> Layout:
     return layout
 
 
-def _find_dates(layout: Layout) -> None:
+def _find_dates(layout: ColumnRoles) -> None:
     def precedence(column: Column) -> tuple[bool, bool, int]:
         is_sparse = len(column.texts) * 2 < len(column.cells)
         return is_sparse, column.heading.says("later"), -len(column.texts)
@@ -215,7 +215,7 @@ def _find_dates(layout: Layout) -> None:
     layout.give("time", layout.named("time") or clocks[:1])
 
 
-def _find_money(layout: Layout) -> Steps | None:
+def _find_money(layout: ColumnRoles) -> Steps | None:
     numeric = [
         column
         for column in layout.free
@@ -265,7 +265,7 @@ def _headed_money(columns: list[Column]) -> list[Column]:
     return sides
 
 
-def _unheaded_money(layout: Layout, columns: list[Column]) -> list[Column]:
+def _unheaded_money(layout: ColumnRoles, columns: list[Column]) -> list[Column]:
     likely = [column for column in columns if column.looks_like_money] or columns
     singles = [[column] for column in likely if _cover([column])]
     # A balance is in each row, and seldom below zero.
@@ -298,7 +298,7 @@ def _steps(money: list[Column], fees: list[Column], balance: Column) -> Steps:
     return steps_of(rows, is_backwards=False)
 
 
-def _give_sides(layout: Layout, money: list[Column], steps: Steps | None) -> None:
+def _give_sides(layout: ColumnRoles, money: list[Column], steps: Steps | None) -> None:
     if len(money) != 2:
         for column in money:
             layout.give(column.side or "amount", [column])
@@ -320,7 +320,7 @@ def _direction(text: str) -> str | None:
     return marked_direction(marker_key(text))
 
 
-def _find_markers(layout: Layout, steps: Steps | None) -> None:
+def _find_markers(layout: ColumnRoles, steps: Steps | None) -> None:
     markers = layout.named("marker")
     for balance in layout.roles.get("balance", ()):
         # Of two columns with one heading, such as Dr/Cr, the one after the balance is its own.
@@ -356,7 +356,7 @@ def _predicts(cells: list[str], steps: Steps) -> bool:
     return is_steady and is_few
 
 
-def _find_currency(layout: Layout) -> None:
+def _find_currency(layout: ColumnRoles) -> None:
     def is_currency(text: str) -> bool:
         return len(text) <= 20 and bool(resolve_currency(named_currency(text) or "-"))
 
@@ -385,14 +385,14 @@ def _find_currency(layout: Layout) -> None:
         layout.give("currency", [nearest])
 
 
-def _is_owners(accounts: Column, layout: Layout) -> bool:
+def _is_owners(accounts: Column, layout: ColumnRoles) -> bool:
     """Many banks give the other party's account, which varies and is often left out."""
     kinds, is_filled = len(set(accounts.texts)), len(accounts.texts) == len(accounts.cells)
     is_few = kinds <= max(2, len(accounts.cells) // 4) and not layout.is_proven
     return is_filled and (kinds == 1 or (is_few and not accounts.holds(_IBAN.match)))
 
 
-def _find_words(layout: Layout) -> None:
+def _find_words(layout: ColumnRoles) -> None:
     def free_words() -> list[Column]:
         free = (column for column in layout.free if column.heading.role != "account")
         return [column for column in free if column.holds(_WORD.search, 0.3)]

@@ -9,7 +9,7 @@ from coatcheck.formats.decoding import mended
 from coatcheck.formats.records import with_time
 from coatcheck.formats.rows import CUT_SHORT, MAX_TEXT_LENGTH, BadRow, SkippedRow
 from coatcheck.formats.statements.cells import WrittenAmount, amount_in, named_currency, read_amount
-from coatcheck.formats.statements.columns import MONEY, Layout
+from coatcheck.formats.statements.columns import MONEY, ColumnRoles
 from coatcheck.formats.statements.model import StatementRow, narration_of
 from coatcheck.formats.statements.words import is_not_booked, marker_key
 from coatcheck.formats.tables import TOO_MANY_CELLS, Cell, TableRow
@@ -39,7 +39,7 @@ _RUN_TOGETHER = re.compile(r"([0-3]?\d)([0-3]\d)(20[1-9]\d)")
 class Section:
     """The rows under one header, and what the titles above it say."""
 
-    layout: Layout
+    layout: ColumnRoles
     header: TableRow | None
     currency: str | None
     account: str | None

@@ -36,7 +36,7 @@ class StatementRow:
 
 
 @dataclass(slots=True, repr=False)
-class Draft:
+class RawStatement:
     format: str
     rows: list[StatementRow | SkippedRow]
     layout: str = ""

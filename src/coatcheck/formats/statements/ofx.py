@@ -10,7 +10,7 @@ from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.rows import CUT_SHORT, BadRow, SkippedRow
 from coatcheck.formats.statements.cells import WrittenAmount, amount_in, read_amount
 from coatcheck.formats.statements.model import (
-    Draft,
+    RawStatement,
     StatementRow,
     check_row_count,
     narration_of,
@@ -43,7 +43,7 @@ class _Account:
     trades: int = 0
 
 
-def read_ofx(text: TextFile) -> Iterator[Draft]:
+def read_ofx(text: TextFile) -> Iterator[RawStatement]:
     refuse_entities(text)
     parser, tag = _OfxParser(), None
     name, depth = "", 0
@@ -57,10 +57,10 @@ def read_ofx(text: TextFile) -> Iterator[Draft]:
         accounts[-1].transactions.pop()  # Its last value may be cut too.
     if tag is None or (len(accounts) == 1 and not accounts[0].transactions):
         raise InvalidInput("This OFX file holds no statement. Download it again.")
-    drafts = [_draft(account, parser.bank) for account in accounts]
+    raws = [_raw(account, parser.bank) for account in accounts]
     if tag.name.upper() != "/OFX":
-        drafts[-1].rows.append(SkippedRow(f"after line {tag.line}", CUT_SHORT))
-    return iter(drafts)
+        raws[-1].rows.append(SkippedRow(f"after line {tag.line}", CUT_SHORT))
+    return iter(raws)
 
 
 class _OfxParser:
@@ -94,7 +94,7 @@ class _OfxParser:
             fields.setdefault(f"LEDGER{name}" if "LEDGERBAL" in self.groups else name, value)
 
 
-def _draft(account: _Account, bank: str | None) -> Draft:
+def _raw(account: _Account, bank: str | None) -> RawStatement:
     rows = [_row(place, fields, account, bank) for place, fields in account.transactions]
     sound = [row for row in rows if isinstance(row, StatementRow)]
     if not any(row.amounts["amount"].is_negative for row in sound):
@@ -109,7 +109,7 @@ def _draft(account: _Account, bank: str | None) -> Draft:
         rows.append(
             SkippedRow("in part", f"its {account.trades:,} trades in securities are not read")
         )
-    return Draft("OFX", rows, clues=frozenset(["credit_card"] if account.is_card else []))
+    return RawStatement("OFX", rows, clues=frozenset(["credit_card"] if account.is_card else []))
 
 
 def _closing(account: _Account, rows: list[StatementRow]) -> Decimal | None:

@@ -15,7 +15,7 @@ from coatcheck.formats.documents.pdf import PrintedLine, open_pdf, printed_lines
 from coatcheck.formats.rows import BadRow, ReadOptions, SkippedRow, Unreconciled
 from coatcheck.formats.statements.cells import WrittenAmount, amount_in
 from coatcheck.formats.statements.entries import SUMMARY_ROW
-from coatcheck.formats.statements.model import Draft, StatementRow, narration_of
+from coatcheck.formats.statements.model import RawStatement, StatementRow, narration_of
 from coatcheck.formats.statements.signs import CARD_BILL_PAID
 from coatcheck.formats.statements.words import clues_in, title_account, title_currency
 from coatcheck.masking.cues.issuer import bank_in_title
@@ -118,14 +118,14 @@ def may_be_a_statement(stream: IO[bytes]) -> bool:
     return sum(bool(line.date) and len(line.figures) > 1 for line in whole) >= 3
 
 
-def read_pdf_statement(stream: IO[bytes], options: ReadOptions) -> Draft:
+def read_pdf_statement(stream: IO[bytes], options: ReadOptions) -> RawStatement:
     printed = _printed(stream, MAX_STATEMENT_PAGES + 1)
     if printed and printed[-1].page <= MAX_STATEMENT_PAGES:
         for pattern in _FIGURES:
             lines = [_line(line, pattern) for line in printed]
             for has_balances in (True, False):
                 if solution := _solve(lines, list(_entries(lines, has_balances=has_balances))):
-                    return _draft(solution, printed, lines, options)
+                    return _raw(solution, printed, lines, options)
     raise Unreconciled(
         "Its rows do not add up to balances that it states, so none of them is in the ledger. "
         "If it is a statement, download it as CSV, OFX or xlsx."
@@ -304,9 +304,9 @@ def _proven(entries: list[_Entry], signs: tuple[int, ...], balances: _Stated) ->
     return None
 
 
-def _draft(
+def _raw(
     solution: _Solution, printed: list[PrintedLine], lines: list[_Line], options: ReadOptions
-) -> Draft:
+) -> RawStatement:
     entries, signs = solution.entries, solution.signs
     first_row = min(entry.line for entry in entries)
     titles = [line.text for line in printed[:first_row]]
@@ -334,7 +334,7 @@ def _draft(
         side = "debit" if sign == outwards else "credit"
         paid.amounts = {side: WrittenAmount.of(entry.amount.size)}
     rows.append(row(entries[-1].page, solution.closing))
-    return Draft("PDF", rows, clues=frozenset(["credit_card"] if is_card else []))
+    return RawStatement("PDF", rows, clues=frozenset(["credit_card"] if is_card else []))
 
 
 def _dates(entries: list[_Entry], printed: list[PrintedLine], options: ReadOptions) -> list[str]:

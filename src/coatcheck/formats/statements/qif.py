@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.rows import CUT_SHORT, BadRow, SkippedRow
 from coatcheck.formats.statements.cells import read_amount
-from coatcheck.formats.statements.model import Draft, StatementRow, check_row_count, narration_of
+from coatcheck.formats.statements.model import (
+    RawStatement,
+    StatementRow,
+    check_row_count,
+    narration_of,
+)
 
 _START = re.compile(r"\s*!(?:Type:|Account|Option:|Clear:)", re.IGNORECASE)
 _OF_PAYMENTS = ("bank", "cash", "ccard", "oth a", "oth l")
@@ -19,8 +24,8 @@ def is_qif(text: TextFile) -> bool:
     return _START.match(text.head) is not None
 
 
-def read_qif(text: TextFile) -> Iterator[Draft]:
-    drafts: dict[str | None, Draft] = {}
+def read_qif(text: TextFile) -> Iterator[RawStatement]:
+    raws: dict[str | None, RawStatement] = {}
     account = None
     for count, (kind, place, fields) in enumerate(_records(text)):
         check_row_count(count)
@@ -28,9 +33,9 @@ def read_qif(text: TextFile) -> Iterator[Draft]:
             account = fields.get("N")
         elif kind not in _LISTS:
             clues = frozenset(["credit_card"] if kind == "ccard" else [])
-            draft = drafts.setdefault(account, Draft("QIF", [], clues=clues))
-            draft.rows.append(_row(kind, place, fields, account))
-    return iter(drafts.values())
+            raw = raws.setdefault(account, RawStatement("QIF", [], clues=clues))
+            raw.rows.append(_row(kind, place, fields, account))
+    return iter(raws.values())
 
 
 def _records(text: TextFile) -> Iterator[tuple[str, str, dict[str, str] | None]]:

@@ -28,7 +28,7 @@ from coatcheck.formats.rows import (
 )
 from coatcheck.formats.statements.balances import Figures, check_balances, steps_of
 from coatcheck.formats.statements.cells import WrittenAmount
-from coatcheck.formats.statements.model import Draft, StatementRow
+from coatcheck.formats.statements.model import RawStatement, StatementRow
 from coatcheck.formats.statements.signs import Signs, is_card_bill
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.masking.money.numbers import THREE_DECIMALS, DecimalMark
@@ -38,24 +38,26 @@ _SHORT_DATE = re.compile(r"(\d\d)([-/.])(\d\d)\2(\d\d)(?![\d])")
 _LEAST_SEEN_AS_CENTS = 100
 
 
-def read_statements(drafts: Sequence[Draft], options: ReadOptions) -> Iterator[Statement | Caution]:
+def read_statements(
+    raws: Sequence[RawStatement], options: ReadOptions
+) -> Iterator[Statement | Caution]:
     """Raises before the first one if any can be read in more than one way."""
-    for draft in drafts:
-        _put_years_first(draft.sound_rows)
-    dates = [date for draft in drafts for date in _dates(draft)]
+    for raw in raws:
+        _put_years_first(raw.sound_rows)
+    dates = [date for raw in raws for date in _dates(raw)]
     try:
         options = settle_date_order(dates, options)
     except Unsettled:
-        orders = (options.remembered.get(draft.layout, Choices()).date_order for draft in drafts)
+        orders = (options.remembered.get(raw.layout, Choices()).date_order for raw in raws)
         if not (order := next(filter(None, orders), None)):
             raise
         options = replace(options, date_order=order)
-        drafts[0].choices = replace(drafts[0].choices, date_order=order)
-    statements = [_Reader(draft, options).statement() for draft in drafts]
+        raws[0].choices = replace(raws[0].choices, date_order=order)
+    statements = [_Reader(raw, options).statement() for raw in raws]
     if not any(statement.rows for statement in statements):
         raise InvalidInput("This is a statement, but it holds no transaction. Check its period.")
     yield from (statement for statement in statements if statement.rows)
-    yield from map(Caution, dict.fromkeys(text for draft in drafts for text in draft.cautions))
+    yield from map(Caution, dict.fromkeys(text for raw in raws for text in raw.cautions))
 
 
 def _put_years_first(rows: list[StatementRow]) -> None:
@@ -67,15 +69,15 @@ def _put_years_first(rows: list[StatementRow]) -> None:
             row.date, row.value_date = f"20{row.date}".replace(match[2], "-", 2), ""
 
 
-def _dates(draft: Draft) -> Iterator[tuple[str, str]]:
+def _dates(raw: RawStatement) -> Iterator[tuple[str, str]]:
     orders = set()
-    for row in draft.sound_rows:
+    for row in raw.sound_rows:
         orders.add(possible_orders(row.date))
         yield row.place, row.date
         if len(possible_orders(row.value_date)) == 1:
             yield row.place, row.value_date
     if orders - {()} == {("day-first", "month-first")}:
-        yield from draft.title_dates
+        yield from raw.title_dates
 
 
 @cache
@@ -85,13 +87,13 @@ def _decimals_of(code: str) -> int:
 
 
 class _Reader:
-    def __init__(self, draft: Draft, options: ReadOptions) -> None:
-        self._draft, self._options, self._rows = draft, options, draft.sound_rows
-        self._remembered = options.remembered.get(draft.layout or draft.format, Choices())
+    def __init__(self, raw: RawStatement, options: ReadOptions) -> None:
+        self._raw, self._options, self._rows = raw, options, raw.sound_rows
+        self._remembered = options.remembered.get(raw.layout or raw.format, Choices())
         self._used = replace(
             options.choices,
-            columns=draft.choices.columns,
-            date_order=options.choices.date_order or draft.choices.date_order,
+            columns=raw.choices.columns,
+            date_order=options.choices.date_order or raw.choices.date_order,
         )
         self._written = [
             amount
@@ -111,7 +113,7 @@ class _Reader:
 
     def statement(self) -> Statement:
         rises, includes_fees = self._steps()
-        signs = Signs(self._draft, rises, self._used.positive, self._remembered.positive)
+        signs = Signs(self._raw, rises, self._used.positive, self._remembered.positive)
         if signs.used_memory:
             self._used = replace(self._used, positive=signs.positive)
         lines = self._lines(signs, includes_fees)
@@ -119,14 +121,10 @@ class _Reader:
         read = {
             id(row): self._row(at, lines[at]) for at, row in enumerate(self._rows) if at in lines
         }
-        rows = [
-            row if isinstance(row, SkippedRow) else read.get(id(row)) for row in self._draft.rows
-        ]
+        rows = [row if isinstance(row, SkippedRow) else read.get(id(row)) for row in self._raw.rows]
         self._tell_of_memory()
-        layout = self._draft.layout or self._draft.format
-        return Statement(
-            list(filter(None, rows)), self._draft.format, layout, reconciles, self._used
-        )
+        layout = self._raw.layout or self._raw.format
+        return Statement(list(filter(None, rows)), self._raw.format, layout, reconciles, self._used)
 
     def _name_currency(self) -> None:
         """A sign such as $ gives way to the importer's word, and a code does not."""
@@ -142,13 +140,13 @@ class _Reader:
         return _decimals_of(code) if code else None
 
     def _settle_units(self) -> None:
-        if not self._draft.layout or any(a.decimals or a.is_ambiguous for a in self._written):
+        if not self._raw.layout or any(a.decimals or a.is_ambiguous for a in self._written):
             if self._used.minor_units and any(amount.decimals for amount in self._written):
                 raise InvalidInput("Its amounts have decimals, so leave out --minor-units.")
             return
         if self._used.minor_units is None:
             self._used = replace(self._used, minor_units=self._remembered.minor_units)
-        is_told = self._used.minor_units is not None or "minor" in self._draft.clues
+        is_told = self._used.minor_units is not None or "minor" in self._raw.clues
         sizes = (
             a.size(".")
             for row in self._rows
@@ -156,7 +154,7 @@ class _Reader:
             for a in row.amounts.values()
         )
         if not is_told and max(sizes, default=0) >= _LEAST_SEEN_AS_CENTS:
-            self._draft.cautions.append(
+            self._raw.cautions.append(
                 "No amount has decimals, and they were read as whole units. If they are cents, "
                 "import it again with `--minor-units`."
             )
@@ -165,7 +163,7 @@ class _Reader:
         if amount is None:
             return _ZERO
         size = amount.size(self._mark(amount, row) if amount.is_ambiguous else ".")
-        is_headed = "minor" in self._draft.clues and not amount.decimals
+        is_headed = "minor" in self._raw.clues and not amount.decimals
         if is_headed if self._used.minor_units is None else self._used.minor_units:
             decimals = self._decimals(row)
             size = size.scaleb(-2 if decimals is None else -decimals)
@@ -274,7 +272,7 @@ class _Reader:
                 if at in sound:
                     lines[at] = replace(sound[at], balance=balance, balance_kind=kind)
         if differing:
-            self._draft.cautions.append(
+            self._raw.cautions.append(
                 f"Its rows do not add up to its balances in {differing:,} of "
                 f"{agreeing + differing:,} places. `coatcheck ledger check` lists the gaps."
             )
@@ -296,7 +294,7 @@ class _Reader:
         given = asdict(self._options.choices)
         if recalled := [name for name, value in asdict(self._used).items() if value != given[name]]:
             options = ", ".join(f"`--{name.replace('_', '-')}`" for name in recalled)
-            self._draft.cautions.append(
+            self._raw.cautions.append(
                 f"It was read with the {options} of an earlier file that has the same layout. "
                 "If that is wrong for this one, import it again with its own."
             )

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Final
 
 from coatcheck.formats.rows import BadRow, Direction, Unsettled
-from coatcheck.formats.statements.model import Draft, StatementRow
+from coatcheck.formats.statements.model import RawStatement, StatementRow
 from coatcheck.formats.statements.words import clues_in, marked_direction
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.lexicon.cues import Cue
@@ -24,19 +24,19 @@ def is_card_bill(row: StatementRow) -> bool:
 class Signs:
     """Raises `Unsettled` where the signs could mean either.
 
-    `rises` has the rows that the balance bears out, by their index among the draft's sound rows.
+    `rises` has the rows that the balance bears out, by their index among the raw's sound rows.
     """
 
     def __init__(
         self,
-        draft: Draft,
+        raw: RawStatement,
         rises: dict[int, bool],
         chosen: Direction | None,
         remembered: Direction | None,
     ) -> None:
-        rows = draft.sound_rows
-        self._clues = draft.clues
-        self._cautions = draft.cautions
+        rows = raw.sound_rows
+        self._clues = raw.clues
+        self._cautions = raw.cautions
         self._rows = [row for row in rows if row.amounts.keys() == {"amount"}]
         self._rises = {id(rows[index]): has_risen for index, has_risen in rises.items()}
         self._negative = [row for row in self._rows if _is_negative(row)]
@@ -45,7 +45,7 @@ class Signs:
         self._words = self._marker_words()
         self._marked = Counter((self._marker(row), _is_negative(row)) for row in self._rows)
         self.used_memory = False
-        self.positive = chosen or (self._settle(remembered) if draft.layout else "in")
+        self.positive = chosen or (self._settle(remembered) if raw.layout else "in")
         """None if markers or balances tell each row's way, and not its sign."""
 
     @property

@@ -12,7 +12,7 @@ from coatcheck.formats.decoding import TextFile
 from coatcheck.formats.rows import CUT_SHORT, MAX_TEXT_LENGTH, SkippedRow
 from coatcheck.formats.statements.cells import WrittenAmount
 from coatcheck.formats.statements.model import (
-    Draft,
+    RawStatement,
     StatementRow,
     check_row_count,
     narration_of,
@@ -33,15 +33,15 @@ def is_swift(text: TextFile) -> bool:
     )
 
 
-def read_swift(text: TextFile) -> Iterator[Draft]:
+def read_swift(text: TextFile) -> Iterator[RawStatement]:
     block: list[tuple[int, str, str]] = []
     for number, (line, tag, value) in enumerate(_fields(text)):
         check_row_count(number // 2)
         if tag in ("20", "25") and any(known.startswith(("61", "62")) for _, known, _ in block):
-            yield _draft(block)
+            yield _raw(block)
             block = []
         block.append((line, tag, value))
-    yield _draft(block)
+    yield _raw(block)
 
 
 def _fields(text: TextFile) -> Iterator[tuple[int, str, str]]:
@@ -72,7 +72,7 @@ def _parsed(*fields: tuple[int, str, str]) -> Any:
     return parsed
 
 
-def _draft(block: list[tuple[int, str, str]]) -> Draft:
+def _raw(block: list[tuple[int, str, str]]) -> RawStatement:
     """Each transaction is parsed by itself, so that a damaged one costs that one alone."""
     by_tag = {field[1][:2]: field for field in block}
     opening, closing = (_balance(by_tag.get(tag)) for tag in ("60", "62"))
@@ -95,7 +95,7 @@ def _draft(block: list[tuple[int, str, str]]) -> Draft:
     if not (rows or stated or account):
         raise InvalidInput("This MT940 file is damaged. Download it again.")
     amounts = (None if balance is None else balance.amount for balance in (opening, closing))
-    return Draft("MT940", with_balances(next(amounts), rows, next(amounts)))
+    return RawStatement("MT940", with_balances(next(amounts), rows, next(amounts)))
 
 
 def _balance(field: tuple[int, str, str] | None) -> Any:

@@ -14,14 +14,14 @@ from coatcheck.formats.statements.columns import (
     MONEY,
     ROLES,
     Column,
-    Layout,
+    ColumnRoles,
     chosen_layout,
     columns_of,
     find_layout,
     has_date,
 )
 from coatcheck.formats.statements.entries import Section, entries
-from coatcheck.formats.statements.model import Draft, held
+from coatcheck.formats.statements.model import RawStatement, held
 from coatcheck.formats.statements.words import (
     clues_in,
     read_heading,
@@ -57,7 +57,7 @@ class Start:
     header: TableRow | None
     known: int
     rows: list[TableRow]
-    layout: Layout
+    layout: ColumnRoles
 
     @property
     def is_statement(self) -> bool:
@@ -132,21 +132,21 @@ def chosen_columns(start: Start, options: ReadOptions) -> tuple[str, ...]:
     return options.choices.columns or options.remembered.get(start.name, Choices()).columns
 
 
-def read_table(table: Table, start: Start, format_name: str, options: ReadOptions) -> Draft:
+def read_table(table: Table, start: Start, format_name: str, options: ReadOptions) -> RawStatement:
     """Raises `Unsettled` if its columns cannot be told."""
-    draft = Draft(format_name, [], start.name)
+    raw = RawStatement(format_name, [], start.name)
     chosen = chosen_columns(start, options)
-    draft.choices = Choices(columns=chosen)
+    raw.choices = Choices(columns=chosen)
     section = Section(start.layout, None, None, None, None)
     for titles, header, rows in _parts(held(table.rows()), start):
         columns = columns_of(header, [row for row in rows if isinstance(row, TableRow)])
-        layout = _chosen(columns, chosen) if chosen else _found(columns, draft)
-        section = _with_titles(replace(section, layout=layout, header=header), titles, draft)
-        draft.clues = draft.clues.union(*(column.heading.clues & {"card"} for column in columns))
+        layout = _chosen(columns, chosen) if chosen else _found(columns, raw)
+        section = _with_titles(replace(section, layout=layout, header=header), titles, raw)
+        raw.clues = raw.clues.union(*(column.heading.clues & {"card"} for column in columns))
         if any(column.heading.says("minor") for column in layout.money):
-            draft.clues |= {"minor"}
-        draft.rows += entries(rows, section)
-    return draft
+            raw.clues |= {"minor"}
+        raw.rows += entries(rows, section)
+    return raw
 
 
 _Part = tuple[list[TableRow], TableRow | None, list[TableRow | SkippedRow]]
@@ -185,16 +185,16 @@ def _titles(
     return titles[last_entry + 1 :]
 
 
-def _with_titles(section: Section, titles: list[TableRow], draft: Draft) -> Section:
+def _with_titles(section: Section, titles: list[TableRow], raw: RawStatement) -> Section:
     """What they leave out is as it was under the header before."""
     texts = [" | ".join(filter(None, row.texts()))[: _LONGEST_TITLE * 5] for row in titles]
     short = [text[:_LONGEST_TITLE] for text in texts]
     money = [*section.layout.money, *section.layout.roles.get("balance", ())]
     currencies = [*(column.heading.currency for column in money), *map(title_currency, texts)]
-    draft.clues = draft.clues.union(*(clues_in(text) & {"credit_card"} for text in short[:3]))
+    raw.clues = raw.clues.union(*(clues_in(text) & {"credit_card"} for text in short[:3]))
     for row, text in zip(titles, texts, strict=True):
         if _PERIOD.search(text):
-            draft.title_dates += [
+            raw.title_dates += [
                 (row.place, w) for w in text.split() if len(possible_orders(w)) == 1
             ]
     return replace(
@@ -214,13 +214,13 @@ def check_roles(roles: Sequence[str]) -> None:
         raise InvalidInput("Only one column can be the amount, the debit, the fee or the like.")
 
 
-def _chosen(columns: list[Column], roles: Sequence[str]) -> Layout:
+def _chosen(columns: list[Column], roles: Sequence[str]) -> ColumnRoles:
     if any(roles[len(columns) :]):
         raise Unsettled(f"The table has only {len(columns)} columns. Check --columns.", "columns")
     return chosen_layout(columns, roles)
 
 
-def _found(columns: list[Column], draft: Draft) -> Layout:
+def _found(columns: list[Column], raw: RawStatement) -> ColumnRoles:
     layout = find_layout(columns)
     is_guessed = not (layout.is_proven or any(column.side for column in layout.money))
     if is_guessed and not layout.doubt and not _is_plainly_money(layout):
@@ -233,14 +233,14 @@ def _found(columns: list[Column], draft: Draft) -> Layout:
             "columns",
         )
     if is_guessed and layout.money:
-        draft.cautions.append(
+        raw.cautions.append(
             f"Its columns were told from their cells, as `{option}`. "
             "If that is wrong, import it again with the right ones."
         )
     return layout
 
 
-def _is_plainly_money(layout: Layout) -> bool:
+def _is_plainly_money(layout: ColumnRoles) -> bool:
     """Under a header that is otherwise understood, an unknown heading may be a temperature's."""
     amounts = [amount for column in layout.money for amount in column.amounts if amount]
     if "currency" in layout.roles or any(amount.currency for amount in amounts):
