@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
 from multiprocessing import resource_tracker
 
@@ -54,6 +55,8 @@ class Importer:
             report = import_files(
                 services.intake(), caller, [self.export], progress=progress, **options
             )
+            # An import's id is keyed, and so differs from store to store.
+            report.files = [replace(file, import_id=None) for file in report.files]
             return report, self._contents(services, caller.owner.id)
 
     def _contents(self, services, owner_id):

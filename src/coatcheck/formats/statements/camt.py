@@ -43,7 +43,7 @@ def read_camt(text: TextFile) -> Iterator[RawStatement]:
             rows += _rows(element, f"line {element.sourceline}")
             check_row_count(len(rows))
         else:
-            yield _raw(element, rows)
+            yield _statement(element, rows)
             rows = []
 
 
@@ -85,7 +85,7 @@ def _amount(element: _Element, path: str = "Amt", owner: _Element | None = None)
     return Decimal(written) if way == "CRDT" else -Decimal(written)
 
 
-def _raw(statement: _Element, rows: list[StatementRow | SkippedRow]) -> RawStatement:
+def _statement(statement: _Element, rows: list[StatementRow | SkippedRow]) -> RawStatement:
     account = _text(statement, "Acct/Id/IBAN", "Acct/Id/Othr/Id", "Acct/Id/PrtryAcct/Id")
     bank = bank_in_title(_text(statement, "Acct/Svcr/FinInstnId/Nm")[:200])
     for row in rows:

@@ -12,7 +12,12 @@ from typing import Final
 from coatcheck.formats.dates import is_compact_date, is_date
 from coatcheck.formats.statements.balances import Figures, Steps, steps_of
 from coatcheck.formats.statements.cells import WrittenAmount, amount_in, is_blank, named_currency
-from coatcheck.formats.statements.words import Heading, marked_direction, marker_key, read_heading
+from coatcheck.formats.statements.words import (
+    ColumnHeading,
+    marked_direction,
+    marker_key,
+    read_heading,
+)
 from coatcheck.formats.tables import Cell, TableRow
 from coatcheck.masking.money.currencies import resolve_currency
 
@@ -36,7 +41,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 @dataclass(eq=False, repr=False)
 class Column:
     at: int
-    heading: Heading
+    heading: ColumnHeading
     cells: list[Cell]
 
     @cached_property

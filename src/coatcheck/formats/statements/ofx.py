@@ -57,7 +57,7 @@ def read_ofx(text: TextFile) -> Iterator[RawStatement]:
         accounts[-1].transactions.pop()  # Its last value may be cut too.
     if tag is None or (len(accounts) == 1 and not accounts[0].transactions):
         raise InvalidInput("This OFX file holds no statement. Download it again.")
-    raws = [_raw(account, parser.bank) for account in accounts]
+    raws = [_statement(account, parser.bank) for account in accounts]
     if tag.name.upper() != "/OFX":
         raws[-1].rows.append(SkippedRow(f"after line {tag.line}", CUT_SHORT))
     return iter(raws)
@@ -94,7 +94,7 @@ class _OfxParser:
             fields.setdefault(f"LEDGER{name}" if "LEDGERBAL" in self.groups else name, value)
 
 
-def _raw(account: _Account, bank: str | None) -> RawStatement:
+def _statement(account: _Account, bank: str | None) -> RawStatement:
     rows = [_row(place, fields, account, bank) for place, fields in account.transactions]
     sound = [row for row in rows if isinstance(row, StatementRow)]
     if not any(row.amounts["amount"].is_negative for row in sound):

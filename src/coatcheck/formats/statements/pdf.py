@@ -125,7 +125,7 @@ def read_pdf_statement(stream: IO[bytes], options: ReadOptions) -> RawStatement:
             lines = [_line(line, pattern) for line in printed]
             for has_balances in (True, False):
                 if solution := _solve(lines, list(_entries(lines, has_balances=has_balances))):
-                    return _raw(solution, printed, lines, options)
+                    return _statement(solution, printed, lines, options)
     raise Unreconciled(
         "Its rows do not add up to balances that it states, so none of them is in the ledger. "
         "If it is a statement, download it as CSV, OFX or xlsx."
@@ -304,7 +304,7 @@ def _proven(entries: list[_Entry], signs: tuple[int, ...], balances: _Stated) ->
     return None
 
 
-def _raw(
+def _statement(
     solution: _Solution, printed: list[PrintedLine], lines: list[_Line], options: ReadOptions
 ) -> RawStatement:
     entries, signs = solution.entries, solution.signs

@@ -38,10 +38,10 @@ def read_swift(text: TextFile) -> Iterator[RawStatement]:
     for number, (line, tag, value) in enumerate(_fields(text)):
         check_row_count(number // 2)
         if tag in ("20", "25") and any(known.startswith(("61", "62")) for _, known, _ in block):
-            yield _raw(block)
+            yield _statement(block)
             block = []
         block.append((line, tag, value))
-    yield _raw(block)
+    yield _statement(block)
 
 
 def _fields(text: TextFile) -> Iterator[tuple[int, str, str]]:
@@ -72,7 +72,7 @@ def _parsed(*fields: tuple[int, str, str]) -> Any:
     return parsed
 
 
-def _raw(block: list[tuple[int, str, str]]) -> RawStatement:
+def _statement(block: list[tuple[int, str, str]]) -> RawStatement:
     """Each transaction is parsed by itself, so that a damaged one costs that one alone."""
     by_tag = {field[1][:2]: field for field in block}
     opening, closing = (_balance(by_tag.get(tag)) for tag in ("60", "62"))

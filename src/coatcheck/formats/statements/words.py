@@ -26,7 +26,7 @@ _IN_A_UNIT = re.compile(  # "Amount in EUR" is no money in.
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class ColumnHeading:
     role: str = ""
     """That which its whole name settles."""
     rank: int = 0
@@ -38,9 +38,9 @@ class Heading:
         return self.role in roles or not self.clues.isdisjoint(roles)
 
 
-def read_heading(text: str) -> Heading:
+def read_heading(text: str) -> ColumnHeading:
     if not text or len(text) > _LONGEST_HEADING:
-        return Heading()
+        return ColumnHeading()
     currency = currency_in(text)
     bare = text.replace(currency, "") if currency else text
     name, with_remark = plain_name(bare), plain_name(bare.replace("(", " "))
@@ -49,7 +49,7 @@ def read_heading(text: str) -> Heading:
     clues = clues_in(_IN_A_UNIT.sub("", text))
     if "fee" not in clues_in(_REMARK.sub("", text)):  # "Amount (after fees)"
         clues -= {"fee"}
-    return Heading(role, rank, clues, currency or eastern_currency(text))
+    return ColumnHeading(role, rank, clues, currency or eastern_currency(text))
 
 
 def clues_in(text: str) -> frozenset[str]:
