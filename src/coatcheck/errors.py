@@ -19,6 +19,7 @@ CoatcheckError
 """
 
 import traceback
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import ClassVar
@@ -91,8 +92,17 @@ class AuditBroken(CoatcheckError):
     code = "audit_broken"
 
 
+@dataclass(frozen=True, slots=True)
+class SentPrompt:
+    """The masked prompt of a question that got no answer, and its audit record."""
+
+    prompt: str
+    audit_id: str
+
+
 class ProviderError(CoatcheckError):
     code = "provider_error"
+    sent: SentPrompt | None = None
 
 
 class ProviderUnreachable(ProviderError):

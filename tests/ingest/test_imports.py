@@ -155,7 +155,7 @@ def test_a_layout_is_remembered_until_its_import_is_undone(owner):
     assert owner.take(card).problems[0].choice == "positive"
     first, second = owner.take(card, positive="out"), owner.take(next_month)
     assert [entry.direction for entry in owner.entries().values()] == ["out"] * 4
-    assert "`--positive` of an earlier file" in second.warnings[0]
+    assert "with its own `--positive`" in second.warnings[0]
 
     account = "Date,Description,Amount\n2026-12-01,A,-1.00\n2026-12-02,B,-2.00\n2026-12-03,C,9.00\n"
     assert owner.take(account).files[0].statements[0].money_out == 3

@@ -1,3 +1,4 @@
+# ruff: noqa: E501 - a formula reads best on one line
 import re
 
 import pytest
@@ -66,7 +67,7 @@ def test_a_ledger_formula_gives_the_exact_result(year, formula, result):
         ('total(bank="Barclays")', "no such bank"),
         ("total()", "needs a direction"),
         ('total(direction="out", month="2025-11")', "no argument called month"),
-        ('total(direction="out", category="snacks")', "category must be one of"),
+        ('total(direction="out", category="snacks")', "no such category; there are food"),
         ('total(direction="out", since="2025-02-30")', "real day"),
         ('total(direction="out", since="2025-03-01", until="2025-02-01")', "since is after"),
         ('total("out")', "only named"),
@@ -93,3 +94,31 @@ def test_a_total_says_what_it_covers(year):
 def test_every_example_in_the_instruction_is_a_formula():
     examples = re.findall(r"\{\{(.*?)\}\}", ASK_INSTRUCTION)
     assert len([parse(example) for example in examples]) > 10
+
+
+@pytest.mark.parametrize(
+    ("formula", "result"),
+    [
+        ('total(direction="out", currency="INR", except_party="swiggy, myntra")', "INR 2,000.00"),
+        ('total(direction="out", currency="INR", except_category="food")', "INR 5,000.00"),
+        ('total(direction="out", currency="INR", weekday="weekend")', "INR 2,750.50"),
+        ('total(direction="out", currency="INR", account_kind="card")', "INR 3,000.00"),
+        ('net(currency="INR")', "INR 44,244.50"),
+        ('breakdown(by="year", party="swiggy")', "- 2025: INR 750.50 (2)"),
+        ('breakdown(by="weekday", party="swiggy", limit=1, order="largest")', "- Sunday: INR 450.50 (1)"),
+        ('average(party="swiggy", per="month", since="2025-11-01", until="2025-11-30")', "INR 300.00"),
+    ],
+)  # fmt: skip
+def test_a_formula_narrows_and_groups(year, formula, result):
+    assert year.result(formula) == result
+
+
+def test_what_is_unknown_is_not_zero(ledger):
+    ledger.add(("tv", "LOTUSB", "2025-11-07T10:00", "Rs 649.00 debited from A/c XX9034 to QUORVEL"))
+
+    assert "the records begin on 2025-11-07" in ledger.result(
+        'total(direction="out", since="2024-03-01", until="2024-03-31")'
+    )
+    assert "no such account" in ledger.result('total(direction="out", account="1111")')
+    [warning] = ledger.work_out('total(direction="out", category="entertainment")').warnings
+    assert "INR 649.00" in warning

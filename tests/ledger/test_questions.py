@@ -4,8 +4,9 @@ from datetime import date
 import pytest
 
 from coatcheck.ledger.book import Book
+from coatcheck.ledger.questions.answers import answer_locally
 from coatcheck.ledger.questions.periods import find_periods
-from coatcheck.ledger.questions.understanding import answer_locally, understand
+from coatcheck.ledger.questions.understanding import understand
 
 TODAY = date(2026, 2, 11)
 
@@ -58,9 +59,13 @@ def test_a_name_or_an_amount_is_no_period(words):
 def understood(year, question):
     with year.services.store.reading() as tx:
         request = understand(question, Book(tx, year.caller.owner), TODAY)
-    return request and " ".join(
-        [request.function, *(f"{k}={v}" for k, v in sorted(request.arguments.items()))]
+    if request is None:
+        return None
+    calls = (
+        " ".join([function, *(f"{k}={v}" for k, v in sorted(given.items()))])
+        for function, given in request.calls
     )
+    return " | ".join([*([request.form] if request.form != "plain" else []), *calls])
 
 
 @pytest.mark.parametrize(
@@ -78,11 +83,32 @@ def understood(year, question):
         ("What was my biggest payment?", "largest direction=out"),
         ("When did I last pay Swiggy?", "latest direction=out party=swiggy"),
         ("How much was the last payment from Lantern Labs?", "latest direction=in party=lantern labs"),
-        ("What is my balance?", "balance"),
+        ("What is my balance?", "balance | balance show=amount"),
         ("What's my HDFC balance?", "balance bank=hdfc"),
         ("latest balance of account 4417", "balance account=4417"),
         ("Show my top 5 payments", "list direction=out limit=5 order=largest"),
         ("My spending by category", "breakdown by=category direction=out"),
+        ("How much did I make last month?", "total direction=in since=2026-01-01 until=2026-01-31"),
+        ("How much did I spend on food except swiggy?", "total category=food direction=out except_party=swiggy"),
+        ("How much did I spend on food and fuel?", "add | total category=food direction=out | total category=fuel direction=out"),
+        ("How much did I spend on weekends?", "total direction=out weekday=weekend"),
+        ("How much did I spend last Tuesday?", "total direction=out since=2026-02-10 until=2026-02-10"),
+        ("How much did I spend on my credit card?", "total account_kind=card direction=out"),
+        ("How much did I spend on medicines?", "total category=health direction=out"),
+        ("How much cash did I withdraw?", "total category=cash direction=out"),
+        ("What is my total for last month?", "total direction=out since=2026-01-01 until=2026-01-31"),
+        ("Where did my money go last month?", "breakdown by=category direction=out since=2026-01-01 until=2026-01-31"),
+        ("How much do I spend a week on average?", "average direction=out per=week"),
+        ("What is my average spend per month?", "average direction=out per=month"),
+        ("Who did I pay the most?", "breakdown by=party direction=out limit=3 order=largest"),
+        ("Did Ilse Varga pay me?", "whether | list direction=in party=ilse varga"),
+        ("Who paid me this month?", "list direction=in since=2026-02-01 until=2026-02-28"),
+        ("Has my salary come?", "whether | list category=salary direction=in"),
+        ("What bills are due?", "bills status=unpaid | bills show=amount status=unpaid"),
+        ("What subscriptions do I have?", "recurring kind=subscription | recurring kind=subscription show=amount"),
+        ("How much on Swiggy this month vs last month?", "compare | total party=swiggy since=2026-02-01 until=2026-02-28 | total party=swiggy since=2026-01-01 until=2026-01-31"),
+        ("Am I spending more than last month?", "compare | total direction=out since=2026-02-01 until=2026-02-28 | total direction=out since=2026-01-01 until=2026-01-31"),
+        ("How much did I save?", "net | total direction=in | total direction=out"),
     ],
 )  # fmt: skip
 def test_a_common_question_is_understood(year, question, meaning):
@@ -92,26 +118,14 @@ def test_a_common_question_is_understood(year, question, meaning):
 @pytest.mark.parametrize(
     "question",
     [
-        "How much did I spend on food except swiggy?",
-        "How much did I spend on food and fuel?",
-        "How much did I spend on coffee?",
-        "How much did I spend on weekends?",
         "How much did I spend in Goa?",
-        "How much did I spend at swiggy or myntra?",
-        "How much did I spend in October and November?",
         "How much did I not spend?",
         "How much did I pay in cash?",
-        "How much do I have to pay?",
         "How much will I spend next month?",
         "How much did Ilse Varga pay?",
         "How much did Ilse Varga receive?",
-        "How much did I spend per day?",
-        "How much did I spend on my credit card?",
         "How much did I spend on my last trip?",
-        "What is my average spending per month?",
         "What was my balance in October?",
-        "Who did I pay the most?",
-        "Did I spend more than in October?",
         "How much?",
     ],
 )
@@ -128,6 +142,12 @@ def test_a_question_that_is_partly_understood_is_not_guessed_at(year, question):
         ),
         ("How much did I spend at swigy?", "That cannot be worked out: no such party"),
         ("How much did I spend on fuel?", "No entry matches."),
+        ("How much did I spend on coffee?", "That is no category or party of the ledger"),
+        (
+            "How much did I spend in March 2024?",
+            "That cannot be worked out: the records begin on 2025-10-05",
+        ),
+        ("How much on Swiggy in October 2025 vs November 2025?", "- INR 450.50: "),
     ],
 )
 def test_a_local_answer_says_what_was_understood(year, question, answer):

@@ -69,7 +69,7 @@ def test_the_order_of_import_does_not_matter(services):
     ledger = Ledger(services)
     for order in list(itertools.permutations(rows))[::5]:
         for row in order:
-            ledger.add(row)
+            ledger.add(row, restore_deleted=True)
         entries = ledger.entries()
         assert {i: (e.duplicates, e.refund_of) for i, e in entries.items()} == {
             "bank": (["app"], None),
@@ -157,7 +157,10 @@ def test_a_message_without_a_time_is_dated_by_its_text_only_if_that_is_certain(l
     worked = ledger.work_out('total(direction="out", since="2025-01-01")')
 
     assert worked.calculation.result == "INR 70.00"
-    assert worked.warnings == ["No period counts 1 matching entry without a date."]
+    assert worked.warnings == [
+        "The records begin on 2025-03-25, so only a part of that period is known.",
+        "No period counts 1 matching entry without a date.",
+    ]
 
 
 def test_an_unread_message_is_counted_listed_and_can_be_entered(services, ledger):
@@ -166,7 +169,9 @@ def test_an_unread_message_is_counted_listed_and_can_be_entered(services, ledger
     )
     worked = ledger.work_out('total(direction="out")')
     assert (worked.calculation.covers[0].unread, len(worked.warnings)) == (1, 1)
-    assert ledger.work_out('total(direction="out", since="2025-03-02")').warnings == []
+    assert ledger.work_out('total(direction="out", since="2025-03-02")').warnings == [
+        "The newest record is from 2025-03-01, so later payments may be missing."
+    ]
     assert [message.id for message in list_unread(services.ledgers, ledger.caller)] == ["lost"]
 
     correct_entry(services.ledgers, ledger.caller, "lost", Correction("out", Decimal(60)))
@@ -214,7 +219,8 @@ def test_a_wrong_merge_can_be_parted(services, ledger):
     [
         ("nobody", Correction(category="food"), NotFound),
         ("lunch", Correction(), InvalidInput),
-        ("lunch", Correction(category="snacks"), InvalidInput),
+        ("lunch", Correction(category="grocceries"), InvalidInput),
+        ("lunch", Correction(category="=cmd, x"), InvalidInput),
         ("lunch", Correction(currency="Rs"), InvalidInput),
         ("lunch", Correction(amount=Decimal("NaN")), InvalidInput),
         ("lunch", Correction(amount=Decimal("1e999999999")), InvalidInput),

@@ -4,6 +4,7 @@
 from coatcheck.ingest.imports import post_messages
 from coatcheck.ledger.formulas.functions import ledger_functions
 from coatcheck.ledger.listing import Filters, list_entries, list_unread
+from coatcheck.ledger.questions.answers import answer_locally
 from coatcheck.ledger.standing import check_ledger, list_accounts
 from coatcheck.prompts.formulas.calculation import work_out
 
@@ -17,11 +18,11 @@ class Ledger:
     def caller(self):
         return self.services.caller(self._owner, "test")
 
-    def add(self, *rows):
+    def add(self, *rows, **options):
         """Each row is an id, a sender, a time and a text."""
         fields = ("id", "sender", "received_at", "text")
         messages = [dict(zip(fields, row, strict=True)) for row in rows]
-        assert post_messages(self.services.intake(), self.caller, messages).skipped == 0
+        assert post_messages(self.services.intake(), self.caller, messages, **options).skipped == 0
 
     def entries(self):
         return {
@@ -38,6 +39,10 @@ class Ledger:
 
     def check(self):
         return check_ledger(self.services.ledgers, self.caller)
+
+    def answer(self, question):
+        self.services.ledgers.bring_up_to_date(self.caller.owner)
+        return answer_locally(question, self.services.store, self.caller.owner)
 
     def work_out(self, formula):
         self.services.ledgers.bring_up_to_date(self.caller.owner)

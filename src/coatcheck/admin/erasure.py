@@ -21,7 +21,7 @@ from coatcheck.errors import InvalidInput, check_identifier
 from coatcheck.gateway.proxy.history import Replay
 from coatcheck.gateway.queries import every_replay, every_turn
 from coatcheck.ingest.history import records_of, remove_imports_holding
-from coatcheck.ingest.inbox import remove_messages
+from coatcheck.ingest.inbox import keep_out, remove_messages
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.listing import as_listed
@@ -42,6 +42,7 @@ from coatcheck.retrieval.documents.library import (
 )
 from coatcheck.retrieval.message import Message, each_message, message_with_id
 from coatcheck.retrieval.queries.messages import MessageRows
+from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
@@ -88,6 +89,7 @@ class Eraser:
 
     def erase_messages(self, row_ids: Collection[int]) -> None:
         self._requests |= audit_bodies.requests_holding(self.tx, row_ids)
+        keep_out(self.tx, self.owner_id, row_ids, tells_ids=False)
         remove_messages(self.tx, self.owner_id, row_ids)
         self.forgotten.messages += len(row_ids)
 
@@ -246,6 +248,7 @@ def forget_value(ledgers: Ledgers, caller: Caller, value: str) -> Forgotten:
         eraser.erase_bodies_of_the_erased()
         eraser.erase_bodies_holding(has_it)
         keep_masked(eraser.tx, caller.owner.id, [(value, "term")])
+        RemovalRows(eraser.tx, caller.owner.id).forget_ids()
         remove_imports_holding(eraser.tx, caller.owner.id, has_it)
         _drop_rules(eraser, caller.owner.name, has_it)
     return eraser.forgotten

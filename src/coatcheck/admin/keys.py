@@ -21,10 +21,12 @@ from coatcheck.storage.keyring import BrokenSeal
 from coatcheck.storage.store import Store, Transaction
 
 DEFAULT_OWNER = "me"
+KEY_PREFIX = "cck_"
 
 
 class Role(StrEnum):
     PROXY = "proxy"
+    FORWARDER = "forwarder"
     APP = "app"
     SERVICE = "service"
     AUDITOR = "auditor"
@@ -69,12 +71,12 @@ def create_key(
     limits: Limits | None = None,
     actor: str = "cli",
 ) -> NewKey:
-    if role in (Role.APP, Role.PROXY):
+    if role in (Role.APP, Role.PROXY, Role.FORWARDER):
         owner = DEFAULT_OWNER if owner is None else owner
         check_identifier("An owner's name", owner)
     elif owner is not None:
         raise InvalidInput(
-            "Only an app key or a proxy key belongs to one owner. Leave the owner out."
+            "Only an app, proxy or forwarder key belongs to one owner. Leave the owner out."
         )
     if label:
         check_identifier("A label", label)
@@ -94,7 +96,7 @@ def create_key(
         models=" ".join(limits.models) or None,
         requests_per_minute=limits.requests_per_minute,
     )
-    secret = f"cck_{secrets.token_urlsafe(32)}"
+    secret = f"{KEY_PREFIX}{secrets.token_urlsafe(32)}"
     with services.store.writing() as tx:
         api_keys.add(tx, row, secret)
         _record(tx, actor, "created", row)
@@ -137,7 +139,7 @@ def caller_for(
     match key.role:
         case Role.AUDITOR:
             raise Forbidden("An auditor key reads masked records, and nothing else.")
-        case Role.APP | Role.PROXY if named_owner not in (None, key.owner):
+        case Role.APP | Role.PROXY | Role.FORWARDER if named_owner not in (None, key.owner):
             raise Forbidden("This key acts for its own owner alone.")
         case Role.SERVICE if named_owner is None:
             raise InvalidInput("A service key must name the owner in the X-Coatcheck-Owner header.")
@@ -170,8 +172,8 @@ class _Claims:
 
 def log_in(store: Store, secret: str, seconds: int = LOGIN_SECONDS) -> Login:
     key = authenticate(store, secret)
-    if key.role is Role.PROXY:
-        raise Forbidden("A proxy key only proxies. Log in with another.")
+    if key.role in (Role.PROXY, Role.FORWARDER):
+        raise Forbidden(f"A {key.role} key has no page in the console. Log in with another.")
     claims = _Claims(key.id, time.time() + seconds, secrets.token_urlsafe(32))
     with store.reading() as tx:
         sealed = tx.cipher.seal(_PURPOSE, msgspec.json.encode(claims))
@@ -192,6 +194,27 @@ def key_of_login(store: Store, login: Login) -> Key:
     if not hmac.compare_digest(login.csrf_token.encode(), claims.csrf_token.encode()):
         raise Forbidden("The request lacks this login's CSRF token. Log in again.")
     return Key.of(row)
+
+
+def _keepsake_purpose(tx: Transaction, caller: Caller) -> str:
+    return f"keepsake {caller.actor} {caller.owner.id} {owners.revision(tx, caller.owner.id)}"
+
+
+def seal_keepsake(store: Store, caller: Caller, text: str) -> str:
+    """For a browser to keep. It opens for this key alone, until anything of the owner is erased."""
+    with store.reading() as tx:
+        sealed = tx.cipher.seal(_keepsake_purpose(tx, caller), text.encode("utf-8", "replace"))
+    return urlsafe_b64encode(sealed).decode()
+
+
+def open_keepsake(store: Store, caller: Caller, sealed: str) -> str | None:
+    with store.reading() as tx:
+        try:
+            return tx.cipher.unseal(
+                _keepsake_purpose(tx, caller), urlsafe_b64decode(sealed)
+            ).decode()
+        except (ValueError, BrokenSeal):
+            return None
 
 
 def owner_names(store: Store) -> list[str]:

@@ -143,7 +143,9 @@ def keys() -> None:
 
 @keys.command()
 @click.option(
-    "--role", type=click.Choice(["proxy", "app", "service", "auditor", "admin"]), required=True
+    "--role",
+    type=click.Choice(["proxy", "forwarder", "app", "service", "auditor", "admin"]),
+    required=True,
 )
 @click.option("--label", default="", help="A note on what the key is for.")
 @click.option("--policy", metavar="NAME", help="One of the settings' `policies`.")

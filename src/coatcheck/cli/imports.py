@@ -69,6 +69,7 @@ _VERDICTS = {
     "--account", metavar="NAME", help="A statement's account: its last digits, or a name."
 )
 @click.option("--encoding", metavar="NAME", help="That of a text file, such as cp1257.")
+@click.option("--restore-deleted", is_flag=True, help="Add again the messages that were deleted.")
 @owner_option
 @json_option
 @click.pass_obj
@@ -81,6 +82,7 @@ def import_(
     priority: "Priority | None",
     source_url: str | None,
     last_verified_at: str | None,
+    restore_deleted: bool,
     as_json: bool,
     **chosen: Any,
 ) -> None:
@@ -108,6 +110,7 @@ def import_(
             details=details,
             take_as=take_as,
             every_core=True,
+            restore_deleted=restore_deleted,
         )
     _print_report(report, as_json)
     if report.added and not as_json:

@@ -8,6 +8,7 @@ import click
 from rich.text import Text
 
 from coatcheck.cli.accounts import HOW_TO_SETTLE, account, accounts, check, grouped
+from coatcheck.cli.bills import bills, recurring
 from coatcheck.cli.invocation import (
     DAY,
     Command,
@@ -39,12 +40,31 @@ def ledger() -> None:
 
 
 ledger.add_command(reindex, "rebuild")
-for command in (accounts, account, check):
+for command in (accounts, account, check, bills, recurring):
     ledger.add_command(command)
 
 
+def _amount(context: click.Context, option: click.Parameter, value: str | None) -> Decimal | None:
+    try:
+        return None if value is None else Decimal(value)
+    except InvalidOperation:
+        raise click.BadParameter("write it with a point and no commas, as 1250.50.") from None
+
+
 def filter_options(command: Command) -> Command:
-    for name in ("currency", "category", "account", "bank", "party"):
+    for name in ("under", "over", "max", "min"):
+        command = click.option(f"--{name}", metavar="AMOUNT", callback=_amount)(command)
+    for name in (
+        "weekday",
+        "except-category",
+        "except-party",
+        "account-kind",
+        "currency",
+        "category",
+        "account",
+        "bank",
+        "party",
+    ):
         command = click.option(f"--{name}")(command)
     direction = click.option("--direction", type=click.Choice(["out", "in", "own", "refund"]))
     return direction(period_options(owner_option(command)))
@@ -75,7 +95,7 @@ def list_(invocation: Invocation, /, limit: int | None, as_json: bool, **filters
 @ledger.command()
 @click.option(
     "--by",
-    type=click.Choice(["category", "month", "party", "bank", "account"]),
+    type=click.Choice("category party bank account day week weekday month year".split()),
     default="category",
     show_default=True,
 )
@@ -127,13 +147,6 @@ def unread(invocation: Invocation, as_json: bool) -> None:
         say("Every message that holds money was read.")
 
 
-def _amount(context: click.Context, option: click.Parameter, value: str | None) -> Decimal | None:
-    try:
-        return None if value is None else Decimal(value)
-    except InvalidOperation:
-        raise click.BadParameter("write it with a point and no commas, as 1250.50.") from None
-
-
 @ledger.command()
 @click.argument("message_id", metavar="ID")
 @click.option("--direction", type=click.Choice(["out", "in", "own"]))
@@ -169,6 +182,30 @@ def correct(
 
 
 @ledger.command()
+@owner_option
+@json_option
+@click.pass_obj
+def corrections(invocation: Invocation, as_json: bool) -> None:
+    """List the messages that you have corrected or excluded."""
+    from dataclasses import asdict
+
+    from coatcheck.ledger.syncing import list_corrections
+
+    found = list_corrections(invocation.services.store, invocation.caller)
+    if as_json:
+        print_json(found)
+    elif found:
+        changes = ({k: v for k, v in asdict(c.correction).items() if v is not None} for c in found)
+        rows = (
+            (c.id, c.message.text, _worded(said)) for c, said in zip(found, changes, strict=True)
+        )
+        print_table(("Id", "Message", "Correction"), rows)
+        notice("`coatcheck ledger correct ID --undo` drops one.")
+    else:
+        say("Nothing is corrected.")
+
+
+@ledger.command()
 @click.argument("party")
 @click.argument("into", required=False)
 @owner_option
@@ -187,7 +224,7 @@ def merge(invocation: Invocation, party: str, into: str | None) -> None:
 @owner_option
 @click.pass_obj
 def category(invocation: Invocation, words: str, name: str | None) -> None:
-    """Give every party whose name holds WORDS a category. Without one, drop the rule."""
+    """Give parties whose name holds WORDS a category, also a new one. With none, drop the rule."""
     from coatcheck.ingest.preferences import set_category_rule
 
     set_category_rule(invocation.services.ledgers, invocation.caller, words, name)

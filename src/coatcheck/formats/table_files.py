@@ -45,8 +45,8 @@ def _is_total(texts: list[str]) -> bool:
 
 _NO_HEADER = (
     "This table has no header that can be read. Messages need a column headed text, body or "
-    "message; a statement needs a column of dates and one of money, which `--columns` can name. "
-    "`--as documents` imports any table as a document."
+    "message; a statement needs a column of dates and one of money. `--columns` can name "
+    "them. `--as documents` imports any table as a document."
 )
 _MAX_HEADING_LENGTH = 40
 _PREVIEWED_ROWS = 8

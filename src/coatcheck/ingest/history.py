@@ -17,6 +17,7 @@ from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.documents.library import Change, Library
+from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage.store import Store, Transaction
 
 _STEP = 1000
@@ -136,6 +137,8 @@ def take_out(store: Store, owner_id: int, row_id: int, record: ImportRecord) -> 
             messages = rows.held_alone(row_id, after, _STEP)
             remove_messages(tx, owner_id, messages)
             undone.messages += len(messages)
+            if messages:
+                RemovalRows(tx, owner_id).add()
             if len(messages) < _STEP:
                 undone.documents = sum(map(Library(tx, owner_id).undo, record.documents[::-1]))
                 rows.remove([row_id])

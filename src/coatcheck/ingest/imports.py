@@ -37,7 +37,12 @@ from coatcheck.storage.store import Store, Transaction
 
 MOST_POSTED = 1000
 
-_CONFLICT = "its id already belongs to a message with other text or another time, which was kept"
+_REASONS = {
+    "conflict": "its id already belongs to a message with other text or another "
+    "time, which was kept",
+    "deleted": "it was deleted, and stays so unless `restore_deleted` or "
+    "`--restore-deleted` is given",
+}
 _NO_VECTORS = (
     "The embedding model is off or missing, so these messages can be found by keyword only. "
     "Run `coatcheck setup`, then `coatcheck reindex`."
@@ -54,7 +59,7 @@ TakeAs = Literal["messages", "documents"]
 @dataclass(frozen=True, slots=True)
 class MessageResult:
     index: int
-    status: Literal["added", "duplicate", "conflict", "invalid"]
+    status: Literal["added", "duplicate", "conflict", "deleted", "invalid", "ignored"]
     id: str | None = None
     reason: str | None = None
 
@@ -74,6 +79,7 @@ def import_files(
     details: Details = _NO_DETAILS,
     take_as: TakeAs | None = None,
     every_core: bool = False,
+    restore_deleted: bool = False,
 ) -> ImportReport:
     """Commits as it goes: after an interruption, running it again adds only what is missing.
 
@@ -87,7 +93,9 @@ def import_files(
     _check_choices(choices)
     documents = Ingestion(intake, caller, details)
     report = documents.report
-    with closing(Indexing(intake, caller.owner, progress)) as indexing:
+    with closing(
+        Indexing(intake, caller.owner, progress, restores_deleted=restore_deleted)
+    ) as indexing:
         taker = _Taker(intake, caller, report, indexing, choices, take_as, every_core)
         for entry in _entries(paths, files_only=take_as == "messages"):
             try:
@@ -109,7 +117,9 @@ def import_files(
     return report
 
 
-def post_messages(intake: Intake, caller: Caller, posted: Sequence[object]) -> PostReport:
+def post_messages(
+    intake: Intake, caller: Caller, posted: Sequence[object], *, restore_deleted: bool = False
+) -> PostReport:
     """Safe to repeat. A bad message has a result of its own, and the others go in."""
     if len(posted) > MOST_POSTED:
         raise TooLarge(f"Post at most {MOST_POSTED:,} messages at a time.")
@@ -123,7 +133,9 @@ def post_messages(intake: Intake, caller: Caller, posted: Sequence[object]) -> P
         ImportRows(tx, caller.owner.id).release(known)
 
     report = PostReport()
-    with closing(Indexing(intake, caller.owner, after_row=newest_before)) as indexing:
+    with closing(
+        Indexing(intake, caller.owner, after_row=newest_before, restores_deleted=restore_deleted)
+    ) as indexing:
         for batch, verdicts in indexing.add(rows, "api", release):
             report.results += _results(batch, verdicts, report)
         indexing.finish(learns=False)
@@ -237,5 +249,4 @@ def _result(index: int, row: Row, verdicts: Iterator[Verdict]) -> MessageResult:
     if isinstance(row, SkippedRow):
         return MessageResult(index, "invalid", reason=row.reason)
     verdict = next(verdicts)
-    reason = _CONFLICT if verdict.status == "conflict" else None
-    return MessageResult(index, verdict.status, verdict.message.id, reason)
+    return MessageResult(index, verdict.status, verdict.message.id, _REASONS.get(verdict.status))

@@ -18,12 +18,13 @@ from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.masking.scanner import Scanner
 from coatcheck.owners.owner import Caller, Owner
 from coatcheck.retrieval.finder import Finder
-from coatcheck.retrieval.message import Message, decode_messages, message_with_id
+from coatcheck.retrieval.message import Message, decode_messages, load_messages, message_with_id
 from coatcheck.retrieval.queries.messages import Keys, MessageRows, NewMessage
+from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
 
-Status = Literal["added", "duplicate", "conflict"]
+Status = Literal["added", "duplicate", "conflict", "deleted"]
 
 Hold = Callable[[Transaction, list[int], list[int]], None]
 """Told the row ids of a batch's new messages and of those that were known, as it is stored."""
@@ -37,7 +38,7 @@ class Arrival(NamedTuple):
 class Verdict(NamedTuple):
     status: Status
     message: Message
-    """The stored one, unless the status is "added"."""
+    """The stored one, if there is one."""
 
 
 def arrival_of(incoming: IncomingMessage, source: str, rows: MessageRows) -> Arrival:
@@ -57,15 +58,21 @@ def arrival_of(incoming: IncomingMessage, source: str, rows: MessageRows) -> Arr
     return Arrival(message, rows.keys_of(message.id, fingerprint))
 
 
-def judge(arrivals: Sequence[Arrival], rows: MessageRows) -> list[Verdict]:
+def judge(arrivals: Sequence[Arrival], tx: Transaction, owner_id: int) -> list[Verdict]:
     """Compare each message with the stored ones, and with those before it."""
+    rows = MessageRows(tx, owner_id)
     by_id = decode_messages(rows.by_lookup(keys.lookup for _, keys in arrivals))
     # Only the first of several twins can lack an id of its own, so the others decide nothing.
-    prints = (keys.fingerprint for _, keys in arrivals if keys.lookup not in by_id)
-    by_print = decode_messages(rows.first_by_fingerprint(prints))
+    unknown = [keys for _, keys in arrivals if keys.lookup not in by_id]
+    by_print = decode_messages(rows.first_by_fingerprint(keys.fingerprint for keys in unknown))
+    deleted = RemovalRows(tx, owner_id).kept_out(unknown)
     verdicts = []
     for message, keys in arrivals:
         verdict = _judge_one(message, by_id.get(keys.lookup), by_print.get(keys.fingerprint))
+        lookups = deleted.get(keys.fingerprint, set())
+        was_deleted = lookups & {None, keys.lookup} or (lookups and not message.has_own_id)
+        if verdict.status == "added" and was_deleted:
+            verdict = Verdict("deleted", message)
         if verdict.status == "added":
             by_id[keys.lookup] = message
             by_print.setdefault(keys.fingerprint, message)
@@ -124,7 +131,16 @@ class Intake:
 class Inbox:
     """For one import: what it remembers of the owner's parties goes with it."""
 
-    def __init__(self, store: Store, owner: Owner, workers: Workers, analyser: Analyser) -> None:
+    def __init__(
+        self,
+        store: Store,
+        owner: Owner,
+        workers: Workers,
+        analyser: Analyser,
+        *,
+        restores_deleted: bool,
+    ) -> None:
+        self._restores_deleted = restores_deleted
         self._store = store
         self._owner = owner
         self._workers = workers
@@ -151,12 +167,14 @@ class Inbox:
         yield from map(finish, ahead)
 
     def _begin(self, rows: Sequence[Row], source: str) -> _Batch:
-        with self._store.reading() as tx:
+        with self._store.writing() if self._restores_deleted else self._store.reading() as tx:
             stored = MessageRows(tx, self._owner.id)
             arrivals = [
                 arrival_of(r, source, stored) for r in rows if isinstance(r, IncomingMessage)
             ]
-            verdicts = judge(arrivals, stored)
+            if self._restores_deleted:
+                RemovalRows(tx, self._owner.id).let_in(keys for _, keys in arrivals)
+            verdicts = judge(arrivals, tx, self._owner.id)
         return _Batch(rows, arrivals, verdicts, self._analyse(arrivals, _added(verdicts)))
 
     def _finish(self, batch: _Batch, hold: Hold) -> tuple[Sequence[Row], list[Verdict]]:
@@ -168,7 +186,7 @@ class Inbox:
             with self._store.writing() as tx:
                 # The batches before it have gone in since, and so may another process's.
                 rows = MessageRows(tx, self._owner.id)
-                verdicts = judge(arrivals, rows)
+                verdicts = judge(arrivals, tx, self._owner.id)
                 new = _added(verdicts)
                 if not (places := [place for place in new if place not in analyses]):
                     known = rows.row_ids_of(
@@ -202,6 +220,15 @@ def _row(arrival: Arrival, analysis: Analysis) -> NewMessage:
     )
 
 
+def keep_out(tx: Transaction, owner_id: int, row_ids: Collection[int], *, tells_ids: bool) -> None:
+    """So that they do not come back when the phone syncs again."""
+    messages = load_messages(tx, owner_id, row_ids)
+    for row_id, keys in MessageRows(tx, owner_id).keys_by_row_id(messages).items():
+        message = messages[row_id]
+        lookup = keys.lookup if message.has_own_id else None
+        RemovalRows(tx, owner_id).add(message.id if tells_ids else None, keys.fingerprint, lookup)
+
+
 def remove_messages(tx: Transaction, owner_id: int, row_ids: Collection[int]) -> None:
     for batch in batched(row_ids):
         ReadingRows(tx, owner_id).unsettle_around(batch)
@@ -215,5 +242,6 @@ def delete_message(ledgers: Ledgers, caller: Caller, message_id: str) -> None:
     check_identifier("A message's id", message_id)
     with ledgers.store.writing() as tx:
         row_id, _ = message_with_id(tx, caller.owner.id, message_id)
+        keep_out(tx, caller.owner.id, [row_id], tells_ids=True)
         remove_messages(tx, caller.owner.id, [row_id])
     ledgers.tidy(caller.owner)

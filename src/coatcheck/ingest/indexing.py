@@ -27,7 +27,10 @@ class Indexing:
         owner: Owner,
         progress: Progress = lambda stage, done, total: None,
         after_row: int = 0,
+        *,
+        restores_deleted: bool = False,
     ) -> None:
+        self._restores_deleted = restores_deleted
         self._intake = intake
         self._owner = owner
         self._progress = progress
@@ -43,7 +46,13 @@ class Indexing:
     def add(
         self, rows: Iterable[Row], source: str, hold: Hold
     ) -> Iterator[tuple[Sequence[Row], list[Verdict]]]:
-        inbox = Inbox(self._intake.store, self._owner, self._workers, self._intake.ledgers.analyser)
+        inbox = Inbox(
+            self._intake.store,
+            self._owner,
+            self._workers,
+            self._intake.ledgers.analyser,
+            restores_deleted=self._restores_deleted,
+        )
         for batch, verdicts in inbox.add(rows, source, hold):
             self._keep_up()
             self._count(len(verdicts))

@@ -6,8 +6,9 @@ from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.formats.rows import DateOrder
 from coatcheck.ingest.inbox import Intake
 from coatcheck.ledger.book import Book
+from coatcheck.ledger.categories import category_to_give
 from coatcheck.ledger.ledgers import Ledgers
-from coatcheck.ledger.listing import check_category, check_currency, check_name
+from coatcheck.ledger.listing import check_currency, check_name
 from coatcheck.ledger.parties import party_key
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.owners.owner import Caller, Owner, Preferences, zone_named
@@ -49,7 +50,7 @@ def set_category_rule(
     """Every party whose name holds `words` gets the category. None drops the rule."""
     check_name(words)
     if category is not None:
-        check_category(category)
+        category = category_to_give(category)
     with ledgers.store.writing() as tx:
         owner = _current(tx, caller)
         rules = _with_rule(owner.preferences.category_rules, words, category)

@@ -12,7 +12,17 @@ from coatcheck.formats.rows import BadRow, DateOrder, ReadOptions, StatementLine
 from coatcheck.ledger.categories import SimilarityCategories, category_by_words
 from coatcheck.ledger.learning import is_learnable
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
-from coatcheck.ledger.reading.facts import Balance, Doubt, Payment, Reading, Topic, fits
+from coatcheck.ledger.reading.bills import read_bill
+from coatcheck.ledger.reading.facts import (
+    Balance,
+    Bill,
+    Doubt,
+    NonPayment,
+    Payment,
+    Reading,
+    Topic,
+    fits,
+)
 from coatcheck.ledger.reading.reader import MAX_CHARACTERS, read_message
 from coatcheck.ledger.records import MessageFacts, origin_of, save_readings
 from coatcheck.ledger.wordings import Skeleton, skeleton_of
@@ -113,6 +123,7 @@ def _meanings(written: str, order: DateOrder | None) -> tuple[date, ...]:
     return tuple(sorted(days))
 
 
+_MAY_BE_BILLS = (NonPayment.REMINDER, NonPayment.SUMMARY, NonPayment.BALANCE)
 _MOST_REMEMBERED_PARTIES = 50_000
 
 
@@ -202,15 +213,17 @@ class Analyser:
         text = strip_noise(message.text)
         findings = self._detector.detect(text, context)
         reading = _read(message, text, findings, job.currencies)
+        origin = origin_of(message, reading)
         record = MessageFacts(
             id=message.id,
             reading=reading,
-            origin=origin_of(message, reading),
+            origin=origin,
             received_at=message.seconds,
             written_days=_written_days(message, text, reading, job.date_order),
             is_statement=message.statement is not None,
             has_series=bool(message.statement and message.statement.series),
             outline=_outline(message, text, findings, reading),
+            bill=_bill(message, text, findings, reading, origin, job.date_order),
         )
         names = list(names_in(text, findings))
         if message.contact_name:
@@ -248,6 +261,22 @@ def _written_days(
     is_its_own = not (payment.is_refund or payment.kind) if payment else reading.balance
     is_its_own = is_its_own and not message.statement
     return written_days(text, order, unless_day=message.received_at.day) if is_its_own else ()
+
+
+def _bill(
+    message: Message,
+    text: str,
+    findings: list[Finding],
+    reading: Reading,
+    origin: str,
+    order: DateOrder | None,
+) -> Bill | None:
+    if reading.topic is not Topic.NOTICE or reading.non_payment not in _MAY_BE_BILLS:
+        return None
+    within = [finding for finding in findings if finding.end <= MAX_CHARACTERS]
+    received = message.received_at.date() if message.received_at else None
+    bill = read_bill(CuedText(text[:MAX_CHARACTERS], within), reading, origin, received, order)
+    return bill if bill and fits(bill.amount) else None
 
 
 def _outline(

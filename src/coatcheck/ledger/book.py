@@ -4,12 +4,14 @@ refunds.
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from coatcheck.ledger.accounts import Account, Accounts, Gap
+from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.ledger.parties import NameMatch, Names, party_key
 from coatcheck.ledger.queries.entries import EntryRows, LabelType, LedgerState, every
 from coatcheck.ledger.records import LABEL_KEYS, UNMATCHED, Entry, decode_entries
@@ -48,6 +50,13 @@ class Book:
 
     def names(self, label_type: LabelType) -> Names:
         return self._mirror.names(self._tx, self.owner.id, label_type, self._state)
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """With the owner's own, which are those that a rule or an entry has."""
+        used = (part.group for part in self.table.sums(EntryFilter(), "category"))
+        own = {*self.owner.preferences.category_rules.values(), *used} - {*CATEGORIES}
+        return [*CATEGORIES, *sorted(own)]
 
     def page(
         self, which: EntryFilter, order: Order = "latest", limit: int | None = None, offset: int = 0
@@ -99,10 +108,10 @@ class Book:
             and not (until and gap.since and gap.since > until)
         ]
         unread = self.table.count(EntryFilter(["unread"], since=since, until=until))
-        if not (since or until):
+        if not (since or until or which.weekdays):
             return Omissions(unread, 0, gaps)
         unread += self.table.count(EntryFilter(["unread"], only_undated=True))
-        undated = replace(which, since=None, until=None, only_undated=True)
+        undated = replace(which, since=None, until=None, weekdays=None, only_undated=True)
         return Omissions(unread, self.table.count(undated), gaps)
 
     def _merged(self, label_type: LabelType, name: str) -> str:
@@ -148,12 +157,19 @@ class LedgerMirror:
         return kept[1]
 
 
-By = Literal["party", "category", "month", "bank", "account"]
+By = Literal["party", "category", "bank", "account", "day", "week", "weekday", "month", "year"]
 
+WEEKDAYS: Final = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+PERIOD_NAMES: Final[dict[str, Callable[[date], str]]] = {
+    "day": str,
+    "week": lambda day: f"week of {day - timedelta(days=day.weekday())}",
+    "weekday": lambda day: WEEKDAYS[day.weekday()],
+    "month": lambda day: f"{day:%Y-%m}",
+    "year": lambda day: str(day.year),
+}
 _GROUPINGS: dict[By, Grouping] = {
     "party": "party_id",
     "category": "category",
-    "month": "month",
     "bank": "bank_id",
     "account": "account_id",
 }
@@ -231,22 +247,27 @@ def unmatched_refunds(book: Book, which: EntryFilter) -> Total:
     )
 
 
-def tally_by(book: Book, which: EntryFilter, by: By) -> dict[str, Total]:
-    """Months in their order; anything else by its size in the most used currency."""
+def tally_by(book: Book, which: EntryFilter, by: By, *, by_size: bool = False) -> dict[str, Total]:
+    """Periods in their order, unless `by_size`; anything else by size in the main currency."""
     names: Mapping[Any, str] = book.names(by).by_id if by in ("party", "bank") else {}
     if by == "account":
         names = {label: account.name for label, account in book.accounts.by_label.items()}
     groups: dict[str, Total] = defaultdict(Total)
     overall = Total()
-    for part in book.table.sums(which, _GROUPINGS[by]):
+    for part in book.table.sums(which, _GROUPINGS.get(by, "day")):
         if part.group is None:
-            name = "no date" if by == "month" else f"no {by} named"
+            name = "no date" if by in PERIOD_NAMES else f"no {by} named"
+        elif by in PERIOD_NAMES:
+            name = PERIOD_NAMES[by](part.group)
         else:
             name = names.get(part.group, part.group)
         for total in (groups[name], overall):
             total.add(part, is_subtracted=_is_subtracted(part, which))
-    if by == "month":
-        return dict(sorted(groups.items()))
+    if by in PERIOD_NAMES and not by_size:
+        places = {name: place for place, name in enumerate(WEEKDAYS)}
+        return dict(
+            sorted(groups.items(), key=lambda g: (g[0] == "no date", places.get(g[0], 0), g[0]))
+        )
     order = overall.currencies
     return dict(sorted(groups.items(), key=lambda g: ([-g[1].amounts[c] for c in order], g[0])))
 

@@ -1,7 +1,8 @@
 """What a payment was for: by the words of its party and message, or by what the name means."""
 
+import difflib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Final
@@ -11,6 +12,7 @@ import regex
 import yaml
 from numpy.typing import NDArray
 
+from coatcheck.errors import InvalidInput
 from coatcheck.ledger.reading.facts import Payment
 from coatcheck.masking.lexicon.forms import is_ordinary
 from coatcheck.masking.lexicon.names import NameClass, class_of
@@ -40,6 +42,56 @@ CATEGORIES: Final[tuple[str, ...]] = (
     "transfers",  # To and from people.
     "other",
 )
+
+
+# Everyday words for a whole category. "Coffee" is only a part of one.
+_OTHER_NAMES: Final = {
+    "food": "restaurant, eating out, dining, dining out, meal, food delivery, takeaway, takeout",
+    "groceries": "grocery, supermarket, grocery shopping",
+    "transport": "transportation, commute, commuting, getting around",
+    "fuel": "petrol, diesel, gasoline",
+    "bills": "bill, utility, utilities, utility bill, bill payment",
+    "airtime": "recharge, mobile recharge, top up, data bundle",
+    "health": "healthcare, health care, medical, medicine, medication, pharmacy, doctor",
+    "education": "school, tuition, school fee",
+    "entertainment": "fun, leisure",
+    "travel": "trip, travelling, traveling, vacation, holiday",
+    "cash": "cash withdrawal, atm, atm withdrawal, withdrawal",
+    "loans": "loan, emi, loan repayment, loan payment, loan emi, instalment, installment, mortgage",
+    "insurance": "premium, insurance premium",
+    "investments": "investment, sip, mutual fund, investing",
+    "salary": "wage, paycheck, paycheque, payroll",
+    "transfers": "transfers to people",
+    "other": "uncategorised, uncategorized",
+}
+CATEGORY_WORDS: Final = {
+    spelling: category
+    for category, words in _OTHER_NAMES.items()
+    for word in words.split(", ")
+    for spelling in (word, f"{word}s")
+} | {category: category for category in CATEGORIES}
+_OWN_NAME = re.compile(r"[^\W\d_][\w &'-]{0,39}")
+
+
+def category_called(written: str, known: Collection[str]) -> str | None:
+    """One of the owner's own goes before an everyday word for another."""
+    name = " ".join(written.casefold().split())
+    spellings = (name, f"{name}s", name.removesuffix("s"))
+    return next((each for each in spellings if each in known), CATEGORY_WORDS.get(name))
+
+
+def category_to_give(written: str) -> str:
+    """A new name makes a category of the owner's own, unless it looks like a slip."""
+    name = " ".join(written.casefold().split())
+    if name in CATEGORIES:
+        return name
+    if not _OWN_NAME.fullmatch(name):
+        raise InvalidInput(
+            "A category's name begins with a letter, and has up to 40, with no comma."
+        )
+    if near := difflib.get_close_matches(name, CATEGORIES, 1, 0.85):
+        raise InvalidInput(f"That is very like the category {near[0]}. Give that, or another name.")
+    return name
 
 
 _PHONE = re.compile(r"\+?[\d*]{9,15}(?:@\w+)?")

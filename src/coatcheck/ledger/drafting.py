@@ -8,7 +8,7 @@ from typing import TypeVar
 from coatcheck.ledger.accounts import Spelling
 from coatcheck.ledger.links import with_unnamed_refunds
 from coatcheck.ledger.pairing import Claim, differ_in_account, group_claims, undone_by
-from coatcheck.ledger.parties import is_name, party_key
+from coatcheck.ledger.parties import is_name, names_wallet, party_key
 from coatcheck.ledger.reading.facts import Balance, Doubt, NonPayment, Payment
 from coatcheck.ledger.records import FAILURES, UNCORRECTED, Correction, Entry, Link, Report, Status
 from coatcheck.owners.owner import Preferences
@@ -89,7 +89,12 @@ class Drafter:
         stated = reading.mention
         amount, currency = (stated.amount, stated.currency) if stated else (None, None)
         balance = self._balance(report, currency)
-        if non_payment is NonPayment.OFFER:
+        bill = None if is_doubt or report.correction.excluded else report.record.bill
+        if bill:
+            non_payment = NonPayment.REMINDER
+            bill = replace(bill, currency=bill.currency or self._usual_currency(bill.origin))
+        # What a card's statement calls its balance is the bill.
+        if non_payment is NonPayment.OFFER or (bill and balance and balance.amount == bill.amount):
             balance = None
         has_account = balance or (reading.account and non_payment in _ABOUT_AN_ACCOUNT)
         return replace(
@@ -98,6 +103,7 @@ class Drafter:
             currency=currency,
             category=doubt if is_doubt else non_payment or NonPayment.BALANCE,
             wording=reading.wording,
+            bill=bill,
             balance=balance,
             spelling=_spelling(report, balance, None) if has_account else None,
         )
@@ -114,7 +120,7 @@ class Drafter:
         directions = {payment.direction for payment in payments}
         direction = fixed.direction or (directions.pop() if len(directions) == 1 else "own")
         currency = fixed.currency or _first(payment.currency for payment in payments)
-        party = self._party(fixed, payments)
+        party = self._party(fixed, group)
         is_refund = main.payment.is_refund if fixed.is_refund is None else fixed.is_refund
         is_refund = is_refund and direction == "in"
         return Entry(
@@ -136,10 +142,14 @@ class Drafter:
             duplicates=[claim.report.record.id for claim in others],
             assumed_currency=currency is None,
             corrected=_corrected_fields(fixed),
+            touches=_accounts_named(group) if direction == "own" else (),
         )
 
-    def _party(self, fixed: Correction, payments: Sequence[Payment]) -> str | None:
-        parties = [payment.party for payment in payments if payment.party]
+    def _party(self, fixed: Correction, group: Sequence[Claim]) -> str | None:
+        """An app that the money only went by comes last."""
+        parties = [claim.payment.party for claim in group if claim.payment.party]
+        if len(parties) > 1:
+            parties.sort(key=lambda p: any(names_wallet(p, c.report.reading.bank) for c in group))
         party = fixed.party or _first(p for p in parties if is_name(p)) or _first(parties)
         return party and self._merged.get(party_key(party), party)
 
@@ -147,6 +157,11 @@ class Drafter:
         key = f" {party_key(party)} " if party else ""
         by_rule = _first(name for words, name in self._rules if f" {words} " in key)
         return by_rule or _first(payment.category for payment in payments) or "other"
+
+
+def _accounts_named(group: Sequence[Claim]) -> tuple[str, ...]:
+    named = {digits for claim in group for digits in (claim.account, claim.payment.other_account)}
+    return tuple(sorted(filter(None, named)))
 
 
 def _bare(report: Report, status: Status) -> Entry:

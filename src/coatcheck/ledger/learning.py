@@ -13,6 +13,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Final
 
+from coatcheck.formats.dates import month_number
 from coatcheck.ledger.arithmetic import Line, work_out
 from coatcheck.ledger.categories import category_by_words
 from coatcheck.ledger.reading.facts import (
@@ -225,7 +226,9 @@ class _Parties:
             # In a language that is not known, the masker takes every word for a name.
             return replace(payment, party=wording.names[blank or 0] if wording.names else None)
         if party and blank is not None and len(self._read[wording.shared]) == 1:
-            return replace(payment, party=wording.names[blank])
+            name = wording.names[blank]
+            # The month varies in "salary for NOV", and is nobody.
+            return payment if month_number(name) else replace(payment, party=name)
         return payment
 
 

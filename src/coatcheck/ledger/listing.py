@@ -16,19 +16,27 @@ import msgspec
 from coatcheck.audit.log import record_now
 from coatcheck.errors import InvalidInput, check_identifier
 from coatcheck.formats.dates import YEARS
-from coatcheck.ledger.accounts import Account
+from coatcheck.ledger.accounts import Account, Kind
 from coatcheck.ledger.book import Book, By, Total, net_of_refunds, tally, tally_by
-from coatcheck.ledger.categories import CATEGORIES
+from coatcheck.ledger.categories import category_to_give
 from coatcheck.ledger.formulas.query import Query
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.queries.entries import EntryRows
 from coatcheck.ledger.queries.readings import ReadingRows
-from coatcheck.ledger.reading.facts import LARGEST, REASONS, Direction, Doubt, as_quantity, fits
-from coatcheck.ledger.records import UNCORRECTED, Correction, Entry, Flow, Report, decode_entries
+from coatcheck.ledger.reading.facts import LARGEST, REASONS, Direction, Doubt, as_decimal, fits
+from coatcheck.ledger.records import (
+    UNCORRECTED,
+    UNMATCHED,
+    Correction,
+    Entry,
+    Flow,
+    Report,
+    decode_entries,
+)
 from coatcheck.ledger.table import EntryFilter
 from coatcheck.masking.money.currencies import resolve_currency
 from coatcheck.owners.owner import Caller, Owner
-from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY, Arguments, shown_value
+from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY, Arguments
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.retrieval.message import load_messages, message_with_id
 from coatcheck.storage.store import Transaction
@@ -54,6 +62,8 @@ def correct(
     if change == UNCORRECTED and not whole_wording:
         raise InvalidInput("The correction changes nothing.")
     _check(change)
+    if change.category is not None:
+        change = replace(change, category=category_to_give(change.category))
     report = Report.of(readings.of_message(row_id), owner.zone)
     given = {name: value for name, value in asdict(change).items() if value is not None}
     combined = replace(report.correction, **given)
@@ -63,11 +73,6 @@ def correct(
         combined = replace(combined, taught_at=time.time())
     readings.set_correction(row_id, msgspec.json.encode(combined))
     return row_id
-
-
-def check_category(category: str) -> None:
-    if category not in CATEGORIES:
-        raise InvalidInput(f"A category must be one of: {', '.join(CATEGORIES)}.")
 
 
 def check_currency(currency: str) -> None:
@@ -87,8 +92,6 @@ def _check(change: Correction) -> None:
         raise InvalidInput(f"An amount must be above 0 and at most {LARGEST:,}, to 4 decimals.")
     if change.day is not None and change.day.year not in YEARS:
         raise InvalidInput(f"A date must be from {YEARS[0]} to {YEARS[-1]}.")
-    if change.category is not None:
-        check_category(change.category)
     if change.currency is not None:
         check_currency(change.currency)
     if change.party is not None:
@@ -137,6 +140,16 @@ class Filters:
     currency: str | None = None
     since: date | None = None
     until: date | None = None
+    account_kind: Kind | None = None
+    except_party: str | None = None
+    except_category: str | None = None
+    weekday: str | None = None
+    min: Decimal | None = None
+    max: Decimal | None = None
+    over: Decimal | None = None
+    under: Decimal | None = None
+    with_refunds: bool = False
+    """Beside payments, the refunds that spending is net of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +176,8 @@ class LedgerEntry:
     duplicates: list[str]
     assumed_currency: bool
     corrected: list[str]
+    message_ids: list[str]
+    """Of every message about this payment."""
 
     @classmethod
     def of(cls, entry: Entry, account: Account, verified: bool) -> Self:
@@ -186,6 +201,7 @@ class LedgerEntry:
             duplicates=entry.duplicates,
             assumed_currency=entry.assumed_currency,
             corrected=entry.corrected,
+            message_ids=[entry.id, *entry.duplicates],
         )
 
 
@@ -214,6 +230,7 @@ class UnreadMessage:
     """Doubts that share it are settled by one correction with `whole_wording`."""
     amount: str | None
     """The likeliest, if there is one."""
+    currency: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -257,6 +274,11 @@ def export_entries(ledgers: Ledgers, caller: Caller, filters: Filters) -> EntryP
     return page
 
 
+def list_categories(ledgers: Ledgers, caller: Caller) -> list[str]:
+    with ledgers.open(caller.owner) as (_, book):
+        return book.categories
+
+
 def list_unread(
     ledgers: Ledgers, caller: Caller, limit: int | None = None, offset: int = 0
 ) -> list[UnreadMessage]:
@@ -279,6 +301,7 @@ def unread_messages(
             reason=REASONS[Doubt(entry.category or "")],
             wording=entry.wording,
             amount=_decimal_string(entry.amount),
+            currency=entry.currency,
         )
         for row_id, entry in doubts.items()
     ]
@@ -329,11 +352,14 @@ def correct_entry(
 def _query(ledgers: Ledgers, caller: Caller, filters: Filters) -> Iterator[Query]:
     """The same filters as in formulas, so a list and a total never disagree."""
     given = {name: str(value) for name, value in asdict(filters).items() if value is not None}
+    del given["with_refunds"]
     with ledgers.open(caller.owner) as (_, book):
         try:
             query = Query(book).read(Arguments(given))
         except FormulaError as error:
             raise InvalidInput(f"That filter cannot be used: {error.cause}.") from None
+        if filters.with_refunds and query.flow == "out":
+            query.which = replace(query.which, flows=["out", "refund", UNMATCHED])
         yield query
 
 
@@ -342,10 +368,6 @@ def _lines(name: str, group: Total) -> list[SummaryLine]:
         SummaryLine(name, c, as_decimal(group.amounts[c], c), group.counts[c])
         for c in group.currencies
     ]
-
-
-def as_decimal(units: int, currency: str | None) -> str:
-    return f"{shown_value(as_quantity(units, currency)):f}"
 
 
 def _decimal_string(amount: Decimal | None) -> str | None:

@@ -12,7 +12,7 @@ from enum import IntEnum
 from itertools import product
 from typing import Final, Self
 
-from coatcheck.ledger.parties import may_be_one_party, party_key
+from coatcheck.ledger.parties import may_be_one_party, names_wallet, party_key
 from coatcheck.ledger.reading.facts import NonPayment, Payment
 from coatcheck.ledger.records import Report, reference_key
 from coatcheck.masking.lexicon.banks import wallet_names
@@ -204,7 +204,9 @@ def _as_duplicate(first: Claim, second: Claim, days: int | None) -> Evidence:
     if _is_partys_receipt(first, second) or _is_partys_receipt(second, first):
         is_soon = first.payment.is_refund or days <= 1
         return _by_nearness(seconds, days) if is_soon else Evidence.NONE
-    if _confirms(first, second) or _confirms(second, first):
+    if any(
+        _confirms(*pair) or _is_paid_through(*pair) for pair in ((first, second), (second, first))
+    ):
         return _by_nearness(seconds, days)
     if has_statement:
         return _as_statement_line(first, second, days, alike=alike)
@@ -221,6 +223,16 @@ def _is_apps_echo(echo: Claim, other: Claim) -> bool:
     is_bare = reading.bank in wallet_names() and not (reading.account or reading.balance)
     keys = {party_key(party) for party in parties if party}
     return is_bare and bool(other.account) and all(parties) and len(keys) == 1
+
+
+def _is_paid_through(app: Claim, debit: Claim) -> bool:
+    """The bank names only the app as its payee, and the app, which holds no money, the shop."""
+    reading = app.report.reading
+    if reading.bank not in wallet_names() or reading.balance or app.payment.direction != "out":
+        return False
+    return names_wallet(debit.payment.party, reading.bank) and not names_wallet(
+        app.payment.party, reading.bank
+    )
 
 
 def _by_nearness(seconds: int | None, days: int) -> Evidence:

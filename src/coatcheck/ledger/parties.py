@@ -29,6 +29,12 @@ def is_name(party: str) -> bool:
     return "@" not in party and any(map(str.isalpha, party))
 
 
+def names_wallet(party: str | None, wallet: str | None) -> bool:
+    return bool(party and wallet) and f"{party_key(party or '')} ".startswith(
+        f"{party_key(wallet or '')} "
+    )
+
+
 def may_be_one_party(first: str | None, second: str | None) -> bool:
     """False only if both are names, and neither holds the start of the other's first word."""
     if not (first and second and is_name(first) and is_name(second)):
@@ -64,9 +70,16 @@ class Names:
         fused = key.replace(" ", "")
         likely = [label_id for label_id, other in self._fused if fused in other] if key else []
         holding = {i: self.by_id[i] for i in likely if _holds(self._keys[i], key)}
-        if exact := {i: name for i, name in holding.items() if self._keys[i] == key}:
-            return NameMatch(exact, [name for i, name in holding.items() if i not in exact])
-        return NameMatch(holding, [])
+        found = {i: name for i, name in holding.items() if self._keys[i] == key} or holding
+        # A UPI id runs its holder's names together.
+        whole = {self._keys[i].replace(" ", "") for i in found}
+        found = found | {i: self.by_id[i] for i, other in self._fused if other in whole}
+        near = [
+            i
+            for i in likely
+            if i in holding or ("@" in self.by_id[i] and self._keys[i].startswith(fused))
+        ]
+        return NameMatch(found, [self.by_id[i] for i in near if found and i not in found])
 
     def resembling(self, wanted: str) -> list[str]:
         by_spelling = {

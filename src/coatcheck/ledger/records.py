@@ -16,6 +16,7 @@ from coatcheck.ledger.queries.entries import EntryColumns, EntryRows, LabelType,
 from coatcheck.ledger.queries.readings import NewReading, ReadingRow, ReadingRows
 from coatcheck.ledger.reading.facts import (
     Balance,
+    Bill,
     Direction,
     NonPayment,
     Payment,
@@ -49,6 +50,7 @@ class MessageFacts:
     """Its import has compared it with the rows of other statements."""
     outline: Skeleton | None = None
     """If its sender's other messages may tell more about it."""
+    bill: Bill | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +192,9 @@ class Entry:
     assumed_currency: bool = False
     corrected: list[str] = field(default_factory=list)
     """The fields that the owner has set."""
+    bill: Bill | None = None
+    touches: tuple[str, ...] = ()
+    """For a transfer between own accounts, the last digits of each that its messages name."""
 
     @property
     def flow(self) -> Flow | None:

@@ -1,4 +1,4 @@
-"""The owner's accounts, and how far their balances bear the ledger out."""
+"""Where the owner stands: accounts, bills, and how far the balances bear the ledger out."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -6,9 +6,12 @@ from datetime import date
 
 from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.ledger.accounts import Account, Kind
+from coatcheck.ledger.bills import LedgerBill, bills_of
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.ledgers import Ledgers
-from coatcheck.ledger.listing import UnreadMessage, as_decimal, check_name, unread_messages
+from coatcheck.ledger.listing import UnreadMessage, check_name, unread_messages
+from coatcheck.ledger.reading.facts import as_decimal
+from coatcheck.ledger.recurring import Recurring, recurring_of
 from coatcheck.ledger.table import EntryFilter
 from coatcheck.owners.owner import AccountChoice, Caller, Owner
 from coatcheck.prompts.formulas.quantities import UNKNOWN_CURRENCY
@@ -75,6 +78,18 @@ class AccountChange:
 def list_accounts(ledgers: Ledgers, caller: Caller) -> list[LedgerAccount]:
     with ledgers.open(caller.owner) as (_, book):
         return [_described(account, book.owner.today()) for account in book.accounts.all]
+
+
+def list_bills(ledgers: Ledgers, caller: Caller) -> list[LedgerBill]:
+    with ledgers.open(caller.owner) as (_, book):
+        return bills_of(book)
+
+
+def list_recurring(
+    ledgers: Ledgers, caller: Caller, *, with_ended: bool = False
+) -> list[Recurring]:
+    with ledgers.open(caller.owner) as (_, book):
+        return [each for each in recurring_of(book) if each.active or with_ended]
 
 
 def check_ledger(ledgers: Ledgers, caller: Caller) -> LedgerCheck:

@@ -30,6 +30,10 @@ class EntryFilter:
     currency: str | None = None
     least: int | None = None
     most: int | None = None
+    weekdays: Collection[int] | None = None
+    """Monday is 0."""
+    except_party_ids: Collection[int] = ()
+    except_categories: Collection[str] = ()
 
     def choices(self) -> Iterator[tuple[str, Collection[Any]]]:
         """Each column that must hold one of some values."""
@@ -53,12 +57,12 @@ class EntryFilter:
 
 
 Order = Literal["latest", "earliest", "largest", "smallest"]
-Grouping = Literal["party_id", "bank_id", "account_id", "category", "month"]
+Grouping = Literal["party_id", "bank_id", "account_id", "category", "day"]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 # These columns hold a small number for each of their values.
-_CODED = ("status", "flow", "currency", "category", "party_id", "bank_id", "account_id", "month")
+_CODED = ("status", "flow", "currency", "category", "party_id", "bank_id", "account_id")
 _NUMERIC = ("message_id", "day", "received_at", "amount", "fee", "balance", "move")
 
 
@@ -104,13 +108,14 @@ class EntryTable:
     def sums(
         self, which: EntryFilter, by: Grouping | None = None, among: Flags | None = None
     ) -> list[Subtotal]:
-        rows, names = self._rows(which), ["flow", "currency", *([by] if by else [])]
+        rows = self._rows(which)
         rows = rows if among is None else rows[among[rows]]
         if not len(rows):
             return []
-        values = [list(self.codes[name]) for name in names]
+        coded = [self._coded(name, rows) for name in ("flow", "currency", *([by] if by else []))]
+        values = [its for its, _ in coded]
         shape = [len(its) for its in values]
-        cells = np.ravel_multi_index([self.columns[name][rows] for name in names], shape)
+        cells = np.ravel_multi_index([codes for _, codes in coded], shape)
         counts = np.bincount(cells)
         used = np.flatnonzero(counts)
         amounts, fees = (_added(self.columns[n][rows], cells, used) for n in ("amount", "fee"))
@@ -123,6 +128,24 @@ class EntryTable:
 
     def first(self, which: EntryFilter, order: Order, limit: int | None = None) -> list[int]:
         return self._in_order(self._rows(which), order, limit)
+
+    def values(self, which: EntryFilter, names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+        """These columns of each entry, the earliest first. A day is its ordinal."""
+        rows = self.in_time_order(self._rows(which))
+
+        def column(name: str) -> list[Any]:
+            held: list[Any] = self.columns[name][rows].tolist()
+            known = list(self.codes.get(name, ()))
+            return [known[code] for code in held] if name in _CODED else held
+
+        return zip(*map(column, names), strict=True)
+
+    def span(self) -> tuple[date | None, date | None]:
+        """The days of the first and the last message that holds money."""
+        days = self.columns["day"][self.columns["day"] != NULL]
+        if not len(days):
+            return None, None
+        return date.fromordinal(int(days.min())), date.fromordinal(int(days.max()))
 
     def rows_by_account(self) -> dict[int, Integers]:
         """Under the id of each spelling."""
@@ -146,6 +169,13 @@ class EntryTable:
         column = self.columns[name] if rows is None else self.columns[name][rows]
         return np.isin(column, [codes[c] for c in choices if c in codes], kind="sort")
 
+    def _coded(self, name: str, rows: Integers) -> tuple[list[Any], NDArray[Any]]:
+        """The values that a column may have, and each row's index among them."""
+        if name != "day":
+            return list(self.codes[name]), self.columns[name][rows]
+        days, codes = np.unique(self.columns[name][rows], return_inverse=True)
+        return [None if day == NULL else date.fromordinal(day) for day in days.tolist()], codes
+
     def _rows(self, which: EntryFilter) -> Integers:
         chosen = np.ones(len(self.columns["message_id"]), dtype=bool)
         for name, choices in which.choices():
@@ -156,8 +186,17 @@ class EntryTable:
             chosen &= self.columns[name] >= (NULL + 1 if low is None else low)
             if high is not None:
                 chosen &= self.columns[name] <= high
+        days = self.columns["day"]
         if which.only_undated:
-            chosen &= self.columns["day"] == NULL
+            chosen &= days == NULL
+        if which.weekdays is not None:
+            chosen &= (days != NULL) & np.isin((days - 1) % 7, list(which.weekdays))
+        for name, left_out in (
+            ("party_id", which.except_party_ids),
+            ("category", which.except_categories),
+        ):
+            if left_out:
+                chosen &= ~self.is_among(name, left_out)
         return np.flatnonzero(chosen)
 
     def _in_order(self, rows: Integers, order: Order, limit: int | None = None) -> list[int]:
@@ -175,11 +214,7 @@ class EntryTable:
 def _encoded(
     block: Mapping[str, Sequence[Any]], codes: Mapping[str, dict[Hashable, int]]
 ) -> dict[str, NDArray[Any]]:
-    months = {day: day and f"{day:%Y-%m}" for day in set(block["day"])}
-    values = dict(block) | {
-        "month": [months[day] for day in block["day"]],
-        "day": [day and day.toordinal() for day in block["day"]],
-    }
+    values = dict(block) | {"day": [day and day.toordinal() for day in block["day"]]}
     columns: dict[str, NDArray[Any]] = {}
     for name, its in codes.items():
         columns[name] = np.array([its.setdefault(v, len(its)) for v in values[name]], np.int32)

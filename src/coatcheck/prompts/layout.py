@@ -34,6 +34,11 @@ def todays_facts(today: date, categories: Sequence[str]) -> Constant:
     return Constant(f"Today is {today:%A}, {today}.\nCategories: {', '.join(categories)}.")
 
 
+def own_categories(names: Sequence[str]) -> Constant:
+    """Only for names that the masked question itself holds, so that nothing more leaves."""
+    return Constant(f"The reader has these categories too: {', '.join(names)}.")
+
+
 @cache
 def _wordings() -> list[str]:
     return [_read(file.name) for file in files(__package__).joinpath("wording").iterdir()]

@@ -24,6 +24,7 @@ from coatcheck.retrieval.embedders import (
 )
 from coatcheck.retrieval.index.backends import keyword_index, vector_search
 from coatcheck.retrieval.index.faiss import selecting
+from coatcheck.retrieval.index.fts5 import MessageOutlines
 from coatcheck.retrieval.index.interface import Candidates
 from coatcheck.retrieval.message import Message, load_messages
 from coatcheck.retrieval.queries.chunks import ChunkRows, Placing
@@ -111,6 +112,7 @@ KEYWORDS_ONLY = (
 
 _RANK_OFFSET = 60  # The usual constant of reciprocal rank fusion.
 _LEAST_CANDIDATES = 50
+_DEEP_CANDIDATES = 3000
 _LEAST_CHUNK_CANDIDATES = 100
 _MOST_TERMS = 64
 # Below this, a message has no more to do with the query than any text has.
@@ -154,15 +156,25 @@ class HybridSearch:
         self._reranker = reranker
 
     def search(
-        self, tx: Transaction, owner_id: int, query: str, selection: Selection, limit: int
+        self,
+        tx: Transaction,
+        owner_id: int,
+        query: str,
+        selection: Selection,
+        limit: int,
+        most_alike: int | None = None,
     ) -> Found[Hit]:
-        depth = max(limit + 1, _LEAST_CANDIDATES)
+        """With `most_alike`, only so many of one wording, which leaves room for the others."""
+        depth = _DEEP_CANDIDATES if most_alike else max(limit + 1, _LEAST_CANDIDATES)
         rankings = [keyword_index(tx, owner_id).search(_terms(query), selection, depth)]
         vector, warnings = self._embed(query)
         if vector is not None:
             with self._selecting(tx, owner_id, selection) as selected:
                 rankings.append(selected.nearest(vector, depth, _LEAST_COSINE)[:depth])
             warnings = _not_embedded(selected.without_vector, "message")
+        if most_alike:
+            outlines = MessageOutlines.seen_by(tx, owner_id)
+            rankings = [outlines.few_of_each(r, most_alike)[: limit + 1] for r in rankings]
         ranked = _fuse(rankings)
         messages = load_messages(tx, owner_id, (row_id for row_id, _ in ranked[:limit]))
         hits = [Hit(row, messages[row], score) for row, score in ranked if row in messages]

@@ -1,7 +1,9 @@
 """Who is calling, and keeping web pages out. Guards run before a body is read."""
 
 import hmac
+from base64 import b64decode
 from collections.abc import Awaitable, Callable, Iterable
+from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -17,9 +19,17 @@ from litestar.params import HeaderParameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from coatcheck.admin.keys import Key, Login, Role, authenticate, caller_for, key_of_login
+from coatcheck.admin.keys import (
+    KEY_PREFIX,
+    Key,
+    Login,
+    Role,
+    authenticate,
+    caller_for,
+    key_of_login,
+)
 from coatcheck.admin.services import Services
-from coatcheck.errors import Forbidden
+from coatcheck.errors import Forbidden, InvalidInput
 from coatcheck.gateway.exchange import Gateway
 from coatcheck.gateway.tally import current_tally
 from coatcheck.ingest.inbox import Intake
@@ -33,6 +43,7 @@ from coatcheck.storage.store import Store
 LOGIN_COOKIE = "coatcheck_login"
 SCHEMES = {
     "bearer": SecurityScheme(type="http", scheme="bearer"),
+    "basic": SecurityScheme(type="http", scheme="basic", description="The key is the password."),
     "header": SecurityScheme(type="apiKey", name="x-api-key", security_scheme_in="header"),
 }
 SECURITY: list[dict[str, list[str]]] = [{name: []} for name in SCHEMES]
@@ -55,14 +66,34 @@ SessionHeader = Annotated[
 ]
 
 
+FOR_FORWARDERS = {"adds_messages": True}
+"""A route's `opt`, which admits a forwarder key as well."""
+
+
 def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable[None]]:
-    async def guard(connection: Connection, _: BaseRouteHandler) -> None:
+    async def guard(connection: Connection, handler: BaseRouteHandler) -> None:
         key = await run_sync(_key_of, connection)
-        if key.role not in roles:
+        is_forwarding = key.role is Role.FORWARDER and "adds_messages" in handler.opt
+        if key.role not in roles and not is_forwarding:
             raise Forbidden(f"This route is not for a key with the role {key.role}.")
         connection.scope["auth"] = key
 
     return guard
+
+
+async def refuse_unknown_parameters(connection: Connection, handler: BaseRouteHandler) -> None:
+    """A misspelt filter that is ignored would widen a total."""
+    if "adds_messages" in handler.opt:  # Apps add parameters of their own.
+        return
+    if connection.query_params and not connection.query_params.keys() <= _parameters_of(handler):
+        known = ", ".join(f"`{name}`" for name in sorted(_parameters_of(handler))) or "none"
+        raise InvalidInput(f"The query has a parameter that this route lacks. It takes {known}.")
+
+
+@cache
+def _parameters_of(handler: BaseRouteHandler) -> set[str]:
+    expected = handler.create_kwargs_model(path_parameters={}).expected_query_params
+    return {parameter.field_alias for parameter in expected} - {"message_id", "import_id"}
 
 
 async def may_scrape(connection: Connection, handler: BaseRouteHandler) -> None:
@@ -120,8 +151,21 @@ def _key_of(connection: Connection) -> Key:
 
 
 def _secret(connection: Connection) -> str | None:
-    scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
-    return bearer.strip() if scheme.lower() == "bearer" else connection.headers.get("x-api-key")
+    scheme, _, given = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return given.strip()
+    header = connection.headers.get("x-api-key")
+    return header or (_password(given) if scheme.lower() == "basic" else None)
+
+
+def _password(basic: str) -> str | None:
+    """Many forwarder apps can send a key only as that of `https://name:KEY@host`."""
+    try:
+        password = b64decode(basic.strip(), validate=True).decode().partition(":")[2]
+    except ValueError:
+        return None
+    # Any other password is that of a proxy in front, and must not hide the console's login.
+    return password if password.startswith(KEY_PREFIX) else None
 
 
 def _as_typed(header: str | None) -> str | None:

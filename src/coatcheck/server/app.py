@@ -27,6 +27,7 @@ from coatcheck.server.access import (
     dependencies,
     guard_origins,
     provide_caller,
+    refuse_unknown_parameters,
     requires,
 )
 from coatcheck.server.monitoring import Metrics, Readiness, observe
@@ -87,11 +88,12 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
         *ledger.ROUTES,
         *admin.RIGHTS_ROUTES,
     ]
+    strict = Router("/", route_handlers=for_owners, guards=[refuse_unknown_parameters])
     app = Litestar(
         route_handlers=[
             *ROUTES,
             *console.ROUTES,
-            _guarded(for_owners, Role.APP, Role.SERVICE, Role.ADMIN),
+            _guarded([strict], Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(proxy.ROUTES, Role.PROXY, Role.APP, Role.SERVICE, Role.ADMIN),
             _guarded(documents.ROUTES, Role.APP, Role.SERVICE, Role.ADMIN, path="/api/rag"),
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),

@@ -54,6 +54,11 @@ class ErrorBody:
     error: ErrorDetail
 
 
+@dataclass(frozen=True, slots=True)
+class UnansweredBody(ErrorBody):
+    sent: errors.SentPrompt
+
+
 def documented(*statuses: int) -> dict[int, ResponseSpec]:
     """For a route's `responses`. Every route can refuse a request or a key, or lack its store."""
     spec = ResponseSpec(
@@ -72,7 +77,9 @@ def describe(error: Exception) -> tuple[int, ErrorBody]:
 def _described(error: Exception) -> tuple[int, ErrorBody]:
     if isinstance(error, errors.CoatcheckError):
         status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 500)
-        return status, ErrorBody(ErrorDetail(error.code, str(error)))
+        detail = ErrorDetail(error.code, str(error))
+        sent = error.sent if isinstance(error, errors.ProviderError) else None
+        return status, UnansweredBody(detail, sent) if sent else ErrorBody(detail)
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
         return _described(errors.InvalidInput(" ".join(map(_field_problem, error.extra))))
     if isinstance(error, HTTPException) and error.status_code in _FRAMEWORK_FAILURES:

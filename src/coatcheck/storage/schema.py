@@ -163,6 +163,18 @@ import_messages = Table(
     Index("import_messages_by_import", "import_id"),
 )
 
+# A message that was deleted: the keyed hashes that keep it out, and its id for apps that sync.
+removals = Table(
+    "removals",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    _owner(),
+    *(Column(name, LargeBinary) for name in ("fingerprint", "lookup", "sealed")),
+    Index("removals_by_owner", "owner_id", "id"),
+    Index("removals_by_fingerprint", "fingerprint"),
+    sqlite_autoincrement=True,
+)
+
 vectors = Table(
     "vectors",
     metadata,

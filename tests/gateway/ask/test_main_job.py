@@ -1,3 +1,4 @@
+import itertools
 import re
 import threading
 
@@ -185,8 +186,10 @@ def test_without_a_provider_it_says_that_no_model_was_called(start_gateway):
 
 
 def test_messages_past_the_budget_are_left_out_whole_and_use_no_numbers(app, count_tokens):
+    words = "bill card cash loan fee rent bank salary refund account".split()
     texts = [
-        f"Paid Rs. {1000 + n}.25 to Ilse Varga for lunch. Ref {770000100 + n}" for n in range(200)
+        f"Paid Rs. {1000 + n}.25 to Ilse Varga. The {one} and {other}. Ref {770000100 + n}"
+        for n, (one, other) in enumerate(itertools.permutations(words, 2))
     ]
     app.post("/v1/sms", json={"messages": [{"text": text} for text in texts]})
 
@@ -206,7 +209,7 @@ def test_a_message_too_long_for_the_prompt_is_passed_over(app):
     texts.append("Paid Rs. 70 to Ilse Varga")
     app.post("/v1/sms", json={"messages": [{"text": text} for text in texts]})
 
-    answer = app.post("/v1/ask", json={"question": "Was lunch paid?", "dry_run": True}).json()
+    answer = app.post("/v1/ask", json={"question": "Why was it paid?", "dry_run": True}).json()
 
     assert {source["text"] for source in answer["sources"]} & set(texts) == {texts[-1]}
     assert any("left out" in warning for warning in answer["warnings"])

@@ -28,7 +28,7 @@ def post(gateway, messages, owner=None):
 def test_an_owner_imports_asks_and_corrects(visitor, provider):
     page = visitor.page
     visitor.log_in()
-    assert visitor.pages() == ["Ask", "Import", "Spending", "Masking"]
+    assert visitor.pages() == ["Ask", "Import", "Spending", "Masking", "Settings"]
     visitor.open("Spending")
     expect(page.get_by_text("No entries to show")).to_be_visible()
 
@@ -353,5 +353,113 @@ def test_every_page_fits_a_phone_in_the_dark(visitor, gateway, provider):
         visitor.settle()
         overflows[title] = visitor.overflow()
 
-    assert len(overflows) == 7
+    assert len(overflows) == 8
     assert max(overflows.values()) <= 0, json.dumps(overflows)
+
+
+def test_a_conversation_is_rendered_and_outlasts_a_reload(visitor, gateway, provider):
+    page = visitor.page
+    post(gateway, [*PAYMENTS, WITH_HTML])
+    visitor.log_in()
+    provider.reply = f"You paid **#receiver_1**:\n\n- one\n- two {HTML}"
+    turn = visitor.ask(QUESTION)
+    expect(turn.locator(".answer li")).to_have_count(2)
+
+    page.reload()
+
+    expect(turn.locator(".answer strong mark")).to_be_visible()
+    assert_no_markup_was_made(page)
+    assert not leaked(page.evaluate("JSON.stringify([{...sessionStorage}, {...localStorage}])"))
+    provider.reply = "Nothing more."
+    expect(visitor.ask("And then?").locator(".answer")).to_have_text("Nothing more.")
+    assert len(provider.requests[-1].json["messages"]) == 4
+
+
+def test_what_left_is_shown_when_the_provider_fails(visitor, gateway, provider):
+    post(gateway, PAYMENTS)
+    visitor.expects_status(502)
+    visitor.log_in()
+    provider.reply = Raw([b"{}"], 400, {"content-type": "application/json"})
+
+    turn = visitor.ask(QUESTION)
+
+    expect(turn.get_by_role("alert")).to_be_visible()
+    expect(turn.locator(".sent")).to_have_text(provider.requests[0].json["messages"][-1]["content"])
+
+
+def dated(day, text):
+    return {"sender": "LOTUSB", "received_at": f"2025-{day}T10:00", "text": text}
+
+
+def test_spending_shows_messages_refunds_and_bills_and_keeps_its_filters(visitor, gateway):
+    page = visitor.page
+    spent = "Rs 900 debited from A/c XX9034 to FERN BOOKS"
+    monthly = "Rs 499 debited from A/c XX9034 to STREAMLEAF"
+    post(
+        gateway,
+        [
+            *(dated(f"{month}-07", monthly) for month in (10, 11, 12)),
+            dated("12-01", spent),
+            dated("12-03", "Refund of Rs 100 from FERN BOOKS credited to A/c XX9034"),
+            dated("12-08", "Your River Power bill of Rs 1,840.00 is due on 05-Jan-2026"),
+        ],
+    )
+    visitor.log_in()
+    visitor.open("Spending")
+    expect(visitor.card("Bills")).to_contain_text("River Power")
+    expect(visitor.card("Recurring payments")).to_contain_text("STREAMLEAF")
+    expect(visitor.card("Entries").get_by_text("refund", exact=True)).to_be_visible()
+    assert ",in,100,INR," in visitor.download("Export CSV").read_text()
+
+    visitor.card("By party").get_by_role("button", name="FERN BOOKS").click()
+    expect(page).to_have_url(re.compile(r"#/spending\?party=FERN"))
+    page.reload()
+    expect(page.locator(".tile")).to_contain_text("₹800.00")
+    page.go_back()
+    expect(page.locator(".tile")).to_contain_text("₹2,297.00")
+
+    page.get_by_role("button", name="Edit ₹900.00").click()
+    expect(page.get_by_text(spent)).to_be_visible()
+    visitor.press("Not a payment")
+    expect(visitor.card("Marked as no payment")).to_be_visible()
+    page.reload()
+    visitor.card("Marked as no payment").get_by_text("1 message").click()
+    visitor.press("Count it again")
+    expect(page.locator(".tile")).to_contain_text("₹2,297.00")
+
+
+def test_an_entry_is_saved_in_the_currency_that_was_typed(visitor, gateway):
+    page = visitor.page
+    post(gateway, [*PAYMENTS, dated("12-01", "A/c XX9034: Rs 45.00 FERN BOOKS")])
+    visitor.log_in()
+    visitor.open("Spending")
+    visitor.card("Not in the totals").get_by_text("1 message in").click()
+    visitor.press("Enter it")
+    editor = page.locator(".correction")
+    visitor.field("Currency", editor).fill("usd")
+    visitor.choose("Direction", "out", editor)
+    visitor.press("Save")
+    expect(page.locator(".tile", has_text="$45.00")).to_be_visible()
+
+
+def test_settings_are_set_in_a_page_whose_errors_name_no_flags(visitor, gateway):
+    page = visitor.page
+    visitor.expects_status(400)
+    visitor.log_in()
+    visitor.open("Settings")
+    visitor.field("Currencies").fill("rupees")
+    visitor.press("Save")
+    expect(page.get_by_role("alert")).to_be_visible()
+    assert "--" not in page.get_by_role("alert").inner_text()
+
+    visitor.field("Currencies").fill("usd")
+    visitor.choose("Time zone", "America/Chicago")
+    visitor.choose("Dates such as 03/04", "month-first")
+    visitor.press("Save")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    saved = gateway.client().get("/v1/preferences").json()
+    assert [saved[name] for name in ("timezone", "currencies", "date_order")] == [
+        "America/Chicago",
+        ["USD"],
+        "month-first",
+    ]

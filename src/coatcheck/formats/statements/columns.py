@@ -15,6 +15,7 @@ from coatcheck.formats.statements.cells import WrittenAmount, amount_in, is_blan
 from coatcheck.formats.statements.words import (
     ColumnHeading,
     marked_direction,
+    marked_directions,
     marker_key,
     read_heading,
 )
@@ -340,7 +341,8 @@ def _find_markers(layout: ColumnRoles, steps: Steps | None) -> None:
     is_signed = any(value < 0 for value in amount[0].values if value)
     for column in layout.free:
         cells = [str(cell) for cell in column.cells]
-        ways = Counter(map(_direction, filter(None, cells)))
+        keys = [marker_key(cell) for cell in cells if cell]
+        ways = Counter(map(marked_directions(set(keys)).get, keys))
         # One letter all the way down may as well be "cleared" or a currency's sign.
         is_told = column.heading.says("debit", "credit") or column.holds(lambda t: len(t) > 2)
         is_marker = ways[None] * 2 < ways.total() and (

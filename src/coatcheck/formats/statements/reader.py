@@ -295,8 +295,8 @@ class _Reader:
         if recalled := [name for name, value in asdict(self._used).items() if value != given[name]]:
             options = ", ".join(f"`--{name.replace('_', '-')}`" for name in recalled)
             self._raw.cautions.append(
-                f"It was read with the {options} of an earlier file that has the same layout. "
-                "If that is wrong for this one, import it again with its own."
+                "It was read as an earlier file with the same layout was. If that is wrong for "
+                f"this one, import it again with its own {options}."
             )
 
 

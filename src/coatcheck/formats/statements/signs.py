@@ -6,7 +6,7 @@ from typing import Final
 
 from coatcheck.formats.rows import BadRow, Direction, Unsettled
 from coatcheck.formats.statements.model import RawStatement, StatementRow
-from coatcheck.formats.statements.words import clues_in, marked_direction
+from coatcheck.formats.statements.words import clues_in, marked_directions
 from coatcheck.masking.cues.cued_text import CuedText
 from coatcheck.masking.lexicon.cues import Cue
 
@@ -90,9 +90,7 @@ class Signs:
     def _marker_words(self) -> dict[str, Direction]:
         """Those that are known, and those that always go with one way of the balance."""
         words = {word for row in self._rows for word in row.markers}
-        known = {word: way for word in words if (way := marked_direction(word))}
-        if "w" in known and "d" in known:  # withdrawal and deposit
-            known["d"] = "in"
+        known = marked_directions(words)
         if known.keys() == words or self._negative:
             return known
         seen = {

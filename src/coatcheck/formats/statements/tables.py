@@ -234,8 +234,8 @@ def _found(columns: list[Column], raw: RawStatement) -> ColumnRoles:
         )
     if is_guessed and layout.money:
         raw.cautions.append(
-            f"Its columns were told from their cells, as `{option}`. "
-            "If that is wrong, import it again with the right ones."
+            "Its columns were told from their cells, and no heading or balance confirms them. "
+            f"They were read as `{option}`; import it again with others if that is wrong."
         )
     return layout
 

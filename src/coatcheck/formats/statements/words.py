@@ -68,6 +68,12 @@ def marked_direction(key: str) -> Direction | None:
     return next((way for way in ways if words and words <= _markers()[way]), None)
 
 
+def marked_directions(keys: set[str]) -> dict[str, Direction]:
+    """Of a column's markers. Beside W for a withdrawal, D is a deposit and no debit."""
+    known = {key: way for key in keys if (way := marked_direction(key))}
+    return known | {"d": "in"} if {"w", "d"} <= keys else known
+
+
 def is_not_booked(status: str) -> bool:
     return marker_key(status).replace(" ", "") in _markers()["not_booked"]
 

@@ -9,7 +9,7 @@ from functools import partial
 from anyio.to_thread import run_sync
 
 from coatcheck.audit.queries import audit_bodies
-from coatcheck.errors import InvalidInput, ProviderError, check_identifier
+from coatcheck.errors import InvalidInput, ProviderError, SentPrompt, check_identifier
 from coatcheck.gateway.ask.prompt import Prompt, compose, scan_question
 from coatcheck.gateway.ask.question import (
     Answer,
@@ -28,7 +28,7 @@ from coatcheck.gateway.egress.upstreams import NO_UPSTREAM, upstream_for_asking
 from coatcheck.gateway.exchange import Draft, Exchange, Gateway, Request
 from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.ledger.formulas.functions import ledger_functions, message_functions
-from coatcheck.ledger.questions.understanding import answer_locally
+from coatcheck.ledger.questions.answers import answer_locally
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.scanner import Scanner
 from coatcheck.owners.owner import Caller
@@ -37,6 +37,7 @@ from coatcheck.prompts.layout import (
     ASK_INSTRUCTION,
     DOCUMENTS_INSTRUCTION,
     holds_blocks,
+    own_categories,
     todays_facts,
 )
 from coatcheck.retrieval.documents.columns import column_functions
@@ -102,6 +103,8 @@ class QuestionRequest(Request):
             self._caller.limits.check_model(upstream.model)
         self.prompt, vault = compose(self._gateway, tx, self._caller.scope, self._scanned)
         system = [ASK_INSTRUCTION, todays_facts(self._caller.owner.today(), CATEGORIES)]
+        if own := [c for c in self._scanned.own_categories if c in self.prompt.question.casefold()]:
+            system.append(own_categories(own))
         if any(map(holds_blocks, self.texts_sent)):
             system.append(DOCUMENTS_INSTRUCTION)
         dialect = ASK_DIALECTS[upstream.protocol]
@@ -172,7 +175,7 @@ def _without_model(store: Store, caller: Caller, question: Question, unsent: Ans
         unsent,
         answer=local.text,
         answered_by="ledger",
-        calculations=[local.calculation],
+        calculations=local.calculations,
         # What retrieval found or left out has no bearing on this answer.
         warnings=[_NO_PROVIDER, *local.warnings, *_period_warnings(question)],
     )
@@ -195,9 +198,13 @@ async def ask_streaming(
             yield Delta(prepared.answer)
         yield prepared
         return
-    async with aclosing(_answered(prepared)) as events:
-        async for event in events:
-            yield event
+    try:
+        async with aclosing(_answered(prepared)) as events:
+            async for event in events:
+                yield event
+    except ProviderError as error:
+        error.sent = SentPrompt(str(prepared.prompt.text), prepared.exchange.clearance.audit_id)
+        raise
 
 
 async def ask(gateway: Gateway, caller: Caller, question: Question) -> Answer:

@@ -14,6 +14,7 @@ from coatcheck.gateway.ask.sources import (
     holds_blocked,
     retrieve,
     shortlist,
+    with_known_parties,
 )
 from coatcheck.gateway.blocks import (
     Blocks,
@@ -25,6 +26,7 @@ from coatcheck.gateway.blocks import (
 )
 from coatcheck.gateway.exchange import Gateway
 from coatcheck.ledger.book import Book
+from coatcheck.ledger.categories import CATEGORIES
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.detection.known_names import name_key
 from coatcheck.masking.detection.scan import Context, Profile
@@ -92,6 +94,7 @@ class ScannedQuestion:
     history: History
     spellings: Spellings
     subject: Literal["message", "document"]
+    own_categories: list[str]
 
 
 def scan_question(
@@ -104,11 +107,13 @@ def scan_question(
 ) -> ScannedQuestion:
     detector, context = gateway.scanner.detector, replace(context, profile=Profile.STRICT)
     asked = detector.recognise(question.text.strip(), replace(context, is_question=True))
-    (in_question,) = detector.conclude([asked])
-    names = [asked.text[f.start : f.end] for f in in_question if f.kind in NAME_KINDS]
     with gateway.store.reading() as tx:
         book = Book(tx, caller.owner)
-        focus = Focus.of(names, book)
+        asked = with_known_parties(asked, book)
+        (in_question,) = detector.conclude([asked])
+        names = [asked.text[f.start : f.end] for f in in_question if f.kind in NAME_KINDS]
+        focus = Focus.of(question.text, names, book)
+        own_categories = book.categories[len(CATEGORIES) :]
         found: Found[Hit] = Found([], False, [])
         if not question.is_about_documents:
             found = retrieve(gateway, tx, caller.owner, question, focus)
@@ -117,7 +122,7 @@ def scan_question(
         earlier = vault.values_of(history.placeholders).values()
     as_document = replace(context, profile=Profile.BALANCED)
     grounds = gather(gateway, caller, question, as_document, pages, has_messages=bool(found.hits))
-    found, messages = shortlist(gateway, asked, found, context, vault.counters)
+    found, messages = shortlist(gateway, asked, found, context, vault.counters, focus)
     again, texts = SecondLook(grounds.excerpts), [asked, *messages]
     findings = detector.conclude(
         [*texts, *(detector.recognise(text, as_document) for text in again.texts)],
@@ -128,7 +133,9 @@ def scan_question(
     subject: Literal["message", "document"] = (
         "document" if question.is_about_documents else "message"
     )
-    return ScannedQuestion(passages[0], passages[1:], found, grounds, history, spellings, subject)
+    return ScannedQuestion(
+        passages[0], passages[1:], found, grounds, history, spellings, subject, own_categories
+    )
 
 
 # Of the budget, what documents may take if messages match as well.
@@ -138,6 +145,7 @@ _SHARE_BESIDE_MESSAGES = 2 / 3
 @dataclass(frozen=True, slots=True)
 class Prompt:
     text: Masked
+    question: Masked
     tokens: int
     hits: list[Hit]
     blocks: Blocks
@@ -193,6 +201,7 @@ def compose(
     ]
     prompt = Prompt(
         text=text,
+        question=masked.question.text,
         tokens=tokens,
         hits=[scanned.found.hits[index] for index in chosen],
         blocks=blocks,

@@ -1,9 +1,10 @@
 """The messages and the excerpts of documents that may go with a question."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 from coatcheck.formats.documents.model import Document
 from coatcheck.gateway.ask.question import Question
@@ -11,10 +12,14 @@ from coatcheck.gateway.blocks import Excerpt, loose_excerpts, stored_excerpts
 from coatcheck.gateway.exchange import Gateway
 from coatcheck.ingest.documents import read_attachments
 from coatcheck.ledger.book import Book
-from coatcheck.ledger.questions.periods import find_periods, plain
+from coatcheck.ledger.questions.other_languages import periods_in_english
+from coatcheck.ledger.questions.periods import Remaining, find_periods, plain
+from coatcheck.ledger.questions.understanding import known_parties, understand
 from coatcheck.ledger.reading.facts import Topic
 from coatcheck.masking.detection.detector import Recognised
 from coatcheck.masking.detection.scan import Context
+from coatcheck.masking.detection.words import split_words, tags_among
+from coatcheck.masking.lexicon.vocabulary import Tag
 from coatcheck.masking.policy import Action
 from coatcheck.masking.scanner import Scanner
 from coatcheck.masking.values import Finding, placeholder_for
@@ -27,31 +32,65 @@ from coatcheck.retrieval.index.fts5 import MessageOutlines
 from coatcheck.retrieval.message import load_messages
 from coatcheck.retrieval.queries.filters import Selection
 from coatcheck.retrieval.search import Found, Hit
-from coatcheck.retrieval.words import terms_of
+from coatcheck.retrieval.words import terms_of, wording_of
 from coatcheck.storage.store import Transaction
 
 # No message takes fewer, so budget / this many candidates always fill a prompt.
 LEAST_TOKENS = 20
 _MOST_SPELLINGS = 10
-_MONEY_TERMS = frozenset(
-    terms_of("pay paid payment spend spent sent received earned total amount money transaction")
-)
+_MONEY_TAGS = frozenset({Tag.MOVE, Tag.AMOUNT})
+_MOST_ALIKE = 3
+_MOST_FOR_THE_LEDGER = 3
+_SHORT_PERIOD_DAYS = 7
 _WITHHELD = (
     "Personal chat or one-time codes also match, and were not sent: masking hides names, not what "
     "a chat is about. `coatcheck preferences --share-chat` or `--share-otp` opts in."
 )
 
 
+def with_known_parties(question: Recognised, book: Book) -> Recognised:
+    """A party of the ledger is masked also where its name is an ordinary word."""
+    # Letter by letter, since a few change their length with their case.
+    text = "".join(c.lower() if len(c.lower()) == 1 else c for c in question.text)
+    rest = Remaining(text)
+    for period in find_periods(text, book.owner.today()):
+        rest.cross_out(period.start, period.end)
+    parties = [
+        Finding(start, end, "receiver", "name.known")
+        for start, end in known_parties(rest.text, book)
+        if not any(found.start <= start and end <= found.end for found in question.findings)
+    ]
+    return question._replace(findings=[*question.findings, *parties])
+
+
 @dataclass(frozen=True, slots=True)
 class Focus:
-    """The ledger's parties that each name in the question stands for."""
+    """What a question is about."""
 
     parties: dict[str, list[str]]
+    """The ledger's parties that each name in it stands for."""
+    period: tuple[date | None, date | None]
+    is_for_the_ledger: bool
+    """A formula answers it, so messages would only show what they look like."""
 
     @classmethod
-    def of(cls, names: Sequence[str], book: Book) -> "Focus":
+    def of(cls, question: str, names: Sequence[str], book: Book) -> "Focus":
         found = {name: list(book.match("party", name).found.values()) for name in names}
-        return cls({name: parties for name, parties in found.items() if parties})
+        today = book.owner.today()
+        understood = understand(question, book, today)
+        functions = {function for function, _ in understood.calls} if understood else set()
+        return cls(
+            {name: parties for name, parties in found.items() if parties},
+            _period_in(question, today),
+            bool(functions) and not functions & {"list", "bills"},
+        )
+
+    @property
+    def most_alike(self) -> int:
+        """Of one wording. A few days have few messages, and each may matter."""
+        since, until = self.period
+        is_short = since and until and (until - since).days < _SHORT_PERIOD_DAYS
+        return _MOST_ALIKE * (4 if is_short else 1)
 
     @property
     def mentions(self) -> tuple[tuple[str, ...], ...]:
@@ -65,7 +104,7 @@ def retrieve(
     gateway: Gateway, tx: Transaction, owner: Owner, question: Question, focus: Focus
 ) -> Found[Hit]:
     given = (question.since, question.until)
-    period = given if any(given) else _period_in(question.text, owner.today())
+    period = given if any(given) else focus.period
     selection = Selection(
         *owner.seconds_between(*period),
         with_undated=not any(given),
@@ -73,9 +112,15 @@ def retrieve(
         mentions=focus.mentions,
     )
     limit = gateway.settings.token_budget // LEAST_TOKENS
-    found = gateway.finder.search.search(tx, owner.id, question.text, selection, limit)
-    if not (found.has_more or focus.parties) and _MONEY_TERMS & set(terms_of(question.text)):
+    search = gateway.finder.search.search
+    found = search(tx, owner.id, question.text, selection, limit, focus.most_alike)
+    is_about_money = any(period) or not _MONEY_TAGS.isdisjoint(
+        tags_among(split_words(question.text))
+    )
+    if is_about_money and not (found.has_more or focus.parties):
         found = _with_latest_payments(tx, owner, selection, found, limit)
+    if focus.is_for_the_ledger:
+        return Found(found.hits[:_MOST_FOR_THE_LEDGER], False, found.warnings)
     private = replace(selection, topics=frozenset(Topic) - _shared_topics(owner))
     if keyword_index(tx, owner.id).search(terms_of(question.text), private, limit=1):
         found.warnings.append(_WITHHELD)
@@ -102,7 +147,11 @@ def _shared_topics(owner: Owner) -> frozenset[str]:
 
 def _period_in(question: str, today: date) -> tuple[date | None, date | None]:
     """From the start of the first period named to the end of the last."""
-    periods = find_periods(plain(question), today)
+    periods = find_periods(plain(question), today) or [
+        period
+        for english in periods_in_english(question)
+        for period in find_periods(english, today)
+    ]
     since = min((period.since or date.min for period in periods), default=date.min)
     until = max((period.until or date.max for period in periods), default=date.max)
     if len(periods) == 1 and " than " in question.casefold():
@@ -122,37 +171,49 @@ def shortlist(
     found: Found[Hit],
     context: Context,
     counters: Mapping[str, int],
+    focus: Focus,
 ) -> tuple[Found[Hit], list[Recognised]]:
     """Sizes are forecast from the scope's `counters`. The real prompt is counted again."""
-
-    def forecast(recognised: Recognised) -> str:
-        text, pieces, cursor = recognised.text, [], 0
-        for finding in sorted(recognised.findings, key=lambda f: (f.start, -f.end)):
-            if gateway.scanner.policy.action_for(finding.kind) is not Action.KEEP:
-                if finding.start >= cursor:
-                    number = counters.get(finding.kind, 0) + len(found.hits)
-                    pieces += [text[cursor : finding.start], placeholder_for(finding.kind, number)]
-                cursor = max(cursor, finding.end)
-        return "".join([*pieces, text[cursor:]])
-
+    forecast = partial(_forecast, gateway.scanner, counters, len(found.hits))
     count = cache(gateway.tokens.count)
     budget, hits, scanned = gateway.settings.token_budget, list[Hit](), []
     used = gateway.tokens.count(laid_out(forecast(question), []))
+    alike: Counter[str] = Counter()
+    has_more = found.has_more
     for hit in found.hits:
         if budget - used < LEAST_TOKENS:
+            has_more = True
             break
         message = gateway.scanner.detector.recognise(strip_noise(hit.message.text), context)
-        cost = count(f"\n{entry(len(hits) + 1, forecast(message))}".translate(_AS_ZEROS))
+        masked = forecast(message)
+        alike[wording := wording_of(masked)] += 1
+        if alike[wording] > focus.most_alike:
+            continue
+        cost = count(f"\n{entry(len(hits) + 1, masked)}".translate(_AS_ZEROS))
         if holds_blocked(gateway.scanner, message.findings):
             cost = 0  # It stays on the list, to be counted in a warning.
         if used + cost <= budget:
             hits.append(hit)
             scanned.append(message)
             used += cost
-        elif used >= budget * _FULL_SHARE:
+            continue
+        has_more = True
+        if used >= budget * _FULL_SHARE:
             break
-    has_more = found.has_more or len(hits) < len(found.hits)
     return Found(hits, has_more, found.warnings), scanned
+
+
+def _forecast(
+    scanner: Scanner, counters: Mapping[str, int], more: int, recognised: Recognised
+) -> str:
+    text, pieces, cursor = recognised.text, [], 0
+    for finding in sorted(recognised.findings, key=lambda f: (f.start, -f.end)):
+        if scanner.policy.action_for(finding.kind) is not Action.KEEP:
+            if finding.start >= cursor:
+                number = counters.get(finding.kind, 0) + more
+                pieces += [text[cursor : finding.start], placeholder_for(finding.kind, number)]
+            cursor = max(cursor, finding.end)
+    return "".join([*pieces, text[cursor:]])
 
 
 def holds_blocked(scanner: Scanner, findings: Iterable[Finding]) -> bool:

@@ -1,19 +1,21 @@
 """The functions over the ledger that a formula may call."""
 
+import calendar
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import get_args
 
 from coatcheck.ledger.accounts import Account, Spelling, Standing
-from coatcheck.ledger.book import Book, By, Total, net_of_refunds, tally, tally_by
-from coatcheck.ledger.formulas.query import FLOW_WORDS, Query, gap_in_words
+from coatcheck.ledger.book import PERIOD_NAMES, Book, By, Total, net_of_refunds, tally, tally_by
+from coatcheck.ledger.formulas.obligations import bills, recurring
+from coatcheck.ledger.formulas.query import FLOW_WORDS, MOST_LINES, NOTHING, Query, gap_in_words
 from coatcheck.ledger.reading.facts import as_quantity, to_units
-from coatcheck.ledger.records import UNMATCHED, Entry, decode_entries
+from coatcheck.ledger.records import FAILURES, UNMATCHED, Entry, decode_entries
 from coatcheck.ledger.table import EntryFilter, Order
 from coatcheck.owners.owner import Owner
 from coatcheck.prompts.formulas.quantities import (
@@ -25,6 +27,7 @@ from coatcheck.prompts.formulas.quantities import (
     Quantity,
     Result,
     amount_of,
+    calculate,
     show,
 )
 from coatcheck.prompts.formulas.syntax import FormulaError
@@ -32,15 +35,20 @@ from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.message import Message
 from coatcheck.storage.store import Store
 
-NOTHING = "none"
-MOST_LINES = 100
-
 _USUAL_GROUPS = 20
 _MORE_REFUNDED = (
     "Refunds exceed payments here. Their payments may be from before the period, or a refund may "
     "be counted twice: see `coatcheck ledger list --direction refund`."
 )
 _FEES = ("excluded", "included", "only")
+_FIRST_DAYS = 7
+# Of each period, the share that one day is.
+_SHARE_OF: dict[str, Callable[[date], Fraction]] = {
+    "day": lambda day: Fraction(1),
+    "week": lambda day: Fraction(1, 7),
+    "month": lambda day: Fraction(1, calendar.monthrange(day.year, day.month)[1]),
+    "year": lambda day: Fraction(1, 365 + calendar.isleap(day.year)),
+}
 
 
 def total(query: Query, arguments: Arguments) -> Lookup:
@@ -59,8 +67,58 @@ def count(query: Query, arguments: Arguments) -> Lookup:
     return query.lookup(Quantity(Fraction(entries)), entries)
 
 
+def net(query: Query, arguments: Arguments) -> Lookup:
+    """What came in less what went out. Fees count, since they are not kept either."""
+    if query.read(arguments).flow:
+        raise FormulaError("net takes no direction")
+    query.which = replace(query.which, flows=["out", "in", "refund", UNMATCHED])
+    left: Counter[str] = Counter()
+    for part in (parts := query.book.table.sums(query.which)):
+        left[part.currency] += (-part.amount if part.flow == "out" else part.amount) - part.fee
+    sums = [as_quantity(units, currency) for currency, units in left.items()]
+    subject = "income and refunds, less spending and fees"
+    entries = sum(part.count for part in parts)
+    return query.lookup(amount_of(sums or [as_quantity(0, None)]), entries, subject=subject)
+
+
+def _per_period(query: Query, per: str) -> Lookup:
+    """Over the days that the records cover, so a period with no payment counts as zero."""
+    which, (first, last) = query.which, query.book.table.span()
+    query.which = net_of_refunds(which)
+    found = tally(query.book, query.which)
+    if not (first and last and found.entries):
+        return query.lookup(NOTHING, 0)
+    since = max(which.since or first, first)
+    until = min(which.until, query.book.owner.today()) if which.until else last
+    if per == "month":  # A month that has begun counts by the share of it that has passed.
+        since = since if which.since and which.since >= first else _month_start_near(since)
+    days = [since + timedelta(n) for n in range((until - since).days + 1)]
+    weights = (
+        _SHARE_OF[per](day)
+        for day in days
+        if per != "day" or which.weekdays is None or day.weekday() in which.weekdays
+    )
+    if not (periods := sum(weights, Fraction(0))):
+        return query.lookup(NOTHING, 0)
+    if periods < 1:
+        raise FormulaError(f"the records cover less than one {per} of that period")
+    query.which = replace(query.which, since=since, until=until)
+    found = tally(query.book, query.which)
+    mean = calculate("/", _amount(query, found, "excluded"), Quantity(periods))
+    subject = f"{_subject(query, found, 'excluded')}, over {float(periods):.1f} {per}s"
+    return query.lookup(mean, found.entries, subject=subject, total=found)
+
+
+def _month_start_near(day: date) -> date:
+    """Records whose first payment is on the 2nd cover that month."""
+    return day.replace(day=1) if day.day <= _FIRST_DAYS else day
+
+
 def average(query: Query, arguments: Arguments) -> Lookup:
+    per = arguments.choice("per", _SHARE_OF)
     _one_flow(query.read(arguments))
+    if per:
+        return _per_period(query, per)
     found = tally(query.book, query.which)
     if not found.entries:
         return query.lookup(NOTHING, 0)
@@ -71,19 +129,24 @@ def average(query: Query, arguments: Arguments) -> Lookup:
 
 def breakdown(query: Query, arguments: Arguments) -> Lookup:
     by: By = arguments.choice("by", get_args(By)) or "category"
-    limit = arguments.whole_number("limit", MOST_LINES) or (
-        MOST_LINES if by == "month" else _USUAL_GROUPS
-    )
+    order = arguments.choice("order", ("largest", "smallest", "count"))
+    asked = arguments.whole_number("limit", MOST_LINES)
+    limit = asked or (MOST_LINES if by in PERIOD_NAMES else _USUAL_GROUPS)
     _one_flow(query.read(arguments))
     query.which = net_of_refunds(query.which)
-    groups = list(tally_by(query.book, query.which, by).items())
+    groups = list(tally_by(query.book, query.which, by, by_size=bool(order)).items())
+    if order == "count":
+        groups.sort(key=lambda group: -group[1].counts.total())
+    groups = groups[::-1] if order == "smallest" else groups
     lines = [
         f"- {name}: {show(_amount(query, group, 'excluded'))} ({group.entries})"
         for name, group in groups[:limit]
     ]
-    if len(groups) > limit:
+    if len(groups) > limit and not (asked and order):
         lines.append(f"- and {len(groups) - limit:,} more")
-    found = tally(query.book, query.which)
+    found, other = tally(query.book, query.which), dict(groups).get("other", Total())
+    if by == "category" and any(2 * size > found.amounts[c] for c, size in other.amounts.items()):
+        query.warnings.append("Most of it has no category, so the categories' totals may be low.")
     subject = _subject(query, found, "excluded")
     return query.lookup("\n".join(lines) or NOTHING, found.entries, subject=subject, total=found)
 
@@ -159,12 +222,13 @@ def listing(query: Query, arguments: Arguments) -> Lookup:
 
 
 def balance(query: Query, arguments: Arguments) -> Lookup:
+    is_sum = arguments.choice("show", ("amount",))
     which = query.read(arguments).which
     accounts = EntryFilter(
         None, until=which.until, bank_ids=which.bank_ids, account_ids=which.account_ids
     )
     if replace(which, statuses=None, currency=None) != accounts:
-        raise FormulaError("balance takes only bank, account, currency and until")
+        raise FormulaError("balance takes only bank, account, account_kind, currency and until")
     held = [
         (account, standing)
         for account in query.book.accounts_in(which)
@@ -200,7 +264,7 @@ def balance(query: Query, arguments: Arguments) -> Lookup:
         amount_of([as_quantity(units, currency) for currency, units in added.items()]),
         len(held),
         ids=[entry.id for entry in entries.values()],
-        wording="; ".join(_balance_phrase(*pair) for pair in held),
+        wording=None if is_sum else "; ".join(_balance_phrase(*pair) for pair in held),
         subject=subject,
     )
 
@@ -210,6 +274,19 @@ def gaps(query: Query, arguments: Arguments) -> Lookup:
     lines = [f"- {gap_in_words(*pair)}" for pair in found[:MOST_LINES]]
     subject = "the moves of a balance that no entry explains"
     return query.lookup("\n".join(lines) or NOTHING, len(found), ids=[], subject=subject)
+
+
+def declined(query: Query, arguments: Arguments) -> Lookup:
+    which = query.read(arguments).which
+    failures = (replace(which, statuses=["notice"], category=kind) for kind in FAILURES)
+    found = [entry for each in failures for entry in query.book.entries(each, limit=MOST_LINES)]
+    # Without an account, it is as likely a coupon that has expired.
+    found = sorted(
+        (e for e in found if e.digits and e.amount), key=lambda e: e.day or date.min, reverse=True
+    )
+    lines = "\n".join(f"- {_phrase(entry)}" for entry in found)
+    ids = [entry.id for entry in found]
+    return query.lookup(lines or NOTHING, len(found), ids=ids, subject="payments that failed")
 
 
 def _first(query: Query, order: Order, limit: int) -> list[Entry]:
@@ -255,11 +332,15 @@ _LedgerFunction = Callable[[Query, Arguments], Lookup]
 _FUNCTIONS: dict[str, _LedgerFunction] = {
     "total": total,
     "count": count,
+    "net": net,
+    "bills": bills,
+    "recurring": recurring,
     "average": average,
     "breakdown": breakdown,
     "list": listing,
     "balance": balance,
     "gaps": gaps,
+    "declined": declined,
     **{order: partial(pick, order) for order in get_args(Order)},
 }
 

@@ -1,12 +1,24 @@
 """The filters of a call: what they select, and how to say so."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from datetime import timedelta
+from typing import Literal, get_args
 
-from coatcheck.ledger.accounts import Account, Gap
-from coatcheck.ledger.book import Assurance, Book, Omissions, Total, assurance_of, unmatched_refunds
-from coatcheck.ledger.categories import CATEGORIES
+from coatcheck.ledger.accounts import Account, Gap, Kind
+from coatcheck.ledger.book import (
+    WEEKDAYS,
+    Assurance,
+    Book,
+    Omissions,
+    Total,
+    assurance_of,
+    tally,
+    unmatched_refunds,
+)
+from coatcheck.ledger.categories import category_called
+from coatcheck.ledger.parties import party_key
 from coatcheck.ledger.queries.entries import LabelType
 from coatcheck.ledger.reading.facts import LARGEST, PER_UNIT, as_quantity
 from coatcheck.ledger.records import UNMATCHED, Flow
@@ -24,7 +36,9 @@ from coatcheck.prompts.formulas.quantities import (
 from coatcheck.prompts.formulas.syntax import FormulaError
 from coatcheck.prompts.plurals import counted
 
+NOTHING = "none"
 MOST_IDS = 100
+MOST_LINES = 100
 
 FLOW_WORDS: dict[Flow, str] = {
     "out": "payments made",
@@ -34,6 +48,10 @@ FLOW_WORDS: dict[Flow, str] = {
 }
 _MOST_NAMED = 5
 _MOST_GAPS_NAMED = 3
+_PARTS_OF_A_WEEK = {"weekend": [5, 6], "weekday": [0, 1, 2, 3, 4]}
+# So many days may pass without a payment.
+_UNREMARKABLE = timedelta(days=10)
+_NOTABLE_SHARE = 0.1
 
 
 @dataclass
@@ -49,6 +67,8 @@ class Query:
         if flow := arguments.choice("direction", FLOW_WORDS):
             self.choose_flow(flow)
         self._read_labels(arguments)
+        self._read_account_kind(arguments)
+        self._read_exceptions(arguments)
         self._read_kind(arguments)
         self._read_size(arguments)
         self._read_period(arguments)
@@ -71,6 +91,9 @@ class Query:
         subject: str | None = None,
         total: Total | None = None,
     ) -> Lookup:
+        first, _ = self.book.table.span()
+        if first and self.which.until and self.which.until < first:
+            raise FormulaError(f"the records begin on {first}, so nothing is known of that period")
         omitted = self.book.omissions(self.which)
         if ids is None:
             ids = [entry.id for entry in self.book.entries(self.which, limit=MOST_IDS)]
@@ -101,7 +124,7 @@ class Query:
         return f"{said} {assurance.uncategorised_share}%{rest} has no category."
 
     def doubts(self, omitted: Omissions) -> list[str]:
-        doubts = list(self.warnings)
+        doubts = [*self.warnings, *self._doubts_of_period(), *self._doubts_of_category()]
         if not (omitted.unread or self.book.entries(EntryFilter(), limit=1)):
             doubts.append("The ledger holds no payment at all, so it knows of none to count.")
         if omitted.unread:
@@ -120,9 +143,8 @@ class Query:
                 f"No period counts {counted(omitted.undated, 'matching entry')} without a date."
             )
         if (refunds := unmatched_refunds(self.book, self.which)).entries:
-            sums = amount_of([as_quantity(refunds.amounts[c], c) for c in refunds.currencies])
             doubts.append(
-                f"Spending is not net of {counted(refunds.entries, 'refund')} ({show(sums)}) "
+                f"Spending is not net of {counted(refunds.entries, 'refund')} ({_sum_of(refunds)}) "
                 "whose payment is not in the ledger."
             )
         return doubts
@@ -137,8 +159,9 @@ class Query:
 
     def _label_ids(self, label_type: LabelType, arguments: Arguments) -> list[int] | None:
         wanted = arguments.text(label_type)
-        if wanted is None:
-            return None
+        return None if wanted is None else self._matching(label_type, wanted, label_type)
+
+    def _matching(self, label_type: LabelType, wanted: str, phrase: str) -> list[int]:
         match = self.book.match(label_type, wanted)
         if not match.found:
             similar = self.book.suggestions(label_type, wanted)
@@ -146,15 +169,46 @@ class Query:
             raise FormulaError(f"no such {label_type} in the ledger", private_hint=near)
         names = list(dict.fromkeys(match.found.values()))
         found = _some(names)
-        self.phrases.append(f"{label_type} {found}")
-        if len(names) > 1:
+        self.phrases.append(f"{phrase} {found}")
+        if len({party_key(name).replace(" ", "") for name in names}) > 1:
             self.warnings.append(f"The {label_type} matched more than one, and all count: {found}.")
         if match.near:
             self.warnings.append(f"Only {found} counts, and not: {_some(match.near)}.")
         return list(match.found)
 
+    def _read_account_kind(self, arguments: Arguments) -> None:
+        if kind := arguments.choice("account_kind", get_args(Kind)):
+            accounts = [a for a in self.book.accounts_in(self.which) if a.kind == kind]
+            if not accounts:
+                raise FormulaError(f"the ledger knows of no such {kind} account")
+            labels = [label for account in accounts for label in account.spellings]
+            self.which = replace(self.which, account_ids=labels)
+            self.phrases.append(f"{kind} {_some([account.name for account in accounts])}")
+
+    def _read_exceptions(self, arguments: Arguments) -> None:
+        """Several are parted by commas."""
+        parties: list[int] = []
+        if written := arguments.text("except_party"):
+            is_one = bool(self.book.match("party", written).found)
+            for name in [written] if is_one else filter(None, map(str.strip, written.split(","))):
+                parties += self._matching("party", name, "except party")
+        words = arguments.text("except_category") or ""
+        categories = [self._category(word) for word in words.split(",") if word.strip()]
+        self.phrases += [f"except category {category}" for category in categories]
+        self.which = replace(
+            self.which, except_party_ids=tuple(parties), except_categories=tuple(categories)
+        )
+
+    def _category(self, written: str) -> str:
+        if category := category_called(written, self.book.categories):
+            return category
+        raise FormulaError(
+            "there is no such category", private_hint=f"there are {', '.join(self.book.categories)}"
+        )
+
     def _read_kind(self, arguments: Arguments) -> None:
-        if category := arguments.choice("category", CATEGORIES):
+        if written := arguments.text("category"):
+            category = self._category(written)
             self.which = replace(self.which, category=category)
             self.phrases.append(f"category {category}")
         if written := arguments.text("currency"):
@@ -205,13 +259,57 @@ class Query:
         self.which = replace(self.which, since=since, until=until)
         bounds = [f"from {since}"] if since else []
         bounds += [f"{'to' if since else 'until'} {until}"] if until else []
+        if written := arguments.text("weekday"):
+            weekdays = _weekdays(written)
+            self.which = replace(self.which, weekdays=weekdays)
+            self.phrases.append(f"on {', '.join(f'{WEEKDAYS[day]}s' for day in weekdays)}")
         self.phrases.append(" ".join(bounds) or "all dates")
+
+    def _doubts_of_period(self) -> Iterator[str]:
+        (first, last), since, until = self.book.table.span(), self.which.since, self.which.until
+        if first and until and until < first:
+            yield f"The records begin on {first}, so nothing is known of that period."
+        elif first and since and first - since > _UNREMARKABLE:
+            yield f"The records begin on {first}, so only a part of that period is known."
+        if last and since and since > last:
+            yield f"The newest record is from {last}, so later payments may be missing."
+
+    def _doubts_of_category(self) -> Iterator[str]:
+        """What has no category could be of any."""
+        which = self.which
+        # A withdrawal always says what it is.
+        if which.category in (None, "other", "cash") and not which.except_categories:
+            return
+        wanted = tally(self.book, which)
+        unknown = tally(self.book, replace(which, category="other", except_categories=()))
+        if any(size > _NOTABLE_SHARE * wanted.amounts[c] for c, size in unknown.amounts.items()):
+            yield (
+                f"{_sum_of(unknown)} in {counted(unknown.entries, 'entry')} has no category "
+                "(`other`), and some of it could belong here."
+            )
 
 
 def gap_in_words(account: Account, gap: Gap) -> str:
     moved = show(as_quantity(abs(gap.amount), account.currency))
     days = " to ".join(dict.fromkeys(str(day) for day in (gap.since, gap.until) if day))
     return f"{moved} {'left' if gap.amount < 0 else 'reached'} {account.name} ({days or 'no date'})"
+
+
+def _sum_of(total: Total) -> str:
+    return show(amount_of([as_quantity(total.amounts[c], c) for c in total.currencies]))
+
+
+def _weekdays(written: str) -> list[int]:
+    days: set[int] = set()
+    for word in written.lower().replace(",", " ").split():
+        named = [
+            at for at, name in enumerate(WEEKDAYS) if name.lower().startswith(word.rstrip("s"))
+        ]
+        found = _PARTS_OF_A_WEEK.get(word.rstrip("s")) or (named if len(word) > 2 else [])
+        if not found:
+            raise FormulaError('weekday must be days such as "Monday", "weekend" or "weekday"')
+        days.update(found)
+    return sorted(days)
 
 
 def _some(names: list[str]) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, tuple_
 
+from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage import owners
 from coatcheck.storage.prepared import KEYS, Prepared
 from coatcheck.storage.schema import HAS_NO_CURRENCY, entries, labels
@@ -128,10 +129,13 @@ class EntryRows:
 
     def replace(self, message_ids: Collection[int], new: Sequence[NewEntry]) -> None:
         ((last,),) = _VERSION.rows(self._tx, owner=self._owner_id)
+        # The newest entries may have gone, and their versions must not be given out again.
+        version = max(last or 0, owners.revision(self._tx, self._owner_id) << 32) + 1
         removed = {row_id for (row_id,) in _REMOVE.among(self._tx, message_ids)}
-        _ADD.run_each(self._tx, [self._row(entry, (last or 0) + 1) for entry in new])
+        _ADD.run_each(self._tx, [self._row(entry, version) for entry in new])
         if removed.difference(entry.columns.message_id for entry in new):
             owners.start_revision(self._tx, self._owner_id)
+            RemovalRows(self._tx, self._owner_id).add()
 
     def state(self) -> LedgerState:
         ((revision, version, label_count),) = _STATE.rows(self._tx, owner=self._owner_id)
@@ -144,6 +148,13 @@ class EntryRows:
         result = self._tx.db.execute(query, execution_options={"yield_per": _ROWS_AT_ONCE})
         for rows in result.partitions():
             yield dict(zip(_COLUMN_NAMES, zip(*rows, strict=True), strict=True))
+
+    def changed_after(self, version: int, message_id: int, limit: int) -> list[tuple[int, int]]:
+        """The version and the message of each, in that order."""
+        place = tuple_(entries.c.version, entries.c.message_id)
+        query = select(*place.clauses).where(self._mine, entries.c.version >= version)
+        query = query.where(place > (version, message_id)).order_by(*place.clauses).limit(limit)
+        return [(written, row_id) for written, row_id in self._tx.db.execute(query)]
 
     def of_messages(self, message_ids: Sequence[int]) -> dict[int, bytes]:
         rows = _OF_MESSAGES.among(self._tx, message_ids)

@@ -178,6 +178,11 @@ class ReadingRows:
     def corrected(self) -> Iterator[ReadingRow]:
         return self._rows(self._mine & readings.c.sealed_correction.is_not(None))
 
+    def of_the_same_amount(self, message_id: int) -> list[int]:
+        amount = select(readings.c.amount).where(readings.c.message_id == message_id)
+        query = select(readings.c.message_id).where(self._mine, readings.c.amount.in_(amount))
+        return list(self._tx.db.scalars(query))
+
     def of_message(self, message_id: int) -> ReadingRow:
         return next(self._rows(readings.c.message_id == message_id))
 

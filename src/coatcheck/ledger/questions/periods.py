@@ -12,6 +12,8 @@ _MONTH_NUMBERS = {
     for number, name in enumerate(_MONTHS.split(), start=1)
     for spelling in (name, name[:3], name[:4] if name == "september" else name)
 }
+# No person is called these.
+_ONLY_MONTHS = _MONTH_NUMBERS.keys() - {"jan", "mar", "april", "may", "june", "jun", "august"}
 _SMALL_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
@@ -21,6 +23,9 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<which_year>this|last) year\b))?"
 COUNT = rf"\d{{1,3}}|{'|'.join(_SMALL_NUMBERS)}"
 _ONE_DAY = timedelta(days=1)
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_NO_FEAST = "".join(f"(?<!{word} )" for word in ("black", "good", "cyber", "easter", "next"))
+_HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "halloween": (10, 31)}
 
 Days = tuple[date, date]
 
@@ -99,16 +104,25 @@ def _range(question: str, first: _Mention, second: _Mention) -> Period | None:
 def _single(question: str, mention: _Mention) -> Period | None:
     since, until = mention.days
     before = re.search(
-        r"\b(since|after|before|until|till|up to|in|during|within|over|for|on|of|from)"
+        r"\b(since|after|before|until|till|up to|in|during|within|over|for|on|of|from|between)"
         r"(?: the)?(?: (?:month|year) of| year)? $",
         question[: mention.start],
     )
     word = before[1] if before else ""
     if mention.is_bare and word in ("", "over", "from", "on", "up to", "within"):
-        return None
+        named = question[mention.start : mention.end]
+        is_paired = re.search(
+            rf"\b(?:{'|'.join(_ONLY_MONTHS)}) (?:and|or|vs|to|than) $", question[: mention.start]
+        )
+        is_first = re.match(r" (?:spending|total|expenses|and|or|vs)\b", question[mention.end :])
+        is_month = named in _ONLY_MONTHS or (
+            named in _MONTH_NUMBERS and (is_paired or (is_first and not mention.start))
+        )
+        if word not in ("", "over") or not is_month:
+            return None
     if mention.is_bare and mention.names_year and word in ("for", "of"):
         return None
-    if word == "from" and since == until:
+    if word in ("from", "between") and (since == until or mention.is_bare):
         return None  # That day, or since then?
     bounds = {
         "since": (since, None),
@@ -135,17 +149,58 @@ def _iso_day(match: re.Match[str], today: date) -> Days:
 
 
 def _near_day(match: re.Match[str], today: date) -> Days:
-    return (today if match[0] == "today" else today - _ONE_DAY,) * 2
+    back = 2 if "before" in match[0] else int(match[0] in ("yesterday", "last night"))
+    return (today - timedelta(days=back),) * 2
+
+
+def _weekday(match: re.Match[str], today: date) -> Days:
+    """The last one before today; but "this Friday" is that of this week."""
+    day = _WEEKDAYS.index(match["weekday"])
+    back = (
+        today.weekday() - day if match["which"] == "this" else (today.weekday() - day - 1) % 7 + 1
+    )
+    return (today - timedelta(days=back),) * 2
+
+
+def _weekend(match: re.Match[str], today: date) -> Days:
+    is_now = today.weekday() >= 5 and match["which"] != "last"
+    saturday = today - timedelta(days=today.weekday() - 5, weeks=0 if is_now else 1)
+    return saturday, saturday + _ONE_DAY
+
+
+def _ago(match: re.Match[str], today: date) -> Days:
+    count = 1 if match["count"] == "a" else count_of(match["count"])
+    return _unit_around(today, match["unit"], count)
+
+
+def _holiday(match: re.Match[str], today: date) -> Days:
+    day = date(today.year, *_HOLIDAYS[match["holiday"]])
+    return (day if day <= today else day.replace(year=day.year - 1),) * 2
+
+
+def _year_so_far(match: re.Match[str], today: date) -> Days:
+    return date(today.year, 1 if match["unit"] != "month" else today.month, 1), today
 
 
 def _calendar_unit(match: re.Match[str], today: date) -> Days:
-    back = 0 if match["which"] in ("this", "current") else 1
-    if match["unit"] == "week":
+    back = {"this": 0, "current": 0, "next": -1}.get(match["which"], 1)
+    return _unit_around(today, match["unit"], back)
+
+
+def _unit_around(today: date, unit: str, back: int) -> Days:
+    if unit == "day":
+        return (today - timedelta(days=back),) * 2
+    if unit == "week":
         monday = today - timedelta(days=today.weekday(), weeks=back)
         return monday, monday + timedelta(days=6)
-    months = _MONTHS_IN[match["unit"]]
+    months = _MONTHS_IN[unit]
     first = date(today.year, (today.month - 1) // months * months + 1, 1)
     return _months_from(_add_months(first, -back * months), months)
+
+
+def _coming(match: re.Match[str], today: date) -> Days:
+    days = count_of(match["count"]) * (7 if match["unit"] == "week" else 1)
+    return today, today + timedelta(days=days)
 
 
 def _recent(match: re.Match[str], today: date) -> Days:
@@ -168,6 +223,14 @@ def _named(match: re.Match[str], today: date) -> Days:
     return (first, first) if named.get("day") else _months_from(first, 1)
 
 
+def _days_of_a_month(match: re.Match[str], today: date) -> Days:
+    last = _named(match, today)[1]
+    first = last.replace(day=int(match["first"]))
+    if first > last:
+        raise ValueError
+    return first, last
+
+
 def _year(match: re.Match[str], today: date) -> Days:
     return _months_from(date(int(match["year"]), 1, 1), 12)
 
@@ -176,15 +239,29 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Days]]] = [
     (re.compile(rf"(?<![\w.,])(?:{pattern})"), read)
     for pattern, read in (
         (r"(?:19|20)\d\d-\d\d-\d\d\b", _iso_day),
-        (r"(?:today|yesterday)\b", _near_day),
+        (r"(?:today|(?:the )?day before yesterday|yesterday|last night|this morning)\b", _near_day),
         (
-            r"(?P<which>this|current|last|previous) (?P<unit>week|month|quarter|year)\b",
+            rf"{_NO_FEAST}(?:(?P<which>this|last|past) )?(?P<weekday>{'|'.join(_WEEKDAYS)})\b",
+            _weekday,
+        ),
+        (r"(?P<which>this|last|past|the) (?:past )?weekend\b", _weekend),
+        (rf"(?P<count>{COUNT}|a) (?P<unit>day|week|month|year)s? ago\b", _ago),
+        (rf"(?:next|coming) (?P<count>{COUNT}) (?P<unit>day|week)s\b", _coming),
+        (rf"(?<=on )(?P<holiday>{'|'.join(_HOLIDAYS)})(?: day)?\b", _holiday),
+        (r"(?P<unit>year|month) to date\b|ytd\b", _year_so_far),
+        (
+            r"(?P<which>this|current|last|previous|next) (?P<unit>week|month|quarter|year)\b",
             _calendar_unit,
         ),
         (
             rf"(?:past|last(?= (?:{COUNT}) )) (?:(?P<count>{COUNT}) )?"
             r"(?P<unit>day|week|month|year)s?\b",
             _recent,
+        ),
+        (
+            rf"(?P<first>[0-3]?\d)(?:st|nd|rd|th)?(?: and | to "
+            rf"| ?- ?){_DAY} (?:of )?{_MONTH}{_OF_YEAR}",
+            _days_of_a_month,
         ),
         (rf"{_DAY} (?:of )?{_MONTH}{_OF_YEAR}", _named),
         (rf"{_MONTH} {_DAY}{_OF_YEAR}", _named),

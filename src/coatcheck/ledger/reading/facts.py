@@ -1,6 +1,7 @@
 """What reading a message gives, and the units in which its money is stored."""
 
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
@@ -10,7 +11,7 @@ from babel.numbers import get_currency_precision
 
 from coatcheck.formats.rows import BalanceKind
 from coatcheck.masking.cues.direction import Way
-from coatcheck.prompts.formulas.quantities import Quantity
+from coatcheck.prompts.formulas.quantities import Quantity, shown_value
 
 Direction = Literal["out", "in", "own"]
 Instrument = Literal["account", "card", "debit card", "credit card"]
@@ -119,6 +120,25 @@ class Balance:
 
 
 @dataclass(frozen=True, slots=True)
+class Bill:
+    """What one reminder says is to be paid."""
+
+    amount: Decimal
+    currency: str | None
+    party: str | None
+    origin: str
+    is_by_bank: bool
+    """A bank announces it for the party."""
+    due: date | None
+    minimum: Decimal | None
+    service: str | None
+    """Finer than a category: electricity, water, gas, internet or phone."""
+    card: str | None
+    """For a card's bill, its last digits, or an empty string."""
+    category: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """A message that holds money has a payment, a doubt, or the name of a non-payment."""
 
@@ -163,3 +183,7 @@ def as_quantity(units: int, currency: str | None) -> Quantity:
     needed = 4 - next(zeros for zeros in range(4, -1, -1) if units % 10**zeros == 0)
     places = max(needed, get_currency_precision(currency) if currency else 0)
     return Quantity(Fraction(units, PER_UNIT), currency, places=places)
+
+
+def as_decimal(units: int, currency: str | None) -> str:
+    return f"{shown_value(as_quantity(units, currency)):f}"

@@ -14,6 +14,7 @@ from coatcheck.masking.lexicon.vocabulary import is_english
 _ROUTING = regex.compile(r"^[A-Z]{2}-(?=\w{5})|-[A-Z]$")
 _NOT_ALPHANUMERIC = regex.compile(r"[\W_]+")
 _UNLISTED = regex.compile(r"\b(?!Your|The|Dear|From|To|In)(?:\p{Lu}\p{L}{1,20} ){1,2}Bank\b")
+_HEADING = regex.compile(r"\p{Lu}\p{L}{2,20}(?=:| (?i:acct|alert|card)\b)")
 _SIGNING_OFF = regex.compile(r"[-.:\n] ?$")
 _SHORTEST_PREFIX: Final = 4
 
@@ -23,6 +24,9 @@ def bank_of(message: CuedText, sender: str | None) -> Bank | None:
     if bank := bank_of_sender(sender or ""):
         return bank
     text, tokens = message.text, message.tokens
+    # Where senders are bare numbers, the writer's name heads the message.
+    if (heading := _HEADING.match(text)) and (bank := _by_sender().get(_squeeze(heading[0]))):
+        return bank
     mentions = longest(_by_spelling().find(tokens))
     if mentions and mentions[-1].last == len(tokens) - 1:
         start = tokens[mentions[-1].first].start

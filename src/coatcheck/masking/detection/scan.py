@@ -20,6 +20,7 @@ from coatcheck.masking.detection.known_names import KnownNames
 from coatcheck.masking.detection.words import (
     OnFirstUse,
     Word,
+    split_question,
     split_words,
     tags_among,
     words_between,
@@ -172,6 +173,8 @@ class Context:
     names: KnownNames | None = None
 
 
+_QUESTION_MARKS: Final = ("?", "？", "؟")
+_LONGEST_QUESTION: Final = 300
 _FIXED_WIDTH: Final = ("utf-32-le", "surrogatepass")
 _WIDTH: Final = 4
 
@@ -255,7 +258,12 @@ class Scan:
 
     @OnFirstUse
     def words(self) -> list[Word]:
-        return split_words(self.text)
+        is_asked = self.context.is_question
+        if is_asked is None and self.is_strict:
+            is_asked = len(self.text) < _LONGEST_QUESTION and self.text.rstrip().endswith(
+                _QUESTION_MARKS
+            )
+        return split_question(self.text) if is_asked else split_words(self.text)
 
     @OnFirstUse
     def _word_starts(self) -> list[int]:

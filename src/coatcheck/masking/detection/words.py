@@ -18,7 +18,8 @@ from coatcheck.masking.lexicon.forms import (
     entries_of,
     forms_of,
 )
-from coatcheck.masking.lexicon.tokens import ASCII_WORD, WORD
+from coatcheck.masking.lexicon.questions import UNSPACED, ordinary_in_a_question, unspaced_word
+from coatcheck.masking.lexicon.tokens import ASCII_WORD, WORD, word_key
 from coatcheck.masking.lexicon.vocabulary import Tag, Tier, WordInfo, language, merged
 
 Owner = TypeVar("Owner")
@@ -137,6 +138,22 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
     for word in words if offset else ():
         word.start += offset
         word.end += offset
+    return words
+
+
+def split_question(text: str) -> list[Word]:
+    """As `split_words`, with the words that are ordinary in a question alone."""
+    words = []
+    for word in split_words(text):
+        if word.tier is Tier.UNKNOWN and UNSPACED.search(word.text):
+            parts = unspaced_word().finditer(text, word.start, word.end)
+            words += [
+                Word(*p.span(), p[0], word_key(p[0]), word.tier, word.tags, False) for p in parts
+            ]
+        else:
+            words.append(word)
+    for index in ordinary_in_a_question([w.key for w in words], [w.is_loud for w in words]):
+        words[index].tier, words[index].tags = Tier.FRAME, words[index].tags - {Tag.TITLE}
     return words
 
 

@@ -233,6 +233,9 @@ class Arguments:
     def __init__(self, given: Mapping[str, Result]) -> None:
         self._left = dict(given)
 
+    def has(self, name: str) -> bool:
+        return name in self._left
+
     def text(self, name: str) -> str | None:
         value = self._left.pop(name, None)
         if isinstance(value, Quantity) and value.value.denominator == 1:

@@ -8,6 +8,7 @@ their words do not count towards how rare a term is.
 
 import math
 import threading
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -78,6 +79,17 @@ class Outlines:
         """The row ids of those with the lowest ranks. Among equals, newest first."""
         order = first_in_order([ranks, -self.times[positions], positions], limit)
         return list(self.row_ids[positions[order]].tolist())
+
+    def few_of_each(self, row_ids: list[int], most: int) -> list[int]:
+        """The first so many of each wording."""
+        seen: Counter[int] = Counter()
+        kept = []
+        wordings = self.wordings[np.searchsorted(self.row_ids, row_ids)].tolist()
+        for row_id, wording in zip(row_ids, wordings, strict=True):
+            seen[wording] += 1
+            if seen[wording] <= most:
+                kept.append(row_id)
+        return kept
 
     def latest(self, selection: Selection, limit: int) -> list[int]:
         allowed = np.flatnonzero(self.allowed_by(selection))

@@ -23,6 +23,9 @@ _CONTENT = (messages.c.sealed, messages.c.owner_id)
 _BY_ROW_ID = Prepared(select(messages.c.id, *_CONTENT).where(messages.c.id.in_(KEYS)))
 _BY_PUBLIC_ID = Prepared(select(messages.c.id, *_CONTENT).where(messages.c.lookup.in_(KEYS)))
 _ROW_IDS = Prepared(select(messages.c.id).where(messages.c.lookup.in_(KEYS)))
+_KEYS = Prepared(
+    select(messages.c.id, messages.c.lookup, messages.c.fingerprint).where(messages.c.id.in_(KEYS))
+)
 _BY_LOOKUP = Prepared(select(messages.c.lookup, *_CONTENT).where(messages.c.lookup.in_(KEYS)))
 _TWINS = messages.alias()
 _FIRST_TWINS = select(func.min(_TWINS.c.id)).where(_TWINS.c.fingerprint.in_(KEYS))
@@ -121,6 +124,13 @@ class MessageRows:
 
     def row_ids(self) -> list[int]:
         return list(self._tx.db.scalars(select(messages.c.id).where(self._mine).order_by("id")))
+
+    def row_ids_after(self, row_id: int, limit: int) -> list[int]:
+        query = select(messages.c.id).where(self._mine, messages.c.id > row_id)
+        return list(self._tx.db.scalars(query.order_by(messages.c.id).limit(limit)))
+
+    def keys_by_row_id(self, row_ids: Iterable[int]) -> dict[int, Keys]:
+        return {row_id: Keys(*keys) for row_id, *keys in _KEYS.among(self._tx, row_ids)}
 
     def newest_row_id(self) -> int:
         return _NEWEST.rows(self._tx, owner=self._owner_id)[0][0] or 0

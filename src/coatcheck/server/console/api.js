@@ -3,6 +3,7 @@
 // Unlike the cookie, local storage belongs to this port alone.
 const TOKEN = "coatcheck.csrf";
 const OWNER = "coatcheck.owner";
+const KEPT = "coatcheck.kept.";
 const UNREACHABLE = "The gateway cannot be reached. Is `coatcheck serve` still running?";
 const CUT_SHORT = "The connection was lost before the gateway had finished.";
 
@@ -17,6 +18,19 @@ export const post = (path, json) => call("POST", path, { json });
 export const patch = (path, json) => call("PATCH", path, { json });
 export const upload = (path, body, query) => call("POST", path, { body, query });
 export const remove = (path) => call("DELETE", path);
+
+/** Outlives a reload of this tab. The browser holds it sealed, and only the gateway can open it. */
+export async function keep(name, value) {
+  const { text } = await post("/console/seal", { text: JSON.stringify(value) });
+  sessionStorage.setItem(`${KEPT}${name}`, text);
+}
+
+export async function kept(name) {
+  const text = sessionStorage.getItem(`${KEPT}${name}`);
+  return text && JSON.parse((await post("/console/unseal", { text })).text);
+}
+
+export const drop = (name) => sessionStorage.removeItem(`${KEPT}${name}`);
 
 export async function logIn(key) {
   localStorage.setItem(TOKEN, (await post("/console/login", { key })).csrf_token);
@@ -42,7 +56,7 @@ export async function currentLogin() {
 export async function stream(path, options, handlers) {
   const response = await send("POST", path, options);
   for await (const { name, data } of eventsOf(response)) {
-    if (name === "error") throw new Error(data.error.message);
+    if (name === "error") throw failureOf(data);
     if (name === "done") return data;
     handlers[name]?.(data);
   }
@@ -88,8 +102,12 @@ function reach(method, path, { query = {}, json, body, headers = {}, signal } = 
 async function checked(response) {
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  throw new Error(refusal?.error?.message ?? `The gateway answered ${response.status}.`);
+  throw failureOf(refusal, `The gateway answered ${response.status}.`);
 }
+
+/** `sent` is the masked prompt of a question that left and got no answer. */
+const failureOf = (body, otherwise) =>
+  Object.assign(new Error(body?.error?.message ?? otherwise), { sent: body?.sent });
 
 async function* eventsOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -113,7 +131,7 @@ function asHeader(text) {
 
 /** Loading the page again is what makes sure that nothing of the last login stays on it. */
 function restart() {
-  sessionStorage.removeItem(OWNER);
+  sessionStorage.clear();
   location.reload();
 }
 

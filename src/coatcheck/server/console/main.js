@@ -8,6 +8,7 @@ import { keysPage } from "./pages/keys.js";
 import { loginPage } from "./pages/login.js";
 import { maskingPage } from "./pages/masking.js";
 import { recordPage } from "./pages/record.js";
+import { settingsPage } from "./pages/settings.js";
 import { spendingPage } from "./pages/spending.js";
 import { el, fill } from "./parts/dom.js";
 import { attempt, empty, failure, outlet } from "./parts/feedback.js";
@@ -19,6 +20,7 @@ const PAGES = {
   import: { title: "Import", build: importPage, needsOwner: true },
   spending: { title: "Spending", build: spendingPage, needsOwner: true },
   masking: { title: "Masking", build: maskingPage, needsOwner: true },
+  settings: { title: "Settings", build: settingsPage, needsOwner: true },
   audit: { title: "Audit", build: auditPage, buildItem: recordPage },
   keys: { title: "Keys", build: keysPage },
 };
@@ -43,7 +45,7 @@ function showConsole(login) {
 }
 
 function showPage(login, links) {
-  const [wanted, item] = location.hash.slice(2).split("/");
+  const [wanted, item] = location.hash.slice(2).split("?")[0].split("/");
   const name = login.pages.includes(wanted) ? wanted : login.pages[0];
   if (name !== wanted) history.replaceState(null, "", `#/${name}`);
   for (const link of links) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;

@@ -9,10 +9,17 @@ from litestar.params import FromPath, JSONBody
 from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct
 
-from coatcheck.admin.keys import LOGIN_SECONDS, Key, Role, log_in, owner_names
+from coatcheck.admin.keys import (
+    LOGIN_SECONDS,
+    Key,
+    Role,
+    log_in,
+    open_keepsake,
+    owner_names,
+    seal_keepsake,
+)
 from coatcheck.errors import NotFound
-from coatcheck.ledger.categories import CATEGORIES
-from coatcheck.server.access import LOGIN_COOKIE, TheStore, requires
+from coatcheck.server.access import LOGIN_COOKIE, TheCaller, TheStore, requires
 from coatcheck.server.routes.imports import MOST_FILE_BYTES
 
 _FOLDER = Path(__file__).parents[1] / "console"
@@ -38,7 +45,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 
-_OWNERS_PAGES = ("ask", "import", "spending", "masking")
+_OWNERS_PAGES = ("ask", "import", "spending", "masking", "settings")
 _PAGES = {
     Role.APP: _OWNERS_PAGES,
     Role.SERVICE: _OWNERS_PAGES,
@@ -58,7 +65,6 @@ class Outlook:
     key: Key
     pages: tuple[str, ...]
     owners: list[str]
-    categories: tuple[str, ...] = CATEGORIES
     most_file_bytes: int = MOST_FILE_BYTES
 
 
@@ -83,7 +89,7 @@ def start_login(
     return Response({"csrf_token": login.csrf_token}, cookies=[cookie])
 
 
-@get("/login", guards=[requires(*Role)], sync_to_thread=True)
+@get("/login", guards=[requires(*_PAGES)], sync_to_thread=True)
 def show_login(store: TheStore, scope: Scope) -> Outlook:
     key: Key = scope["auth"]
     return Outlook(key, _PAGES[key.role], owner_names(store) if key.role is Role.ADMIN else [])
@@ -92,6 +98,24 @@ def show_login(store: TheStore, scope: Scope) -> Outlook:
 @delete("/login", guards=[requires(*Role)])
 async def end_login(scope: Scope) -> Response[None]:
     return Response(None, cookies=[_cookie(scope, "", 0)])
+
+
+class Keepsake(Struct, forbid_unknown_fields=True):
+    text: str | None
+
+
+_OWNERS_ONLY = [requires(Role.APP, Role.SERVICE, Role.ADMIN)]
+
+
+@post("/seal", guards=_OWNERS_ONLY, status_code=200, sync_to_thread=True)
+def seal(data: JSONBody[Keepsake], store: TheStore, caller: TheCaller) -> Keepsake:
+    """So that a conversation outlives a reload, and the browser stores no private text."""
+    return Keepsake(seal_keepsake(store, caller, data.text or ""))
+
+
+@post("/unseal", guards=_OWNERS_ONLY, status_code=200, sync_to_thread=True)
+def unseal(data: JSONBody[Keepsake], store: TheStore, caller: TheCaller) -> Keepsake:
+    return Keepsake(open_keepsake(store, caller, data.text or ""))
 
 
 def _cookie(scope: Scope, value: str, seconds: int) -> Cookie:
@@ -106,7 +130,7 @@ def _cookie(scope: Scope, value: str, seconds: int) -> Cookie:
 ROUTES: list[ControllerRouterHandler] = [
     Router(
         "/console",
-        route_handlers=[page, static_file, start_login, show_login, end_login],
+        route_handlers=[page, static_file, start_login, show_login, end_login, seal, unseal],
         response_headers=_HEADERS,
         include_in_schema=False,
     )

@@ -73,6 +73,7 @@ async def import_file(
     caller: TheCaller,
     choices: NamedDependency[Choices],
     name: FileName = "upload",
+    restore_deleted: FromQuery[bool] = False,
 ) -> Stream:
     """Import the body, a file of up to 256 MB in any format that `coatcheck import` reads.
 
@@ -86,7 +87,7 @@ async def import_file(
     read in several ways, the report's problem has the name of the parameter to give as `choice`.
     """
     file = HeldFile(unquote(name), await _whole_body(request))
-    run = partial(import_files, intake, caller, [file], choices)
+    run = partial(import_files, intake, caller, [file], choices, restore_deleted=restore_deleted)
     return Stream(_frames_of(run), media_type="text/event-stream", headers=UNBUFFERED)
 
 

@@ -2,21 +2,25 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Annotated
 
 from litestar import Response, Router, delete, get, patch, post
 from litestar.di import NamedDependency, Provide
-from litestar.params import FromQuery, JSONBody
+from litestar.params import FromQuery, JSONBody, QueryParameter
 from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from coatcheck.formats.rows import DateOrder
 from coatcheck.ingest import preferences
-from coatcheck.ledger import listing, standing
+from coatcheck.ledger import listing, standing, syncing
+from coatcheck.ledger.accounts import Kind
+from coatcheck.ledger.bills import LedgerBill
 from coatcheck.ledger.book import By
 from coatcheck.ledger.listing import as_csv
 from coatcheck.ledger.reading.facts import Direction
 from coatcheck.ledger.records import Correction, Flow
+from coatcheck.ledger.recurring import Recurring
 from coatcheck.owners.owner import Preferences
 from coatcheck.server.access import TheCaller, TheIntake, TheLedgers
 from coatcheck.server.failures import documented
@@ -74,8 +78,20 @@ def provide_filters(
     currency: FromQuery[str | None] = None,
     since: FromQuery[date | None] = None,
     until: FromQuery[date | None] = None,
+    account_kind: FromQuery[Kind | None] = None,
+    except_party: FromQuery[str | None] = None,
+    except_category: FromQuery[str | None] = None,
+    weekday: FromQuery[str | None] = None,
+    least: Annotated[Decimal | None, QueryParameter(name="min")] = None,
+    most: Annotated[Decimal | None, QueryParameter(name="max")] = None,
+    over: FromQuery[Decimal | None] = None,
+    under: FromQuery[Decimal | None] = None,
+    with_refunds: FromQuery[bool] = False,
 ) -> listing.Filters:
-    return listing.Filters(direction, party, bank, account, category, currency, since, until)
+    return listing.Filters(
+        *(direction, party, bank, account, category, currency, since, until, account_kind),
+        *(except_party, except_category, weekday, least, most, over, under, with_refunds),
+    )
 
 
 @get("/ledger", responses=documented(), sync_to_thread=True)
@@ -107,7 +123,7 @@ def export(
 ) -> Response[str]:
     """Every matching entry, as CSV that is safe to open in a spreadsheet."""
     entries = listing.export_entries(ledgers, caller, filters).entries
-    return Response(as_csv(entries), headers=as_download("listing.csv"))
+    return Response(as_csv(entries), headers=as_download("ledger.csv"))
 
 
 @get("/ledger/unread", responses=documented(), sync_to_thread=True)
@@ -137,6 +153,60 @@ def change_account(
 def check(ledgers: TheLedgers, caller: TheCaller) -> standing.LedgerCheck:
     """The gaps between the balances and the entries, and the doubts by wording."""
     return standing.check_ledger(ledgers, caller)
+
+
+@get("/ledger/bills", responses=documented(), sync_to_thread=True)
+def bills(ledgers: TheLedgers, caller: TheCaller) -> list[LedgerBill]:
+    """The bills that messages announced, the latest due first, and whether each is paid."""
+    return standing.list_bills(ledgers, caller)
+
+
+@get("/ledger/recurring", responses=documented(), sync_to_thread=True)
+def recurring(
+    ledgers: TheLedgers, caller: TheCaller, with_ended: FromQuery[bool] = False
+) -> list[Recurring]:
+    """Subscriptions, rent, instalments and salary, the next one first."""
+    return standing.list_recurring(ledgers, caller, with_ended=with_ended)
+
+
+@get("/ledger/changes", responses=documented(), sync_to_thread=True)
+def changes(
+    ledgers: TheLedgers, caller: TheCaller, cursor: FromQuery[str | None] = None, limit: Limit = 100
+) -> syncing.EntryChanges:
+    """The entries that were added, changed or removed since the cursor; with none, all."""
+    return syncing.entry_changes(ledgers, caller, cursor, limit)
+
+
+@get("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
+def fetch_entry(
+    message_id: RoutedId, scope: Scope, ledgers: TheLedgers, caller: TheCaller
+) -> syncing.EntryWithMessages:
+    """One entry with its messages, by the id of any of them."""
+    return syncing.fetch_entry(ledgers, caller, id_after("/entries/", scope))
+
+
+@get("/ledger/corrections", responses=documented(), sync_to_thread=True)
+def corrections(ledgers: TheLedgers, caller: TheCaller) -> list[syncing.CorrectedMessage]:
+    """The messages that were corrected or excluded."""
+    return syncing.list_corrections(ledgers.store, caller)
+
+
+@get("/ledger/categories", responses=documented(), sync_to_thread=True)
+def categories(ledgers: TheLedgers, caller: TheCaller) -> list[str]:
+    """With the owner's own, which a rule or a correction adds."""
+    return listing.list_categories(ledgers, caller)
+
+
+@get("/ledger/merges", responses=documented())
+async def list_merges(caller: TheCaller) -> list[MergeRequest]:
+    """The parties that count as others."""
+    return [MergeRequest(*pair) for pair in caller.owner.preferences.merged_parties.items()]
+
+
+@get("/ledger/category-rules", responses=documented())
+async def list_rules(caller: TheCaller) -> list[CategoryRule]:
+    """The words that give a party its category."""
+    return [CategoryRule(*pair) for pair in caller.owner.preferences.category_rules.items()]
 
 
 @patch("/ledger/entries/{message_id:path}", responses=documented(404), sync_to_thread=True)
@@ -197,7 +267,8 @@ ROUTES: list[ControllerRouterHandler] = [
         "/",
         route_handlers=[
             *(list_entries, summary, export, unread, correct, undo_correction),
-            *(list_accounts, change_account, check),
+            *(list_accounts, change_account, check, bills, recurring, changes, fetch_entry),
+            *(corrections, categories, list_merges, list_rules),
             *(merge, set_category, show_preferences, change_preferences),
         ],
         dependencies={"filters": Provide(provide_filters, sync_to_thread=False)},

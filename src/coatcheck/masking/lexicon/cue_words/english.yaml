@@ -225,7 +225,7 @@ own: |
   wallet|fastag .. top up, wallet|fastag .. .. topped up, wallet topup, added .. wallet .. from|using|via
   added|adding money, fixed|recurring|term deposit .. opened|booked|created, fd|rd .. opened|booked|created
   to|from your? m shwari, to|from your saving|savings pot|vault|space|goal, sweep, upi lite top, top up .. upi lite
-  added|loaded|transferred .. upi lite
+  added|loaded|transferred .. upi lite, to your ~ savings|checking ~ <account> was sent
   from .. .. to|into your? rd|fd|ppf, rd|ppf instalment|installment, wallet from your linked? .. $account|$card|bank
   sb|savings .. rd|fd <account>
   added|loaded .. balance|wallet using|via|from .. $card|$account

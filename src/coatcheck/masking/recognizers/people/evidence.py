@@ -114,7 +114,9 @@ def cue_before(text: str, words: Sequence[Word], index: int) -> NameCue:
         return NameCue.NONE
     gap = words[index - 1].end, words[index].start
     if key in TITLES and _AFTER_TITLE.fullmatch(text, *gap):
-        return NameCue.CERTAIN
+        # In Spanish, "Dame el" is "give me the".
+        is_phrase = words[index - 1].tier is words[index].tier is Tier.FRAME
+        return NameCue.NONE if is_phrase and not words[index].is_loud else NameCue.CERTAIN
     if key in _HINTS and _AFTER_HINT.fullmatch(text, *gap):
         return NameCue.HINT
     names_a_name = key.endswith("name")

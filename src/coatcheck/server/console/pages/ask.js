@@ -6,6 +6,7 @@ import { empty, failure, warnings } from "../parts/feedback.js";
 import { counted, moment } from "../parts/formats.js";
 import { button, checkbox, form, input } from "../parts/forms.js";
 import { disclosure, heading } from "../parts/layout.js";
+import { markdown } from "../parts/markdown.js";
 import { valueMarker, withTickets } from "../parts/tickets.js";
 
 const EXAMPLES = [
@@ -14,6 +15,7 @@ const EXAMPLES = [
   "How much did I receive last month?",
 ];
 const LONGEST_QUESTION = 4000;
+const KEPT_TURNS = 20;
 
 export function askPage(login) {
   const turns = el("div.turns");
@@ -23,14 +25,12 @@ export function askPage(login) {
     placeholder: "Ask about your messages",
     "aria-label": "Question",
   });
-  let conversation = { id: null };
+  let conversation = { id: null, turns: [] };
   let running = null;
 
   async function ask(values) {
     const current = conversation;
-    const turn = newTurn(values.question, login);
-    turns.querySelector(".welcome")?.remove();
-    turns.prepend(turn.content);
+    const turn = begin(values.question);
     question.value = "";
     running = new AbortController();
     stop.hidden = false;
@@ -43,6 +43,9 @@ export function askPage(login) {
     try {
       const answer = await api.stream("/v1/ask", { json, signal: running.signal }, turn.handlers);
       current.id = answer.conversation_id;
+      current.turns = [...current.turns, { asked: values.question, answer }].slice(-KEPT_TURNS);
+      // It is kept before it is shown, so that a reload at once finds it.
+      if (current === conversation) await api.keep("conversation", current).catch(() => null);
       turn.finish(answer);
     } catch (error) {
       turn.fail(running.signal.aborted ? new Error("You stopped this answer.") : error);
@@ -52,9 +55,32 @@ export function askPage(login) {
     stop.hidden = true;
   }
 
+  function begin(asked) {
+    const turn = newTurn(asked, login);
+    turns.querySelector(".welcome")?.remove();
+    turns.prepend(turn.content);
+    return turn;
+  }
+
+  async function resume() {
+    const earlier = await api.kept("conversation").catch(() => null);
+    if (!earlier || running) return;
+    conversation = earlier;
+    for (const { asked, answer } of earlier.turns) {
+      const turn = begin(asked);
+      turn.handlers.start(answer);
+      turn.finish(answer);
+    }
+  }
+
   function startAgain() {
     running?.abort();
-    conversation = { id: null };
+    api.drop("conversation");
+    conversation = { id: null, turns: [] };
+    welcome();
+  }
+
+  function welcome() {
     const example = (text) =>
       button(text, () => {
         question.value = text;
@@ -78,7 +104,8 @@ export function askPage(login) {
   }
 
   const stop = button("Stop", () => running.abort(), "plain", { hidden: true });
-  startAgain();
+  welcome();
+  resume();
   return {
     content: [
       heading(
@@ -101,7 +128,7 @@ export function askPage(login) {
 
 function newTurn(question, login) {
   const asked = el("p.question", question);
-  const answer = el("p.answer.text.streaming");
+  const answer = el("div.answer.text.streaming");
   const [remarks, evidence] = [el("div.stacked"), el("div.evidence")];
   const title = el("h2", "What the provider saw");
   const outside = el("div.stacked", el("p.loading", "Masking…"));
@@ -142,7 +169,10 @@ function newTurn(question, login) {
   }
 
   function finish(done) {
-    fill(answer, withValuesMarked(done.answer ?? "", done.masked_answer ?? ""));
+    const text = done.answer ?? "";
+    // Where the model's words cannot be told from the values, none of it is taken for markup.
+    const parts = text === done.masked_answer ? [text] : withValuesMarked(text, done.masked_answer ?? "");
+    fill(answer, Array.isArray(parts) ? markdown(parts) : parts);
     settle();
     fill(remarks, warnings(done.warnings));
     if (done.calculations.length) evidence.prepend(calculationList(done.calculations));
@@ -155,6 +185,8 @@ function newTurn(question, login) {
     fill(answer); // Half an answer could be taken for a whole one.
     settle();
     fill(remarks, failure(error));
+    if (!hasStarted && error.sent) start({ ...error.sent, sources: [] });
+    if (error.sent) outside.append(receipt(error.sent.audit_id, login));
     if (!hasStarted)
       fill(outside, el("p.muted", "If a prompt left before this failure, the audit log holds it."));
   }

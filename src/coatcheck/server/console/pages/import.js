@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { choicesForm, DATE_ORDERS } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
-import { attempt, failure, notice, outlet, region, warnings } from "../parts/feedback.js";
+import { attempt, failure, inPageWords, notice, outlet, region, warnings } from "../parts/feedback.js";
 import { counted, day, moment, money, number } from "../parts/formats.js";
 import { button, field, input, select } from "../parts/forms.js";
 import { card, disclosure, figure, heading, row, table } from "../parts/layout.js";
@@ -207,7 +207,7 @@ function skippedRows(problems, total) {
     title,
     table(
       SKIPPED,
-      problems.map(({ place, reason }) => row(SKIPPED, [place, reason])),
+      problems.map(({ place, reason }) => row(SKIPPED, [place, inPageWords(reason)])),
     ),
   );
   details.open = problems.length <= MOST_SHOWN_AT_ONCE;

@@ -2,6 +2,7 @@
 
 import * as api from "../api.js";
 import { accountTable, gapTable } from "../parts/accounts.js";
+import { billCard, excludedCard, recurringCard } from "../parts/bills.js";
 import { bars, columns } from "../parts/charts.js";
 import { el, fill } from "../parts/dom.js";
 import { doubtfulWording, entryTable } from "../parts/entries.js";
@@ -19,6 +20,7 @@ import {
 import { card, disclosure, figure, heading } from "../parts/layout.js";
 
 const FLOWS = { out: "Spending", in: "Income", refund: "Refunds", own: "Own transfers" };
+const STANDING = ["check", "bills", "recurring", "corrections"];
 const PAGE_SIZE = 20;
 const MOST_BARS = 8;
 const MOST_MONTHS = 24;
@@ -26,17 +28,38 @@ const MOST_LISTED = 100;
 const MONTH = /^\d{4}-\d\d$/;
 const UNNAMED = /^no (party|category) named$/;
 
-export function spendingPage({ categories }) {
+const isExcluded = ({ excluded }) => excluded;
+
+export function spendingPage() {
+  let categories = [];
   const said = el("div.outlet", { tabindex: -1, "aria-live": "polite" });
   const problems = outlet();
   const charted = { currency: null };
   let offset = 0;
 
-  const refresh = () => Promise.all([ledger.load(), standing.load()]);
+  const load = () => Promise.all([ledger.load(), standing.load()]);
+  const inAddress = () => new URLSearchParams(location.hash.split("?")[1]);
   const apply = () => {
+    const chosen = Object.entries(valuesOf(filters)).filter(([, value]) => value);
+    const query = new URLSearchParams(chosen.filter(([name, value]) => name !== "direction" || value !== "out"));
+    history.pushState(null, "", `#/spending${query.size ? `?${query}` : ""}`);
     offset = 0;
     fill(said);
-    refresh();
+    load();
+  };
+  const listCategories = async () => {
+    categories = await api.get("/v1/ledger/categories").catch(() => categories);
+    const choices = select(null, { "": "All", ...namedAsTheyAre(categories) });
+    fill(filters.elements.category, [...choices.options]).value = inAddress().get("category") ?? "";
+  };
+  const refresh = async () => {
+    filters.reset();
+    for (const [name, value] of inAddress()) {
+      if (Object.hasOwn(valuesOf(filters), name)) filters.elements[name].value = value;
+    }
+    offset = 0;
+    await listCategories();
+    await load();
   };
   const narrow = (values) => {
     for (const [name, value] of Object.entries(values)) filters.elements[name].value = value;
@@ -49,7 +72,8 @@ export function spendingPage({ categories }) {
     said.focus();
   };
   const changed = async (what) => {
-    await refresh();
+    await listCategories();
+    await load();
     fill(said, what).focus();
   };
 
@@ -58,11 +82,13 @@ export function spendingPage({ categories }) {
     field("Show", select("direction", FLOWS)),
     field("From", input("since", { type: "date" })),
     field("To", input("until", { type: "date" })),
-    field("Category", select("category", { "": "All", ...namedAsTheyAre(categories) })),
+    field("Category", select("category", { "": "All" })),
     field("Party", input("party", { placeholder: "Anyone" })),
   );
   const summary = (by) => api.get("/v1/ledger/summary", { ...valuesOf(filters), by });
-  const entries = () => api.get("/v1/ledger", { ...valuesOf(filters), limit: PAGE_SIZE, offset });
+  // The totals are net of refunds, so the list has those too.
+  const listed = () => ({ ...valuesOf(filters), with_refunds: true });
+  const entries = () => api.get("/v1/ledger", { ...listed(), limit: PAGE_SIZE, offset });
   const accounts = () => api.get("/v1/ledger/accounts");
   const ledger = region(
     () => Promise.all([entries(), accounts(), ...["month", "category", "party"].map(summary)]),
@@ -78,15 +104,18 @@ export function spendingPage({ categories }) {
     ],
   );
   const standing = region(
-    () => Promise.all([accounts(), api.get("/v1/ledger/check")]),
-    ([known, { gaps, doubts }]) => [
+    () => Promise.all([accounts(), ...STANDING.map((part) => api.get(`/v1/ledger/${part}`))]),
+    ([known, { gaps, doubts }, bills, recurring, corrections]) => [
+      bills.length > 0 && billCard(bills),
+      recurring.length > 0 && recurringCard(recurring),
       known.length > 0 && card("Accounts", accountTable(known, changed)),
       gaps.length > 0 && gapCard(gaps, namesOf(known)),
       doubts.length > 0 && doubtCard(doubts, { categories, changed }),
+      corrections.some(isExcluded) && excludedCard(corrections.filter(isExcluded), changed),
     ],
   );
   const exportCsv = () =>
-    attempt(problems, () => api.download("/v1/ledger/export", valuesOf(filters), "ledger.csv"));
+    attempt(problems, () => api.download("/v1/ledger/export", listed(), "ledger.csv"));
 
   return {
     refresh,

@@ -2,8 +2,8 @@
 
 import * as api from "../api.js";
 import { el, fill } from "./dom.js";
-import { attempt, notice, outlet } from "./feedback.js";
-import { counted, day, money } from "./formats.js";
+import { attempt, notice, outlet, region } from "./feedback.js";
+import { counted, day, moment, money } from "./formats.js";
 import { button, checkbox, field, form, input, namedAsTheyAre, select } from "./forms.js";
 import { row, table } from "./layout.js";
 
@@ -19,9 +19,9 @@ export const entryTable = (entries, ledger) =>
 
 /** Messages of one wording that were not read, with a form to enter the newest or all. */
 export function doubtfulWording({ count, example: message }, ledger) {
-  const { id, date, amount } = message;
+  const { id, date, amount, currency } = message;
   const open = () => {
-    const editor = correctionForm({ id, date, amount }, ledger, () => {
+    const editor = correctionForm({ id, date, amount, currency }, ledger, () => {
       editor.replaceWith(opener);
       opener.focus();
     });
@@ -34,6 +34,11 @@ export function doubtfulWording({ count, example: message }, ledger) {
   return el("li", el("p.muted", origin), el("p.text", message.text), el("p", message.reason), opener);
 }
 
+function messageItem({ sender, received_at: at, source, text }) {
+  const origin = [sender ?? source, at && moment(at)].filter(Boolean).join(" · ");
+  return el("li", el("p.muted", origin), el("p.text", text));
+}
+
 function entryRow(entry, ledger) {
   const amount = money(entry.amount, entry.currency);
   const open = () => {
@@ -41,8 +46,13 @@ function entryRow(entry, ledger) {
       editing.replaceWith(shown);
       opener.focus();
     });
-    const editing = el("tr.editing", el("td", { colspan: COLUMNS.length }, editor));
+    const messages = region(
+      () => api.get(`/v1/ledger/entries/${encodeURIComponent(entry.id)}`),
+      (found) => el("ul.items", found.messages.map(messageItem)),
+    );
+    const editing = el("tr.editing", el("td", { colspan: COLUMNS.length }, messages.content, editor));
     shown.replaceWith(editing);
+    messages.load();
     editor.elements[0].focus();
   };
   const opener = button("Edit", open, "small", {
@@ -89,10 +99,13 @@ function correctionForm(entry, { categories, changed }, close) {
     });
   const save = ({ whole_wording, ...values }) => {
     const differing = Object.entries(values).filter(
-      ([name, value]) => value && value !== entry[name],
+      // What a doubt shows is only a suggestion, so all of it is sent.
+      ([name, value]) => value && (value !== entry[name] || !entry.direction),
     );
+    const change = Object.fromEntries(differing);
+    if (change.currency) change.currency = change.currency.toUpperCase();
     return differing.length
-      ? correct(Object.fromEntries(differing), "The entry is corrected.")
+      ? correct(change, "The entry is corrected.")
       : close();
   };
   const editor = form(
@@ -136,7 +149,7 @@ function correctionFields(entry, categories) {
         title: "Such as 1250.50",
       }),
     ),
-    field("Currency", text("currency", { pattern: "[A-Z]{3}", title: "A code such as INR" })),
+    field("Currency", text("currency", { pattern: "[A-Za-z]{3}", title: "A code such as INR" })),
     field("Date", text("date", { type: "date" })),
     field("Direction", direction),
   ];

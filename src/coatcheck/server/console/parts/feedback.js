@@ -49,7 +49,26 @@ export function region(fetchData, show) {
   return { content, load };
 }
 
+// What to do on a page, in place of a sentence that names a command's option.
+const BELOW = "Choose that below the file, and import it again.";
+const ADVICE = [
+  [/--date-order/, "Choose the order of dates, here or under Settings."],
+  [/--(positive|columns|decimal-mark|minor-units|account|encoding)/, BELOW],
+  [/restore.deleted/, "It was deleted, and stays so."],
+  [/--share-/, "Settings can allow it."],
+  [/coatcheck ledger (unread|check|list|accounts)/, "The Spending page lists them."],
+  [/(^|[\s`])--[a-z]/, ""],
+];
+
+export function inPageWords(text) {
+  const sentences = text.split(/(?<=\.) (?=[A-Z`])/).map((sentence) => {
+    const advice = ADVICE.find(([pattern]) => pattern.test(sentence));
+    return advice ? advice[1] : sentence;
+  });
+  return [...new Set(sentences)].filter(Boolean).join(" ") || text;
+}
+
 /** The gateway's messages put commands between backticks. */
 function withCode(text) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+  return inPageWords(text).split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
 }

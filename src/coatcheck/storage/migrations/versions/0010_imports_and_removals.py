@@ -1,4 +1,4 @@
-"""Imports, and the messages that each holds. Those from before belong to none."""
+"""Imports with the messages that each holds, and removals. Earlier messages are in no import."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -26,3 +26,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message_id", "import_id"),
     )
     op.create_index("import_messages_by_import", "import_messages", ["import_id"])
+    op.create_table(
+        "removals",
+        sa.Column("id", _ROW_ID, primary_key=True),
+        sa.Column("owner_id", _ROW_ID, sa.ForeignKey("owners.id"), nullable=False),
+        *(sa.Column(name, sa.LargeBinary) for name in ("fingerprint", "lookup", "sealed")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("removals_by_owner", "removals", ["owner_id", "id"])
+    op.create_index("removals_by_fingerprint", "removals", ["fingerprint"])
