@@ -122,3 +122,18 @@ def test_what_is_unknown_is_not_zero(ledger):
     assert "no such account" in ledger.result('total(direction="out", account="1111")')
     [warning] = ledger.work_out('total(direction="out", category="entertainment")').warnings
     assert "INR 649.00" in warning
+
+
+def test_a_business_counts_under_its_other_spellings_and_a_person_does_not(ledger):
+    parties = ["QUORVEL", "QUORVEL PAY IND", "quorvel.billdesk@lotus", "payquorvel@lotus", "QUORVEL TYRES", "RAVI", "ravi.menon@lotus"]  # fmt: skip
+    ledger.add(
+        *(
+            (party, "LOTUSB", f"2025-11-0{at + 1}T10:00", f"Rs {2**at} debited from A/c XX9034 to {party}")
+            for at, party in enumerate(parties)
+        )
+    )  # fmt: skip
+    worked = ledger.work_out('total(party="quorvel")')
+
+    assert worked.calculation.result == "INR 15.00"
+    assert "and not: QUORVEL TYRES" in worked.warnings[1]
+    assert ledger.result('total(party="ravi")') == "INR 32.00"

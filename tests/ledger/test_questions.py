@@ -108,6 +108,9 @@ def understood(year, question):
         ("What subscriptions do I have?", "recurring kind=subscription | recurring kind=subscription show=amount"),
         ("How much on Swiggy this month vs last month?", "compare | total party=swiggy since=2026-02-01 until=2026-02-28 | total party=swiggy since=2026-01-01 until=2026-01-31"),
         ("Am I spending more than last month?", "compare | total direction=out since=2026-02-01 until=2026-02-28 | total direction=out since=2026-01-01 until=2026-01-31"),
+        ("groceries last month", "total category=groceries direction=out since=2026-01-01 until=2026-01-31"),
+        ("How much has gone out since the start of January?", "total direction=out since=2026-01-01"),
+        ("what refunds have I got back", "list direction=refund"),
         ("How much did I save?", "net | total direction=in | total direction=out"),
     ],
 )  # fmt: skip

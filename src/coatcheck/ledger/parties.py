@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.lexicon.names import NameClass, class_of
 
 _OPENINGS = frozenset({"the", "www"})
 _LEGAL_ENDINGS = frozenset("ltd limited pvt private llc llp inc plc gmbh corp com in".split())
+# After a business's name they make no other party. Banks cut the last one short.
+_TRADE_WORDS = """
+    pay payment payments online retail store stores seller services systems technologies internet
+    digital marketplace designs india international global pos ecommerce in
+""".split()
 # A shorter beginning matches by chance: "ram" is not "Ramesh".
 _LEAST_FUSED_LETTERS = 6
 
@@ -74,6 +80,8 @@ class Names:
         # A UPI id runs its holder's names together.
         whole = {self._keys[i].replace(" ", "") for i in found}
         found = found | {i: self.by_id[i] for i, other in self._fused if other in whole}
+        if found and class_of(key.partition(" ")[0]) is not NameClass.NAME:
+            found |= {i: self.by_id[i] for i in likely if _is_outlet(self.by_id[i], key)}
         near = [
             i
             for i in likely
@@ -89,6 +97,20 @@ class Names:
         }
         close = difflib.get_close_matches(self._key_of(wanted), by_spelling, n=3, cutoff=0.7)
         return list(dict.fromkeys(by_spelling[spelling] for spelling in close))
+
+
+def _is_outlet(party: str, business: str) -> bool:
+    """Whether it is the business under another spelling: `Acme Pay India`, `acme.billdesk@bank`."""
+    before, is_held, after = party_key(party).partition(business)
+    if "@" in party and is_held and not before and after.startswith(" "):
+        return True
+    *whole, last = f"{before} {after}".split() or [""]
+    return (
+        bool(is_held)
+        and all(word in _TRADE_WORDS for word in whole)
+        and any(word.startswith(last) for word in _TRADE_WORDS)
+        and ("@" in party or (not before and after.startswith(" ")))
+    )
 
 
 def _holds(name: str, part: str) -> bool:

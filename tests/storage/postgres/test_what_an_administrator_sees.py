@@ -25,6 +25,7 @@ READABLE = {
     "entries": "status day received_at flow amount fee currency category balance needs_link "
     "move link "
     "version",
+    "imports": "has_documents",
     "labels": "type",
     "message_terms": "length terms",
     "messages": "received_at topic",

@@ -1,7 +1,7 @@
 """A question's prompt: finding and scanning what may go in it, then masking what fits."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -52,13 +52,18 @@ class Spellings:
 
     def __init__(self, book: Book, focus: Focus) -> None:
         self._by_key = dict(book.names("party").by_key)
-        self._in_question = {
-            name: found[0] for name, found in focus.parties.items() if len(found) == 1
-        }
+        self._parties = focus.parties
+        self._in_messages: dict[str, str] = {}
         self._in_documents: dict[str, str] = {}
 
+    def begin(self) -> None:
+        """Each trial of a prompt has messages and blocks of its own."""
+        self._in_messages.clear()
+        self._in_documents.clear()
+
     def in_message(self, name: str) -> str:
-        return self._by_key.setdefault(party_key(name), name)
+        spelt = self._in_messages[name_key(name)] = self._by_key.setdefault(party_key(name), name)
+        return spelt
 
     def in_document(self, name: str) -> str:
         """Only case and accents are evened out: a table may list Acme beside Acme Ltd."""
@@ -66,22 +71,20 @@ class Spellings:
         key = name_key(name)
         return self._in_documents.setdefault(key, known if name_key(known) == key else name)
 
-    def forget_documents(self) -> None:
-        """Each trial of a prompt has blocks of its own."""
-        self._in_documents.clear()
-
     def in_question(self, name: str) -> str:
-        return (
-            self._in_question.get(name) or self._named_in_documents(name) or self.in_message(name)
-        )
+        parties = self._parties.get(name, [])
+        if len(parties) == 1:
+            return parties[0]
+        # A name that means several parties must not shrink to the one that was retrieved.
+        named = self._in_documents if parties else self._in_messages | self._in_documents
+        return _whole_name(name, named) or self._by_key.setdefault(party_key(name), name)
 
-    def _named_in_documents(self, name: str) -> str | None:
-        """`Ilse` is Ilse Varga, if no other name in the blocks holds it."""
-        key = name_key(name)
-        holders = [
-            spelt for other, spelt in self._in_documents.items() if f" {key} " in f" {other} "
-        ]
-        return self._in_documents.get(key) or (holders[0] if len(holders) == 1 else None)
+
+def _whole_name(part: str, named: Mapping[str, str]) -> str | None:
+    """`Ilse` is Ilse Varga, if no other name in the prompt holds it."""
+    key = name_key(part)
+    holders = {spelt for other, spelt in named.items() if f" {key} " in f" {other} "}
+    return named.get(key) or (holders.pop() if len(holders) == 1 else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,11 +223,11 @@ def _mask(
     excerpts: Sequence[Excerpt],
 ) -> _Parts:
     """Messages come first: they know whether a name is a receiver or a sender."""
+    scanned.spellings.begin()
     masker = Masker(vault, scanner.policy, scanned.spellings.in_message)
     messages = masker.mask_all(
         (scanned.messages[i].text, scanned.messages[i].findings) for i in chosen
     )
-    scanned.spellings.forget_documents()
     blocks = mask_blocks(Masker(vault, scanner.policy, scanned.spellings.in_document), excerpts)
     masker = Masker(vault, scanner.policy, scanned.spellings.in_question)
     question = masker.mask(scanned.question.text, scanned.question.findings)

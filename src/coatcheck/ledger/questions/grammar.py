@@ -16,6 +16,8 @@ _SPELLINGS: Final = {
     r"\b(what|where|how|when)'?d\b": r"\1 did",
     r"\b(?:that|which) (?:was|is|were|are)(?:n'?t| not)\b": "except",
     r"\bgrand total\b": "total",
+    r"\b(since|from) the (?:start|beginning) of\b": r"\1",
+    r"\b(refunds?) (?:did i get|have i got)(?: back)?": r"\1 did i get",
     r"\b(?:after|net of|minus) (?:returns|refunds)\b": "",
     r"\bi'?ve\b": "i have",
     r"\bi'?m\b": "i am",
@@ -118,7 +120,7 @@ SHARE: Final = r"(?:what )?(?:percent(?:age)?|share|fraction|portion|%)(?:.*\b(?
 # For a question that names no measure.
 OPENINGS: Final = {
     "list": r"who |anything |what (?:happened|did i buy|have i bought|(?:\w+ )?(?:pay|tran"
-    r"|purch|refu)\w+s)|which",
+    r"|purch|refu)\w*s)|which",
     "whether": r"(?:did|have|has|was|were|is|are|any|am) ",
     "total": r"what (?:did|have|was|is|do|does|were)|show",
 }

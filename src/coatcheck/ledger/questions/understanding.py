@@ -305,6 +305,8 @@ class _Reader:
             self._note("category", {"category": "cash"})
         function = self._read_function()
         self._read_categories()
+        if not function and periods and self.subjects.keys() & {"category", "party"}:
+            function = "total"  # "Groceries last month"
         verbs = self._read_direction()
         is_picking = function in (*_PICKS, "list", "breakdown", "whether")
         try:

@@ -32,6 +32,7 @@ _SOON = re.compile(r"(?i)\b(?:(?P<today>today)|tomorrow|in (?P<days>\d\d?) days?
 _MINIMUM = re.compile(r"(?i)\b(?:m[ií]n(?:im\w+)?|mindest\w*|миним\w+|asgari|mad)\b")
 _PENALTY = re.compile(r"(?i)\b(?:late|penalty|limit|after due|last payment)\b")
 _HEADING = re.compile(r"([A-Z][\w&]*(?: [A-Z&][\w&]*){0,2}?)(?: Alert| Msg| Message)?: ")
+_NUMBERED = re.compile(r"\.? ?(?i:no|num|number|id)\b")
 _NO_NAME = re.compile(
     r"(?i:\b(?:reminder|alert|notice|urgent|important|dear|hi|hello|bill|payment|due)\b)"
     r"|\b(?:STOP|HELP)\b|\w\.[a-z]{2,3}$"
@@ -113,6 +114,8 @@ def _biller(message: CuedText) -> str | None:
     if (heading := _HEADING.match(message.text)) and not _NO_NAME.search(heading[1]):
         return heading[1]
     places = [p for p in message.places(*NAME_KINDS) if not message.follows(p, Cue.GREETING, 2)]
+    # What a number follows is its label: "Cons No 1700".
+    places = [p for p in places if not _NUMBERED.match(message.text, message.tokens[p].end)]
     names = {place: message.value_at(place) for place in places}
     names = {place: name for place, name in names.items() if not _NO_NAME.search(name)}
     paid = [names[place] for place in message.places("receiver") if place in names]
