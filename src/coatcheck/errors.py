@@ -7,6 +7,7 @@ CoatcheckError
 ├── Unauthorized      no key, or an unknown one
 ├── Forbidden         a key whose role does not allow this
 ├── RateLimited       a key that has used up its requests for now
+│   └── BudgetSpent   or its tokens for the month
 ├── Blocked           the policy forbids sending this text
 ├── MaskingFailed     detection did not finish, so nothing was sent
 ├── SettingsError     the operator's settings, policy or models
@@ -21,8 +22,32 @@ CoatcheckError
 import traceback
 from dataclasses import dataclass
 from datetime import date
+from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar
+
+
+class Cause(StrEnum):
+    """Why a request was refused, for the audit log. An error's message is never logged."""
+
+    POLICY = "policy"
+    MEDIA = "media"
+    MASKING = "masking"
+    SIZE = "size"
+    RATE = "rate"
+    BUDGET = "budget"
+    MODEL = "model"
+    PROVIDER = "provider"
+    UNSUPPORTED = "unsupported"
+    INVALID = "invalid"
+    ROUTE = "route"
+    ROLE = "role"
+    OWNER = "owner"
+    ORIGIN = "origin"
+    UNKNOWN_KEY = "unknown_key"
+    REVOKED = "revoked"
+    EXPIRED = "expired"
+    LOGIN = "login"
 
 
 # Every failure that Coatcheck expects. A message names the cause and never quotes private text.
@@ -30,14 +55,24 @@ class CoatcheckError(Exception):
     """`code` is stable: programs may branch on it."""
 
     code: ClassVar[str] = "internal_error"
+    cause: Cause | None = None
+    """Only a refusal has one."""
+    key_id: str | None = None
+    """Of a key that was refused before it was let in."""
+
+    def __init__(self, message: str, cause: Cause | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause or self.cause
 
 
 class InvalidInput(CoatcheckError):
     code = "invalid_input"
+    cause = Cause.INVALID
 
 
 class TooLarge(InvalidInput):
     code = "too_large"
+    cause = Cause.SIZE
 
 
 class NotFound(CoatcheckError):
@@ -46,26 +81,36 @@ class NotFound(CoatcheckError):
 
 class Unauthorized(CoatcheckError):
     code = "unauthorized"
+    cause = Cause.UNKNOWN_KEY
 
 
 class Forbidden(CoatcheckError):
     code = "forbidden"
+    cause = Cause.ROLE
 
 
 class RateLimited(CoatcheckError):
     code = "rate_limited"
+    cause = Cause.RATE
 
     def __init__(self, message: str, wait_seconds: int) -> None:
         super().__init__(message)
         self.wait_seconds = wait_seconds
 
 
+class BudgetSpent(RateLimited):
+    code = "budget_spent"
+    cause = Cause.BUDGET
+
+
 class Blocked(CoatcheckError):
     code = "blocked_by_policy"
+    cause = Cause.POLICY
 
 
 class MaskingFailed(CoatcheckError):
     code = "masking_failed"
+    cause = Cause.MASKING
 
 
 class SettingsError(CoatcheckError):

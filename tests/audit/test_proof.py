@@ -9,6 +9,7 @@ from coatcheck.audit import chain, log
 from coatcheck.audit.chain import Checkpoint
 from coatcheck.audit.log import record_of
 from coatcheck.audit.proof import (
+    Extent,
     export_lines,
     export_log,
     make_checkpoint,
@@ -17,7 +18,7 @@ from coatcheck.audit.proof import (
     verify_log,
 )
 from coatcheck.audit.queries import audit
-from coatcheck.audit.review import LogPeriod
+from coatcheck.audit.review import LogPeriod, RecordFilter
 from coatcheck.errors import AuditBroken
 from coatcheck.storage.keyring import Cipher
 from coatcheck.storage.schema import audit_links, audit_segments
@@ -34,7 +35,7 @@ def store(services, caller):
 
 @pytest.fixture
 def lines(store):
-    return [line.encode() for line in export_log(store, "test", LogPeriod())]
+    return [line.encode() for line in export_log(store, "test", RecordFilter())]
 
 
 def run_sql(store, statement):
@@ -133,7 +134,7 @@ def test_a_period_verifies_by_itself_even_if_erased_since(store, caller):
         third = next(audit.records(tx, first=3))
         log.erase(tx, caller.attribution("test"), {}, [last_segment(tx, third)])
     with store.reading() as tx:
-        period = [line.encode() for line in export_lines(tx, 2, 4)]
+        period = [line.encode() for line in export_lines(tx, Extent(LogPeriod(), 2, 4, ""))]
 
     verified = verify_export(period, public_key(store), [])
     assert (verified.first, verified.last, verified.erased_segments) == (2, 4, 1)
@@ -177,7 +178,7 @@ def test_an_operator_with_every_key_is_caught_by_a_checkpoint_kept_elsewhere(sto
     with pytest.raises(AuditBroken, match="rewritten"):
         verify_log(store, kept)
     with pytest.raises(AuditBroken, match="rewritten"):
-        verify_export(map(str.encode, export_log(store, "test", LogPeriod())), None, kept)
+        verify_export(map(str.encode, export_log(store, "test", RecordFilter())), None, kept)
     with pytest.raises(AuditBroken, match="was changed"):
         verify_log(store, [replace(kept[0], statement={**kept[0].statement, "sequence": 99})])
 

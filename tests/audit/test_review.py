@@ -64,7 +64,7 @@ def test_the_report_is_one_file_in_which_text_stays_text(gateway, provider, audi
     page = html.fromstring(auditor.get("/v1/audit/export", params={"format": "html"}).text)
 
     assert provider.reply in page.text_content()
-    assert "The whole log verified" in page.text_content()
+    assert "The log verifies" in page.text_content()
     assert page.xpath("//script | //*[@src] | //*[@href]") == []
     assert len(page.xpath("//svg/rect")) == 3
 
@@ -105,7 +105,7 @@ def test_a_scan_raises_no_alarm_over_well_masked_prompts(gateway):
     ):
         assert app.post("/v1/ask", json={"question": question}).json()["sources"]
 
-    assert scan_log(gateway.services.scanner()) == []
+    assert scan_log(gateway.services.scanner(), "test") == []
 
 
 def test_pruning_erases_old_bodies_and_the_rest_still_verifies(asked, auditor, run, tmp_path):

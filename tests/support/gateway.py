@@ -8,7 +8,7 @@ import time
 import httpx
 import uvicorn
 
-from coatcheck.admin.keys import Role, create_key
+from coatcheck.admin.keys import KeyChoices, Role, create_key
 from coatcheck.server.app import create_app
 
 
@@ -26,8 +26,8 @@ class Gateway:
         self._clients = []
         wait_until(lambda: self._server.started)
 
-    def key(self, role="app", owner=None):
-        return create_key(self.services, Role(role), owner).key
+    def key(self, role="app", owner=None, **choices):
+        return create_key(self.services, Role(role), owner, KeyChoices(**choices)).key
 
     def client(self, role="app", owner=None, **headers):
         """With no role, the client has no key."""

@@ -56,7 +56,7 @@ def leaving(home: Path, master_key_file: Path) -> Iterator[Leaving]:
     with closing(EmbeddedDatabase(home, keyring.database)) as database, database.reading() as db:
         _shut_others_out(db, home)
         if not is_current(db):
-            upgrade(db)
+            upgrade(db, keyring.cipher())
         yield Leaving(Transaction(db, keyring.cipher(), database), wrapped)
 
 
@@ -93,7 +93,7 @@ def move_to_postgres(
         leaving(home, master_key_file) as source,
         database.setting_up() as db,
     ):
-        build_schema(db)
+        build_schema(db, master_key_file)
         if holds_data(db):
             raise StoreError("That database holds a store already. Move into an empty one.")
         place = KeyringRow(db)

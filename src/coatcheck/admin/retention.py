@@ -1,8 +1,4 @@
-"""What the log may keep, and what a server does by itself: scanning, pruning and expiry.
-
-No request would read it again, since each checks its owner's revision first. But it would stay
-until that owner's next request, and a forgotten owner makes none.
-"""
+"""What the log may keep, and what a server does by itself: scanning, pruning and expiry."""
 
 import json
 import re
@@ -40,6 +36,8 @@ _STRUCTURE = re.compile(
 )
 # Strict masks these by default, so that they were masked once says nothing about them.
 _GUESSES = ("term", "number", "literal", "date")
+_HOUSEKEEPING = "housekeeping"
+_BETWEEN_SCANS = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +50,29 @@ class Leak:
     segments: list[str]
 
 
-def scan_log(scanner: Scanner) -> list[Leak]:
-    """The requests in which something got through, oldest first."""
+def scan_log(scanner: Scanner, actor: str, first: int = 1) -> list[Leak]:
+    """The requests in which something got through, oldest first. The log is told, and signed."""
+    with scanner.store.reading() as tx:
+        last = newest.sequence if (newest := audit.last_record(tx)) else 0
+    scanned, leaks = _leaks_between(scanner, first, last)
+    found = sum((Counter(leak.kinds) for leak in leaks), Counter[str]())
+    result = {"records": scanned, "leaking": len(leaks), "found": dict(found.most_common())}
+    with scanner.store.writing() as tx:
+        if actor != _HOUSEKEEPING or _unscanned_from(tx):  # Another worker may have done it.
+            who = log.Attribution.of_operator(actor, "audit scan")
+            extent = {"first": first, "last": last, "policy": scanner.policy.version}
+            log.append(tx, "scan", who, result | extent)
+            log.make_checkpoint(tx)
+    return leaks
+
+
+def _leaks_between(scanner: Scanner, first: int, last: int | None) -> tuple[int, list[Leak]]:
+    """And how many requests were scanned."""
     with scanner.store.reading() as tx:
         owner_ids = owners.ids_by_alias(tx)
         requests: list[tuple[audit.RecordRow, list[str]]] = []
         texts: dict[int, dict[str, str]] = defaultdict(dict)
-        for row in audit.records(tx, types=["request"]):
+        for row in audit.records(tx, types=["request"], first=first, last=last):
             record = record_of(tx, row)
             present = [segment for segment in record.segments if isinstance(segment, Segment)]
             requests.append((row, [segment.digest for segment in present]))
@@ -68,11 +82,19 @@ def scan_log(scanner: Scanner) -> list[Leak]:
         found = dict(
             pair for owner_id, its in texts.items() for pair in _scan(scanner, tx, owner_id, its)
         )
-    return [
+    return len(requests), [
         Leak(row.id, row.time, dict(sum((found[d] for d in leaking), Counter[str]())), leaking)
         for row, digests in requests
         if (leaking := [digest for digest in digests if digest in found])
     ]
+
+
+def _unscanned_from(tx: Transaction) -> int | None:
+    """The record at which the daily scan begins, if one is due."""
+    if (scan := audit.last_record(tx, "scan")) is None:
+        return 1 if audit.last_record(tx, "request") else None
+    is_due = datetime.now(UTC) - datetime.fromisoformat(scan.time) >= _BETWEEN_SCANS
+    return header_of(scan)["last"] + 1 if is_due else None
 
 
 def _scan(
@@ -118,7 +140,7 @@ def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> 
     """These records' own text and replies, and whatever leaks in them wherever it was resent."""
     for audit_id in audit_ids:
         check_identifier("A record's id", audit_id)
-    leaks = [leak for leak in scan_log(scanner) if leak.id in audit_ids]
+    leaks = [leak for leak in _leaks_between(scanner, 1, None)[1] if leak.id in audit_ids]
     with scanner.store.writing() as tx:
         rows = audit.record_and_sequels(tx, audit_ids)
         if set(audit_ids) - {row.id for row in rows}:
@@ -138,13 +160,20 @@ def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> 
 def keep_house(services: Services) -> None:
     expire_sessions(services.store, services.settings.session_days)
     if days := services.settings.retention_days:
-        prune_log(services.store, "housekeeping", days)
+        prune_log(services.store, _HOUSEKEEPING, days)
+    with services.store.reading() as tx:
+        first = _unscanned_from(tx)
+    if first:
+        scan_log(services.scanner(), _HOUSEKEEPING, first)
 
 
 _CACHES = (party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold)
 
 
 class ErasureWatch:
+    """Drops from this process's memory what another has erased. No request would read it, but it
+    would stay until its owner's next one, and a forgotten owner makes none."""
+
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
         self._last_seen: int | None = None

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from coatcheck.audit.log import Attribution, record_event
 from coatcheck.errors import InvalidInput, NotFound, TooLarge, check_identifier
-from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.detection.known_names import term_key
 from coatcheck.masking.policy import Policy
 from coatcheck.masking.queries import policy_terms
 from coatcheck.masking.queries.policy_terms import Term
@@ -46,7 +46,7 @@ def remove_term(scanner: Scanner, term_id: str, actor: str) -> None:
 
 
 def _check_against(policy: Policy, rule: TermRule, text: str) -> None:
-    key, always_keys = name_key(text), set(map(name_key, policy.always_mask))
+    key, always_keys = term_key(text), set(map(term_key, policy.always_mask))
     if not key:
         raise InvalidInput("A term needs a letter or a digit.")
     if key in always_keys or key in policy.never_mask_keys:

@@ -2,14 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from coatcheck.audit import chain
 from coatcheck.audit.chain import NOTHING, Checkpoint, Erased, Header, Record, Segment
 from coatcheck.audit.queries import audit, audit_bodies
-from coatcheck.errors import AuditBroken, Blocked, MaskingFailed, StoreError, TooLarge
+from coatcheck.errors import AuditBroken, Cause, StoreError
 from coatcheck.storage.keyring import BrokenSeal
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
@@ -135,15 +135,10 @@ def record_now(store: Store, event: str, who: Attribution, **details: object) ->
         record_event(tx, event, who, **details)
 
 
-@contextmanager
-def recording_refusals(store: Store, who: Attribution) -> Iterator[None]:
-    """A request that may not leave is recorded by its reason alone."""
-    try:
-        yield
-    except (Blocked, MaskingFailed, TooLarge) as refusal:
-        with suppress(StoreError):  # The caller must still learn why it was refused.
-            record_now(store, "refusal", who, reason=refusal.code)
-        raise
+def record_refusal(store: Store, who: Attribution, code: str, cause: Cause, count: int = 1) -> None:
+    details = {"reason": code, "cause": cause} | ({"count": count} if count > 1 else {})
+    with suppress(StoreError):  # The caller must still learn why it was refused.
+        store.write_together(lambda tx: append(tx, "refusal", who, details))
 
 
 def segments_only_in(tx: Transaction, is_chosen: Callable[[audit.RecordRow], bool]) -> set[str]:

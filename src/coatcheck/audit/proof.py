@@ -1,15 +1,12 @@
-"""Proving the log: checkpoints, exports, reports, and verifying each."""
+"""Proving the log: checkpoints, exports, and verifying each."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from importlib.resources import files
-from itertools import islice
-from typing import Any
-
-from jinja2 import Environment, StrictUndefined
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from typing import Any, NamedTuple
 
 from coatcheck.audit import chain, log
 from coatcheck.audit.chain import (
@@ -23,8 +20,9 @@ from coatcheck.audit.chain import (
 )
 from coatcheck.audit.log import header_of, record_event, record_of
 from coatcheck.audit.queries import audit
-from coatcheck.audit.review import LogPeriod, RecordFilter, shown_records, statistics_of, summaries
+from coatcheck.audit.review import LogPeriod, RecordFilter
 from coatcheck.errors import AuditBroken, InvalidInput, NotFound
+from coatcheck.plurals import counted
 from coatcheck.storage.store import Store, Transaction
 
 
@@ -38,6 +36,41 @@ class Verified:
     checkpoints: int
     erased_segments: int
     public_key: str
+    since: date | None = None
+    until: date | None = None
+    """The dates that an export was asked for. It follows no other filter."""
+    later_checkpoints: int = 0
+    """Those that an export predates. They say nothing for it or against it."""
+
+    def in_words(self) -> list[str]:
+        checkpoints = counted(self.checkpoints, "checkpoint")
+        said = [
+            f"Verified: {counted(self.records, 'record')}, against {checkpoints}.",
+            f"The last is record {self.last}, with the digest {self.head}.",
+        ]
+        if self.since or self.until:
+            dates = f"from {self.since or 'the start'} to {self.until or 'the end'}"
+            said.append(f"It is an export of all records {dates}.")
+        if self.later_checkpoints:
+            later = counted(self.later_checkpoints, "checkpoint")
+            said.append(
+                f"The export is whole up to its own end, and predates {later}"
+                " that you gave. Export again to check the log against a later one."
+            )
+        if erased := self.erased_segments:
+            said.append(
+                f"Erased, each by a record of the log: {counted(erased, 'part')} of bodies."
+            )
+        return said
+
+
+class Extent(NamedTuple):
+    """What an export holds."""
+
+    period: LogPeriod
+    first: int
+    last: int
+    began: str
 
 
 class Verifier:
@@ -71,7 +104,10 @@ class Verifier:
         """Erased segments that no erasure record read so far names."""
         return [digest for digest in self._unexplained if digest not in self._explained]
 
-    def finish(self, public_key: str, erased_later: Iterable[str] = ()) -> Verified:
+    def finish(
+        self, public_key: str, erased_later: Iterable[str] = (), end: str | None = None
+    ) -> Verified:
+        """An export must reach every checkpoint that was signed before its `end`."""
         self._explained.update(erased_later)
         for digest in self.unexplained:
             raise AuditBroken(
@@ -81,16 +117,16 @@ class Verifier:
         unmet = [c for checkpoints in self._checkpoints.values() for c in checkpoints]
         for checkpoint in (*self._matched, *unmet):
             checkpoint.check(public_key)
-        if beyond := [
-            checkpoint.sequence for checkpoint in unmet if checkpoint.sequence > self._last
-        ]:
+        beyond = [checkpoint for checkpoint in unmet if checkpoint.sequence > self._last]
+        if missed := [c.sequence for c in beyond if end is None or c.statement["time"] < end]:
             raise AuditBroken(
                 f"Record {self._last + 1} is missing: the log ends before the checkpoint of "
-                f"record {max(beyond)}, so its tail was cut."
+                f"record {max(missed)}, so its tail was cut."
             )
         records, erased = self._last - self._first + 1, len(self._unexplained)
         return Verified(
-            records, self._first, self._last, self._head, len(self._matched), erased, public_key
+            *(records, self._first, self._last, self._head, len(self._matched), erased, public_key),
+            later_checkpoints=len(beyond),
         )
 
     def _fault(self, record: chain.Record) -> str | None:
@@ -117,8 +153,9 @@ class Verifier:
             self._matched.append(checkpoint)
 
 
-def export_lines(tx: Transaction, first: int, last: int) -> Iterator[str]:
+def export_lines(tx: Transaction, extent: Extent) -> Iterator[str]:
     """Each record is checked on the way out: a signature must not vouch for a broken log."""
+    period, first, last, began = extent
     before = next(audit.records(tx, first=first - 1, last=first - 1), None)
     verifier = Verifier([], first, before.digest if before else chain.NOTHING)
     for row in audit.records(tx, first=first, last=last):
@@ -130,8 +167,9 @@ def export_lines(tx: Transaction, first: int, last: int) -> Iterator[str]:
         d for row in later for d in header_of(row)["segments"]
     }
     head = verifier.finish("", erased_later).head
-    extent = {"first": first, "erased_later": sorted(erased_later)}
-    yield Checkpoint.sign(tx.cipher, last, head, export=extent).line
+    dates = {name: str(day) for name, day in asdict(period).items() if day}
+    said = {"first": first, "erased_later": sorted(erased_later), "began": began, "filters": dates}
+    yield Checkpoint.sign(tx.cipher, last, head, export=said).line
 
 
 def verify_export(
@@ -169,14 +207,17 @@ def _sealed(verifier: Verifier, seal: Checkpoint, public_key: str) -> Verified:
     extent = seal.statement.get("export")
     if not isinstance(extent, dict):
         raise AuditBroken("The last line is not this export's signature, so its tail was cut.")
-    verified = verifier.finish(public_key, extent.get("erased_later", ()))
+    dates = {name: date.fromisoformat(day) for name, day in extent.get("filters", {}).items()}
+    # An export of the first release does not say when it began, or what period it was asked for.
+    end = min(filter(None, (extent.get("began"), LogPeriod(**dates).end)), default="")
+    verified = verifier.finish(public_key, extent.get("erased_later", ()), end)
     if verified.first != extent.get("first"):
         raise AuditBroken(f"Record {extent.get('first')} is missing from the start of the export.")
     if verified.last < seal.sequence:
         raise AuditBroken(f"Record {verified.last + 1} is missing from the end of the export.")
     if (verified.last, verified.head) != (seal.sequence, seal.statement.get("digest")):
         raise AuditBroken(f"Record {verified.last} is not the one signed: the chain was rewritten.")
-    return verified
+    return replace(verified, since=dates.get("since"), until=dates.get("until"))
 
 
 @contextmanager
@@ -257,50 +298,27 @@ def verify_in(
     return verifier.finish(key or public_key_of(tx.cipher))
 
 
-def begin_export(store: Store, actor: str, period: LogPeriod, form: str) -> tuple[int, int]:
-    """Chains the export, and gives the first and last record of the period as it was before."""
+def begin_export(store: Store, actor: str, period: LogPeriod, form: str) -> Extent:
+    """Chains the export, and gives the period's records as they were before."""
     with store.writing() as tx:
-        first, last = period.sequences(tx)
+        began, (first, last) = chain.now(), period.sequences(tx)
         if last < first:
             raise NotFound("The audit log has no record in that period.")
         who = log.Attribution.of_operator(actor, "audit export")
         record_event(tx, "export", who, what=f"audit {form}", first=first, last=last)
-    return first, last
+        return Extent(period, first, last, began)
 
 
-def export_log(store: Store, actor: str, period: LogPeriod) -> Iterator[str]:
-    first, last = begin_export(store, actor, period, "jsonl")
+def export_log(store: Store, actor: str, wanted: RecordFilter) -> Iterator[str]:
+    if wanted.in_words():
+        raise InvalidInput(
+            "A signed export is an unbroken stretch of the chain, so it follows only the dates. "
+            "The report follows the other filters."
+        )
+    extent = begin_export(store, actor, wanted.period, "jsonl")
 
     def lines() -> Iterator[str]:
         with store.reading() as tx:
-            yield from (line + "\n" for line in export_lines(tx, first, last))
+            yield from (line + "\n" for line in export_lines(tx, extent))
 
     return lines()
-
-
-MOST_RECORDS = 2000
-MOST_BODY_CHARACTERS = 20_000
-
-
-def html_report(store: Store, actor: str, period: LogPeriod) -> str:
-    """The charts cover the whole period; the list holds its newest records."""
-    _, last = begin_export(store, actor, period, "html")
-    try:
-        verified, fault = verify_log(store), None
-    except AuditBroken as error:
-        verified, fault = None, str(error)
-    source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    template = Environment(autoescape=True, undefined=StrictUndefined).from_string(source)
-    with store.reading() as tx:
-        listed = list(islice(summaries(tx, RecordFilter(period), last + 1), MOST_RECORDS))
-        return template.render(
-            period=period,
-            made_at=chain.now(),
-            verified=verified,
-            fault=fault,
-            statistics=statistics_of(tx, period),
-            records=((summary, shown_records(tx, summary.id)) for summary in listed),
-            is_cut=len(listed) == MOST_RECORDS,
-            most_records=MOST_RECORDS,
-            most_characters=MOST_BODY_CHARACTERS,
-        )

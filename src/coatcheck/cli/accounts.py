@@ -14,7 +14,7 @@ from coatcheck.cli.invocation import (
     print_table,
     say,
 )
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.admin.services import Services

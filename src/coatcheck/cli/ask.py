@@ -27,7 +27,7 @@ from coatcheck.cli.invocation import (
 from coatcheck.cli.ledger import print_summary
 from coatcheck.cli.messages import print_matches
 from coatcheck.errors import SettingsError
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.admin.demo import Demo
@@ -100,6 +100,8 @@ def ask_now(
 ) -> "Answer":
     import anyio
 
+    from coatcheck.audit.log import record_refusal
+    from coatcheck.errors import CoatcheckError
     from coatcheck.gateway.ask.answer import ask_streaming
     from coatcheck.gateway.ask.question import Answer, Delta
 
@@ -121,7 +123,12 @@ def ask_now(
                 say()
         return answers[0]
 
-    return anyio.run(run)
+    try:
+        return anyio.run(run)
+    except CoatcheckError as error:
+        if error.cause and not question.dry_run:
+            record_refusal(services.store, caller.attribution("ask"), error.code, error.cause)
+        raise
 
 
 def _print_unsent(answer: "Answer") -> None:

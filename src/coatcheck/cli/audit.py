@@ -3,11 +3,12 @@
 import os
 from datetime import date
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from coatcheck.cli.invocation import (
+    Command,
     Invocation,
     json_option,
     notice,
@@ -18,7 +19,10 @@ from coatcheck.cli.invocation import (
     write_exactly,
 )
 from coatcheck.errors import InvalidInput
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
+
+if TYPE_CHECKING:
+    from coatcheck.audit.review import RecordFilter
 
 
 @click.group()
@@ -26,46 +30,70 @@ def audit() -> None:
     """Review and prove what left this machine."""
 
 
+def filter_options(command: Command) -> Command:
+    options = (
+        click.option("--owner"),
+        click.option("--actor", help="A key's id or label, or cli."),
+        click.option("--label", help="A key's label."),
+        click.option("--route"),
+        click.option("--model"),
+        click.option("--outcome", help="Or why it was refused."),
+        click.option("--kind", help="A kind of value that was masked."),
+        click.option("--text", help="Words in the request, the reply or a note."),
+        click.option("--flagged", is_flag=True),
+        period_options,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _wanted(since: date | None, until: date | None, **filters: Any) -> "RecordFilter":
+    from coatcheck.audit.review import LogPeriod, RecordFilter
+
+    return RecordFilter(LogPeriod(since, until), **filters)
+
+
 @audit.command("list")
 @click.option(
     "--type", default="request", show_default=True, help="Such as refusal or erasure; or all."
 )
-@click.option("--owner")
-@click.option("--actor", help="A key's id, or cli.")
-@click.option("--route")
-@click.option("--model")
-@click.option("--outcome")
-@click.option("--kind", help="A kind of value that was masked.")
-@click.option("--text", help="Words in the request, the reply or a note.")
-@click.option("--flagged", is_flag=True)
-@period_options
+@filter_options
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @json_option
 @click.pass_obj
-def list_(
-    invocation: Invocation,
-    /,
-    since: date | None,
-    until: date | None,
-    limit: int,
-    as_json: bool,
-    **filters: Any,
-) -> None:
-    """List records, the newest first. Days are UTC's."""
-    from coatcheck.audit.review import LogPeriod, RecordFilter, list_records
+def list_(invocation: Invocation, /, limit: int, as_json: bool, **filters: Any) -> None:
+    """List records, the newest first. A filter may be a part of a word. Days are UTC's."""
+    from coatcheck.audit.review import list_records
 
     filters["type"] = None if filters["type"] == "all" else filters["type"]
-    records = list_records(
-        invocation.services.store, RecordFilter(LogPeriod(since, until), **filters), limit
-    )
+    records = list_records(invocation.services.store, _wanted(**filters), limit)
     if as_json:
         print_json(records)
         return
     rows = (
-        (r.id, r.time[:19], r.type, r.owner, r.actor, r.route, r.outcome, "flagged" * r.flagged)
+        (
+            *(r.id, r.time[:19], r.type, r.owner, r.sender, r.route, r.detail or r.outcome),
+            "flagged" * r.flagged,
+        )
         for r in records
     )
-    print_table(("Id", "Time (UTC)", "Type", "Owner", "Actor", "Route", "Outcome", ""), rows)
+    print_table(("Id", "Time (UTC)", "Type", "Owner", "Key", "Route", "Outcome", ""), rows)
+
+
+@audit.command()
+@period_options
+@json_option
+@click.pass_obj
+def values(invocation: Invocation, since: date | None, until: date | None, as_json: bool) -> None:
+    """List what each filter can be."""
+    from coatcheck.audit.review import LogPeriod, filter_values
+
+    found = filter_values(invocation.services.store, LogPeriod(since, until))
+    if as_json:
+        print_json(found)
+    else:
+        print_table(("Filter", "Values"), ((f"--{n}", "; ".join(its)) for n, its in found.items()))
 
 
 @audit.command()
@@ -81,7 +109,9 @@ def show(invocation: Invocation, audit_id: str, as_json: bool) -> None:
         print_json(records)
         return
     for record in records:
-        print_table((record.header["type"].title(), ""), record.header.items())
+        print_table(
+            (record.header["type"].title(), ""), (record.header | {"label": record.label}).items()
+        )
         say(f"\n{record.body}\n")
 
 
@@ -101,17 +131,15 @@ def flag(invocation: Invocation, audit_id: str, note: str) -> None:
 @click.option(
     "--format", "form", type=click.Choice(["jsonl", "html"]), default="jsonl", show_default=True
 )
-@period_options
+@filter_options
 @click.pass_obj
-def export(invocation: Invocation, form: str, since: date | None, until: date | None) -> None:
-    """Write the log as signed JSON Lines, or as a one-file report."""
-    from coatcheck.audit.proof import export_log, html_report
-    from coatcheck.audit.review import LogPeriod
+def export(invocation: Invocation, /, form: str, **filters: Any) -> None:
+    """Write the log as signed JSON Lines, which follow only the dates, or as a report."""
+    from coatcheck.audit.proof import export_log
+    from coatcheck.audit.report import html_report
 
-    store, period = invocation.services.store, LogPeriod(since, until)
-    for piece in (
-        [html_report(store, "cli", period)] if form == "html" else export_log(store, "cli", period)
-    ):
+    asked = invocation.services.store, "cli", _wanted(**filters)
+    for piece in [html_report(*asked)] if form == "html" else export_log(*asked):
         write_exactly(piece)
 
 
@@ -156,11 +184,7 @@ def verify(
         verified = verify_export(file, key, checkpoints)
     else:
         verified = verify_log(invocation.services.store, checkpoints, key)
-    records = counted(verified.records, "record")
-    say(f"Verified: {records}, against {counted(verified.checkpoints, 'checkpoint')}.")
-    say(f"The last is record {verified.last}, with the digest {verified.head}.")
-    if erased := verified.erased_segments:
-        say(f"Erased, each by a record of the log: {counted(erased, 'part')} of bodies.")
+    say("\n".join(verified.in_words()))
     if file and not key:
         notice(f"The file names its own key, {verified.public_key}. Pin yours with --public-key.")
 
@@ -169,10 +193,10 @@ def verify(
 @json_option
 @click.pass_obj
 def scan(invocation: Invocation, as_json: bool) -> None:
-    """List past requests that hold something which would be masked today."""
+    """List past requests that hold something which would be masked today, and log the result."""
     from coatcheck.admin.retention import scan_log
 
-    leaks = scan_log(invocation.services.scanner())
+    leaks = scan_log(invocation.services.scanner(), "cli")
     if as_json:
         print_json(leaks)
     elif leaks:
@@ -195,7 +219,7 @@ def redact(invocation: Invocation, audit_ids: tuple[str, ...], scanned: bool) ->
         raise click.UsageError("Name the records, or give --scanned.")
     chosen = {
         *audit_ids,
-        *(leak.id for leak in (scan_log(invocation.services.scanner()) if scanned else ())),
+        *(leak.id for leak in (scan_log(invocation.services.scanner(), "cli") if scanned else ())),
     }
     erased = redact_records(invocation.services.scanner(), "cli", chosen) if chosen else 0
     say(f"Erased {counted(erased, 'part')} of {counted(len(chosen), 'record')}.")

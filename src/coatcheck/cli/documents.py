@@ -15,7 +15,7 @@ from coatcheck.cli.invocation import (
     scoping_options,
 )
 from coatcheck.cli.messages import print_matches
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
 
 _retired_option = click.option("--all", "with_retired", is_flag=True, help="Retired versions too.")
 

@@ -21,7 +21,7 @@ from coatcheck.cli.invocation import (
     scoping_options,
 )
 from coatcheck.formats.rows import Choices
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
 
 if TYPE_CHECKING:
     from coatcheck.formats.documents.model import Priority

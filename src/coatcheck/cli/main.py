@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from coatcheck.cli import admin, ask, audit, documents, imports, ledger, messages, text
+from coatcheck.cli import admin, ask, audit, documents, imports, keys, ledger, messages, text
 from coatcheck.cli.invocation import Invocation, printable
 from coatcheck.cli.ledger import preferences
 from coatcheck.errors import CoatcheckError, describe_crash
@@ -51,7 +51,7 @@ for _command in (
     *(messages.search, messages.delete, messages.reindex, ask.ask),
     *(documents.sources, documents.citations),
     *(text.mask, text.unmask, text.clean),
-    *(ledger.ledger, preferences, admin.keys, audit.audit),
+    *(ledger.ledger, preferences, keys.keys, audit.audit),
     *(admin.export, admin.forget),
     *(admin.backup, admin.restore, admin.rotate_key, admin.move_to_postgres),
 ):

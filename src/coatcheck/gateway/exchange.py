@@ -7,7 +7,7 @@ between is here, so they share one memory of values, one count of tokens and one
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -28,6 +28,7 @@ from coatcheck.masking.scanner import Scanner, remember_names
 from coatcheck.masking.values import Value
 from coatcheck.masking.vault import Vault
 from coatcheck.owners.owner import Caller
+from coatcheck.owners.queries import api_keys
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.quantities import LookupFunction
 from coatcheck.prompts.tokens import Tokens
@@ -36,6 +37,7 @@ from coatcheck.settings import Settings
 from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
+_BYTES_A_TOKEN = 4
 _TOKEN_COUNTS = {
     "prompt_tokens": "input",
     "input_tokens": "input",
@@ -110,27 +112,27 @@ class Exchange:
         self._warnings: list[str] = []
         self._details: dict[str, object] = {}
         self._usage: dict[str, int] = {}
+        self._set_aside = 0
         self._began = 0.0
         self._is_logged = False
 
     def prepare(self, *, dry_run: bool = False) -> None:
         """Recall, scan and commit. A dry run drafts the same bytes, and stores nothing."""
         store, caller = self.gateway.store, self.caller
-        with nullcontext() if dry_run else log.recording_refusals(store, self._who):
-            while True:
+        while True:
+            with store.reading() as tx:
+                if not dry_run:
+                    caller.limits.check_use(tx, caller.actor)
+                revision = owners.revision(tx, caller.owner.id)
+                known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
+                self._request.recall(tx)
+            self._request.scan(Context(currencies=caller.owner.currencies, names=known))
+            if dry_run:
                 with store.reading() as tx:
-                    if not dry_run:
-                        caller.limits.check_rate(tx, caller.actor)
-                    revision = owners.revision(tx, caller.owner.id)
-                    known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
-                    self._request.recall(tx)
-                self._request.scan(Context(currencies=caller.owner.currencies, names=known))
-                if dry_run:
-                    with store.reading() as tx:
-                        self.draft = self._request.mask(tx)
-                    return
-                if store.write_together(partial(self._commit, revision, known)):
-                    return
+                    self.draft = self._request.mask(tx)
+                return
+            if store.write_together(partial(self._commit, revision, known)):
+                return
 
     def _commit(self, revision: int, known: KnownNames, tx: Transaction) -> bool:
         """False if something was erased meanwhile, which the request may then hold."""
@@ -138,11 +140,12 @@ class Exchange:
         if owners.revision(tx, caller.owner.id) != revision:
             return False
         self.draft = self._request.mask(tx)
-        caller.limits.count_request(tx, caller.actor)
         self.draft.vault.save()
         remember_names(tx, caller.owner.id, self.draft.vault.met, known)
         policy = self.gateway.scanner.policy
         self.clearance = clear(tx, self._who, self.draft.outgoing, policy.version)
+        likely = len(self.clearance.content) // _BYTES_A_TOKEN
+        self._set_aside = caller.limits.count_request(tx, caller.actor, likely)
         self._request.keep(tx, self.clearance.audit_id)
         return True
 
@@ -206,7 +209,7 @@ class Exchange:
         """From a reply, or one of its events."""
         for holder in (content, content.get("message"), content.get("response")):
             if isinstance(holder, dict) and isinstance(usage := holder.get("usage"), dict):
-                given = (name for name in _TOKEN_COUNTS if type(usage.get(name)) is int)
+                given = (name for name in _TOKEN_COUNTS if _is_count(usage.get(name)))
                 self._usage |= {_TOKEN_COUNTS[name]: usage[name] for name in given}
 
     async def log(self, outcome: str) -> None:
@@ -237,6 +240,7 @@ class Exchange:
 
         def write(tx: Transaction) -> None:
             self._request.keep_reply(tx, outcome)
+            api_keys.add_tokens(tx, self.caller.actor, sum(tokens.values()) - self._set_aside)
             body, request_id = [self.masked_reply], self.clearance.audit_id
             log.append(tx, "outcome", self._who, details, body, request_id=request_id)
 
@@ -251,3 +255,8 @@ class Exchange:
 
     def _elapsed(self) -> int:
         return round((time.monotonic() - self._began) * 1000)
+
+
+def _is_count(reported: object) -> bool:
+    """A provider may report anything."""
+    return type(reported) is int and 0 <= reported < 1 << 32

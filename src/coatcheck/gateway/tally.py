@@ -8,11 +8,19 @@ from collections import Counter
 from collections.abc import Awaitable, Collection, Container, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from coatcheck.audit.log import Attribution
+from coatcheck.errors import Cause
 from coatcheck.masking.values import PLACEHOLDER
 
 Result = TypeVar("Result")
+
+
+class Refusal(NamedTuple):
+    code: str
+    cause: Cause
+    key_id: str | None = None
 
 
 @dataclass(slots=True)
@@ -24,6 +32,9 @@ class Tally:
     tokens: Mapping[str, int] = field(default_factory=dict)
     unknown_placeholders: int = 0
     error_code: str | None = None
+    refusal: Refusal | None = None
+    caller: Attribution | None = None
+    is_dry_run: bool = False
     waited_seconds: float = 0.0
     """For a provider or for the client. The rest of its time is latency that we added."""
 

@@ -13,7 +13,7 @@ import regex
 import yaml
 
 from coatcheck.errors import SettingsError
-from coatcheck.masking.detection.known_names import name_key
+from coatcheck.masking.detection.known_names import name_key, term_key
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.values import (
     BUILT_IN_KINDS,
@@ -125,7 +125,7 @@ class Policy:
 
     @cached_property
     def never_mask_keys(self) -> frozenset[str]:
-        return frozenset(map(name_key, self.never_mask))
+        return frozenset(map(term_key, self.never_mask))
 
     def action_for(self, kind: str) -> Action:
         return self.actions.get(kind, Action.KEEP if kind == DATE else Action.MASK)
@@ -266,9 +266,9 @@ def _term(node: Node) -> str:
 
 
 def _never_mask(node: Node, always_mask: tuple[str, ...]) -> tuple[str, ...]:
-    always_keys = set(map(name_key, always_mask))
+    always_keys = set(map(term_key, always_mask))
     for item in node.items():
-        if name_key(_term(item)) in always_keys:
+        if term_key(_term(item)) in always_keys:
             raise item.error("this term is in `always_mask` too. Keep it in one list.")
     return tuple(map(_term, node.items()))
 

@@ -18,6 +18,7 @@ from coatcheck.masking.detection.known_names import (
     beginnings_of,
     is_distinctive_value,
     name_key,
+    term_key,
 )
 from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy import Policy
@@ -138,9 +139,9 @@ def amend(tx: Transaction, policy: Policy) -> Policy:
         return original
     added = {rule: [term.text for term in terms if term.rule == rule] for rule in TermRule}
     always = (*original.always_mask, *added[TermRule.ALWAYS])
-    always_keys = set(map(name_key, always))
+    always_keys = set(map(term_key, always))
     never = (
-        *(text for text in original.never_mask if name_key(text) not in always_keys),
+        *(text for text in original.never_mask if term_key(text) not in always_keys),
         *(text for text in added[TermRule.NEVER] if not holds_any(text, always_keys)),
     )
     version = _version(original, [term.id for term in terms])
@@ -155,7 +156,7 @@ def amended_version(tx: Transaction, policy: Policy) -> str:
 
 
 def holds_any(text: str, keys: Iterable[str]) -> bool:
-    words = f" {name_key(text)} "
+    words = f" {term_key(text)} "
     return any(f" {key} " in words for key in keys)
 
 

@@ -1,12 +1,8 @@
 """An owner, their preferences, and the caller who asks on their behalf."""
 
-import math
-import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from fnmatch import fnmatchcase
 from functools import cache
-from time import time_ns
 from typing import Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -15,10 +11,10 @@ from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
 from coatcheck.audit.log import Attribution
-from coatcheck.errors import Forbidden, InvalidInput, RateLimited
+from coatcheck.errors import InvalidInput
 from coatcheck.formats.rows import DateOrder
 from coatcheck.masking.vault import Scope
-from coatcheck.owners.queries import api_keys
+from coatcheck.owners.limits import Limits
 from coatcheck.storage import owners
 from coatcheck.storage.store import Transaction
 
@@ -111,59 +107,6 @@ def zone_named(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise InvalidInput("That time zone is not known. Use a name like Asia/Kolkata.") from None
-
-
-_SECOND = 1_000_000
-_MINUTE = 60 * _SECOND
-_MOST_PER_MINUTE = 1_000_000
-_MODEL_PATTERN = re.compile(r"[!-~]{1,200}")
-
-
-@dataclass(frozen=True, slots=True)
-class Limits:
-    models: tuple[str, ...] = ()
-    """Names, in which `*` stands for anything. With none, every model is allowed."""
-    requests_per_minute: int | None = None
-
-    def __str__(self) -> str:
-        rate = [f"{self.requests_per_minute}/min"] if self.requests_per_minute else []
-        return ", ".join([*rate, *self.models])
-
-    def check(self) -> None:
-        if not all(map(_MODEL_PATTERN.fullmatch, self.models)):
-            raise InvalidInput("A model is named by 1 to 200 ASCII characters, with no space.")
-        if self.requests_per_minute is not None and not (
-            0 < self.requests_per_minute <= _MOST_PER_MINUTE
-        ):
-            raise InvalidInput(f"Requests per minute must be from 1 to {_MOST_PER_MINUTE:,}.")
-
-    def allows(self, model: str) -> bool:
-        return not self.models or any(fnmatchcase(model, pattern) for pattern in self.models)
-
-    def check_model(self, model: str) -> None:
-        if not self.allows(model):
-            raise Forbidden(f"This key may use only these models: {', '.join(self.models)}.")
-
-    def check_rate(self, tx: Transaction, key_id: str) -> None:
-        """Refuses early, before a request costs any work."""
-        if self.requests_per_minute:
-            _paid_up_after_one_more(tx, key_id, self.requests_per_minute)
-
-    def count_request(self, tx: Transaction, key_id: str) -> None:
-        """The count is in the store, so that all processes agree on it."""
-        if self.requests_per_minute:
-            paid_up_at = _paid_up_after_one_more(tx, key_id, self.requests_per_minute)
-            api_keys.set_paid_up_at(tx, key_id, paid_up_at)
-
-
-def _paid_up_after_one_more(tx: Transaction, key_id: str, per_minute: int) -> int:
-    """A leaky bucket: each request costs its share of a minute, and a key may owe one minute."""
-    now = time_ns() // 1000
-    paid_up_at = max(api_keys.paid_up_at(tx, key_id), now) + _MINUTE // per_minute
-    if (excess := paid_up_at - now - _MINUTE) > 0:
-        wait = math.ceil(excess / _SECOND)
-        raise RateLimited(f"This key may make {per_minute} requests a minute. Wait {wait} s.", wait)
-    return paid_up_at
 
 
 @dataclass(frozen=True, slots=True)

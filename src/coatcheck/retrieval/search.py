@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from coatcheck.prompts.plurals import counted
+from coatcheck.plurals import counted
 from coatcheck.retrieval.documents.library import StoredPassage, load_passages
 from coatcheck.retrieval.embedders import (
     MOST_PAIRS,

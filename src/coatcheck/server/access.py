@@ -19,19 +19,12 @@ from litestar.params import HeaderParameter
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from coatcheck.admin.keys import (
-    KEY_PREFIX,
-    Key,
-    Login,
-    Role,
-    authenticate,
-    caller_for,
-    key_of_login,
-)
+from coatcheck.admin.keys import KEY_PREFIX, Key, Role, authenticate, caller_for
+from coatcheck.admin.logins import Login, key_of_login
 from coatcheck.admin.services import Services
-from coatcheck.errors import Forbidden, InvalidInput
+from coatcheck.errors import Cause, Forbidden, InvalidInput
 from coatcheck.gateway.exchange import Gateway
-from coatcheck.gateway.tally import current_tally
+from coatcheck.gateway.tally import Refusal, current_tally
 from coatcheck.ingest.inbox import Intake
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.masking.scanner import Scanner
@@ -72,11 +65,11 @@ FOR_FORWARDERS = {"adds_messages": True}
 
 def requires(*roles: Role) -> Callable[[Connection, BaseRouteHandler], Awaitable[None]]:
     async def guard(connection: Connection, handler: BaseRouteHandler) -> None:
-        key = await run_sync(_key_of, connection)
+        key = connection.scope["auth"] = await run_sync(_key_of, connection)
+        connection.app.state.last_uses.note(key)
         is_forwarding = key.role is Role.FORWARDER and "adds_messages" in handler.opt
         if key.role not in roles and not is_forwarding:
             raise Forbidden(f"This route is not for a key with the role {key.role}.")
-        connection.scope["auth"] = key
 
     return guard
 
@@ -98,7 +91,8 @@ def _parameters_of(handler: BaseRouteHandler) -> set[str]:
 
 async def may_scrape(connection: Connection, handler: BaseRouteHandler) -> None:
     """The settings' own key needs no database, so metrics can be read while that is down."""
-    wanted, given = connection.app.state.services.settings.metrics_key, _secret(connection) or ""
+    wanted = connection.app.state.services.settings.metrics_key
+    given = secret_in(connection.headers) or ""
     if not (wanted and hmac.compare_digest(wanted.get_secret_value().encode(), given.encode())):
         await requires(Role.ADMIN)(connection, handler)
 
@@ -134,7 +128,9 @@ def dependencies(services: Services) -> dict[str, Provide]:
 def provide_caller(
     scope: Scope, state: State, owner: OwnerHeader = None, session: SessionHeader = None
 ) -> Caller:
-    return caller_for(state.services, scope["auth"], _as_typed(owner), _as_typed(session))
+    caller = caller_for(state.services, scope["auth"], _as_typed(owner), _as_typed(session))
+    current_tally().caller = caller.attribution(scope["path_template"])
+    return caller
 
 
 def actor_of(scope: Scope) -> str:
@@ -142,7 +138,7 @@ def actor_of(scope: Scope) -> str:
 
 
 def _key_of(connection: Connection) -> Key:
-    services, secret = connection.app.state.services, _secret(connection)
+    services, secret = connection.app.state.services, secret_in(connection.headers)
     if not secret and (cookie := connection.cookies.get(LOGIN_COOKIE)):
         return key_of_login(
             services.store, Login(cookie, connection.headers.get("x-csrf-token", ""))
@@ -150,11 +146,11 @@ def _key_of(connection: Connection) -> Key:
     return authenticate(services.store, secret)
 
 
-def _secret(connection: Connection) -> str | None:
-    scheme, _, given = connection.headers.get("authorization", "").partition(" ")
+def secret_in(headers: Headers) -> str | None:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return given.strip()
-    header = connection.headers.get("x-api-key")
+    header = headers.get("x-api-key")
     return header or (_password(given) if scheme.lower() == "basic" else None)
 
 
@@ -219,6 +215,8 @@ def _hostname(host: str) -> str | None:
 
 
 def _response(status: int, detail: ErrorDetail) -> ASGIResponse:
-    current_tally().error_code = detail.code
+    tally = current_tally()
+    tally.error_code = detail.code
+    tally.refusal = Refusal(detail.code, Cause.ROUTE if detail is _NO_WEBSOCKETS else Cause.ORIGIN)
     body = msgspec.json.encode(ErrorBody(detail))
     return ASGIResponse(body=body, status_code=status, media_type="application/json")

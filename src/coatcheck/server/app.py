@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 
@@ -16,10 +16,10 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components
 from litestar.types import ASGIApp, ControllerRouterHandler
 
-from coatcheck.admin.keys import Role
+from coatcheck.admin.keys import LastUses, Role
 from coatcheck.admin.retention import ErasureWatch, keep_house
 from coatcheck.admin.services import Services
-from coatcheck.errors import CoatcheckError, describe_crash
+from coatcheck.errors import CoatcheckError, StoreError, describe_crash
 from coatcheck.server import failures
 from coatcheck.server.access import (
     SCHEMES,
@@ -31,6 +31,7 @@ from coatcheck.server.access import (
     requires,
 )
 from coatcheck.server.monitoring import Metrics, Readiness, observe
+from coatcheck.server.refusals import SECONDS_BETWEEN_SUMMARIES, Refusals
 from coatcheck.server.routes import (
     admin,
     ask,
@@ -53,12 +54,19 @@ _log = logging.getLogger("coatcheck")
 
 
 @asynccontextmanager
-async def doing_chores(services: Services) -> AsyncIterator[None]:
+async def doing_chores(
+    services: Services, last_uses: LastUses, refusals: Refusals
+) -> AsyncIterator[None]:
     async with anyio.create_task_group() as tasks:
+        tasks.start_soon(_repeat, last_uses.save, SECONDS_BETWEEN_LOOKS)
+        tasks.start_soon(_repeat, refusals.summarise, SECONDS_BETWEEN_SUMMARIES)
         tasks.start_soon(_repeat, partial(keep_house, services), _HOUR)
         tasks.start_soon(_repeat, ErasureWatch(services.scanner()).look, SECONDS_BETWEEN_LOOKS)
         yield
         tasks.cancel_scope.cancel()
+    with suppress(StoreError):
+        refusals.summarise()
+        last_uses.save()
 
 
 async def _repeat(chore: Callable[[], None], seconds_between: float) -> None:
@@ -74,10 +82,11 @@ async def _repeat(chore: Callable[[], None], seconds_between: float) -> None:
 def create_app(services: Services, readiness: Readiness | None = None) -> ASGIApp:
     services.warm_up()
     metrics, readiness = Metrics(), readiness or Readiness(services.store)
+    last_uses, refusals = LastUses(services.store), Refusals(services.store)
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with aclosing(services.egress), doing_chores(services):
+        async with aclosing(services.egress), doing_chores(services, last_uses, refusals):
             yield
 
     for_owners = [
@@ -99,7 +108,14 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
             _guarded(audit.ROUTES, Role.AUDITOR, Role.ADMIN),
             _guarded([*admin.KEY_ROUTES, *admin.TERM_ROUTES], Role.ADMIN),
         ],
-        state=State({"services": services, "metrics": metrics, "readiness": readiness}),
+        state=State(
+            {
+                "services": services,
+                "metrics": metrics,
+                "readiness": readiness,
+                "last_uses": last_uses,
+            }
+        ),
         dependencies={
             **dependencies(services),
             "caller": Provide(provide_caller, sync_to_thread=True),
@@ -121,7 +137,7 @@ def create_app(services: Services, readiness: Readiness | None = None) -> ASGIAp
         ),
     )
     hosts = [services.settings.host, *services.settings.allowed_hosts]
-    return observe(guard_origins(app, hosts), metrics)
+    return observe(refusals.recording(guard_origins(app, hosts)), metrics)
 
 
 def _guarded(routes: list[ControllerRouterHandler], *roles: Role, path: str = "/v1") -> Router:

@@ -10,8 +10,8 @@ from litestar.exceptions import HTTPException, ValidationException
 from litestar.openapi import ResponseSpec
 
 from coatcheck import errors
-from coatcheck.errors import describe_crash
-from coatcheck.gateway.tally import current_tally
+from coatcheck.errors import Cause, describe_crash
+from coatcheck.gateway.tally import Refusal, current_tally
 
 MOST_BODY_BYTES = 16 * 1024 * 1024
 
@@ -38,6 +38,7 @@ _FRAMEWORK_FAILURES = {
     405: ("method_not_allowed", "That route does not take this method."),
     413: (errors.TooLarge.code, f"The body is over {MOST_BODY_BYTES >> 20} MB."),
 }
+_FRAMEWORK_CAUSES = {400: Cause.INVALID, 404: Cause.ROUTE, 405: Cause.ROUTE, 413: Cause.SIZE}
 # The validator's other messages quote what was sent.
 _HARMLESS = re.compile(r"Expected [\w`| ,<>=]+|Object missing required field `\w+`")
 
@@ -70,7 +71,12 @@ def documented(*statuses: int) -> dict[int, ResponseSpec]:
 def describe(error: Exception) -> tuple[int, ErrorBody]:
     """What the client is told. Its code also goes to the request's log line and the metrics."""
     status, body = _described(error)
-    current_tally().error_code = body.error.code
+    tally, code = current_tally(), body.error.code
+    tally.error_code = code
+    if isinstance(error, errors.CoatcheckError):
+        tally.refusal = Refusal(code, error.cause, error.key_id) if error.cause else None
+    elif status in _FRAMEWORK_CAUSES:
+        tally.refusal = Refusal(code, _FRAMEWORK_CAUSES[status])
     return status, body
 
 
@@ -100,6 +106,8 @@ def headers_for(error: Exception) -> dict[str, str]:
     match error:
         case errors.Unauthorized():
             return {"WWW-Authenticate": "Bearer"}
+        case errors.BudgetSpent():
+            return {"Retry-After": str(error.wait_seconds), "X-Should-Retry": "false"}
         case errors.RateLimited():
             return {"Retry-After": str(error.wait_seconds)}
         case errors.ProviderUnreachable():

@@ -198,8 +198,7 @@ class _Watch:
             code=tally.error_code,
             key=key and key.id,
             audit_ids=tally.audit_ids,
-            # A provider may report anything.
-            tokens={name: count for name, count in tally.tokens.items() if 0 < count < 1 << 32},
+            tokens={name: count for name, count in tally.tokens.items() if count},
             values=tally.kinds,
             unknown_placeholders=tally.unknown_placeholders,
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from coatcheck.errors import StoreError
-from coatcheck.storage.keyring import KeyringPlace
+from coatcheck.storage.keyring import Cipher, KeyringPlace
 from coatcheck.storage.schema import create_tables
 
 NEWER_STORE = "The store was written by a newer Coatcheck. Upgrade this one."
@@ -30,12 +30,12 @@ def newest_version() -> str:
     return max(path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def upgrade(db: Connection) -> None:
-    """Runs inside the caller's transaction, so an interrupted upgrade changes nothing."""
+def upgrade(db: Connection, cipher: Cipher | None) -> None:
+    """In the caller's transaction, so an interruption changes nothing. A new store needs no key."""
     from alembic import command
     from alembic.config import Config
 
-    config = Config(attributes={"connection": db})
+    config = Config(attributes={"connection": db, "cipher": cipher})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     if (found := _version_of(db)) is None:
         create_tables(db)

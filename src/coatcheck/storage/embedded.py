@@ -256,7 +256,7 @@ def _bring_up_to_date(store: Store) -> None:
         current = is_current(tx.db)
     if not current:
         with store.writing() as tx:
-            upgrade(tx.db)
+            upgrade(tx.db, tx.cipher)
 
 
 # A backup is a tar file of the encrypted database and its wrapped keys. It holds no master key.

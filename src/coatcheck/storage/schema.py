@@ -93,6 +93,22 @@ api_keys = Table(
     Column("requests_per_minute", BigInteger),
     # In microseconds: when the requests made so far will have been paid for, at the key's rate.
     Column("paid_up_at", BigInteger),
+    Column("expires_at", BigInteger),
+    Column("monthly_tokens", BigInteger),
+    Column("used_at", BigInteger),
+    # The tokens that it has used in that month, such as 202611.
+    Column("month", BigInteger),
+    Column("tokens", BigInteger),
+    # A keyed hash of what the key may do, so that writing to the database cannot widen that.
+    Column("seal", LargeBinary),
+)
+
+# The console's logins that have not ended.
+logins = Table(
+    "logins",
+    metadata,
+    _bytes("lookup", primary_key=True),
+    Column("expires_at", BigInteger, nullable=False),
 )
 
 # No foreign key: a counter outlives its scope, so that no number is ever given out twice.

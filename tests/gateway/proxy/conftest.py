@@ -4,7 +4,7 @@ import httpx
 import pytest
 import yaml
 
-from coatcheck.admin.keys import Role, create_key
+from coatcheck.admin.keys import KeyChoices, Role, create_key
 from coatcheck.admin.services import Services
 from coatcheck.settings import Settings
 from tests.support.gateway import Gateway
@@ -59,7 +59,7 @@ def with_key(tool, http):
     """The same owner, with a key that has a policy or limits."""
 
     def make(**options):
-        key = create_key(tool.gateway.services, Role.APP, tool.owner, **options).key
+        key = create_key(tool.gateway.services, Role.APP, tool.owner, KeyChoices(**options)).key
         return Tool(tool.gateway, tool.provider, http, tool.owner, key)
 
     return make

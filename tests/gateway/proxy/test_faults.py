@@ -8,7 +8,6 @@ import httpx
 import openai
 import pytest
 
-from coatcheck.owners.owner import Limits
 from tests.support.gateway import wait_until
 from tests.support.provider import Raw, openai_delta, sse
 from tests.support.proxy import PATHS, Tool, user
@@ -77,7 +76,7 @@ def test_the_outcome_counts_tokens(tool, audited):
 
 
 def test_a_key_is_held_to_its_models(with_key):
-    tool = with_key(limits=Limits(("gpt-*",)))
+    tool = with_key(models=("gpt-*",))
     assert [tool.chat("Hi", model=model).status_code for model in ("gpt-a", "m")] == [200, 403]
     assert [model.id for model in tool.openai.models.list()] == ["gpt-a"]
 
@@ -110,7 +109,11 @@ def test_an_admin_gives_a_key_a_policy_that_holds_on_every_route(tool, http):
     wary = Tool(tool.gateway, tool.provider, http, key=created["key"])
     masking = {"text": "Ask Bluefinch", "profile": "balanced"}
 
-    assert created["details"]["limits"] == {"models": ["m"], "requests_per_minute": None}
+    assert created["details"]["limits"] == {
+        "models": ["m"],
+        "requests_per_minute": None,
+        "monthly_tokens": None,
+    }
     assert wary.chat("Card 5555 5555 5555 4444").json()["error"]["code"] == "blocked_by_policy"
     assert wary.request("POST", "/v1/mask", json=masking).json()["text"] == "Ask #term_1"
     assert admin.post("/v1/keys", json=asked | {"policy": "unknown"}).status_code == 400

@@ -16,7 +16,6 @@ from coatcheck.gateway.dialects.responses import RESPONSES
 from coatcheck.gateway.egress.outbound import Opaque
 from coatcheck.gateway.proxy.outline import RequestWalk
 from coatcheck.masking.policy import MediaRule, ProxyRules
-from coatcheck.owners.owner import Limits
 from coatcheck.prompts.json_schema import unions_in
 from coatcheck.prompts.layout import PROXY_INSTRUCTION
 from tests.support.provider import Raw
@@ -185,7 +184,7 @@ def test_a_providers_own_media_goes_back_and_no_other(tool):
     ],
 )
 def test_no_field_gets_round_a_keys_models(with_key, path, more):
-    limited = with_key(limits=Limits(("m",)))
+    limited = with_key(models=("m",))
     assert (limited.post(path, HI | more).status_code, limited.provider.requests) == (403, [])
     car = {"properties": {"model": {"default": "opus"}}, "examples": [{"model": "opus"}]}
     assert limited.post("chat", HI | function(car)).status_code == 200

@@ -260,7 +260,7 @@ def test_an_admin_changes_terms_and_keys(visitor, gateway):
     assert auditor.get("/v1/audit").status_code == 401
 
     visitor.expects_status(401)
-    page.get_by_role("row", name="this login").get_by_role("button").click()
+    page.get_by_role("row", name="this login").get_by_role("button", name="Revoke").click()
     expect(page.get_by_text("Your login has ended")).to_be_visible()
     visitor.field("API key").fill("cck_wrong")
     visitor.press("Log in")

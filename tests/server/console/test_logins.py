@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from coatcheck.admin.keys import Role, create_key, key_of_login, log_in, revoke_key
+from coatcheck.admin.keys import Role, create_key, revoke_key
+from coatcheck.admin.logins import key_of_login, log_in
 from coatcheck.errors import Unauthorized
 from coatcheck.server import app
 
@@ -90,3 +91,16 @@ def test_no_script_writes_markup_or_names_another_site():
 
     assert len(files) > 10
     assert [path.name for path in files if forbidden.search(path.read_text())] == []
+
+
+def test_logging_out_ends_every_copy_of_that_login_and_no_other(gateway):
+    client, other = logged_in(gateway, "admin"), logged_in(gateway, "admin")
+    copy = gateway.client(None, **{"X-CSRF-Token": client.headers["X-CSRF-Token"]})
+    copy.cookies.update(dict(client.cookies))
+    assert copy.get("/v1/keys").is_success
+
+    client.delete("/console/login")
+
+    assert copy.get("/v1/export").status_code == 401
+    assert copy.post("/v1/keys", json={"role": "admin"}).status_code == 401
+    assert other.get("/v1/keys").is_success

@@ -84,8 +84,9 @@ def test_an_admin_creates_lists_and_revokes_keys(gateway):
     created = admin.post("/v1/keys", json={"role": "app", "owner": "ilse", "label": "phone"}).json()
     phone = gateway.client(None, **{"x-api-key": created["key"]})
 
-    assert phone.get("/v1/ledger").status_code == 200
     assert created["details"] in admin.get("/v1/keys").json()
+    assert phone.get("/v1/ledger").status_code == 200
+    assert all(key["last_used_at"] for key in admin.get("/v1/keys").json())
     assert created["key"] not in admin.get("/v1/keys").text
     assert admin.delete(f"/v1/keys/{created['details']['id']}").status_code == 204
     assert code(phone.get("/v1/ledger")) == (401, "unauthorized")

@@ -12,7 +12,7 @@ from tests.support.proxy import user
 READABLE = {
     "alembic_version": "version_num",
     "api_keys": "role owner label created_at revoked_at policy models requests_per_minute "
-    "paid_up_at",
+    "paid_up_at expires_at monthly_tokens used_at month tokens",
     "audit_checkpoints": "sequence signed",
     "audit_links": "digest previous segment",
     "audit_records": "sequence type time header digest",
@@ -27,6 +27,7 @@ READABLE = {
     "version",
     "imports": "has_documents",
     "labels": "type",
+    "logins": "expires_at",
     "message_terms": "length terms",
     "messages": "received_at topic",
     "owners": "name alias revision",

@@ -1,4 +1,4 @@
-"""The records of the audit log. What they mean, and how they are checked, is `gateway.audit`'s."""
+"""The records of the audit log. What they mean, and how they are checked, is not known here."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 
 from coatcheck.storage.prepared import Prepared, batched
-from coatcheck.storage.schema import audit_checkpoints, audit_records
+from coatcheck.storage.schema import api_keys, audit_checkpoints, audit_records
 from coatcheck.storage.store import Transaction
 
 _PAGE = 500
@@ -87,3 +87,9 @@ def add_checkpoint(tx: Transaction, sequence: int, signed: str) -> None:
 def checkpoints(tx: Transaction) -> list[str]:
     query = select(audit_checkpoints.c.signed).order_by(audit_checkpoints.c.sequence)
     return list(tx.db.scalars(query))
+
+
+def key_labels(tx: Transaction) -> dict[str, str]:
+    """Revoked keys keep theirs. A label is in no header, since it may have to be erased."""
+    rows = tx.db.execute(select(api_keys.c.id, api_keys.c.label))
+    return {key_id: label for key_id, label in rows if label}

@@ -35,8 +35,8 @@ from coatcheck.masking.scanner import Scanner
 from coatcheck.masking.values import LITERAL, NAME_KINDS, PLACEHOLDER, Finding, Masked, Value
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.owner import Caller
+from coatcheck.plurals import counted
 from coatcheck.prompts.layout import fitting, user_prompt
-from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.search import Found, Hit
 from coatcheck.storage.store import Transaction
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from pydantic import SecretStr
 
-from coatcheck.errors import NotFound, SettingsError
+from coatcheck.errors import Cause, NotFound, SettingsError
 from coatcheck.settings import Protocol, Settings, UpstreamSettings
 
 _USUAL_ADDRESSES = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
@@ -54,7 +54,8 @@ def upstream_for(settings: Settings, protocol: Protocol, model: str) -> Upstream
         return upstream
     raise NotFound(
         f"No provider is set for that model in the {protocol} protocol. Set "
-        f"COATCHECK_{protocol.upper()}_API_KEY, or list the model under `upstreams`."
+        f"COATCHECK_{protocol.upper()}_API_KEY, or list the model under `upstreams`.",
+        Cause.PROVIDER,
     )
 
 
@@ -63,7 +64,7 @@ def upstream_for_listing(settings: Settings, protocol: Protocol) -> Upstream:
     named = [_upstream(entry, "") for entry in named_upstreams(settings, protocol)]
     if upstream := _general(settings, protocol, "") or next(iter(named), None):
         return upstream
-    raise NotFound(f"No provider is set. Set COATCHECK_{protocol.upper()}_API_KEY.")
+    raise NotFound(f"No provider is set. Set COATCHECK_{protocol.upper()}_API_KEY.", Cause.PROVIDER)
 
 
 def upstream_for_asking(settings: Settings) -> Upstream | None:

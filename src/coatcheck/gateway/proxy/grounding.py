@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from coatcheck.errors import Forbidden, NotFound
+from coatcheck.errors import Cause, Forbidden, NotFound
 from coatcheck.gateway.blocks import (
     Blocks,
     Excerpt,
@@ -52,7 +52,10 @@ def grounding_scope(
     check_scoping(scoping)
     with scanner.store.reading() as tx:
         if headers.get(_PROJECT) and not SourceRows(tx, caller.owner.id).has_any(Scoping(project)):
-            raise NotFound("Nothing was sent: X-Coatcheck-Project names no project of this owner.")
+            raise NotFound(
+                "Nothing was sent: X-Coatcheck-Project names no project of this owner.",
+                Cause.INVALID,
+            )
     return scoping
 
 

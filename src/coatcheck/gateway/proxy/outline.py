@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from coatcheck.errors import Blocked, InvalidInput
+from coatcheck.errors import Blocked, Cause, InvalidInput
 from coatcheck.formats.decoding import decode_text
 from coatcheck.formats.documents.extraction import extract_text
 from coatcheck.gateway.dialects.protocol import KEYWORD, WORDS, is_field, is_setting
@@ -161,7 +161,8 @@ def _strict_schemas(request: Json) -> list[object]:
 def refusal_of(what: str) -> Blocked:
     return Blocked(
         f"Nothing was sent: the request holds {what}, which cannot be masked. Leave it out, or "
-        "set `proxy.media` in the policy to `note` or `allow`."
+        "set `proxy.media` in the policy to `note` or `allow`.",
+        Cause.MEDIA,
     )
 
 
@@ -235,7 +236,7 @@ class RequestWalk:
     def _field(self, name: str, node: Json, fields: Mapping[str, Shape]) -> tuple[object, object]:
         shape = fields.get(name)
         if isinstance(shape, Refused) and node[name]:
-            raise InvalidInput(f"`{name}` is refused, because {shape.reason}.")
+            raise InvalidInput(f"`{name}` is refused, because {shape.reason}.", Cause.UNSUPPORTED)
         if shape is not None:
             return Structure(name), self._within(name, node[name], shape, node)
         key, value = (

@@ -18,6 +18,7 @@ from coatcheck.ledger.reading.facts import as_quantity, to_units
 from coatcheck.ledger.records import FAILURES, UNMATCHED, Entry, decode_entries
 from coatcheck.ledger.table import EntryFilter, Order
 from coatcheck.owners.owner import Owner
+from coatcheck.plurals import counted
 from coatcheck.prompts.formulas.quantities import (
     Amount,
     Arguments,
@@ -31,7 +32,6 @@ from coatcheck.prompts.formulas.quantities import (
     show,
 )
 from coatcheck.prompts.formulas.syntax import FormulaError
-from coatcheck.prompts.plurals import counted
 from coatcheck.retrieval.message import Message
 from coatcheck.storage.store import Store
 
@@ -147,6 +147,9 @@ def breakdown(query: Query, arguments: Arguments) -> Lookup:
     found, other = tally(query.book, query.which), dict(groups).get("other", Total())
     if by == "category" and any(2 * size > found.amounts[c] for c, size in other.amounts.items()):
         query.warnings.append("Most of it has no category, so the categories' totals may be low.")
+    elif by == "category" and "other" in dict(groups[limit:]):
+        hidden = show(_amount(query, other, "excluded"))
+        query.warnings.append(f"{hidden} has no category (`other`), and could belong to these.")
     subject = _subject(query, found, "excluded")
     return query.lookup("\n".join(lines) or NOTHING, found.entries, subject=subject, total=found)
 

@@ -24,6 +24,7 @@ from coatcheck.ledger.reading.facts import LARGEST, PER_UNIT, as_quantity
 from coatcheck.ledger.records import UNMATCHED, Flow
 from coatcheck.ledger.table import EntryFilter
 from coatcheck.masking.money.currencies import resolve_currency
+from coatcheck.plurals import counted
 from coatcheck.prompts.formulas.quantities import (
     Arguments,
     Coverage,
@@ -34,7 +35,6 @@ from coatcheck.prompts.formulas.quantities import (
     show,
 )
 from coatcheck.prompts.formulas.syntax import FormulaError
-from coatcheck.prompts.plurals import counted
 
 NOTHING = "none"
 MOST_IDS = 100

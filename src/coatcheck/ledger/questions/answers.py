@@ -10,8 +10,8 @@ from coatcheck.ledger.formulas.query import NOTHING
 from coatcheck.ledger.questions.understanding import Given, Understood, understand
 from coatcheck.masking.values import Value
 from coatcheck.owners.owner import Owner
+from coatcheck.plurals import counted
 from coatcheck.prompts.formulas.calculation import Calculation, WorkedOut, work_out
-from coatcheck.prompts.plurals import counted
 from coatcheck.storage.store import Store
 
 _TOTALS = {"out": "You spent", "in": "You received", "refund": "You were refunded"}

@@ -23,6 +23,7 @@ _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}]"
 _WORD = regex.compile(rf"({_LETTER}++|\p{{N}}++|{_UNSPACED})", regex.V1)
 _ASCII_WORD = re.compile(r"([A-Za-z]++|[0-9]++)")
 _GROUPED_DIGITS = re.compile(r"\+?\(?\d+(?:[ ()./-]+\d+)+")
+_SIGNED = re.compile(r"[^\W\d][+#]+(?!\w)|(?<!\S)\.[^\W\d]")
 _HUMP = regex.compile(r"\p{Ll}\p{Lu}|\\[nrt]")
 # `IlseVarga` is two words, and the `n` of an escaped line break belongs to none.
 _WORD_OF_CODE = regex.compile(
@@ -49,6 +50,15 @@ def name_key(name: str) -> str:
     if name.isascii():
         return " ".join(_ASCII_WORD.findall(name.lower()))
     return " ".join(map(word_key, _WORD.findall(normalise(name).text)))
+
+
+def term_key(term: str) -> str:
+    """As `name_key`, but `C++`, `C#` and `.NET` keep the signs that tell them apart."""
+    return " ".join(term.casefold().split()) if has_signs(term) else name_key(term)
+
+
+def has_signs(term: str) -> bool:
+    return _SIGNED.search(term) is not None
 
 
 def is_worth_knowing(name: str) -> bool:

@@ -12,7 +12,7 @@ from presidio_analyzer.predefined_recognizers import EmailRecognizer, SpacyRecog
 from presidio_analyzer.predefined_recognizers.generic import iban_recognizer
 
 from coatcheck.errors import SettingsError
-from coatcheck.masking.detection.known_names import KnownNames
+from coatcheck.masking.detection.known_names import KnownNames, has_signs
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.name_models import load_tagger
 from coatcheck.masking.policy import NameModel, UserPattern, UserRecognizer
@@ -109,15 +109,25 @@ class _TermRecognizer(Recognizer):
 
     def __init__(self, terms: Iterable[str]) -> None:
         super().__init__()
-        self._terms = KnownNames()
+        self._terms, signed = KnownNames(), []
         for term in terms:
-            self._terms.add(term, "term")
+            if has_signs(term):
+                signed.append(r"\s+".join(map(regex.escape, term.split())))
+            else:
+                self._terms.add(term, "term")
+        self._signed = signed and regex.compile(
+            rf"(?i)(?<!\p{{L}})(?:{'|'.join(sorted(signed, key=len, reverse=True))})(?![\p{{L}}+#])"
+        )
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        yield from ((start, end) for start, end, _ in self._terms.find(text))
+        yield from (match.span() for match in self._signed.finditer(text)) if self._signed else ()
 
 
 class AlwaysMaskRecognizer(_TermRecognizer):
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for start, end, kind in self._terms.find(scan.text):
-            yield Finding(start, end, kind, "policy.always_mask")
+        for start, end in self._spans(scan.text):
+            yield Finding(start, end, "term", "policy.always_mask")
 
 
 class NeverMaskRecognizer(_TermRecognizer):
@@ -129,7 +139,7 @@ class NeverMaskRecognizer(_TermRecognizer):
 
     def find(self, scan: Scan) -> Iterable[Finding]:
         spared = bytearray(len(scan.text))
-        for start, end, _ in self._terms.find(scan.text):
+        for start, end in self._spans(scan.text):
             # A term such as a phone number may be written with a sign before its first digit.
             start -= scan.text.endswith(("+", "("), 0, start)
             spared[start:end] = b"\x01" * (end - start)

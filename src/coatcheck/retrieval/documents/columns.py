@@ -16,6 +16,7 @@ from coatcheck.masking.money.currencies import currency_in, resolve_currency
 from coatcheck.masking.money.numbers import DecimalMark
 from coatcheck.masking.structure.tables import Grid
 from coatcheck.masking.values import Money
+from coatcheck.plurals import counted
 from coatcheck.prompts.formulas.calculation import FUNCTIONS
 from coatcheck.prompts.formulas.quantities import (
     UNKNOWN_CURRENCY,
@@ -29,7 +30,6 @@ from coatcheck.prompts.formulas.quantities import (
     amount_of,
 )
 from coatcheck.prompts.formulas.syntax import FormulaError
-from coatcheck.prompts.plurals import counted
 
 _CURRENCY_HEADINGS = frozenset(
     "currency currencycode ccy cur curr wahrung moneda moeda devise валюта".split()

@@ -99,6 +99,17 @@ function ownerChooser({ key, owners }) {
   );
 }
 
+// The second click of a double click would land on whatever the first has put in that place.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button:not(.pager *)")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 try {
   const login = api.hasLogin && (await api.currentLogin());
   if (login) showConsole(login);

@@ -1,13 +1,15 @@
 """The operator's routes: health, keys, terms and erasure."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
-from litestar import Response, delete, get, post
+from litestar import Response, delete, get, patch, post
 from litestar.datastructures import State
 from litestar.params import FromPath, JSONBody
 from litestar.types import ControllerRouterHandler, Scope
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from coatcheck.admin import erasure, keys, terms
@@ -15,7 +17,6 @@ from coatcheck.admin.erasure import Forgotten, export_owner
 from coatcheck.errors import InvalidInput
 from coatcheck.masking.queries.policy_terms import Term
 from coatcheck.masking.scanner import TermRule
-from coatcheck.owners.owner import Limits
 from coatcheck.server.access import (
     SECURITY,
     TheCaller,
@@ -73,27 +74,41 @@ class KeyRequest(Struct, forbid_unknown_fields=True):
     policy: str | None = None
     models: tuple[str, ...] = ()
     requests_per_minute: int | None = None
+    monthly_tokens: int | None = None
+    expires: date | None = None
+
+
+class KeyChange(Struct, forbid_unknown_fields=True):
+    label: str | UnsetType = UNSET
+    policy: str | UnsetType | None = UNSET
+    models: tuple[str, ...] | UnsetType = UNSET
+    requests_per_minute: int | UnsetType | None = UNSET
+    monthly_tokens: int | UnsetType | None = UNSET
+    expires: date | UnsetType | None = UNSET
 
 
 @post("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
 def create_key(data: JSONBody[KeyRequest], services: TheServices, scope: Scope) -> keys.NewKey:
     """Create a key. Its secret is in this reply, and nowhere else."""
-    limits = Limits(data.models, data.requests_per_minute)
-    return keys.create_key(
-        services,
-        data.role,
-        data.owner,
-        data.label,
-        policy=data.policy,
-        limits=limits,
-        actor=actor_of(scope),
-    )
+    fields = asdict(data)
+    role, owner = fields.pop("role"), fields.pop("owner")
+    return keys.create_key(services, role, owner, keys.KeyChoices(**fields), actor_of(scope))
 
 
 @get("/keys", tags=["keys"], responses=documented(), sync_to_thread=True)
-def list_keys(store: TheStore) -> list[keys.Key]:
-    """List the keys, without their secrets."""
+def list_keys(store: TheStore, state: State) -> list[keys.Key]:
+    """List the keys, with their use and without their secrets."""
+    state.last_uses.save()
     return keys.list_keys(store)
+
+
+@patch("/keys/{key_id:str}", tags=["keys"], responses=documented(404), sync_to_thread=True)
+def change_key(
+    key_id: FromPath[str], data: JSONBody[KeyChange], services: TheServices, scope: Scope
+) -> keys.Key:
+    """Change what is given. Null takes a limit off."""
+    changes = {name: value for name, value in asdict(data).items() if value is not UNSET}
+    return keys.change_key(services, key_id, changes, actor_of(scope))
 
 
 @delete("/keys/{key_id:str}", tags=["keys"], responses=documented(404), sync_to_thread=True)
@@ -102,7 +117,7 @@ def revoke_key(key_id: FromPath[str], store: TheStore, scope: Scope) -> None:
     keys.revoke_key(store, key_id, actor_of(scope))
 
 
-KEY_ROUTES: list[ControllerRouterHandler] = [create_key, list_keys, revoke_key]
+KEY_ROUTES: list[ControllerRouterHandler] = [create_key, list_keys, change_key, revoke_key]
 
 
 class TermRequest(Struct, forbid_unknown_fields=True):

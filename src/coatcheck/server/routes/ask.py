@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from coatcheck.gateway.ask import answer
 from coatcheck.gateway.ask.question import Answer, AskEvent, Delta, Question, Started
+from coatcheck.gateway.tally import current_tally
 from coatcheck.gateway.text import mask_text, preview_masking, unmask_text
 from coatcheck.ingest.documents import Attachment
 from coatcheck.masking.detection.scan import Profile
@@ -61,6 +62,7 @@ async def ask(
 
     A failure before `start` is an ordinary error response.
     """
+    current_tally().is_dry_run = data.dry_run
     question = Question(
         *(data.question, data.conversation_id, data.dry_run, data.since, data.until),
         scoping=Scoping(data.project, data.doc_type, data.audience),

@@ -1,25 +1,28 @@
 """The console's files and its login. Its pages call the same routes as any other client."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from litestar import Response, Router, delete, get, post
 from litestar.datastructures import Cookie, Headers
 from litestar.params import FromPath, JSONBody
+from litestar.response import Redirect
 from litestar.types import ControllerRouterHandler, Scope
 from msgspec import Struct
 
-from coatcheck.admin.keys import (
+from coatcheck.admin.keys import Key, Role
+from coatcheck.admin.logins import (
     LOGIN_SECONDS,
-    Key,
-    Role,
     log_in,
+    log_out,
     open_keepsake,
     owner_names,
     seal_keepsake,
 )
 from coatcheck.errors import NotFound
-from coatcheck.server.access import LOGIN_COOKIE, TheCaller, TheStore, requires
+from coatcheck.masking.detection.scan import Profile
+from coatcheck.server.access import LOGIN_COOKIE, TheCaller, TheServices, TheStore, requires
 from coatcheck.server.routes.imports import MOST_FILE_BYTES
 
 _FOLDER = Path(__file__).parents[1] / "console"
@@ -64,7 +67,10 @@ class Outlook:
 
     key: Key
     pages: tuple[str, ...]
-    owners: list[str]
+    profile: Profile
+    """That of its requests through the proxy."""
+    owners: Sequence[str] = ()
+    policies: Sequence[str] = ()
     most_file_bytes: int = MOST_FILE_BYTES
 
 
@@ -90,14 +96,24 @@ def start_login(
 
 
 @get("/login", guards=[requires(*_PAGES)], sync_to_thread=True)
-def show_login(store: TheStore, scope: Scope) -> Outlook:
+def show_login(services: TheServices, scope: Scope) -> Outlook:
     key: Key = scope["auth"]
-    return Outlook(key, _PAGES[key.role], owner_names(store) if key.role is Role.ADMIN else [])
+    profile = services.scanner(key.policy).policy.proxy.profile
+    if key.role is not Role.ADMIN:
+        return Outlook(key, _PAGES[key.role], profile)
+    owners, policies = owner_names(services.store), sorted(services.settings.policies)
+    return Outlook(key, _PAGES[key.role], profile, owners, policies)
 
 
-@delete("/login", guards=[requires(*Role)])
-async def end_login(scope: Scope) -> Response[None]:
+@delete("/login", guards=[requires(*Role)], sync_to_thread=True)
+def end_login(store: TheStore, scope: Scope) -> Response[None]:
+    log_out(store, Headers.from_scope(scope).get("x-csrf-token", ""))
     return Response(None, cookies=[_cookie(scope, "", 0)])
+
+
+@get("/", include_in_schema=False)
+async def front_door() -> Redirect:
+    return Redirect("/console")
 
 
 class Keepsake(Struct, forbid_unknown_fields=True):
@@ -128,10 +144,11 @@ def _cookie(scope: Scope, value: str, seconds: int) -> Cookie:
 
 
 ROUTES: list[ControllerRouterHandler] = [
+    front_door,
     Router(
         "/console",
         route_handlers=[page, static_file, start_login, show_login, end_login, seal, unseal],
         response_headers=_HEADERS,
         include_in_schema=False,
-    )
+    ),
 ]

@@ -22,6 +22,7 @@ from coatcheck.gateway.exchange import Gateway
 from coatcheck.gateway.proxy.models import prepare_listing
 from coatcheck.gateway.proxy.relay import AUDIT_HEADER, JSON, Relay, RestoringRelay
 from coatcheck.gateway.proxy.request import ClientRequest, ProxiedRequest
+from coatcheck.gateway.tally import current_tally
 from coatcheck.owners.owner import Caller
 from coatcheck.server.access import (
     OwnerHeader,
@@ -47,7 +48,8 @@ def _route(path: str, dialect: Dialect, summary: str) -> HTTPRouteHandler:
     ) -> ASGIApp:
         """The provider's own protocol. With `X-Coatcheck-Dry-Run: true`, the masked request."""
         is_beta = request.query_params.get("beta") == "true"
-        body, is_dry_run = await request.body(), _is_dry_run(request)
+        is_dry_run = current_tally().is_dry_run = _is_dry_run(request)
+        body = await request.body()
         incoming = ClientRequest(dialect, body, _headers(request), is_beta, is_dry_run)
 
         def prepare() -> ProxiedRequest:

@@ -24,6 +24,7 @@ from sqlalchemy import (
     exc,
     exists,
     insert,
+    inspect,
     select,
     table,
     update,
@@ -265,7 +266,7 @@ def _set_up(database: PostgresDatabase, master_key_file: Path) -> None:
         if is_current(db) and KeyringRow(db).identity():
             return
     with database.setting_up() as db:
-        build_schema(db)
+        build_schema(db, master_key_file)
         place = KeyringRow(db)
         if place.identity() is None:
             if holds_data(db):
@@ -274,17 +275,18 @@ def _set_up(database: PostgresDatabase, master_key_file: Path) -> None:
                     "Restore it from a backup."
                 )
             create_keyring(place, master_key_file)
-        open_keyring(place, master_key_file)  # A gateway with the wrong key upgrades nothing.
         db.commit()
 
 
-def build_schema(db: Connection) -> None:
+def build_schema(db: Connection, master_key_file: Path) -> None:
     if is_current(db):
         return
     if db.exec_driver_sql("SHOW server_encoding").scalar() not in ("UTF8", "SQL_ASCII"):
         raise unusable("its encoding must be UTF8")
     _require_pgvector(db)
-    upgrade(db)
+    place = KeyringRow(db)
+    has_keys = inspect(db).has_table("keyring") and place.identity()
+    upgrade(db, open_keyring(place, master_key_file).cipher() if has_keys else None)
 
 
 def holds_data(db: Connection) -> bool:

@@ -2,11 +2,12 @@
 
 import * as api from "../api.js";
 import { bars, columns } from "../parts/charts.js";
-import { el } from "../parts/dom.js";
+import { el, fill } from "../parts/dom.js";
 import { attempt, empty, notice, outlet, region } from "../parts/feedback.js";
 import { counted, day, number, utc } from "../parts/formats.js";
 import { button, checkbox, field, filterForm, input, select, valuesOf } from "../parts/forms.js";
 import { card, disclosure, facts, heading, row, table } from "../parts/layout.js";
+import { fileVerifier } from "../parts/verifier.js";
 import { kindCounts } from "../parts/tickets.js";
 import { outcomeBadge } from "./record.js";
 
@@ -19,11 +20,12 @@ const TYPES = {
   unmask: "Unmasking",
   export: "Exports",
   erasure: "Erasure",
+  scan: "Scans",
   all: "Everything",
 };
-const COLUMNS = ["Time (UTC)", "What", "Owner", "Model", "Masked", "Outcome"];
+const COLUMNS = ["Time (UTC)", "What", "Key", "Owner", "Model", "Masked", "Outcome"];
+const USES = ["Key", "Requests", "Refused", "Tokens"];
 const PAGE_SIZE = 25;
-const FEWEST_DAYS = 14;
 const MOST_DAYS = 90;
 const DAY_MILLISECONDS = 86_400_000;
 
@@ -38,6 +40,7 @@ export function auditPage() {
   };
   const applyPeriod = () => {
     volume.load();
+    offerValues();
     applyFilters();
   };
   const turnTo = async (newTrail) => {
@@ -45,12 +48,22 @@ export function auditPage() {
     await records.load();
     records.content.querySelector("a")?.focus();
   };
-  const exporter = (label, format) =>
+  const exporter = (label, format, follows) =>
     button(label, () =>
-      attempt(problems, () =>
-        api.download("/v1/audit/export", { ...valuesOf(period), format }, `audit.${format}`),
-      ),
+      attempt(problems, async () => {
+        const { type, ...others } = valuesOf(filters);
+        const query = { ...valuesOf(period), ...(format === "html" && others), format };
+        await api.download("/v1/audit/export", query, `audit.${format}`);
+        fill(problems, notice("plain", follows));
+      }),
     );
+  const offers = el("div");
+  const offerValues = async () => {
+    const found = await api.get("/v1/audit/values", valuesOf(period)).catch(() => ({}));
+    const options = (values) => values.map((value) => el("option", { value }));
+    const list = ([name, values]) => el("datalist", { id: `offered-${name}` }, options(values));
+    fill(offers, Object.entries(found).map(list));
+  };
   const checkpoint = () =>
     attempt(problems, () => api.download("/v1/audit/checkpoints", {}, "checkpoint.json", "POST"));
 
@@ -61,8 +74,8 @@ export function auditPage() {
   );
   const filters = filterForm(applyFilters, filterFields());
   const chain = region(
-    () => api.get("/v1/audit/verification"),
-    (state) => chainState(state, checkpoint),
+    () => Promise.all([api.get("/v1/audit/verification"), api.get("/v1/audit", { type: "scan", limit: 1 })]),
+    ([state, [scan]]) => [chainState(state, checkpoint), scanState(scan)],
   );
   const volume = region(() => api.get("/v1/audit/statistics", valuesOf(period)), charts);
   const records = region(
@@ -77,25 +90,26 @@ export function auditPage() {
   );
 
   return {
-    refresh: () => Promise.all([chain.load(), volume.load(), records.load()]),
+    refresh: () => Promise.all([chain.load(), volume.load(), records.load(), offerValues()]),
     content: [
       heading(
         "Audit",
         "Exactly what left, as the provider saw it.",
-        exporter("Export JSON Lines", "jsonl"),
-        exporter("Export report", "html"),
+        exporter("Export JSON Lines", "jsonl", "The export holds every record of the chosen dates. It follows no other filter."),
+        exporter("Export report", "html", "The report follows the dates and the filters, for records of every type, and names them."),
       ),
       problems,
       chain.content,
       period,
       volume.content,
-      card("Records", filters, records.content),
+      card("Records", filters, offers, records.content),
+      fileVerifier(),
     ],
   };
 }
 
 function filterFields() {
-  const typed = (label, name) => field(label, input(name, { placeholder: "Any" }));
+  const typed = (label, name) => field(label, input(name, { placeholder: "Any", list: `offered-${name}` }));
   return [
     field("Type", select("type", TYPES)),
     typed("Text", "text"),
@@ -143,13 +157,34 @@ function chainState({ verified, error }, checkpoint) {
   );
 }
 
-function charts({ requests, days, kinds, outcomes }) {
-  if (!requests)
-    return el(
-      "section.card",
-      empty("Nothing has left", "No request was sent to a provider in this period."),
-    );
-  const shown = everyDay(days);
+const scanState = (scan) =>
+  card(
+    "Last scan for what got through",
+    el("p", scan ? `${utc(scan.time)} UTC. ${scan.detail}` : "None has run yet."),
+  );
+
+function charts(statistics) {
+  const { requests, refusals, tools } = statistics;
+  const useRow = (use) =>
+    row(USES, [
+      use.name,
+      number(use.requests),
+      number(use.refusals),
+      use.requests > 0 && (use.tokens === null ? "not counted" : number(use.tokens)),
+    ]);
+  const nothing = empty("Nothing has left", "No request was sent to a provider in this period.");
+  return [
+    requests ? volumeCharts(statistics) : el("section.card", nothing),
+    tools.length > 0 && card("Tools", table(USES, tools.map(useRow))),
+    Object.keys(refusals).length > 0 && card("Why requests were refused", countBars(refusals)),
+  ];
+}
+
+const countBars = (counts) =>
+  bars(Object.entries(counts).map(([label, size]) => ({ label, size, text: number(size) })));
+
+function volumeCharts({ requests, days, kinds, outcomes, since, until }) {
+  const shown = everyDay(days, since, until);
   const point = (today, size, text) => ({
     label: day(today.day),
     short: day(today.day, { day: "numeric" }),
@@ -176,9 +211,6 @@ function charts({ requests, days, kinds, outcomes }) {
     `${day(shown[0].day)} to ${day(shown.at(-1).day)}`,
     days[0].day < shown[0].day && ". Choose dates to see earlier days.",
   );
-  const outcomeBars = bars(
-    Object.entries(outcomes).map(([label, size]) => ({ label, size, text: number(size) })),
-  );
   return el(
     "div.pair",
     card(
@@ -186,7 +218,7 @@ function charts({ requests, days, kinds, outcomes }) {
       span,
       columns(shown.map(requestPoint)),
       el("h3", `Outcomes of ${counted(requests, "request")}`),
-      outcomeBars,
+      countBars(outcomes),
     ),
     card(
       "Masked values a day",
@@ -198,12 +230,12 @@ function charts({ requests, days, kinds, outcomes }) {
   );
 }
 
-/** The days up to the last with a request, those without any included. */
-function everyDay(days) {
+/** Only days that were counted: one before the log or outside the period had no zero. */
+function everyDay(days, since, until) {
   const known = new Map(days.map((today) => [today.day, today]));
-  const last = Date.parse(days.at(-1).day);
-  const spanned = (last - Date.parse(days[0].day)) / DAY_MILLISECONDS + 1;
-  const length = Math.min(Math.max(spanned, FEWEST_DAYS), MOST_DAYS);
+  const busy = Date.parse(days.at(-1).day);
+  const last = Math.min(Date.parse(until), busy + (MOST_DAYS / 2) * DAY_MILLISECONDS);
+  const length = Math.min((last - Date.parse(since)) / DAY_MILLISECONDS + 1, MOST_DAYS);
   return Array.from({ length }, (_, index) => {
     const iso = new Date(last - (length - 1 - index) * DAY_MILLISECONDS).toISOString().slice(0, 10);
     return known.get(iso) ?? { day: iso, requests: 0, kinds: {} };
@@ -218,10 +250,14 @@ function recordTable(found, trail, turnTo) {
     row(COLUMNS, [
       el("a", { href: `#/audit/${record.id}` }, utc(record.time)),
       record.type === "request" ? record.route : `${record.type} (${record.route})`,
+      record.label ?? record.actor,
       record.owner,
       record.model,
       Object.keys(record.kinds).length > 0 && kindCounts(record.kinds),
-      [outcomeBadge(record.outcome), record.flagged && el("span.badge.warn", "flagged")],
+      [
+        record.detail ?? outcomeBadge(record.outcome),
+        record.flagged && el("span.badge.warn", "flagged"),
+      ],
     ]);
   return [
     table(COLUMNS, page.map(recordRow)),

@@ -25,6 +25,10 @@ export function maskingPage(login) {
     spellcheck: "false",
     placeholder: "Paste a message or a prompt",
   });
+  const profiles = {
+    ...PROFILES,
+    [login.profile]: `${PROFILES[login.profile]}, as in this key's proxied requests`,
+  };
   let tried = null;
 
   const result = region(
@@ -50,7 +54,7 @@ export function maskingPage(login) {
     field("Text", text),
     el(
       "div.inline",
-      field("Profile", select("profile", PROFILES)),
+      field("Profile", select("profile", profiles, login.profile)),
       el("button.primary", "Show what is caught"),
     ),
   );

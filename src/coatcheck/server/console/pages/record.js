@@ -47,7 +47,7 @@ export function outcomeBadge(outcome) {
 }
 
 function recordView([record, ...sequels], flag) {
-  const { header } = record;
+  const { header, label } = record;
   const outcome = sequels.find((sequel) => sequel.header.type === "outcome");
   const flags = sequels.filter((sequel) => sequel.header.type === "flag");
   const chained = [record, ...sequels].map(({ header, digest }) => ({ header, digest }));
@@ -67,20 +67,20 @@ function recordView([record, ...sequels], flag) {
       ),
       card(
         "Details",
-        details(header, outcome?.header),
+        details(header, label, outcome?.header),
         disclosure("Headers and digests", el("pre", JSON.stringify(chained, null, 2))),
       ),
     ),
   ];
 }
 
-function details(header, { tokens, milliseconds } = {}) {
+function details(header, label, { tokens, milliseconds } = {}) {
   const particular = Object.entries(header).filter(([name]) => !CHAIN_FIELDS.includes(name));
   const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
   return facts([
     ["id", header.id],
     ["route", header.route],
-    ["actor", header.actor],
+    ["key", label ? `${label} (${header.actor})` : header.actor],
     ["owner's alias", header.owner],
     ...particular.map(([name, value]) => [name.replaceAll("_", " "), asText(value)]),
     ["masked", Object.keys(header.kinds ?? {}).length > 0 && kindCounts(header.kinds)],
@@ -123,8 +123,8 @@ function chatIn(body) {
 
 function flagsCard(flags, flag) {
   const problems = outlet();
-  const item = ({ header, body }) =>
-    el("li", el("p.text", body), el("p.muted", `${header.actor} · ${utc(header.time)} UTC`));
+  const item = ({ header, body, label }) =>
+    el("li", el("p.text", body), el("p.muted", `${label ?? header.actor} · ${utc(header.time)} UTC`));
   return card(
     "Flags",
     flags.length

@@ -10,6 +10,13 @@ import { card, row, table } from "./layout.js";
 const RULES = { always_mask: "Always mask", never_mask: "Never mask" };
 const COLUMNS = ["Term", "Rule", "Added", "Change"];
 
+/** "Acme, Inc." is one term, and "Bluefinch, Kestrel" two. Taken as one, neither would be masked. */
+function termsIn(text) {
+  const parts = text.split(/,(?!\d)/).map((part) => part.trim()).filter(Boolean);
+  const question = `Add these as ${parts.length} separate terms? Cancel adds the whole as one.`;
+  return parts.length > 1 && confirm(question) ? parts : [text];
+}
+
 export function termsCard(onChange) {
   const problems = outlet();
   const text = input("text", { required: true, maxlength: 200 });
@@ -21,7 +28,7 @@ export function termsCard(onChange) {
     });
   const add = (term) =>
     change(async () => {
-      await api.post("/v1/terms", term);
+      for (const each of termsIn(term.text)) await api.post("/v1/terms", { ...term, text: each });
       text.value = "";
     });
   const termRow = (term) =>
