@@ -29,6 +29,7 @@ def _own_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("COATCHECK_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("COATCHECK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("COATCHECK_TIMEZONE", "Asia/Kolkata")
 
 

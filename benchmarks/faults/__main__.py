@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.faults import api, damage, kills, limits, mutations, replies, storage
+from benchmarks.faults import api, damage, erasing, kills, limits, mutations, replies, storage
 from benchmarks.faults.site import Site
 from benchmarks.faults.traffic import Traffic
 from tests.support.postgres import PostgresServer, find_programs
@@ -38,12 +38,15 @@ def sections(kill_count: int, seed: int) -> dict[str, Section]:
         "kill-importing": lambda site: kills.kill_importing(site, third - few, chance()),
         "kill-importing-large": lambda site: kills.kill_importing(site, few, chance(), _LARGE),
         "kill-rotating": lambda site: kills.kill_rotating(site, Traffic(site), third, chance()),
+        "kill-erasing": lambda site: erasing.kill_erasing(site, few, chance()),
+        "erasing": lambda site: erasing.beside_other_owners(site, 50_000),
         "full-disk": storage.full_disk,
         "failing-writes": storage.failing_writes,
         "locked": storage.locked_database,
         "damaged-files": lambda site: damage.damaged_files(site, 3, chance()),
         "damaged-while-serving": lambda site: damage.damaged_while_serving(site, chance()),
         "damaged-log": lambda site: damage.damaged_log(site, chance()),
+        "damaged-and-restored": damage.restored,
         "provider": replies.misbehaving_provider,
         "protocols": lambda site: mutations.spoilt_protocols(site, 300, chance()),
         "api": lambda site: api.generated_requests(site, 30, seed),

@@ -1,6 +1,8 @@
 """A store whose files are damaged: no command may crash, or give another answer than before."""
 
+import json
 import random
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -97,13 +99,45 @@ def damaged_while_serving(site: Site, chance: random.Random) -> str:
 
 def damaged_log(site: Site, chance: random.Random) -> str:
     """After a kill, the newest commits are in the write-ahead log alone."""
-    traffic, checkpoint = Traffic(site), site.folder / "checkpoint"
+    traffic = Traffic(site)
+    for damage in (None, _flipped_early, lambda it, _: _cut(it[: len(it) // 2], chance)):
+        with site.serving() as server:
+            traffic.send_each(server.client)
+            server.command.kill()
+        _spoil(site.home / "coatcheck.db-wal", damage, chance)
+        with site.serving() as server:
+            assert "went back in time" in server.command.stderr, "The start said nothing."
+            traffic.send_each(server.client)
+        assert "went back in time" in site.refusal("doctor", "--json")
+        said = site.refusal("audit", "verify")
+        site.run("audit", "accept-loss")
+    return f"{traffic.check_no_second_meaning()}. {said}"
+
+
+def restored(site: Site) -> str:
+    """With its mark, and then on a new machine."""
+    traffic, backup = Traffic(site), site.folder / "backup"
+    revoked = site.start("keys", "create", "--role", "app")
     with site.serving() as server:
         traffic.send_each(server.client)
-        checkpoint.write_text(site.run("audit", "checkpoint"))
-        server.command.kill()
-    _spoil(site.home / "coatcheck.db-wal", lambda it, _: _cut(it[: len(it) // 2], chance), chance)
-    return site.refusal("audit", "verify", "--checkpoint", checkpoint)
+        site.run("backup", backup)
+        traffic.send_each(server.client)
+    site.run("keys", "revoke", re.findall(r"key_\w+", revoked.stderr)[0])
+    site.run("forget", "value", "Nuala Fenn", "--yes")
+    site.settings["master_key_file"] = shutil.copy(site.home / "master.key", site.folder)
+    for name, options in (("marked", ("--old-folder", site.home)), ("unmarked", ())):
+        site.settings["home"] = site.folder / name
+        site.run("restore", backup, *options)
+        if options:
+            assert "Fenn" not in site.run("export"), "A forgotten value is back."
+            assert any(key["revoked_at"] for key in json.loads(site.run("keys", "list", "--json")))
+        with site.serving() as server:
+            traffic.send_each(server.client)
+    return traffic.check_no_second_meaning()
+
+
+def _flipped_early(content: bytes, chance: random.Random) -> bytes:
+    return _flipped(content[: len(content) // 2], chance) + content[len(content) // 2 :]
 
 
 def _spoil(path: Path, damage: Damage | None, chance: random.Random) -> None:

@@ -107,6 +107,8 @@ REQUESTS: dict[str, tuple[str, Callable[[], dict[str, Any]], str]] = {
         lambda: _chat([{"type": "text", "text": it} for it in _addresses(200_000).split()]),
         "50,000",
     ),
+    "many in one text": ("/v1/chat/completions", lambda: _chat(_addresses(51_000)), "50,000"),
+    "deepest chat": ("/v1/chat/completions", lambda: {"content": b'{"a":' * MEGABYTE}, "100 deep"),
     "many parts": ("/api/rag/upload", lambda: {"files": [("file", ("a", b"a"))] * 5000}, "parts"),
     "much metadata": (
         "/api/rag/ingest",

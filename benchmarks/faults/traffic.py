@@ -82,15 +82,24 @@ class Traffic:
             self._answered.add(answer["audit_id"])
         return error
 
-    def check_placeholders(self) -> str:
+    def check_no_second_meaning(self) -> str:
+        """All that holds after a loss, when a value may have a second placeholder, or none."""
+        meanings = self._meanings()
+        assert len(dict(meanings)) == len(meanings), "One placeholder stood for two values."
+        return f"None of {len(meanings):,} placeholders had a second meaning"
+
+    def _meanings(self) -> set[tuple[str, str]]:
         sent = (json.loads(body or "{}") for body in self._site.provider.seen)
-        meanings = self._masked | {
+        return self._masked | {
             (request["messages"][-1]["content"], self._texts[request["model"]])
             for request in sent
             if request.get("model") in self._texts
         }
+
+    def check_placeholders(self) -> str:
+        self.check_no_second_meaning()
+        meanings = self._meanings()
         masked, meant = [it for it, _ in meanings], [it for _, it in meanings]
-        assert len(set(masked)) == len(meanings), "One placeholder stood for two values."
         assert len(set(meant)) == len(meanings), "One value had two placeholders."
         restored = self._site.run("unmask", stdin="\n".join(masked).encode()).splitlines()
         assert restored == meant, "A placeholder was lost, or changed its meaning."

@@ -132,6 +132,11 @@ class Settings(BaseModel):
     def master_key_path(self) -> Path:
         return self.master_key_file or self.home / "master.key"
 
+    @property
+    def may_use_keychain(self) -> bool:
+        """A folder or a key file that was named is the operator's to look after."""
+        return self.model_fields_set.isdisjoint({"home", "master_key_file", "database_url"})
+
 
 def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
     """`config`, as a flag or a variable, names the file; by default it is in the data folder."""

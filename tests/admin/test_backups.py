@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from coatcheck.errors import KeyProblem
+from coatcheck.settings import load_settings
 from coatcheck.storage import keyring
 from coatcheck.storage.embedded import KeyringFile, check_every_page, open_embedded
 from coatcheck.storage.opening import open_store
@@ -80,12 +81,12 @@ def test_after_rotation_only_the_new_key_opens_the_store_and_the_server_goes_on(
     run("rotate-key")
     (retired,) = home.glob("master.key.retired-*")
     with pytest.raises(KeyProblem):
-        open_store(home, retired, database_url)
+        open_store(load_settings({"master_key_file": retired}))
 
     run("rotate-key", "--new-key-file", tmp_path / "elsewhere")
 
     assert "wrong one" in run("keys", "list", exits=1).stderr
-    open_store(home, tmp_path / "elsewhere", database_url).close()
+    open_store(load_settings({"master_key_file": tmp_path / "elsewhere"})).close()
     assert asked.get("/v1/ledger").json()["total"] == 2
 
 

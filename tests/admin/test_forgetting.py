@@ -5,6 +5,7 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from sqlalchemy import func, select
 
+from coatcheck.admin import erasure
 from coatcheck.admin.retention import keep_house
 from coatcheck.audit.proof import verify_log
 from coatcheck.retrieval.index.postgres import INDEXES
@@ -207,3 +208,66 @@ def test_a_message_forgotten_while_a_prompt_is_drafted_is_not_sent(
 
     assert [source["id"] for source in answer["sources"]] == ["taxi"]
     assert b"for dinner" not in provider.requests[-1].raw
+
+
+PHONES = ["+91 98765 43210", "+919876543210", "09876543210", "98765-43210", "९८७६५४३२१०"]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "also", "others"),
+    [
+        (PHONES, ["9876543210@ybl"], ["98765 43211", "Ref 55987654321077"]),
+        (["4111111111111111", "4111 1111 1111 1111", "4111-1111-1111-1111"], [], ["4111 1111"]),
+        (["Ravi Kumar", "Kumar, Ravi"], ["RAVIKUMAR", "ravi.kumar92@ybl"], ["Ravi Kumaran"]),
+    ],
+)
+def test_a_value_goes_in_every_spelling(gateway, spellings, also, others):
+    for number, spelling in enumerate(spellings):
+        app = gateway.client("app", f"owner {number}")
+        messages = [{"text": f"Paid Rs 50 to {each}"} for each in (*spellings, *also, *others)]
+        app.post("/v1/sms", json={"messages": [*messages, {"text": "Hi", "sender": spellings[1]}]})
+        masked = [mask(app, f"Paid to {each}", "strict") for each in spellings]
+
+        assert forget(app, "value", spelling)["messages"] == len(spellings) + len(also) + 1
+
+        left = [message["text"] for message in app.get("/v1/sms").json()["messages"]]
+        assert left == [f"Paid Rs 50 to {each}" for each in others]
+        assert not any(s in unmask(app, m) for s, m in zip(spellings, masked, strict=True))
+
+
+def test_what_will_go_is_shown_first_and_no_match_is_said(asked, run):
+    asking = run("forget", "value", "Nuala Fennard", stdin="n\n", exits=1).stderr
+    assert ("This erases 1 message" in asking, "dinner: " in asking) == (True, True)
+    body = {"what": "value", "which": "Nuala Fennard", "dry_run": True}
+    assert asked.post("/v1/forget", json=body).json()["examples"][0].startswith("dinner: ")
+    assert asked.get("/v1/ledger").json()["total"] == 2
+
+    assert "Nothing matched" in run("forget", "value", "Quorvel Ashby", "--yes").stderr
+    assert forget(asked, "value", "Quorvel Ashby")["matched"] is False
+
+
+class Interrupted(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("steps_before_the_kill", range(5))
+def test_an_erasure_that_is_killed_is_hidden_and_then_finished(
+    asked, gateway, caller, monkeypatch, steps_before_the_kill
+):
+    step, allowed = erasure._step, iter(range(steps_before_the_kill))
+
+    def step_or_die(*arguments):
+        if next(allowed, None) is None:
+            raise Interrupted
+        return step(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(Interrupted):  # noqa: PT012
+        patch.setattr(erasure, "_step", step_or_die)
+        erasure.forget(gateway.services.ledgers, caller, "value", "Nuala Fennard")
+
+    assert gateway.client("app", "other").get("/v1/ledger").is_success
+    held = asked.get("/v1/export").text
+    assert not {"Nuala", "Fennard", "88392017", "1,250.50"} & set(leaked(held))
+    assert "for dinner" not in held
+    assert not is_traceable(gateway.services, "nuala")
+    verify_log(gateway.services.store)

@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from coatcheck.admin.erasure import forget_owner
+from coatcheck.admin.erasure import forget
 from coatcheck.ledger.parties import party_key
 from coatcheck.server import app
 from coatcheck.storage import owners
@@ -33,7 +33,7 @@ def test_a_server_lets_go_of_what_another_process_has_erased(
     assert all(held() is not None for held in mine)
     assert party_key.cache_info().currsize
 
-    forget_owner(services.store, caller)
+    forget(services.ledgers, caller, "owner", caller.owner.name)
 
     wait_until(lambda: party_key.cache_info().currsize == 0)
     gc.collect()

@@ -148,8 +148,10 @@ def test_a_scan_is_signed_into_the_log_and_repeated_each_day(gateway, auditor, r
 
     bot = tool(gateway, "Bot")
     bot.post(CHAT, json=chat("the bluefinch plan"))
-    for _ in range(2):
+    with monkeypatch.context() as a_day_later:
+        a_day_later.setattr(retention, "_BETWEEN_SCANS", timedelta(0))
         keep_house(gateway.services)
+    keep_house(gateway.services)
     assert scans() == ["1 request scanned: nothing got through."]
 
     gateway.client("admin").post("/v1/terms", json={"rule": "always_mask", "text": "bluefinch"})

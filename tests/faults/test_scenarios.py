@@ -47,8 +47,8 @@ def test_a_server_outlives_damage_under_it(site, chance):
     assert "damaged" in damage.damaged_while_serving(site, chance)
 
 
-def test_a_checkpoint_shows_what_a_damaged_log_has_lost(site, chance):
-    assert "tail was cut" in damage.damaged_log(site, chance)
+def test_a_damaged_write_ahead_log_is_reported(site, chance):
+    assert "went back in time" in damage.damaged_log(site, chance)
 
 
 def test_a_provider_that_misbehaves_is_a_clear_error(site):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from coatcheck.admin.erasure import forget_value
+from coatcheck.admin.erasure import forget
 from coatcheck.errors import InvalidInput
 from coatcheck.formats.rows import Choices
 from coatcheck.formats.sources import HeldFile
@@ -209,7 +209,7 @@ def test_a_pdf_that_does_not_reconcile_stays_a_document_and_says_so(owner):
 
 def test_forgetting_a_value_takes_it_out_of_the_record_of_imports(owner):
     owner.take(table(*EARLY), "Ilse Varga.csv")
-    forget_value(owner.services.ledgers, owner.caller, "Ilse Varga")
+    forget(owner.services.ledgers, owner.caller, "value", "Ilse Varga")
     assert owner.imports() == []
     assert owner.take(table(*EARLY)).duplicates == 3
 

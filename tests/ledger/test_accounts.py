@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from coatcheck.admin.erasure import forget_value
+from coatcheck.admin.erasure import forget
 from coatcheck.errors import InvalidInput, NotFound
 from coatcheck.ingest.imports import import_files, reindex
 from coatcheck.ledger.standing import AccountChange, change_account
@@ -201,7 +201,7 @@ def test_the_owner_names_merges_and_closes_accounts_for_good(ledger):
 def test_forgetting_a_name_takes_it_off_an_account(ledger):
     add(ledger, FIRST)
     change(ledger, "9034", name="Ilse Varga's")
-    forget_value(ledger.services.ledgers, ledger.caller, "Ilse Varga")
+    forget(ledger.services.ledgers, ledger.caller, "value", "Ilse Varga")
     assert ledger.caller.owner.preferences.accounts == {}
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import pytest
 
-from coatcheck.admin.erasure import forget_owner
+from coatcheck.admin.erasure import forget
 from coatcheck.ingest.inbox import delete_message
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.listing import correct_entry
@@ -177,6 +177,6 @@ def test_erasure_drops_the_names_in_memory(two_processes):
         names = weakref.ref(Book(tx, here.caller.owner).names("party"))
     assert names()
 
-    forget_owner(here.services.store, here.caller)
+    forget(here.services.ledgers, here.caller, "owner", here.caller.owner.name)
     gc.collect()
     assert names() is None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, cast
 
+from coatcheck.admin.keys import list_keys
 from coatcheck.admin.services import Services
 from coatcheck.audit.proof import verify_log
 from coatcheck.errors import CoatcheckError
@@ -13,11 +14,13 @@ from coatcheck.gateway.egress.upstreams import upstream_for_asking
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.name_models import fetch_name_models
 from coatcheck.masking.policy import load_policy
+from coatcheck.owners.queries.api_keys import FORGED
 from coatcheck.prompts.tokens import read_vocabulary
 from coatcheck.retrieval.embedders import fetch_embedder, fetch_reranker
 from coatcheck.retrieval.finder import NO_EMBEDDINGS
 from coatcheck.settings import Settings
 from coatcheck.storage.embedded import check_every_page
+from coatcheck.storage.master_key import MasterKey
 
 if TYPE_CHECKING:
     from coatcheck.storage.postgres.database import PostgresDatabase
@@ -71,6 +74,8 @@ def examine(settings: Settings) -> Iterator[Check]:
     checks = {
         "store": _postgres if settings.database_url else _embedded,
         "master key": _master_key,
+        "mark": _mark,
+        "API keys": _api_keys,
         "audit log": _audit_log,
         "masking": _masking,
         "embeddings": _embeddings,
@@ -104,15 +109,40 @@ def _postgres(services: Services) -> tuple[State, str]:
 
 def _master_key(services: Services) -> tuple[State, str]:
     path = services.settings.master_key_path
+    if (key := MasterKey(path)).is_in_keychain:
+        return "ok", f"In {key}. `coatcheck master-key save FILE` writes a recovery copy."
     if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         return "limited", f"Others can read {path}. Run `chmod 600` on it."
     if path.parent == services.settings.home and not services.settings.database_url:
-        return "ok", f"{path}, beside the database. COATCHECK_MASTER_KEY_FILE keeps it elsewhere."
-    return "ok", f"{path}."
+        return "ok", (
+            f"In the file {path}, beside the database. `coatcheck master-key to-keychain` or "
+            "COATCHECK_MASTER_KEY_FILE keeps it elsewhere."
+        )
+    return "ok", f"In the file {path}."
+
+
+def _mark(services: Services) -> tuple[State, str]:
+    if (mark := services.store.mark) and mark.read():
+        return "ok", f"{mark.path}."
+    return "limited", (
+        f"{services.settings.home} cannot be written, so a store that goes back in time may not "
+        "be noticed. Give COATCHECK_HOME a folder that lasts."
+    )
+
+
+def _api_keys(services: Services) -> tuple[State, str]:
+    keys = list_keys(services.store)
+    if forged := [key.id for key in keys if key.label == FORGED]:
+        return (
+            "broken",
+            f"Changed in the database, and so refused: {', '.join(forged)}. Revoke each.",
+        )
+    return "ok", f"{sum(not key.revoked_at for key in keys):,} not revoked."
 
 
 def _audit_log(services: Services) -> tuple[State, str]:
-    return "ok", f"{verify_log(services.store).records:,} records verify."
+    verified = verify_log(services.store)
+    return "ok", " ".join([f"{verified.records:,} records verify.", *verified.losses])
 
 
 def _masking(services: Services) -> tuple[State, str]:

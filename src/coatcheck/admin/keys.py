@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from coatcheck.admin.services import Services
-from coatcheck.audit.log import Attribution, record_event
+from coatcheck.audit import log
 from coatcheck.errors import (
     Cause,
     Forbidden,
@@ -162,8 +162,10 @@ def change_key(
 def revoke_key(store: Store, key_id: str, actor: str = "cli") -> Key:
     with store.writing() as tx:
         row = _row_with_id(tx, key_id)
-        api_keys.save(tx, row := replace(row, revoked_at=row.revoked_at or int(time.time())))
-        _record(tx, actor, "revoked", row)
+        label = "" if row.label == api_keys.FORGED else row.label
+        row = replace(row, label=label, revoked_at=row.revoked_at or int(time.time()))
+        api_keys.save(tx, row)
+        log.record_act(tx, _record(tx, actor, "revoked", row), row.id)
     return Key.of(row)
 
 
@@ -174,12 +176,12 @@ def _row_with_id(tx: Transaction, key_id: str) -> api_keys.KeyRow:
     raise NotFound("There is no key with that id.")
 
 
-def _record(tx: Transaction, actor: str, change: str, row: api_keys.KeyRow) -> None:
+def _record(tx: Transaction, actor: str, change: str, row: api_keys.KeyRow) -> str:
     """Not its label, which may name a person."""
-    key, who = Key.of(row), Attribution.of_operator(actor, "keys")
+    key, who = Key.of(row), log.Attribution.of_operator(actor, "keys")
     given = {"policy": key.policy, "limits": str(key.limits), "expires": key.expires}
     details = {name: str(value) for name, value in given.items() if value}
-    record_event(tx, "key", who, change=change, key=row.id, role=row.role, **details)
+    return log.append(tx, "key", who, {"change": change, "key": row.id, "role": row.role} | details)
 
 
 def authenticate(store: Store, secret: str | None) -> Key:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, Select, Table, func, select
 from sqlalchemy.exc import OperationalError
@@ -17,7 +17,13 @@ from coatcheck.retrieval.index.fts5 import Fts5Index
 from coatcheck.retrieval.index.postgres import INDEXES, PgVectorSearch
 from coatcheck.retrieval.queries.filters import CHUNKS, MESSAGES, Corpus
 from coatcheck.storage.database import is_current, upgrade
-from coatcheck.storage.embedded import DATABASE_FILE, EmbeddedDatabase, locked_keyring
+from coatcheck.storage.embedded import (
+    DATABASE_FILE,
+    MOVED_FILE,
+    EmbeddedDatabase,
+    locked_keyring,
+    refuse_if_moved,
+)
 from coatcheck.storage.keyring import open_keyring
 from coatcheck.storage.postgres.database import (
     KeyringRow,
@@ -26,8 +32,8 @@ from coatcheck.storage.postgres.database import (
     holds_data,
 )
 from coatcheck.storage.prepared import batched
-from coatcheck.storage.private_files import naming_file_errors
-from coatcheck.storage.schema import metadata, owners
+from coatcheck.storage.private_files import naming_file_errors, replace_private_file
+from coatcheck.storage.schema import facts, metadata, owners
 from coatcheck.storage.store import Transaction
 
 _WAIT_MILLISECONDS = 2000
@@ -93,15 +99,17 @@ def move_to_postgres(
         leaving(home, master_key_file) as source,
         database.setting_up() as db,
     ):
+        refuse_if_moved(home, unless_to=(where := _address(db)))
         build_schema(db, master_key_file)
         if holds_data(db):
             raise StoreError("That database holds a store already. Move into an empty one.")
         place = KeyringRow(db)
         place.remove()  # One that nothing has used yet, as `doctor` leaves it.
+        db.execute(facts.delete())
         place.write(source.wrapped_keys)
         target = Transaction(db, source.tx.cipher, database)
         for table in metadata.sorted_tables:
-            if all(table is not corpus.vectors for corpus in _CORPORA):
+            if table is not facts and all(table is not corpus.vectors for corpus in _CORPORA):
                 announce(table.name)
                 _copy_table(table, source, db)
         for corpus in _CORPORA:
@@ -111,7 +119,16 @@ def move_to_postgres(
         filled = [*metadata.tables, *(corpus.terms for corpus in _CORPORA)]
         db.exec_driver_sql(f"ANALYZE {', '.join(filled)}")
         finish(target)
+        # First: after a kill between the two, neither store works, and the move can be run again.
+        with naming_file_errors():
+            replace_private_file(home / MOVED_FILE, f"{where}\n".encode())
         db.commit()
+
+
+def _address(db: Connection) -> str:
+    """With no user and no password."""
+    server = cast("Any", db.connection.dbapi_connection).info
+    return f"{server.host}:{server.port}/{server.dbname}"
 
 
 def _copy_table(table: Table, source: Leaving, db: Connection) -> None:

@@ -1,18 +1,22 @@
 """What the log may keep, and what a server does by itself: scanning, pruning and expiry."""
 
 import json
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from coatcheck.admin.erasure import Eraser, expire_sessions
+from coatcheck.admin.erasure import finish_erasures
 from coatcheck.admin.services import Services
+from coatcheck.admin.sessions import expire_sessions
+from coatcheck.admin.traces import Traces
 from coatcheck.audit import log
 from coatcheck.audit.chain import Segment
 from coatcheck.audit.log import header_of, record_of, segments_only_in
 from coatcheck.audit.queries import audit, audit_bodies
+from coatcheck.audit.wording import in_words
 from coatcheck.errors import NotFound, check_identifier
 from coatcheck.ledger.categories import categories_of_party
 from coatcheck.ledger.parties import party_key
@@ -91,10 +95,10 @@ def _leaks_between(scanner: Scanner, first: int, last: int | None) -> tuple[int,
 
 def _unscanned_from(tx: Transaction) -> int | None:
     """The record at which the daily scan begins, if one is due."""
-    if (scan := audit.last_record(tx, "scan")) is None:
-        return 1 if audit.last_record(tx, "request") else None
-    is_due = datetime.now(UTC) - datetime.fromisoformat(scan.time) >= _BETWEEN_SCANS
-    return header_of(scan)["last"] + 1 if is_due else None
+    since = audit.last_record(tx, "scan") or next(audit.records(tx, types=["request"]), None)
+    if since is None or datetime.now(UTC) - datetime.fromisoformat(since.time) < _BETWEEN_SCANS:
+        return None
+    return int(header_of(since).get("last", 0)) + 1
 
 
 def _scan(
@@ -131,9 +135,9 @@ def prune_log(store: Store, actor: str, days: float) -> int:
         if not old:
             return 0
         who = log.Attribution.of_operator(actor, "audit prune")
-        erased = log.erase(tx, who, {"reason": "retention", "before": moment}, old)
+        log.erase(tx, who, {"reason": "retention", "before": moment}, old)
     store.scrub()
-    return erased
+    return len(old)
 
 
 def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> int:
@@ -150,14 +154,20 @@ def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> 
         digests.update(digest for leak in leaks for digest in leak.segments)
         owner_ids = owners.ids_by_alias(tx)
         for alias in {header_of(row)["owner"] for row in rows} & owner_ids.keys():
-            Eraser(tx, owner_ids[alias]).erase_history()  # Or it would be sent again as it was.
+            traces = Traces(tx, owner_ids[alias])
+            traces.find_history()  # Or it would be sent again as it was.
+            for items, remove in traces.removals():
+                remove(tx, items)
         who = log.Attribution.of_operator(actor, "audit redact")
-        erased = log.erase(tx, who, {"reason": "redaction", "records": sorted(audit_ids)}, digests)
+        erased = audit_bodies.present_among(tx, digests)
+        log.erase(tx, who, {"reason": "redaction", "records": sorted(audit_ids)}, erased)
     scanner.store.scrub()
-    return erased
+    return len(erased)
 
 
 def keep_house(services: Services) -> None:
+    services.redo_lost_acts()
+    finish_erasures(services.ledgers)
     expire_sessions(services.store, services.settings.session_days)
     if days := services.settings.retention_days:
         prune_log(services.store, _HOUSEKEEPING, days)
@@ -187,3 +197,20 @@ class ErasureWatch:
                 for remembering in _CACHES:
                     remembering.cache_clear()
                 self._last_seen = latest.sequence
+
+
+class LossWatch:
+    """Says at a server's start that records are lost, and mends after a loss while it runs."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._last_seen: int | None = None
+
+    def look(self) -> None:
+        with self._services.store.reading() as tx:
+            latest, unaccepted = audit.last_record(tx, "loss"), log.unaccepted_loss(tx)
+        if latest and latest.sequence != self._last_seen:
+            if unaccepted:
+                logging.getLogger("coatcheck").error("%s", in_words(unaccepted))
+            self._services.redo_lost_acts()
+            self._last_seen = latest.sequence

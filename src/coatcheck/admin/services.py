@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from tzlocal import get_localzone_name
 
+from coatcheck.admin import recovery
+from coatcheck.admin.sessions import use_session
 from coatcheck.errors import InvalidInput, NotFound, check_identifier
 from coatcheck.masking.policy import Policy, load_policy
 from coatcheck.masking.queries import vault
@@ -28,15 +30,27 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         general = load_policy(settings.policy) if settings.policy else Policy()
         named = {name: load_policy(path) for name, path in settings.policies.items()}
-        url = settings.database_url.get_secret_value() if settings.database_url else None
         self.settings = settings
-        self.store = open_store(settings.home, settings.master_key_path, url)
-        self.policies = Policies(self.store, general, named, settings.masking_timeout)
+        self.store = open_store(settings)
         self.finder = Finder(self.store, settings)
         self.tokens = Tokens()
+        recovery.recover(self.store)
+        self.redo_lost_acts()
+        self.policies = Policies(self.store, general, named, settings.masking_timeout)
 
     def close(self) -> None:
         self.store.close()
+
+    def redo_lost_acts(self) -> None:
+        for written, act in recovery.lost_acts(self.store).items():
+            if act.erasure:
+                from coatcheck.admin.erasure import erase_again
+
+                erase_again(self.ledgers, act.subject, act.erasure)
+            else:
+                recovery.revoke_again(self.store, act.subject)
+            if self.store.mark:
+                self.store.mark.drop([written])
 
     def warm_up(self) -> None:
         """Build everything now, so that a fault stops the start and no request pays for it."""
@@ -81,13 +95,16 @@ class Services:
             check_identifier("A session's name", session)
         with self.store.reading() as tx:
             owner = Owner.find(tx, owner_name)
+        if owner and owner.is_erasing:
+            from coatcheck.admin.erasure import finish_erasure
+
+            finish_erasure(self.ledgers, owner)
+            return self.caller(owner_name, actor, session)
         if owner is None:
             with self.store.writing() as tx:
                 owner = Owner.find_or_add(tx, owner_name, self._timezone())
         alias = vault.scope_alias(vault.scope_lookup(self.store.cipher, owner.id, session))
         if session is not None:
-            from coatcheck.admin.erasure import use_session
-
             use_session(self.store, owner.id, session, self.settings.session_days)
         return Caller(owner, actor, alias, session)
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import msgspec
+
 from coatcheck.audit import chain
 from coatcheck.audit.chain import NOTHING, Checkpoint, Erased, Header, Record, Segment
 from coatcheck.audit.queries import audit, audit_bodies
@@ -66,6 +68,7 @@ def append(
     digest, written = chain.header_digest(header), chain.canonical(header)
     row = audit.RecordRow(sequence, record_id, request_id, record_type, time, written, digest)
     audit.add_record(tx, row)
+    tx.note(record=(sequence, digest))
     if sequence % RECORDS_A_CHECKPOINT == 0 or not last or last.time[:_HOUR] != time[:_HOUR]:
         make_checkpoint(tx)
     return record_id
@@ -81,13 +84,34 @@ def make_checkpoint(tx: Transaction) -> Checkpoint:
 
 def erase(
     tx: Transaction, who: Attribution, details: Mapping[str, object], digests: Collection[str]
-) -> int:
-    """Erase segments, and chain which, by whom and why. Returns how many were still there."""
+) -> str:
+    """Erase segments, and chain which, by whom and why. Returns the last record's id."""
     erased = audit_bodies.erase_segments(tx, digests)
-    for batch in list(batched(erased, _MOST_ERASED_A_RECORD)) or [[]]:
-        append(tx, "erasure", who, {**details, "segments": batch})
+    batches = list(batched(erased, _MOST_ERASED_A_RECORD)) or [[]]
+    ids = [append(tx, "erasure", who, {**details, "segments": batch}) for batch in batches]
     make_checkpoint(tx)
-    return len(erased)
+    return ids[-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """What the store's mark keeps, to do it again if the log should lose its record."""
+
+    record: str
+    subject: str
+    """The id of a key that was revoked, or the alias of an erasure's owner."""
+    erasure: bytes | None = None
+
+
+def record_act(tx: Transaction, record_id: str, subject: str, erasure: bytes | None = None) -> None:
+    tx.note(acts=(*tx.progress.acts, msgspec.json.encode(Act(record_id, subject, erasure))))
+
+
+def unaccepted_loss(tx: Transaction) -> Header | None:
+    """A restore is its own acceptance."""
+    accepted = audit.last_record(tx, "acceptance")
+    losses = audit.records(tx, types=["loss"], first=accepted.sequence if accepted else None)
+    return next((loss for loss in map(header_of, losses) if not loss["restored"]), None)
 
 
 def _store_body(tx: Transaction, owner_id: int, body: Sequence[bytes]) -> str:

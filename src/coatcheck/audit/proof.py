@@ -21,6 +21,7 @@ from coatcheck.audit.chain import (
 from coatcheck.audit.log import header_of, record_event, record_of
 from coatcheck.audit.queries import audit
 from coatcheck.audit.review import LogPeriod, RecordFilter
+from coatcheck.audit.wording import in_words
 from coatcheck.errors import AuditBroken, InvalidInput, NotFound
 from coatcheck.plurals import counted
 from coatcheck.storage.store import Store, Transaction
@@ -41,6 +42,8 @@ class Verified:
     """The dates that an export was asked for. It follows no other filter."""
     later_checkpoints: int = 0
     """Those that an export predates. They say nothing for it or against it."""
+    losses: tuple[str, ...] = ()
+    """What the log itself says that it has lost."""
 
     def in_words(self) -> list[str]:
         checkpoints = counted(self.checkpoints, "checkpoint")
@@ -61,7 +64,7 @@ class Verified:
             said.append(
                 f"Erased, each by a record of the log: {counted(erased, 'part')} of bodies."
             )
-        return said
+        return [*said, *self.losses]
 
 
 class Extent(NamedTuple):
@@ -86,6 +89,7 @@ class Verifier:
         self._unexplained: dict[str, int] = {}
         self._explained: set[str] = set()
         self._matched: list[Checkpoint] = []
+        self._losses: list[str] = []
         self._meet_checkpoints()
 
     def read(self, record: chain.Record) -> None:
@@ -97,6 +101,8 @@ class Verifier:
             self._unexplained.setdefault(digest, self._last)
         if record.header.get("type") == "erasure":
             self._explained.update(record.header.get("segments", ()))
+        if record.header.get("type") == "loss":
+            self._losses.append(str(in_words(record.header)))
         self._meet_checkpoints()
 
     @property
@@ -127,6 +133,7 @@ class Verifier:
         return Verified(
             *(records, self._first, self._last, self._head, len(self._matched), erased, public_key),
             later_checkpoints=len(beyond),
+            losses=tuple(self._losses),
         )
 
     def _fault(self, record: chain.Record) -> str | None:
@@ -282,7 +289,13 @@ def verify_log(
     store: Store, kept_elsewhere: Sequence[Checkpoint] = (), key: str | None = None
 ) -> Verified:
     with store.reading() as tx:
-        return verify_in(tx, kept_elsewhere, key)
+        verified = verify_in(tx, kept_elsewhere, key)
+        if loss := log.unaccepted_loss(tx):
+            raise AuditBroken(
+                f"{in_words(loss)} The rest verifies. Once you know why, run "
+                "`coatcheck audit accept-loss`."
+            )
+        return verified
 
 
 def verify_in(

@@ -46,6 +46,12 @@ def in_words(header: Header) -> str | None:
             return f"{why_refused(header)}{times}."
         case "scan":
             return _scan(header)
+        case "loss":
+            return _loss(header)
+        case "restore" if "numbers_from" in header:
+            return f"The store is a restored copy. {_numbering(header)}"
+        case "erasure" if not header["segments"]:
+            return f"An erasure was completed ({header['reason']})."
         case "erasure":
             parts = counted(len(header["segments"]), "part")
             return f"{parts} of bodies erased ({header['reason']})."
@@ -62,3 +68,14 @@ def _scan(header: Header) -> str:
     if not found:
         return f"{scanned}: nothing got through."
     return f"{scanned}: in {header['leaking']:,}, something got through ({found})."
+
+
+def _loss(header: Header) -> str:
+    first, reached = header["sequence"], header["reached"]
+    lost = f"records {first:,} to {reached:,} are lost" if reached >= first else "it lost commits"
+    how = "was restored from a backup" if header["restored"] else "went back in time"
+    return f"The store {how}: {lost}, as record {first:,} says. {_numbering(header)}"
+
+
+def _numbering(header: Header) -> str:
+    return f"New placeholders are numbered from {header['numbers_from']:,}."

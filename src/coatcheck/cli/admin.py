@@ -1,7 +1,6 @@
-"""The commands of an operator: setting up, serving, keys, backups and erasure."""
+"""The commands of an operator: setting up, serving, backups and the master key."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,19 +8,15 @@ import click
 from rich.text import Text
 
 from coatcheck.cli.invocation import (
-    Command,
     Invocation,
     json_option,
     notice,
-    owner_option,
     print_json,
     print_table,
     say,
-    write_exactly,
 )
 
 if TYPE_CHECKING:
-    from coatcheck.admin.erasure import Forgotten
     from coatcheck.admin.health import Check
 
 _STYLES = {"ok": "green", "limited": "yellow", "broken": "bold red"}
@@ -81,24 +76,34 @@ def _print_checks(checks: Iterable["Check"]) -> None:
 def backup(invocation: Invocation, file: Path) -> None:
     """Write an encrypted copy of the store. The server may keep running."""
     from coatcheck.admin.backups import back_up
+    from coatcheck.storage.master_key import MasterKey
 
     back_up(invocation.services.store, "cli", file)
     say(f"Wrote {file}.")
-    notice(
-        f"It opens only with {invocation.settings.master_key_path}. Keep that key apart from it."
-    )
+    key = MasterKey(invocation.settings.master_key_path)
+    notice(f"It opens only with the master key in {key}. Keep a copy of that apart from it.")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--old-folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The store's earlier data folder, whose mark says what was revoked and erased since.",
+)
 @click.pass_obj
-def restore(invocation: Invocation, file: Path) -> None:
+def restore(invocation: Invocation, file: Path, old_folder: Path | None) -> None:
     """Check a backup, and put it into an empty data folder."""
     from coatcheck.admin import backups
 
-    backups.restore(invocation.settings, "cli", file)
+    has_mark = backups.restore(invocation.settings, file, old_folder)
     say(f"Restored into {invocation.settings.home}; its audit log verifies.")
-    notice("Whatever was forgotten or revoked since that backup is back. Do it again.")
+    notice(
+        "Whatever was forgotten or revoked since that backup is so again."
+        if has_mark
+        else "The store's mark was not found, so whatever was forgotten or revoked since that "
+        "backup is back. Do it again, or restore anew with --old-folder."
+    )
 
 
 @click.command("move-to-postgres")
@@ -112,7 +117,7 @@ def move_to_postgres(invocation: Invocation) -> None:
     say("Moved to PostgreSQL. The copy matches its original, and its audit log verifies.")
     notice(
         f"Every gateway needs the URL and {settings.master_key_path}. The store in {settings.home} "
-        "is as it was. Do not use it again: it would give the same placeholders to other values."
+        "refuses to open. Delete its coatcheck.db when you are content: no erasure reaches it."
     )
 
 
@@ -126,98 +131,42 @@ def move_to_postgres(invocation: Invocation) -> None:
 def rotate_key(invocation: Invocation, new_key_file: Path | None) -> None:
     """Replace the master key. The server may keep running."""
     from coatcheck.admin.backups import rotate_master_key
+    from coatcheck.storage.master_key import MasterKey
 
     if retired := rotate_master_key(invocation.services, "cli", new_key_file):
-        say(f"{invocation.settings.master_key_path} holds a new key.")
-        notice(f"Older backups need the old one, now in {retired}. Destroy it when they are gone.")
+        new, old = MasterKey(invocation.settings.master_key_path), MasterKey(retired)
+        say(f"A new key is in {new}.")
+        notice(f"Older backups need the old one, now in {old}. Destroy it when they are gone.")
+        if new.is_in_keychain:
+            notice("Save a new recovery copy: `coatcheck master-key save FILE`.")
     else:
         say(f"Only {new_key_file} opens the store now. Point COATCHECK_MASTER_KEY_FILE at it.")
     if invocation.settings.database_url:
         notice("Every other gateway keeps running, and needs the new key at its next start.")
 
 
-@click.command()
-@owner_option
+@click.group("master-key")
+def master_key() -> None:
+    """Save a recovery copy of the master key, or move it to the system's keychain."""
+
+
+@master_key.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.pass_obj
-def export(invocation: Invocation) -> None:
-    """Write all of an owner's data, unmasked, as JSON Lines."""
-    from coatcheck.admin.erasure import export_owner
+def save(invocation: Invocation, file: Path) -> None:
+    """Write the master key to a new file. Keep that away from the store and its backups."""
+    from coatcheck.admin.backups import save_master_key
 
-    for line in export_owner(invocation.services.ledgers, invocation.caller):
-        write_exactly(line)
-
-
-@click.group()
-def forget() -> None:
-    """Erase a message, a value, a session or an owner, everywhere and for good."""
+    save_master_key(invocation.services, "cli", file)
+    say(f"Wrote {file}. To recover, put it at {invocation.settings.master_key_path}.")
 
 
-def _confirm(context: click.Context, option: click.Parameter, is_confirmed: bool) -> None:
-    if not is_confirmed:
-        click.confirm("This cannot be undone. Go on?", abort=True, err=True)
-
-
-def forget_options(command: Command) -> Command:
-    yes = click.option(
-        "--yes", is_flag=True, expose_value=False, callback=_confirm, help="Do not ask."
-    )
-    return yes(json_option(command))
-
-
-@forget.command()
-@click.argument("message_id", metavar="ID")
-@owner_option
-@forget_options
+@master_key.command("to-keychain")
 @click.pass_obj
-def message(invocation: Invocation, message_id: str, as_json: bool) -> None:
-    """A message, and the values that only it holds."""
-    from coatcheck.admin.erasure import forget_message
+def to_keychain(invocation: Invocation) -> None:
+    """Move the master key out of the data folder, into the system's keychain."""
+    from coatcheck.admin.backups import move_master_key_to_keychain
+    from coatcheck.storage.opening import RECOVERY_ADVICE
 
-    _report(forget_message(invocation.services.ledgers, invocation.caller, message_id), as_json)
-
-
-@forget.command()
-@click.argument("text")
-@owner_option
-@forget_options
-@click.pass_obj
-def value(invocation: Invocation, text: str, as_json: bool) -> None:
-    """A name, a number or any value, and every message and document that holds it."""
-    from coatcheck.admin.erasure import forget_value
-
-    _report(forget_value(invocation.services.ledgers, invocation.caller, text), as_json)
-
-
-@forget.command()
-@click.argument("name")
-@owner_option
-@forget_options
-@click.pass_obj
-def session(invocation: Invocation, name: str, as_json: bool) -> None:
-    """A session's values, history and audit bodies."""
-    from coatcheck.admin.erasure import forget_session
-
-    _report(forget_session(invocation.services.ledgers, invocation.caller, name), as_json)
-
-
-@forget.command()
-@click.argument("name")
-@forget_options
-@click.pass_obj
-def owner(invocation: Invocation, name: str, as_json: bool) -> None:
-    """All that is held about an owner. Their keys are revoked."""
-    from coatcheck.admin.erasure import forget_owner
-
-    _report(
-        forget_owner(invocation.services.store, invocation.services.known_caller(name, "cli")),
-        as_json,
-    )
-
-
-def _report(forgotten: "Forgotten", as_json: bool) -> None:
-    if as_json:
-        print_json(forgotten)
-    else:
-        print_table(
-            ("Erased", ">"), ((n.replace("_", " "), c) for n, c in asdict(forgotten).items())
-        )
+    move_master_key_to_keychain(invocation.services, "cli")
+    say(RECOVERY_ADVICE)

@@ -189,6 +189,16 @@ def verify(
         notice(f"The file names its own key, {verified.public_key}. Pin yours with --public-key.")
 
 
+@audit.command("accept-loss")
+@click.pass_obj
+def accept_loss(invocation: Invocation) -> None:
+    """Record that you know of the records that the store has lost. The log keeps the loss."""
+    from coatcheck.admin import recovery
+
+    recovery.accept_loss(invocation.services.store, "cli")
+    say("Accepted. `audit verify` passes again, and still names the loss.")
+
+
 @audit.command()
 @json_option
 @click.pass_obj

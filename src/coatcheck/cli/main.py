@@ -7,7 +7,18 @@ from pathlib import Path
 
 import click
 
-from coatcheck.cli import admin, ask, audit, documents, imports, keys, ledger, messages, text
+from coatcheck.cli import (
+    admin,
+    ask,
+    audit,
+    documents,
+    imports,
+    keys,
+    ledger,
+    messages,
+    rights,
+    text,
+)
 from coatcheck.cli.invocation import Invocation, printable
 from coatcheck.cli.ledger import preferences
 from coatcheck.errors import CoatcheckError, describe_crash
@@ -52,8 +63,8 @@ for _command in (
     *(documents.sources, documents.citations),
     *(text.mask, text.unmask, text.clean),
     *(ledger.ledger, preferences, keys.keys, audit.audit),
-    *(admin.export, admin.forget),
-    *(admin.backup, admin.restore, admin.rotate_key, admin.move_to_postgres),
+    *(rights.export, rights.forget),
+    *(admin.backup, admin.restore, admin.rotate_key, admin.master_key, admin.move_to_postgres),
 ):
     coatcheck.add_command(_command)
 

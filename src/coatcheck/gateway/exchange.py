@@ -16,7 +16,7 @@ import anyio
 from anyio.to_thread import run_sync
 
 from coatcheck.audit import log
-from coatcheck.errors import CoatcheckError
+from coatcheck.errors import CoatcheckError, StoreError
 from coatcheck.gateway.egress.client import Egress, Reply
 from coatcheck.gateway.egress.outbound import Clearance, Outgoing, clear
 from coatcheck.gateway.tally import current_tally, placeholders_in
@@ -38,6 +38,7 @@ from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
 _BYTES_A_TOKEN = 4
+_ERASURE_SECONDS = 120
 _TOKEN_COUNTS = {
     "prompt_tokens": "input",
     "input_tokens": "input",
@@ -119,13 +120,18 @@ class Exchange:
     def prepare(self, *, dry_run: bool = False) -> None:
         """Recall, scan and commit. A dry run drafts the same bytes, and stores nothing."""
         store, caller = self.gateway.store, self.caller
+        deadline = time.monotonic() + _ERASURE_SECONDS
         while True:
             with store.reading() as tx:
                 if not dry_run:
                     caller.limits.check_use(tx, caller.actor)
-                revision = owners.revision(tx, caller.owner.id)
-                known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
-                self._request.recall(tx)
+                revision = owners.steady_revision(tx, caller.owner.id)
+                if revision is not None:
+                    known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
+                    self._request.recall(tx)
+            if revision is None:
+                _wait_for_the_erasure(deadline)
+                continue
             self._request.scan(Context(currencies=caller.owner.currencies, names=known))
             if dry_run:
                 with store.reading() as tx:
@@ -255,6 +261,12 @@ class Exchange:
 
     def _elapsed(self) -> int:
         return round((time.monotonic() - self._began) * 1000)
+
+
+def _wait_for_the_erasure(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise StoreError("Some of this owner's data is being erased. Try again shortly.")
+    time.sleep(0.05)
 
 
 def _is_count(reported: object) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from coatcheck.ledger.book import Book
 from coatcheck.ledger.queries import entries
 from coatcheck.ledger.queries.readings import EVERY_ORIGIN, ReadingRows
-from coatcheck.ledger.settling import settle
+from coatcheck.ledger.settling import SHORT_STEP, settle
 from coatcheck.owners.owner import Owner
 from coatcheck.retrieval.finder import Finder
 from coatcheck.storage.store import Transaction
@@ -40,10 +40,16 @@ class Ledgers:
             is_outdated = EVERY_ORIGIN in ReadingRows(tx, owner.id).unlearnt()
         if is_outdated:
             self.analyser.reread(self.store, owner)
-        settle(self.store, owner)
+        settle(self.store, owner, step=SHORT_STEP)
 
     def tidy(self, owner: Owner) -> None:
         """After a change that may have left a party, bank or account without entries."""
         self.bring_up_to_date(owner)
-        with self.store.writing() as tx:
-            entries.remove_unused(tx, owner.id)
+        with self.store.reading() as tx:
+            state = entries.EntryRows(tx, owner.id).state()
+            unused = entries.unused_labels(tx, owner.id)
+        if unused:
+            with self.store.writing() as tx:
+                if entries.EntryRows(tx, owner.id).state() != state:
+                    unused = entries.unused_labels(tx, owner.id)
+                entries.remove_labels(tx, unused)

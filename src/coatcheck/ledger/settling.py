@@ -56,6 +56,8 @@ def _dominant(counts: Counter[str]) -> str | None:
 
 # In readings. An amount that has more is a step of its own.
 _STEP = 2000
+SHORT_STEP = 200
+"""Slower in all than an import's, but other owners hardly wait."""
 _MOST_ATTEMPTS = 3
 
 
@@ -65,6 +67,7 @@ def settle(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     *,
     learns: bool = True,
+    step: int | None = None,
 ) -> None:
     """All that waits now. What a running import adds meanwhile is left to it.
 
@@ -80,7 +83,7 @@ def settle(
     if doubtful:
         with store.writing() as tx:
             ReadingRows(tx, owner.id).unsettle(doubtful)
-    _settle_readings(store, owner, on_progress)
+    _settle_readings(store, owner, on_progress, step or _STEP)
     link_entries(store, owner.id)
 
 
@@ -106,7 +109,7 @@ def _learn_origin(store: Store, owner: Owner, origin: bytes) -> bool:
         reading = learnt.get(row.message_id)
         after = replace(before, reading=reading or before.record.reading)
         amount = group_of(after.reading, after.payment)
-        if after.reading != before.reading or amount != (row.amount if row.amount >= 0 else None):
+        if after.reading != before.reading or readings.group(row.message_id, amount) != row.amount:
             changes[row.message_id] = amount, msgspec.json.encode(reading) if reading else None
     for batch in (*batched(changes), []):
         with store.writing() as tx:
@@ -120,7 +123,9 @@ def _learn_origin(store: Store, owner: Owner, origin: bytes) -> bool:
     return True
 
 
-def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int], None]) -> None:
+def _settle_readings(
+    store: Store, owner: Owner, on_progress: Callable[[int, int], None], size: int
+) -> None:
     with store.reading() as tx:
         total, last = ReadingRows(tx, owner.id).count_unsettled()
     currencies, first, done = UsualCurrencies(owner), 0, 0
@@ -128,21 +133,21 @@ def _settle_readings(store: Store, owner: Owner, on_progress: Callable[[int, int
         on_progress(min(done, total), total)
         with store.reading() as tx:
             readings = ReadingRows(tx, owner.id)
-            if not (waiting := readings.unsettled(first, last, _STEP)):
+            if not (waiting := readings.unsettled(first, last, size)):
                 return
             first = waiting[0][0]
-            amounts = _next_amounts(readings, [amount for _, amount in waiting])
+            amounts = _next_amounts(readings, [amount for _, amount in waiting], size)
             step = _draft(tx, _as_it_is_now(tx, owner), amounts, currencies)
         with store.writing() as tx:
             if step.still_holds(tx):
                 done += step.write(tx)
 
 
-def _next_amounts(readings: ReadingRows, waiting: Sequence[int]) -> list[int]:
+def _next_amounts(readings: ReadingRows, waiting: Sequence[int], size: int) -> list[int]:
     sizes = readings.count_by_amount(set(waiting))
-    amounts, room = [], _STEP
+    amounts, room = [], size
     for amount in dict.fromkeys(waiting):
-        if sizes[amount] <= room or room == _STEP:
+        if sizes[amount] <= room or room == size:
             amounts.append(amount)
             room -= sizes[amount]
     return amounts
@@ -187,7 +192,8 @@ def _draft(tx: Transaction, owner: Owner, amounts: list[int], currencies: UsualC
     changes = {
         row_id: drafts.get(row_id)
         for row_id, _, is_settled, *_ in rows
-        if not is_settled or drafts.get(row_id) != stored.get(row_id)
+        if (draft := drafts.get(row_id)) != stored.get(row_id)
+        or (not is_settled and draft and draft.link)  # Its payment may have changed.
     }
     touched = (entry for row_id in changes for entry in (stored.get(row_id), drafts.get(row_id)))
     return _Step(owner, amounts, rows, changes, {entry.day for entry in touched if entry})

@@ -92,15 +92,17 @@ class NameBook:
                 self.names_of(tx, owner_id)
 
 
-def keep_masked(tx: Transaction, owner_id: int, values: Iterable[tuple[str, str]]) -> None:
-    """Leave a keyed hash of each (value, kind), by which it is still found once it is erased."""
+def tombstones_for(
+    tx: Transaction, owner_id: int, values: Iterable[tuple[str, str]]
+) -> dict[str, str | None]:
+    """The keyed hashes by which each (value, kind) is still found once it is erased."""
     keys: dict[str, str | None] = {}
     for value, kind in values:
         if beginnings := beginnings_of(value):
             for key in beginnings:
                 keys.setdefault(key, None)
             keys[beginnings[-1]] = kind
-    tombstones.add(tx, owner_id, keys)
+    return {tombstones.disguise(tx.cipher, owner_id, key): kind for key, kind in keys.items()}
 
 
 def names_in(text: str, findings: Sequence[Finding]) -> Iterator[tuple[str, str]]:

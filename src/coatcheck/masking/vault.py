@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coatcheck.masking.queries.vault import VaultRows
+from coatcheck.masking.queries.vault import FLOOR, VaultRows
 from coatcheck.masking.values import LITERAL, NAME_PARTS, PLACEHOLDER, Value, placeholder_for
 from coatcheck.storage.store import Transaction
 
@@ -31,6 +31,7 @@ class Vault:
         self._new: dict[str, tuple[str, Value]] = {}
         self._wholes: dict[str, set[tuple[str, str]]] = {}
         self._saved_counters = self._rows.counters()
+        self._floor = self._saved_counters.pop(FLOOR, 0)
         self._counters = dict(self._saved_counters)
         self.met: dict[tuple[str, str], None] = {}
         """The text and the kind of each value that was masked, new or not."""
@@ -40,10 +41,9 @@ class Vault:
         """The identity and the value of each new placeholder, in order."""
         return list(self._new.values())
 
-    @property
-    def counters(self) -> Mapping[str, int]:
-        """The last number that each kind has given out."""
-        return self._counters
+    def last_number(self, kind: str) -> int:
+        """Every number up to it may have been given out, even if no value has it now."""
+        return max(self._counters.get(kind, 0), self._floor)
 
     def adopt(self, unsaved: Sequence[tuple[str, Value]]) -> None:
         """Give placeholders to what another transaction left unsaved. Their numbers may differ."""
@@ -90,8 +90,7 @@ class Vault:
         match = PLACEHOLDER.fullmatch(typed)
         if not match or len(match["number"]) > _MOST_TYPED_DIGITS:
             return False
-        # Every number up to the counter was given out, even if its value has been erased since.
-        if int(match["number"]) <= self._counters.get(match["kind"], 0):
+        if int(match["number"]) <= self.last_number(match["kind"]):
             return False
         self._add(typed, _reservation(typed), Value(LITERAL, typed))
         self._is_reserved[typed] = True
@@ -131,7 +130,7 @@ class Vault:
 
     def _next_free(self, kind: str) -> str:
         while True:
-            number = self._counters.get(kind, 0) + 1
+            number = self.last_number(kind) + 1
             placeholder = placeholder_for(kind, number)
             if number <= _HIGHEST_TYPED and placeholder not in self._is_reserved:
                 self._look_ahead({kind: 32})
@@ -144,7 +143,7 @@ class Vault:
         ahead = [
             placeholder
             for kind, count in counts.items()
-            for last in [self._counters.get(kind, 0)]
+            for last in [self.last_number(kind)]
             for number in range(last + 1, min(last + count, _HIGHEST_TYPED) + 1)
             if (placeholder := placeholder_for(kind, number)) not in self._is_reserved
         ]

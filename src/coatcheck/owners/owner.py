@@ -51,6 +51,7 @@ class Owner:
     name: str
     alias: str
     preferences: Preferences
+    is_erasing: bool = field(default=False, compare=False)
 
     @classmethod
     def find(cls, tx: Transaction, name: str) -> Self | None:
@@ -58,7 +59,7 @@ class Owner:
         if row is None:
             return None
         preferences = msgspec.json.decode(row.preferences, type=Preferences)
-        return cls(row.id, name, row.alias, preferences)
+        return cls(row.id, name, row.alias, preferences, row.is_erasing)
 
     @classmethod
     def find_or_add(cls, tx: Transaction, name: str, timezone: str) -> Self:

@@ -17,7 +17,7 @@ from litestar.openapi.spec import Components
 from litestar.types import ASGIApp, ControllerRouterHandler
 
 from coatcheck.admin.keys import LastUses, Role
-from coatcheck.admin.retention import ErasureWatch, keep_house
+from coatcheck.admin.retention import ErasureWatch, LossWatch, keep_house
 from coatcheck.admin.services import Services
 from coatcheck.errors import CoatcheckError, StoreError, describe_crash
 from coatcheck.server import failures
@@ -62,6 +62,7 @@ async def doing_chores(
         tasks.start_soon(_repeat, refusals.summarise, SECONDS_BETWEEN_SUMMARIES)
         tasks.start_soon(_repeat, partial(keep_house, services), _HOUR)
         tasks.start_soon(_repeat, ErasureWatch(services.scanner()).look, SECONDS_BETWEEN_LOOKS)
+        tasks.start_soon(_repeat, LossWatch(services).look, SECONDS_BETWEEN_LOOKS)
         yield
         tasks.cancel_scope.cancel()
     with suppress(StoreError):

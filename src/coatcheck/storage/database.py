@@ -74,6 +74,10 @@ class Database(ABC):
         """It changes when committed rows may have been lost, so that no copy of them may stay."""
         return None
 
+    def birthplace(self, db: Connection) -> str | None:
+        """What a restored copy does not share with its original, if the database has that."""
+        return None
+
     @abstractmethod
     def scrub(self) -> None:
         """Drop as much as can be of what deleted rows have left behind."""

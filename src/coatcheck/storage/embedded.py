@@ -30,6 +30,7 @@ from coatcheck.storage.store import Store
 
 DATABASE_FILE = "coatcheck.db"
 KEYRING_FILE = "keyring.json"
+MOVED_FILE = "moved-to-postgres"
 _BACKUP_FOLDER = ".backup"
 UNFINISHED_FILE = "unfinished"
 """There while a new store is made. It tells a first start that was killed from a lost database."""
@@ -224,6 +225,7 @@ def open_embedded(home: Path, master_key_file: Path) -> Store:
         make_private_folder(home)
         with locked_keyring(home) as place:
             _refuse_half_a_store(home)
+            refuse_if_moved(home)
             if not place.path.exists():
                 replace_private_file(home / UNFINISHED_FILE, b"")
                 create_keyring(place, master_key_file)
@@ -233,6 +235,17 @@ def open_embedded(home: Path, master_key_file: Path) -> Store:
             if (home / UNFINISHED_FILE).exists():
                 (home / UNFINISHED_FILE).unlink()
             return store
+
+
+def refuse_if_moved(home: Path, unless_to: str | None = None) -> None:
+    """It would give the same placeholders to other values, and erase nothing of the real store."""
+    if (moved := home / MOVED_FILE).exists():
+        where = moved.read_text(encoding="utf-8", errors="replace").strip()
+        if where != unless_to:
+            raise StoreError(
+                f"The store in {home} was moved to PostgreSQL, at {where}. Set "
+                "COATCHECK_DATABASE_URL to use it there."
+            )
 
 
 def _refuse_half_a_store(home: Path) -> None:

@@ -10,9 +10,13 @@ from coatcheck.storage.schema import owners
 from coatcheck.storage.store import Transaction
 
 _BY_NAME = Prepared(
-    select(owners.c.id, owners.c.alias, owners.c.sealed).where(owners.c.name == bindparam("name"))
+    select(owners.c.id, owners.c.alias, owners.c.sealed, owners.c.sealed_erasure).where(
+        owners.c.name == bindparam("name")
+    )
 )
-_REVISION = Prepared(select(owners.c.revision).where(owners.c.id == bindparam("id")))
+_REVISION = Prepared(
+    select(owners.c.revision, owners.c.sealed_erasure).where(owners.c.id == bindparam("id"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,14 +24,16 @@ class OwnerRow:
     id: int
     alias: str
     preferences: bytes
+    is_erasing: bool = False
 
 
 def find(tx: Transaction, name: str) -> OwnerRow | None:
     row = _BY_NAME.first(tx, name=name)
     if row is None:
         return None
-    owner_id, alias, sealed = row
-    return OwnerRow(owner_id, alias, tx.cipher.unseal(f"preferences {owner_id}", sealed))
+    owner_id, alias, sealed, sealed_erasure = row
+    preferences = tx.cipher.unseal(f"preferences {owner_id}", sealed)
+    return OwnerRow(owner_id, alias, preferences, sealed_erasure is not None)
 
 
 def add(tx: Transaction, name: str, preferences: bytes) -> OwnerRow:
@@ -80,3 +86,24 @@ def start_revision(tx: Transaction, owner_id: int) -> None:
     """Tell every process that rows were changed or removed, and not only added."""
     counted = owners.c.revision + 1
     tx.db.execute(update(owners).where(owners.c.id == owner_id).values(revision=counted))
+
+
+def steady_revision(tx: Transaction, owner_id: int) -> int | None:
+    """None while an erasure is under way."""
+    [(found, sealed_erasure)] = _REVISION.rows(tx, id=owner_id)
+    return None if sealed_erasure else int(found)
+
+
+def erasure(tx: Transaction, owner_id: int) -> bytes | None:
+    [(_, sealed)] = _REVISION.rows(tx, id=owner_id)
+    return tx.cipher.unseal(f"erasure {owner_id}", sealed) if sealed else None
+
+
+def set_erasure(tx: Transaction, owner_id: int, content: bytes | None) -> None:
+    sealed = content and tx.cipher.seal(f"erasure {owner_id}", content)
+    tx.db.execute(update(owners).where(owners.c.id == owner_id).values(sealed_erasure=sealed))
+    start_revision(tx, owner_id)
+
+
+def with_an_erasure(tx: Transaction) -> list[str]:
+    return list(tx.db.scalars(select(owners.c.name).where(owners.c.sealed_erasure.is_not(None))))

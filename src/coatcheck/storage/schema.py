@@ -74,7 +74,13 @@ owners = Table(
     _bytes("sealed"),
     # Raised when rows change or go, so that each process builds its in-memory indexes again.
     Column("revision", BigInteger, nullable=False),
+    # One that has begun. Nothing is done for the owner until it is finished.
+    Column("sealed_erasure", LargeBinary),
     sqlite_autoincrement=True,
+)
+
+facts = Table(
+    "facts", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False)
 )
 
 api_keys = Table(
@@ -112,6 +118,7 @@ logins = Table(
 )
 
 # No foreign key: a counter outlives its scope, so that no number is ever given out twice.
+# The row with no scope and no kind is a floor for all, raised when the store goes back in time.
 counters = Table(
     "counters",
     metadata,
@@ -223,6 +230,7 @@ readings = Table(
     _message(),
     _owner(),
     # Only readings of one amount can be about one payment, so each amount is settled alone.
+    # It is a keyed hash here, as in `entries`.
     Column("amount", BigInteger, nullable=False),
     Column("is_settled", Boolean, nullable=False),
     _bytes("origin"),
@@ -248,7 +256,7 @@ unlearnt = Table(
 HAS_LINK = text("link IS NOT NULL")
 HAS_NO_CURRENCY = text("currency = 'XXX'")  # ISO 4217's code for none.
 
-# Money is in ten-thousandths: SQL adds integers exactly, and text only as floats.
+# Each process adds the figures up in its own mirror, so they can rest sealed.
 entries = Table(
     "entries",
     metadata,
@@ -259,20 +267,18 @@ entries = Table(
     Column("received_at", BigInteger),
     Column("flow", Text),
     Column("amount", BigInteger),
-    Column("fee", BigInteger, nullable=False),
     Column("currency", Text),
     Column("category", Text),
     Column("party_id", RowId),
     Column("bank_id", RowId),
     Column("account_id", RowId),
     Column("reference", LargeBinary),
-    Column("balance", BigInteger),
     Column("needs_link", Boolean, nullable=False),
     _bytes("sealed"),
     # Rises with each write, so that a process can bring its copy in memory up to date.
     Column("version", BigInteger, nullable=False, server_default="1"),
-    Column("move", BigInteger),
     Column("link", Text),
+    Column("sealed_figures", LargeBinary),
     Index("entries_by_version", "owner_id", "version"),
     Index("entries_by_party", "party_id", "day"),
     Index("entries_by_reference", "reference"),

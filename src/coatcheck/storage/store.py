@@ -15,6 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from coatcheck.errors import DiskFault, StoreError
 from coatcheck.storage.database import Database
 from coatcheck.storage.keyring import Cipher
+from coatcheck.storage.mark import Mark, Progress
 from coatcheck.storage.schema import owners
 
 T = TypeVar("T")
@@ -87,7 +88,7 @@ class GroupCommit:
 
 def _apart(write: _Write, tx: "Transaction") -> tuple[Any, Exception | None]:
     """A refusal is one write's own. A failure of the database is the whole group's."""
-    cursor = tx.db.connection.cursor()
+    cursor, progress = tx.db.connection.cursor(), tx.progress
     cursor.execute("SAVEPOINT one_write")
     try:
         end = write.work(tx), None
@@ -95,6 +96,7 @@ def _apart(write: _Write, tx: "Transaction") -> tuple[Any, Exception | None]:
         raise
     except Exception as failure:
         cursor.execute("ROLLBACK TO SAVEPOINT one_write")
+        tx.progress = progress
         return None, failure
     cursor.execute("RELEASE SAVEPOINT one_write")
     return end
@@ -148,6 +150,10 @@ class Transaction:
     mirrors: Mirrors = field(default_factory=Mirrors)
     """Shared between readers only: what a writer sees may yet be rolled back."""
     committed: bool = False
+    progress: Progress = field(default_factory=Progress)
+
+    def note(self, **progress: Any) -> None:
+        self.progress = self.progress._replace(**progress)
 
     @property
     def lineage(self) -> object:
@@ -158,6 +164,10 @@ class Store:
     def __init__(self, database: Database, cipher: Cipher) -> None:
         self.database = database
         self.cipher = cipher
+        self.mark: Mark | None = None
+        self.on_new_lineage: Callable[[Transaction], None] = lambda tx: None
+        """Runs first in a write to a database that may have lost commits since the last one."""
+        self._lineage: object = None
         self._mirrors: dict[object, Mirrors] = {}
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
@@ -193,9 +203,13 @@ class Store:
         """One writer at a time, across processes. An exception rolls everything back."""
         with self._turn(), self._noting_disk_faults(), self.database.writing() as db:
             tx = Transaction(db, self.cipher, self.database)
+            if (lineage := tx.lineage) != self._lineage:
+                self.on_new_lineage(tx)
             yield tx
             db.commit()
-            tx.committed = True
+            tx.committed, self._lineage = True, lineage
+            if self.mark and any(tx.progress):
+                self.mark.advance(tx.progress)
 
     def write_together(self, work: Callable[[Transaction], T]) -> T:
         """As `writing`, for short work, which may share its commit with other threads'."""

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from coatcheck.admin.erasure import export_owner, forget_owner, forget_value
+from coatcheck.admin.erasure import forget
+from coatcheck.admin.export import export_owner
 from coatcheck.formats.documents.model import Details
 from coatcheck.ingest.documents import ingest_text, refresh_documents
 from coatcheck.retrieval.documents.routing import load_routing
@@ -154,9 +155,9 @@ def test_documents_are_exported_and_forgotten_with_their_owner(services, caller)
     ingest_text(
         services.intake(), caller, "b", "Orenzo Takeda approves a refund.", Details(), embed=True
     )
-    forget_value(services.ledgers, caller, "Orenzo Takeda")
+    forget(services.ledgers, caller, "value", "Orenzo Takeda")
     exported = "".join(export_owner(services.ledgers, caller))
     assert REFUNDS in exported
     assert "Takeda" not in exported
-    forget_owner(services.store, caller)
+    forget(services.ledgers, caller, "owner", caller.owner.name)
     assert not search(services.finder, services.caller("me", "test"), "refund").matches

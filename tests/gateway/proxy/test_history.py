@@ -5,7 +5,7 @@ import json
 import pytest
 from sqlalchemy import delete
 
-from coatcheck.admin.erasure import forget_value
+from coatcheck.admin.erasure import forget
 from coatcheck.storage import schema
 from tests.support.proxy import assistant, user
 from tests.support.vendors import Call, Thinking, says, whole
@@ -147,9 +147,10 @@ def test_what_is_held_back_comes_before_the_end(tool):
 
 def test_a_forgotten_value_stays_masked_and_restores_to_nothing(tool):
     tool.chat(BILL)
-    forget_value(
+    forget(
         tool.gateway.services.ledgers,
         tool.gateway.services.caller(tool.owner, "cli"),
+        "value",
         "Orenzo Takeda",
     )
     tool.provider.reply = says("#person_1")
@@ -161,7 +162,7 @@ def test_a_result_stays_masked_after_its_history_is_forgotten(tool):
     tool.provider.reply = says(SUM)
     assert "1,234" in tool.answer(BILL)
     services = tool.gateway.services
-    forget_value(services.ledgers, services.caller(tool.owner, "cli"), "Orenzo Takeda")
+    forget(services.ledgers, services.caller(tool.owner, "cli"), "value", "Orenzo Takeda")
 
     tool.answer("Is it 1,234 or 1234?")
 

@@ -18,3 +18,18 @@ def test_one_that_is_blocked_stores_nothing(tool, with_key):
     assert with_key(policy="wary").chat(f"{MAILS} card 4111 1111 1111 1111").status_code == 422
     tool.chat("u9@example.net")
     assert tool.got_texts == ["#email_1"]
+
+
+def test_each_limit_is_as_stated(gateway, provider, monkeypatch):
+    monkeypatch.setattr("coatcheck.gateway.proxy.masking.MOST_VALUES", 50)
+    client = gateway.client()
+
+    def send(count):
+        text = " ".join(f"n{number}@example.org" for number in range(count))
+        body = {"model": "m", "messages": [{"role": "user", "content": f"{text} {text}"}]}
+        return client.post("/v1/chat/completions", json=body, headers={"X-Coatcheck-Dry-Run": "1"})
+
+    assert (send(50).status_code, send(51).status_code) == (200, 413)
+    for depth in (101, 100_000):
+        deep = b'{"a":' * depth + b"1" + b"}" * depth
+        assert "more than 100 deep" in client.post("/v1/chat/completions", content=deep).text

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from coatcheck.admin import moving
-from coatcheck.admin.erasure import forget_value
+from coatcheck.admin.erasure import forget
 from coatcheck.admin.keys import Role, authenticate, create_key
 from coatcheck.errors import StoreError
 from coatcheck.formats.documents.model import Details
@@ -63,7 +63,7 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_services, r
         )
         secret = create_key(before, Role.APP).key
         masked = run("mask", stdin="a@example.org, b@example.org").stdout
-        forget_value(before.ledgers, me, "b@example.org")
+        forget(before.ledgers, me, "value", "b@example.org")
         matches = found(before)
     ledger, records = run("ledger", "list", "--json").stdout, run("audit", "export").stdout
     files = contents(home)
@@ -71,7 +71,7 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_services, r
 
     run("move-to-postgres")
 
-    assert contents(home) == files
+    assert contents(home)["coatcheck.db"] == files["coatcheck.db"]
     assert run("unmask", stdin=masked).stdout == "a@example.org, #email_2"
     assert run("mask", stdin="c@example.org a@example.org").stdout == "#email_3 #email_1"
     assert run("ledger", "list", "--json").stdout == ledger
@@ -84,6 +84,18 @@ def test_everything_arrives_and_the_source_is_untouched(target, open_services, r
     post_messages(after.intake(), after.caller("new", "test"), PAYMENTS)
     assert len(json.loads(run("ledger", "list", "--json", "--owner", "new").stdout)) == 2
     assert "holds a store already" in run("move-to-postgres", exits=1).stderr
+
+
+def test_the_old_folder_refuses_and_says_where_the_store_went(target, run, monkeypatch):
+    run("mask", stdin="a@example.org")
+    url = target()
+    run("move-to-postgres")
+
+    monkeypatch.delenv("COATCHECK_DATABASE_URL")
+    for command in (["mask"], ["forget", "value", "a@example.org", "--yes"]):
+        assert url.rpartition("/")[2] in run(*command, stdin="b@example.org", exits=1).stderr
+    target()
+    assert "was moved" in run("move-to-postgres", exits=1).stderr
 
 
 def test_a_store_that_is_in_use_is_not_moved(target, run, home, postgres):

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from coatcheck.audit.proof import verify_log
+from coatcheck.errors import AuditBroken
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS
 from tests.support.proxy import user
@@ -58,7 +59,8 @@ def test_while_the_database_is_away_nothing_is_sent_and_then_all_is_well(
 def test_after_a_restore_a_running_gateway_forgets_what_was_lost(
     start_gateway, postgres, database_url
 ):
-    app = start_gateway(embedding_model="none", openai_base_url=None, openai_api_key=None).client()
+    gateway = start_gateway(embedding_model="none", openai_base_url=None, openai_api_key=None)
+    app = gateway.client()
     name = database_url.rpartition("/")[2]
 
     def total():
@@ -74,7 +76,7 @@ def test_after_a_restore_a_running_gateway_forgets_what_was_lost(
     backup = postgres.empty_database(template=name).rpartition("/")[2]
     app.post("/v1/sms", json={"messages": PAYMENTS[:1]})
     assert "1,250.50" in total()
-    assert "fennard" not in mask("ask nuala fennard")
+    assert "fennard" not in (first := mask("ask nuala fennard"))
 
     postgres.drop(database_url)
     postgres.admin(f"ALTER DATABASE {backup} RENAME TO {name}")
@@ -82,3 +84,24 @@ def test_after_a_restore_a_running_gateway_forgets_what_was_lost(
 
     assert "500" in total()
     assert "takeda" not in mask("ask orenzo takeda")
+    assert mask("ask orenzo takeda") != first
+    with pytest.raises(AuditBroken, match="went back in time"):
+        verify_log(gateway.services.store)
+
+
+def test_a_restored_dump_gives_no_number_out_again_with_no_mark(
+    run, postgres, database_url, tmp_path
+):
+    run("mask", stdin="a@example.org")
+    # As pg_restore does, this makes the table anew.
+    postgres.admin(
+        "ALTER TABLE counters RENAME TO dumped; CREATE TABLE counters (LIKE dumped INCLUDING ALL);"
+        "INSERT INTO counters TABLE dumped; DROP TABLE dumped",
+        database_url,
+    )
+    key = str(tmp_path / "home/master.key")
+    (settings := tmp_path / "settings.yaml").write_text(f"master_key_file: {key}")
+
+    masked = run("--home", tmp_path / "new", "--config", settings, "mask", stdin="b@example.org")
+
+    assert int(masked.stdout.removeprefix("#email_")) > 1_000_000

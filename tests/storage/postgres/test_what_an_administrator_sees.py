@@ -22,9 +22,8 @@ READABLE = {
     "chunk_vectors": "model vector",
     "chunks": "position priority",
     "counters": "kind last",
-    "entries": "status day received_at flow amount fee currency category balance needs_link "
-    "move link "
-    "version",
+    "entries": "status day received_at flow amount currency category needs_link link version",
+    "facts": "name value",
     "imports": "has_documents",
     "labels": "type",
     "logins": "expires_at",
@@ -94,3 +93,26 @@ def test_a_dump_of_every_table_holds_no_private_text(gateway, provider, as_admin
     public = embed(embedder, [wording_of(payment["text"]) for payment in PAYMENTS])
     assert np.abs(stored @ public.T).max() < 0.35
     assert stored[0] @ stored[1] == pytest.approx(public[0] @ public[1], abs=0.01)
+
+
+def test_no_figure_of_the_ledger_is_readable(gateway, as_admin):
+    text = "Rs 4321 debited from A/c XX9034 to FERN BOOKS. Fee Rs 17. Avl bal Rs 87654"
+    app = gateway.client()
+    app.post("/v1/sms", json={"messages": [{"sender": "LOTUSB", "text": text}]})
+    assert app.get("/v1/ledger?min=4321&max=4321").json()["entries"][0]["balance"] == "87654"
+
+    cells = [c for t in ("entries", "readings") for row in as_admin(f"TABLE {t}") for c in row]
+
+    assert {43210000, 170000, 876540000, 4321, 87654}.isdisjoint(cells)
+
+
+@pytest.mark.parametrize("change", ["revoked_at = NULL", "role = 'admin', revoked_at = NULL"])
+def test_a_key_that_is_changed_in_the_database_is_refused(gateway, as_admin, run, change):
+    app = gateway.client()
+    [(key_id,)] = as_admin("SELECT id FROM api_keys")
+    run("keys", "revoke", key_id)
+
+    as_admin(f"UPDATE api_keys SET {change} RETURNING id")
+
+    assert app.get("/v1/ledger").status_code == app.get("/v1/keys").status_code == 401
+    assert key_id in run("doctor", "--json", exits=1).stdout

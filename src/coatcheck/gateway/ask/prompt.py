@@ -125,7 +125,7 @@ def scan_question(
         earlier = vault.values_of(history.placeholders).values()
     as_document = replace(context, profile=Profile.BALANCED)
     grounds = gather(gateway, caller, question, as_document, pages, has_messages=bool(found.hits))
-    found, messages = shortlist(gateway, asked, found, context, vault.counters, focus)
+    found, messages = shortlist(gateway, asked, found, context, vault.last_number, focus)
     again, texts = SecondLook(grounds.excerpts), [asked, *messages]
     findings = detector.conclude(
         [*texts, *(detector.recognise(text, as_document) for text in again.texts)],

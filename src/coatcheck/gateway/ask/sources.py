@@ -1,7 +1,7 @@
 """The messages and the excerpts of documents that may go with a question."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, partial
@@ -170,11 +170,11 @@ def shortlist(
     question: Recognised,
     found: Found[Hit],
     context: Context,
-    counters: Mapping[str, int],
+    last_number: Callable[[str], int],
     focus: Focus,
 ) -> tuple[Found[Hit], list[Recognised]]:
-    """Sizes are forecast from the scope's `counters`. The real prompt is counted again."""
-    forecast = partial(_forecast, gateway.scanner, counters, len(found.hits))
+    """Sizes are forecast from each kind's `last_number`. The real prompt is counted again."""
+    forecast = partial(_forecast, gateway.scanner, last_number, len(found.hits))
     count = cache(gateway.tokens.count)
     budget, hits, scanned = gateway.settings.token_budget, list[Hit](), []
     used = gateway.tokens.count(laid_out(forecast(question), []))
@@ -204,13 +204,13 @@ def shortlist(
 
 
 def _forecast(
-    scanner: Scanner, counters: Mapping[str, int], more: int, recognised: Recognised
+    scanner: Scanner, last_number: Callable[[str], int], more: int, recognised: Recognised
 ) -> str:
     text, pieces, cursor = recognised.text, [], 0
     for finding in sorted(recognised.findings, key=lambda f: (f.start, -f.end)):
         if scanner.policy.action_for(finding.kind) is not Action.KEEP:
             if finding.start >= cursor:
-                number = counters.get(finding.kind, 0) + more
+                number = last_number(finding.kind) + more
                 pieces += [text[cursor : finding.start], placeholder_for(finding.kind, number)]
             cursor = max(cursor, finding.end)
     return "".join([*pieces, text[cursor:]])

@@ -156,23 +156,28 @@ def clear(
 MOST_DEPTH = 100
 
 
+class _TooDeep(ValueError):
+    pass
+
+
 def read_json(text: str | bytes) -> Any:
     """Raises `ValueError`."""
     try:
         return json.loads(text, parse_float=_float, parse_constant=_refuse)
     except RecursionError:
-        raise ValueError("nested too deeply") from None
+        raise _TooDeep from None
 
 
 def read_request(body: bytes) -> dict[str, Any]:
     try:
-        request = read_json(body)
+        if _is_too_deep(request := read_json(body)):
+            raise _TooDeep
+    except _TooDeep:
+        raise InvalidInput(f"The body is nested more than {MOST_DEPTH} deep.") from None
     except ValueError:
         request = None
     if not isinstance(request, dict):
         raise InvalidInput("The body must be a JSON object, in UTF-8.")
-    if _is_too_deep(request):
-        raise InvalidInput(f"The body is nested more than {MOST_DEPTH} deep.")
     return request
 
 
@@ -196,8 +201,8 @@ def _refuse(_: str) -> NoReturn:
     raise ValueError("not a JSON number")
 
 
-def _is_too_deep(tree: dict[str, Any]) -> bool:
-    level: list[Any] = [tree]
+def _is_too_deep(tree: object) -> bool:
+    level: list[Any] = [tree] if isinstance(tree, dict | list) else []
     for _ in range(MOST_DEPTH):
         inner = (node.values() if isinstance(node, dict) else node for node in level)
         level = [child for nodes in inner for child in nodes if isinstance(child, dict | list)]

@@ -29,6 +29,7 @@ from coatcheck.masking.values import PLACEHOLDER, Finding, Masked, Value, exact_
 from coatcheck.masking.vault import Vault
 
 MOST_PASSAGES = 50_000
+MOST_VALUES = 50_000
 ENCODED_MEDIA = "encoded data"
 
 # A stop string of "2." would turn `#amount_12.` into `#amount_1`.
@@ -65,7 +66,15 @@ class ScannedRequest:
                 f"A request's new text may have {MAX_CHARACTERS:,} characters, in "
                 f"{MOST_PASSAGES:,} different strings and numbers. Send it in smaller parts."
             )
-        return cls(sources, detect(detector, context, passages, [*recalled.earlier, *also]))
+        findings = detect(detector, context, passages, [*recalled.earlier, *also])
+        if sum(map(len, findings.values())) > MOST_VALUES:
+            values = {p.text[f.start : f.end] for p, found in findings.items() for f in found}
+            if len(values) > MOST_VALUES:
+                raise TooLarge(
+                    f"A request's new text may hold {MOST_VALUES:,} different private values. "
+                    "Send it in smaller parts."
+                )
+        return cls(sources, findings)
 
 
 class MaskedRequest:

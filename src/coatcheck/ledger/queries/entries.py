@@ -1,14 +1,17 @@
 """The SQL of entries, and of the parties, banks and accounts that they name."""
 
+import struct
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, tuple_
 
 from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage import owners
-from coatcheck.storage.prepared import KEYS, Prepared
+from coatcheck.storage.ordering import NULL
+from coatcheck.storage.prepared import KEYS, Prepared, batched
 from coatcheck.storage.schema import HAS_NO_CURRENCY, entries, labels
 from coatcheck.storage.schema import owners as owners_table
 from coatcheck.storage.store import Transaction
@@ -50,18 +53,23 @@ def every(tx: Transaction, owner_id: int, label_type: LabelType) -> dict[int, st
     return {row.id: tx.cipher.unseal(f"label {owner_id}", row.sealed).decode() for row in rows}
 
 
-def remove_unused(tx: Transaction, owner_id: int) -> None:
+def unused_labels(tx: Transaction, owner_id: int) -> list[int]:
     unused = [
         labels.c.id.not_in(
             select(column).where(entries.c.owner_id == owner_id, column.is_not(None))
         )
         for column in (entries.c.party_id, entries.c.bank_id, entries.c.account_id)
     ]
-    tx.db.execute(delete(labels).where(labels.c.owner_id == owner_id, *unused))
+    return list(tx.db.scalars(select(labels.c.id).where(labels.c.owner_id == owner_id, *unused)))
+
+
+def remove_labels(tx: Transaction, label_ids: Collection[int]) -> None:
+    for batch in batched(label_ids):
+        tx.db.execute(delete(labels).where(labels.c.id.in_(batch)))
 
 
 class EntryColumns(NamedTuple):
-    """What must be readable of an entry in order to filter and add it."""
+    """What is needed of an entry in order to filter and add it."""
 
     message_id: int
     status: str
@@ -97,7 +105,10 @@ class LedgerState(NamedTuple):
     labels: int
 
 
-_COLUMN_NAMES = EntryColumns._fields
+_FIGURES = ("amount", "fee", "balance", "move")
+_READABLE = [name for name in EntryColumns._fields if name not in _FIGURES]
+# Of one length, so that a seal's size tells nothing.
+_PACKED = struct.Struct("<4q")
 _ROWS_AT_ONCE = 5000
 _OWNER = bindparam("owner", type_=entries.c.owner_id.type)
 _CONTENTS = select(entries.c.message_id, entries.c.sealed)
@@ -142,12 +153,14 @@ class EntryRows:
         return LedgerState(revision, version or 0, label_count)
 
     def written_after(self, version: int) -> Iterator[dict[str, Sequence[Any]]]:
-        """Their readable columns, some thousand rows at a time."""
-        query = select(*(entries.c[name] for name in _COLUMN_NAMES))
+        """Their columns, some thousand rows at a time. A figure that one lacks is `NULL`."""
+        query = select(*(entries.c[name] for name in _READABLE), entries.c.sealed_figures)
         query = query.where(self._mine, entries.c.version > version)
         result = self._tx.db.execute(query, execution_options={"yield_per": _ROWS_AT_ONCE})
         for rows in result.partitions():
-            yield dict(zip(_COLUMN_NAMES, zip(*rows, strict=True), strict=True))
+            *readable, sealed = zip(*rows, strict=True)
+            figures = zip(*map(partial(figures_of, self._tx), readable[0], sealed), strict=True)
+            yield dict(zip((*_READABLE, *_FIGURES), (*readable, *figures), strict=True))
 
     def changed_after(self, version: int, message_id: int, limit: int) -> list[tuple[int, int]]:
         """The version and the message of each, in that order."""
@@ -176,7 +189,11 @@ class EntryRows:
 
     def _row(self, entry: NewEntry, version: int) -> dict[str, object]:
         columns = entry.columns
+        figures = (getattr(columns, name) for name in _FIGURES)
+        packed = _PACKED.pack(*(NULL if figure is None else figure for figure in figures))
         return columns._asdict() | {
+            "amount": columns.amount and amount_lookup(self._tx, self._owner_id, columns.amount),
+            "sealed_figures": self._tx.cipher.seal(f"figures {columns.message_id}", packed),
             "day": columns.day and columns.day.isoformat(),
             "owner_id": self._owner_id,
             "version": version,
@@ -188,3 +205,13 @@ class EntryRows:
 
 def reference_lookup(tx: Transaction, owner_id: int, reference: str) -> bytes:
     return tx.cipher.lookup("reference", owner_id, reference)[:16]
+
+
+def amount_lookup(tx: Transaction, owner_id: int, amount: int) -> int:
+    """Equal for equal amounts, and never negative."""
+    return int.from_bytes(tx.cipher.lookup("amount", owner_id, amount)[:8]) >> 1
+
+
+def figures_of(tx: Transaction, message_id: int, sealed: bytes) -> tuple[int, ...]:
+    """The amount, the fee, the balance and the move."""
+    return _PACKED.unpack(tx.cipher.unseal(f"figures {message_id}", sealed))

@@ -3,10 +3,18 @@
 from collections.abc import Mapping
 from datetime import date
 from functools import cache
+from itertools import islice
+from math import inf
+from typing import cast
 
 from sqlalchemy import bindparam, false, select, true, update
 
-from coatcheck.ledger.queries.entries import label_lookup, reference_lookup
+from coatcheck.ledger.queries.entries import (
+    amount_lookup,
+    figures_of,
+    label_lookup,
+    reference_lookup,
+)
 from coatcheck.storage.prepared import Prepared
 from coatcheck.storage.schema import HAS_LINK, entries, labels
 from coatcheck.storage.store import Transaction
@@ -22,8 +30,6 @@ _CLUES = {
     "party": entries.c.party_id == _PARTY,
     "currency": entries.c.currency == bindparam("currency"),
     "amount": entries.c.amount == bindparam("amount"),
-    "least": entries.c.amount >= bindparam("least"),
-    "most": entries.c.amount <= bindparam("most"),
     "since": entries.c.day >= bindparam("since"),
     "until": entries.c.day <= bindparam("until"),
     "link": entries.c.link == bindparam("link"),
@@ -49,19 +55,29 @@ def unlink(tx: Transaction, owner_id: int, days: tuple[date, date] | None = None
 def search(tx: Transaction, owner_id: int, limit: int, clues: Mapping[str, object]) -> list[int]:
     """The row ids of the latest entries that fit: payments made, but for a `link` or a `notice`."""
     values = dict(clues)
+    least, most = (cast("int", values.pop(n, no)) for n, no in (("least", 0), ("most", inf)))
     if "amount" in values:
-        del values["least"]
+        least = cast("int", values["amount"])
+        values["amount"] = least and amount_lookup(tx, owner_id, least)
     if "reference" in values:
         values["reference"] = reference_lookup(tx, owner_id, str(values["reference"]))
     if "party" in values:
         values["party"] = label_lookup(tx, owner_id, "party", str(values["party"]))
-    rows = _search(tuple(values)).rows(tx, owner=owner_id, limit=limit, **values)
-    return [row_id for (row_id,) in rows]
+    # Amounts are sealed, so their range is tested here, on ever more of the others' matches.
+    count = 4 * limit
+    while True:
+        rows = _search(tuple(values)).rows(tx, owner=owner_id, limit=count, **values)
+        fitting = (row[0] for row in rows if least <= figures_of(tx, *row)[0] <= most)
+        if len(found := list(islice(fitting, limit))) == limit or len(rows) < count:
+            return found
+        count *= 16
 
 
 @cache
 def _search(clues: tuple[str, ...]) -> Prepared:
-    query = select(entries.c.message_id).where(*(_CLUES[clue] for clue in clues))
+    query = select(entries.c.message_id, entries.c.sealed_figures).where(
+        *(_CLUES[clue] for clue in clues)
+    )
     if {"link", "notice"}.isdisjoint(clues):
         query = query.where(entries.c.status == "counted", entries.c.flow == "out")
     # A reference's hash is the owner's own, and naming the owner would lure the planner off it.

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, false, func, insert, select, true, update
 
+from coatcheck.ledger.queries.entries import amount_lookup
 from coatcheck.storage.prepared import KEYS, Prepared, batched
 from coatcheck.storage.schema import readings, unlearnt
 from coatcheck.storage.store import Transaction
@@ -107,7 +108,7 @@ class ReadingRows:
         rows = [
             {
                 "row_id": row_id,
-                "amount": _group(row_id, amount),
+                "amount": self.group(row_id, amount),
                 "sealed_learnt": content and self._tx.cipher.seal(f"learnt {row_id}", content),
             }
             for row_id, (amount, content) in changes.items()
@@ -194,6 +195,10 @@ class ReadingRows:
             counts.setdefault(origin, Counter())[currency] = count
         return counts
 
+    def group(self, message_id: int, amount: int | None) -> int:
+        """What the column `amount` holds. A reading without one is in a group of its own."""
+        return -message_id if amount is None else amount_lookup(self._tx, self._owner_id, amount)
+
     def origin_lookup(self, origin: str) -> bytes:
         return self._tx.cipher.lookup("origin", self._owner_id, origin)[:8]
 
@@ -212,7 +217,7 @@ class ReadingRows:
 
     def _columns(self, reading: NewReading, origin: bytes) -> dict[str, object]:
         return {
-            "amount": _group(reading.message_id, reading.amount),
+            "amount": self.group(reading.message_id, reading.amount),
             "sealed_learnt": None,
             "is_settled": False,
             "origin": origin,
@@ -223,8 +228,3 @@ class ReadingRows:
     def _rows(self, which: ColumnElement[bool]) -> Iterator[ReadingRow]:
         rows = self._tx.db.execute(_SEALED.where(which).order_by(readings.c.message_id)).all()
         return (self.unseal(SealedReading._make(row)) for row in rows)
-
-
-def _group(message_id: int, amount: int | None) -> int:
-    """A reading without an amount is in a group of its own."""
-    return -message_id if amount is None else amount

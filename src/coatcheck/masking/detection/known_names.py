@@ -112,7 +112,8 @@ class KnownNames:
 
     def add_disguised(self, key: str, kind: str | None) -> None:
         """A whole name has a kind, and a mere beginning has none."""
-        if not self._kinds.get(key):
+        known = self._kinds.get(key)
+        if not known or (known == "term" and kind):  # Any other kind says more.
             self._kinds[key] = kind and sys.intern(kind)
 
     def has(self, key: str) -> bool:

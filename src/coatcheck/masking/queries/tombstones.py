@@ -20,14 +20,10 @@ def disguise(cipher: Cipher, owner_id: int, key: str) -> str:
     return cipher.lookup("tombstone", owner_id, key)[:12].hex()
 
 
-def add(tx: Transaction, owner_id: int, kinds_by_key: Mapping[str, str | None]) -> None:
+def add(tx: Transaction, owner_id: int, kinds_by_disguise: Mapping[str, str | None]) -> None:
     rows = [
-        {
-            "owner_id": owner_id,
-            "lookup": bytes.fromhex(disguise(tx.cipher, owner_id, key)),
-            "kind": kind,
-        }
-        for key, kind in kinds_by_key.items()
+        {"owner_id": owner_id, "lookup": bytes.fromhex(disguised), "kind": kind}
+        for disguised, kind in kinds_by_disguise.items()
     ]
     if rows:
         tx.db.execute(insert(tombstones), rows)

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, insert, or_, select, update
+from sqlalchemy import bindparam, delete, func, insert, or_, select, update
 
 from coatcheck.storage.keyring import Cipher
 from coatcheck.storage.prepared import KEYS, Prepared, batched
 from coatcheck.storage.schema import counters, vault
 from coatcheck.storage.store import Transaction
+
+FLOOR = ""
+"""Among a scope's counters, the one that every kind starts above."""
+_EVERY_SCOPE = b""
 
 _IN_SCOPE = vault.c.scope == bindparam("scope")
 _BY_LOOKUP = Prepared(select(vault.c.lookup, vault.c.placeholder).where(vault.c.lookup.in_(KEYS)))
@@ -19,7 +23,9 @@ _PLACEHOLDERS = Prepared(select(vault.c.placeholder).where(_IN_SCOPE))
 _ADD = Prepared(insert(vault))
 
 _OF_SCOPE = counters.c.scope == bindparam("its_scope")
-_COUNTERS = Prepared(select(counters.c.kind, counters.c.last).where(_OF_SCOPE))
+_COUNTERS = Prepared(
+    select(counters.c.kind, counters.c.last).where(_OF_SCOPE | (counters.c.scope == _EVERY_SCOPE))
+)
 _START_COUNTER = Prepared(insert(counters))
 _MOVE_COUNTER = Prepared(
     update(counters).where(_OF_SCOPE, counters.c.kind == bindparam("its_kind")), ["last"]
@@ -78,6 +84,8 @@ class VaultRows:
     def move_counters(self, before: Mapping[str, int], after: Mapping[str, int]) -> None:
         started, moved = [], []
         for kind, last in after.items():
+            if last != before.get(kind):
+                self._tx.note(counter=(self._scope, kind, last))
             if kind not in before:
                 started.append({"scope": self._scope, "kind": kind, "last": last})
             elif last != before[kind]:
@@ -118,9 +126,17 @@ def remove(tx: Transaction, rows: Iterable[VaultRow]) -> None:
         tx.db.execute(delete(vault).where(vault.c.lookup.in_(lookups)))
 
 
-def remove_scope(tx: Transaction, scope: bytes) -> None:
-    """Its counters stay."""
-    tx.db.execute(delete(vault).where(vault.c.scope == scope))
+def has_counted(tx: Transaction, scope: bytes, kind: str, number: int) -> bool:
+    rows = _COUNTERS.rows(tx, its_scope=scope)
+    return any(its_kind == kind and last >= number for its_kind, last in rows)
+
+
+def skip_numbers(tx: Transaction, count: int) -> int:
+    """In every scope and kind, past the highest that any has given out. Returns the new floor."""
+    floor = (tx.db.scalar(select(func.max(counters.c.last))) or 0) + count
+    tx.db.execute(delete(counters).where(counters.c.scope == _EVERY_SCOPE))
+    _START_COUNTER.run(tx, scope=_EVERY_SCOPE, kind=FLOOR, last=floor)
+    return floor
 
 
 def scope_alias(scope: bytes) -> str:

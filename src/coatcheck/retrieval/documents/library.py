@@ -173,13 +173,6 @@ class Library:
         found = (decode_sources(self._sources.by_public_id(each)) for each in source_ids)
         return [source.name for sources in found for source in sources.values()]
 
-    def remove_all(self) -> int:
-        rows = self._sources.row_ids(EVERYTHING)
-        for row_id in rows:
-            self._remove(row_id)
-        chunk_citations.remove_all(self._tx, self._owner_id)
-        return len(rows)
-
     def everything(self, scoping: Scoping = EVERYTHING) -> Iterator[tuple[Source, Document]]:
         for row_id, source in self.sources(scoping).items():
             yield source, self.document(row_id)
@@ -337,23 +330,13 @@ def _date(time: datetime) -> dict[str, list[list[int]]]:
     return {"date-parts": [[time.year, time.month, time.day]]}
 
 
-def remove_documents(tx: Transaction, owner_id: int) -> int:
-    """With their chunks, vectors, keywords, links and citations. Returns how many there were."""
-    return Library(tx, owner_id).remove_all()
-
-
-def remove_documents_holding(tx: Transaction, owner_id: int, has_it: Callable[[str], bool]) -> int:
-    """Those with it in their text, name or details. Citations that hold it are cleared too."""
-    library = Library(tx, owner_id)
-    holding = [
+def documents_holding(tx: Transaction, owner_id: int, has_it: Callable[[str], bool]) -> list[str]:
+    """The ids of those with it in their text, name or details."""
+    return [
         source.id
-        for source, document in library.everything()
+        for source, document in Library(tx, owner_id).everything()
         if has_it(document.text) or has_it(_as_text([source, document.chunks]))
     ]
-    for source_id in holding:
-        library.remove(source_id)
-    chunk_citations.forget_holding(tx, owner_id, lambda content: has_it(content.decode()))
-    return len(holding)
 
 
 def export_documents(tx: Transaction, owner_id: int) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import insert, select, update
 
 from coatcheck.storage.schema import chunk_citations
 from coatcheck.storage.store import Transaction
@@ -52,7 +52,3 @@ def forget_holding(tx: Transaction, owner_id: int, has_it: Callable[[bytes], boo
         if row.sealed and has_it(tx.cipher.unseal(f"citation {row.answer}", row.sealed)):
             forgetting = update(chunk_citations).where(chunk_citations.c.id == row.id)
             tx.db.execute(forgetting.values(source_id=None, sealed=None))
-
-
-def remove_all(tx: Transaction, owner_id: int) -> None:
-    tx.db.execute(delete(chunk_citations).where(chunk_citations.c.owner_id == owner_id))

@@ -107,7 +107,12 @@ class MessageRows:
         return self._contents(_BY_PUBLIC_ID.among(self._tx, lookups))
 
     def row_ids_of(self, public_ids: Iterable[str]) -> list[int]:
-        lookups = {self._lookup("id", public_id) for public_id in public_ids}
+        return self.row_ids_by_lookup(set(map(self.lookup_of, public_ids)))
+
+    def lookup_of(self, public_id: str) -> bytes:
+        return self._lookup("id", public_id)
+
+    def row_ids_by_lookup(self, lookups: Iterable[bytes]) -> list[int]:
         return [row_id for (row_id,) in _ROW_IDS.among(self._tx, lookups)]
 
     def payments_between(self, first: int, last: int) -> list[int]:

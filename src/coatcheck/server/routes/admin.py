@@ -13,8 +13,8 @@ from msgspec.structs import asdict
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from coatcheck.admin import erasure, keys, terms
-from coatcheck.admin.erasure import Forgotten, export_owner
-from coatcheck.errors import InvalidInput
+from coatcheck.admin.erasure import Forgotten
+from coatcheck.admin.export import export_owner
 from coatcheck.masking.queries.policy_terms import Term
 from coatcheck.masking.scanner import TermRule
 from coatcheck.server.access import (
@@ -147,8 +147,9 @@ TERM_ROUTES: list[ControllerRouterHandler] = [add_term, list_terms, remove_term]
 
 
 class ForgetRequest(Struct, forbid_unknown_fields=True):
-    what: Literal["message", "value", "session", "owner"]
+    what: erasure.What
     which: str
+    dry_run: bool = False
 
 
 @get(
@@ -165,17 +166,13 @@ def export_everything(ledgers: TheLedgers, caller: TheCaller) -> Response[str]:
 
 @post("/forget", tags=["rights"], status_code=200, responses=documented(404), sync_to_thread=True)
 def forget(data: JSONBody[ForgetRequest], ledgers: TheLedgers, caller: TheCaller) -> Forgotten:
-    """Erase for good. `which` is the message's id, the value, or the session's or owner's name."""
-    match data.what:
-        case "message":
-            return erasure.forget_message(ledgers, caller, data.which)
-        case "value":
-            return erasure.forget_value(ledgers, caller, data.which)
-        case "session":
-            return erasure.forget_session(ledgers, caller, data.which)
-    if data.which != caller.owner.name:
-        raise InvalidInput("To forget an owner, `which` must be the owner that this key acts for.")
-    return erasure.forget_owner(ledgers.store, caller)
+    """Erase for good. `which` is the message's id, the value, or the session's or owner's name.
+
+    With `dry_run`, it only tells what would go. `matched` is false if nothing held it.
+    """
+    if data.dry_run:
+        return erasure.preview(ledgers.store, caller, data.what, data.which)
+    return erasure.forget(ledgers, caller, data.what, data.which)
 
 
 RIGHTS_ROUTES: list[ControllerRouterHandler] = [export_everything, forget]

@@ -43,7 +43,7 @@ from coatcheck.storage.postgres.connections import (
     unusable,
 )
 from coatcheck.storage.private_files import naming_file_errors
-from coatcheck.storage.schema import metadata
+from coatcheck.storage.schema import facts, metadata
 from coatcheck.storage.store import Store
 
 _KEYRING = table("keyring", column("id", Uuid), column("wrapped", LargeBinary))
@@ -165,6 +165,9 @@ class PostgresDatabase(Database):
 
     def lineage(self, db: Connection) -> object:
         return _driver(db).lineage
+
+    def birthplace(self, db: Connection) -> str:
+        return str(db.exec_driver_sql("SELECT 'counters'::regclass::oid").scalar())
 
     def examine(self) -> Examined:
         with self.reading() as db:
@@ -290,7 +293,8 @@ def build_schema(db: Connection, master_key_file: Path) -> None:
 
 
 def holds_data(db: Connection) -> bool:
-    return any(db.scalar(select(exists(table.select()))) for table in metadata.sorted_tables)
+    tables = (each for each in metadata.sorted_tables if each is not facts)
+    return any(db.scalar(select(exists(each.select()))) for each in tables)
 
 
 def _require_pgvector(db: Connection) -> None:

@@ -21,6 +21,7 @@ const TYPES = {
   export: "Exports",
   erasure: "Erasure",
   scan: "Scans",
+  loss: "Losses",
   all: "Everything",
 };
 const COLUMNS = ["Time (UTC)", "What", "Key", "Owner", "Model", "Masked", "Outcome"];
@@ -143,6 +144,7 @@ function chainState({ verified, error }, checkpoint) {
       el("div", el("h2", "The chain verifies"), el("p", counts.join(" · "))),
       button("Save a checkpoint", checkpoint),
     ),
+    verified.losses.map((loss) => notice("warn", loss)),
     disclosure(
       "Check it yourself",
       notice(
