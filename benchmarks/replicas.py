@@ -1,7 +1,8 @@
 """python -m benchmarks.replicas [--database-url URL] [--requests N] [--rounds N]
 
 Requests a second through one gateway and through two on one PostgreSQL, and what bounds them: a
-gateway's CPU, and the time for which a request holds the one write lock. The URL names an empty
+gateway's CPU, and the time for which a request holds the audit chain's lock. Each client is
+an owner of its own. The URL names an empty
 database. Without it, a server is started from the programs in POSTGRES_BIN, as in the tests.
 """
 
@@ -14,6 +15,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -24,6 +26,9 @@ from benchmarks.proxy.client import connected, said
 from benchmarks.proxy.provider import provider
 from benchmarks.proxy.texts import Texts
 from benchmarks.servers import Server, gateway
+from coatcheck.admin.keys import Role, create_key
+from coatcheck.admin.services import Services
+from coatcheck.settings import load_settings
 from tests.support.postgres import PostgresServer, find_programs
 
 Database = psycopg.Connection[TupleRow]
@@ -31,9 +36,11 @@ Database = psycopg.Connection[TupleRow]
 # (gateways, clients). With one client, no request shares a commit or waits for the interpreter.
 SET_UPS = ((1, 1), (1, 16), (2, 32))
 _SECONDS_BETWEEN_SAMPLES = 0.01
+_keys: list[str] = []
 
 _IS_LOCKED = """
     SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND granted
+    AND objid = ('x' || encode('chkT', 'hex'))::bit(32)::int
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 _BYTES = """
@@ -82,7 +89,9 @@ async def send_all(gateways: Sequence[Server], clients: int, waiting: list[str])
             while waiting:
                 await client.chat([said(waiting.pop())])
 
-    await asyncio.gather(*(work(gateways[n % len(gateways)]) for n in range(clients)))
+    await asyncio.gather(
+        *(work(replace(gateways[n % len(gateways)], key=_keys[n])) for n in range(clients))
+    )
 
 
 def measure(
@@ -132,6 +141,9 @@ def main() -> None:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         upstream = stack.enter_context(provider()).url
         gateways = [stack.enter_context(gateway(home, upstream, database_url=url)) for _ in "12"]
+        with closing(Services(load_settings({"home": home, "database_url": url}))) as services:
+            owners = (f"owner {n}" for n in range(max(clients for _, clients in SET_UPS)))
+            _keys.extend(create_key(services, Role.APP, owner).key for owner in owners)
         database = stack.enter_context(psycopg.connect(url, autocommit=True))
         report(database, gateways, options.requests, options.rounds)
 

@@ -41,4 +41,6 @@ def test_a_command_that_scans_nothing_loads_no_scanner(command):
     )
     done = subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True)
     assert done.returncode == 0
-    assert {b"presidio_analyzer", b"spacy", b"onnxruntime"}.isdisjoint(done.stdout.split())
+    assert {b"presidio_analyzer", b"spacy", b"onnxruntime", b"faiss", b"litestar"}.isdisjoint(
+        done.stdout.split()
+    )

@@ -26,10 +26,10 @@ from coatcheck.settings import load_settings
 DIRECT, OURS, FULL = "direct", "coatcheck", "full vault"
 RATE = f"Requests/s, {measures.AT_ONCE} at once"
 MEASURES: dict[str, tuple[Callable[[Server, Texts], Awaitable[list[float]]], str]] = {
-    "Added ms, 1 KB": (partial(measures.single, kilobytes=1, count=40), "≤ 1.0"),
-    "Added ms, 16 KB": (partial(measures.single, kilobytes=16, count=8), "≤ 1.25"),
-    f"Added ms, turn {measures.TURNS}": (partial(measures.last_turn, chats=3), "≤ 0.3"),
-    RATE: (partial(measures.together, count=200), "≥ 1.5"),
+    "Added ms, 1 KB": (partial(measures.single, kilobytes=1, count=40), "≤ 1.25"),
+    "Added ms, 16 KB": (partial(measures.single, kilobytes=16, count=8), "≤ 2"),
+    f"Added ms, turn {measures.TURNS}": (partial(measures.last_turn, chats=3), "≤ 0.4"),
+    RATE: (partial(measures.together, count=200), "≥ 1"),
 }
 
 

@@ -73,7 +73,7 @@ class PostgresServer:
         if self._migrated is None:
             self._migrated = self.empty_database()
             with closing(PostgresDatabase(self._migrated)) as database, database.setting_up() as db:
-                build_schema(db)
+                build_schema(db, Path("no key is needed for an empty one"))
                 db.commit()
         return self.empty_database(_name(self._migrated))
 

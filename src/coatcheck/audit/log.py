@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -12,6 +13,7 @@ from coatcheck.audit import chain
 from coatcheck.audit.chain import NOTHING, Checkpoint, Erased, Header, Record, Segment
 from coatcheck.audit.queries import audit, audit_bodies
 from coatcheck.errors import AuditBroken, Cause, StoreError
+from coatcheck.storage.database import Reach
 from coatcheck.storage.keyring import BrokenSeal
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store, Transaction
@@ -47,17 +49,12 @@ def append(
     request_id: str | None = None,
 ) -> str:
     """Returns the new record's id. `request_id` ties an outcome or a flag to its record."""
-    last = audit.last_record(tx)
-    sequence = last.sequence + 1 if last else 1
-    record_id, time = f"aud_{secrets.token_hex(10)}", chain.now()
-    header = {
+    record_id = f"aud_{secrets.token_hex(10)}"
+    unplaced = {
         **details,
         "version": chain.VERSION,
-        "sequence": sequence,
-        "previous": last.digest if last else chain.NOTHING,
         "id": record_id,
         "type": record_type,
-        "time": time,
         "owner": who.owner_alias,
         "scope": who.scope_alias,
         "actor": who.actor,
@@ -65,13 +62,21 @@ def append(
         "request": request_id,
         "body": _store_body(tx, who.owner_id, body) if who.owner_id else chain.NOTHING,
     }
+    tx.in_turn(partial(_place, unplaced))
+    return record_id
+
+
+def _place(unplaced: Header, tx: Transaction) -> None:
+    """All that owners' writers do one at a time."""
+    last, time = audit.last_record(tx), chain.now()
+    sequence, previous = (last.sequence + 1, last.digest) if last else (1, chain.NOTHING)
+    header = {**unplaced, "sequence": sequence, "previous": previous, "time": time}
     digest, written = chain.header_digest(header), chain.canonical(header)
-    row = audit.RecordRow(sequence, record_id, request_id, record_type, time, written, digest)
-    audit.add_record(tx, row)
+    indexed = (header[name] for name in ("id", "request", "type"))
+    audit.add_record(tx, audit.RecordRow._make((sequence, *indexed, time, written, digest)))
     tx.note(record=(sequence, digest))
     if sequence % RECORDS_A_CHECKPOINT == 0 or not last or last.time[:_HOUR] != time[:_HOUR]:
         make_checkpoint(tx)
-    return record_id
 
 
 def make_checkpoint(tx: Transaction) -> Checkpoint:
@@ -162,7 +167,7 @@ def record_now(store: Store, event: str, who: Attribution, **details: object) ->
 def record_refusal(store: Store, who: Attribution, code: str, cause: Cause, count: int = 1) -> None:
     details = {"reason": code, "cause": cause} | ({"count": count} if count > 1 else {})
     with suppress(StoreError):  # The caller must still learn why it was refused.
-        store.write_together(lambda tx: append(tx, "refusal", who, details))
+        store.write_together(lambda tx: append(tx, "refusal", who, details), Reach(frozenset()))
 
 
 def segments_only_in(tx: Transaction, is_chosen: Callable[[audit.RecordRow], bool]) -> set[str]:

@@ -137,7 +137,7 @@ class Exchange:
                 with store.reading() as tx:
                     self.draft = self._request.mask(tx)
                 return
-            if store.write_together(partial(self._commit, revision, known)):
+            if store.write_together(partial(self._commit, revision, known), caller.reach()):
                 return
 
     def _commit(self, revision: int, known: KnownNames, tx: Transaction) -> bool:
@@ -246,18 +246,23 @@ class Exchange:
 
         def write(tx: Transaction) -> None:
             self._request.keep_reply(tx, outcome)
-            api_keys.add_tokens(tx, self.caller.actor, sum(tokens.values()) - self._set_aside)
+            more = sum(tokens.values()) - self._set_aside
+            tx.in_turn(lambda tx: api_keys.add_tokens(tx, self.caller.actor, more))
             body, request_id = [self.masked_reply], self.clearance.audit_id
             log.append(tx, "outcome", self._who, details, body, request_id=request_id)
 
-        self.gateway.store.write_together(write)
+        # A loss of power may take an outcome, but not results, which must stay masked if resent.
+        self.gateway.store.write_together(write, self.caller.reach(is_durable=bool(self.results)))
 
     def _counted(self, written: str) -> dict[str, int]:
         """Streams report no usage unless asked, and not every server takes that option."""
-        count = self.gateway.tokens.count
         if not written:
             return {}
-        return {"input": count(self.clearance.content.decode()), "output": count(written)}
+        tokens = self.gateway.tokens
+        return {
+            "input": tokens.count_pieces(self.clearance.segments),
+            "output": tokens.count(written),
+        }
 
     def _elapsed(self) -> int:
         return round((time.monotonic() - self._began) * 1000)

@@ -8,7 +8,7 @@ between two runs is a gap.
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -63,14 +63,17 @@ def reconcile(account: Moves) -> Reconciliation:
     runs, verified = runs_of(account)
     has_move = (account.moves != 0) & (account.balances == NULL)
     loose: list[int] = np.flatnonzero(has_move & ~verified).tolist()
+    # As lists, since numpy is slow to give single values.
+    days, moves = (account.days.tolist(), account.moves.tolist()) if len(runs) > 1 else ([], [])
     gaps, current = [], runs[0] if runs else None
     for run in runs[1:]:
-        if current is None or _is_stray(run, current, account):
+        if current is None or _is_stray(run, current, days):
             # The balance went on as if these had not happened.
             gaps.append(Unexplained(run.start, run.end, run.opening - run.closing))
             continue
-        amount, explaining = _explain(account, loose, current, run)
-        verified[explaining] = True
+        amount, explaining = _explain(days, moves, loose, current, run)
+        if explaining:
+            verified[explaining] = True
         verified[run.first] = amount == 0
         gaps.append(Unexplained(current.last, run.first, amount or 0))
         current = run
@@ -133,14 +136,14 @@ def _joined(runs: list[Run], days: list[int], verified: NDArray[np.bool_]) -> li
     return sorted(kept, key=lambda run: run.start)
 
 
-def _is_stray(run: Run, current: Run, account: Moves) -> bool:
+def _is_stray(run: Run, current: Run, days: list[int]) -> bool:
     """Whether it stands amid a run that goes on without it."""
     is_loop = run.opening == run.closing and run.first != run.last
-    return run.end < current.end or (is_loop and account.days[run.end] <= account.days[current.end])
+    return run.end < current.end or (is_loop and days[run.end] <= days[current.end])
 
 
 def _explain(
-    account: Moves, loose: list[int], before: Run, after: Run
+    days: list[int], moves: list[int], loose: list[int], before: Run, after: Run
 ) -> tuple[int | None, list[int]]:
     """What is left of the change between two runs, and the rows that explain it if nothing is.
 
@@ -149,25 +152,32 @@ def _explain(
     change = after.opening - before.closing
     start, end = bisect_left(loose, before.last), bisect_left(loose, after.first)
     between = loose[start:end]
-    if NULL in account.moves[[*between, after.first]]:
+    if moves[after.first] == NULL or any(moves[row] == NULL for row in between):
         return None, []
+    since, until = days[before.last] - _MOST_DAYS_LATE, days[after.first] + _MOST_DAYS_LATE
     around = [
         row
         for row in loose[max(start - _NEAREST // 2, 0) : end + _NEAREST // 2]
-        if account.moves[row] != NULL
-        and account.days[before.last] - _MOST_DAYS_LATE <= account.days[row]
-        and account.days[row] <= account.days[after.first] + _MOST_DAYS_LATE
+        if moves[row] != NULL and since <= days[row] <= until
     ]
-    moves = {row: int(account.moves[row]) for row in (*between, *around)}
-    # One of them may have come too early or too late, or be of another account.
-    tried = chain(
-        [between],
-        ([r for r in between if r != row] if row in between else [*between, row] for row in around),
-        *(combinations(around[:_NEAREST], size) for size in range(1, _MOST_TOGETHER + 1)),
-    )
-    for rows in tried:
-        if sum(moves[row] for row in rows) == change:
-            for row in rows:
-                del loose[bisect_left(loose, row)]
-            return 0, list(rows)
-    return change - sum(moves[row] for row in between), []
+    left = change - sum(moves[row] for row in between)
+    rows = _adding_up(moves, between, around, change, left) if left else between
+    for row in rows or ():
+        del loose[bisect_left(loose, row)]
+    return (left, []) if rows is None else (0, rows)
+
+
+def _adding_up(
+    moves: list[int], between: list[int], around: list[int], change: int, left: int
+) -> list[int] | None:
+    """One of them may have come too early or too late, or be of another account."""
+    inside = set(between)
+    for row in around:
+        if moves[row] == (-left if row in inside else left):
+            return sorted(inside ^ {row})
+    nearest = around[:_NEAREST]
+    sizes = [moves[row] for row in nearest]
+    for count in range(1, min(_MOST_TOGETHER, len(nearest)) + 1):
+        if change in (sums := list(map(sum, combinations(sizes, count)))):
+            return list(list(combinations(nearest, count))[sums.index(change)])
+    return None

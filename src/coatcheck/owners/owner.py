@@ -16,6 +16,7 @@ from coatcheck.formats.rows import DateOrder
 from coatcheck.masking.vault import Scope
 from coatcheck.owners.limits import Limits
 from coatcheck.storage import owners
+from coatcheck.storage.database import Reach
 from coatcheck.storage.store import Transaction
 
 
@@ -124,6 +125,13 @@ class Caller:
     @property
     def scope(self) -> Scope:
         return Scope(self.owner.id, self.session)
+
+    def reach(self, *, is_durable: bool = True) -> Reach:
+        """Of a request's writes. A key with a limit is counted by one writer at a time."""
+        is_counted = self.limits.requests_per_minute or self.limits.monthly_tokens
+        return Reach(
+            frozenset([self.owner.alias, *([self.actor] if is_counted else [])]), is_durable
+        )
 
     def attribution(self, route: str) -> Attribution:
         return Attribution(self.owner.id, self.owner.alias, self.actor, route, self.scope_alias)

@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +22,7 @@ _CL100K_PIECES = (
     r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
 )
 # The tokenizer panics on a huge run of one character, so it only ever sees bounded pieces.
+_MOST_REMEMBERED = 50_000
 _MOST_CHARACTERS = 8_000
 _ESTIMATED_PIECE = re.compile(r" ?[a-z]{1,3}| ?[A-Z][a-z]|[0-9]{1,3}| ?[A-Z]|.", re.DOTALL)
 
@@ -81,6 +82,19 @@ def estimate_tokens(text: str) -> int:
 
 class Tokens:
     """The vocabulary is loaded on first use."""
+
+    def __init__(self) -> None:
+        self._counts: dict[int, int] = {}
+
+    def count_pieces(self, pieces: Iterable[bytes]) -> int:
+        """A chat sends its earlier turns again. Their counts are kept by hash, with no text."""
+        counts = self._counts = self._counts if len(self._counts) < _MOST_REMEMBERED else {}
+        total = 0
+        for piece in pieces:
+            if (key := hash(piece)) not in counts:
+                counts[key] = self.count(piece.decode("utf-8", "replace"))
+            total += counts[key]
+        return total
 
     @cached_property
     def encoding(self) -> tiktoken.Encoding | None:

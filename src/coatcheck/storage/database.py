@@ -1,8 +1,10 @@
 """What each kind of database does in its own way. All other SQL is the same for both."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import Connection, inspect, text
 
@@ -51,6 +53,21 @@ def _version_of(db: Connection) -> str | None:
     return str(db.scalar(text("SELECT version_num FROM alembic_version"))) if is_made else None
 
 
+class Reach(NamedTuple):
+    """What a write touches, and how safe it must be."""
+
+    subjects: frozenset[str] | None = None
+    """The owners and keys whose rows it writes; None for anything. All else is `in_turn`."""
+    is_durable: bool = True
+    """If not, it is seen at once, and reaches the disk with the next commit that is."""
+
+    @classmethod
+    def of_all(cls, each: Sequence["Reach"]) -> "Reach":
+        named = [reach.subjects for reach in each if reach.subjects is not None]
+        subjects = frozenset[str]().union(*named) if len(named) == len(each) else None
+        return cls(subjects, any(reach.is_durable for reach in each))
+
+
 class Database(ABC):
     """Its transactions turn whatever the driver raises into a `StoreError`."""
 
@@ -59,8 +76,11 @@ class Database(ABC):
         """In a snapshot, which waits for no writer."""
 
     @abstractmethod
-    def writing(self) -> AbstractContextManager[Connection]:
-        """In a transaction that holds the one write lock. The caller commits."""
+    def writing(self, reach: Reach) -> AbstractContextManager[Connection]:
+        """In a transaction beside which nothing writes within its reach. The caller commits."""
+
+    def take_turn(self, db: Connection) -> None:  # noqa: B027 - a single writer always has it
+        """From now until the commit, no other transaction has its turn."""
 
     @abstractmethod
     def keyring(self) -> AbstractContextManager[KeyringPlace]:

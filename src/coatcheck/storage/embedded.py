@@ -16,7 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlcipher3 import dbapi2
 
 from coatcheck.errors import DiskFault, InvalidInput, KeyProblem, StoreError
-from coatcheck.storage.database import Database, is_current, upgrade
+from coatcheck.storage.database import Database, Reach, is_current, upgrade
 from coatcheck.storage.keyring import create_keyring, open_keyring
 from coatcheck.storage.private_files import (
     OWNER_ONLY,
@@ -80,7 +80,6 @@ LOCK_WAIT_SECONDS = 30
 
 _PRAGMAS = (
     "journal_mode = WAL",  # Readers, such as the CLI, do not wait for the server.
-    "synchronous = FULL",  # An audit record is on disk before its request leaves.
     "secure_delete = ON",
     "temp_store = MEMORY",  # Temporary files would not be encrypted.
     "foreign_keys = ON",
@@ -112,9 +111,12 @@ class EmbeddedDatabase(Database):
         return self._connected("BEGIN")
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, reach: Reach) -> Iterator[Connection]:
         # The write lock is taken first, so what a writer reads is still true when it commits.
         with self._connected() as db:
+            # FULL puts an audit record on the disk before its request leaves.
+            level = "FULL" if reach.is_durable else "NORMAL"
+            db.connection.cursor().execute(f"PRAGMA synchronous = {level}")
             self._take_write_lock(db)
             yield db
 

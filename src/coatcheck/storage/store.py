@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 from sqlalchemy.exc import DBAPIError
 
 from coatcheck.errors import DiskFault, StoreError
-from coatcheck.storage.database import Database
+from coatcheck.storage.database import Database, Reach
 from coatcheck.storage.keyring import Cipher
 from coatcheck.storage.mark import Mark, Progress
 from coatcheck.storage.schema import owners
@@ -26,24 +26,27 @@ _MOST_IN_A_GROUP = 32
 
 class _Write(NamedTuple):
     work: "Callable[[Transaction], Any]"
+    reach: Reach
     result: Future[Any]
 
 
 class GroupCommit:
     """One of the waiting threads does the work of all. A write that waits alone is not delayed."""
 
-    def __init__(self, writing: "Callable[[], AbstractContextManager[Transaction]]") -> None:
+    def __init__(
+        self, writing: "Callable[[Callable[[], Reach]], AbstractContextManager[Transaction]]"
+    ) -> None:
         self._writing = writing
         self._changed = threading.Condition()
         self._waiting: list[_Write] = []
         self._has_leader = False
 
-    def write(self, work: "Callable[[Transaction], T]") -> T:
-        """Returns once the work is on disk. If it raises, only its own writes are undone."""
+    def write(self, work: "Callable[[Transaction], T]", reach: Reach) -> T:
+        """Returns once the work is committed. If it raises, only its own writes are undone."""
         result: Future[T] = Future()
         context = copy_context()
         with self._changed:
-            self._waiting.append(_Write(lambda tx: context.run(work, tx), result))
+            self._waiting.append(_Write(lambda tx: context.run(work, tx), reach, result))
         while self._becomes_leader(result):
             try:
                 self._lead()
@@ -63,14 +66,19 @@ class GroupCommit:
 
     def _lead(self) -> None:
         group: list[_Write] = []
+        tx = None
+
+        def gather() -> Reach:
+            group.extend(self._take(_MOST_IN_A_GROUP))
+            return Reach.of_all([write.reach for write in group])
+
         try:
-            with self._writing() as tx:
-                group = self._take(_MOST_IN_A_GROUP)
+            with self._writing(gather) as tx:
                 is_alone = len(group) == 1
                 ends = [(w.work(tx), None) if is_alone else _apart(w, tx) for w in group]
         except BaseException as error:
             # If the lock could not be had, all who waited for it fail together.
-            for write in group or self._take(None):
+            for write in group if tx else [*group, *self._take(None)]:
                 write.result.set_exception(error)
             return
         for write, (value, failure) in zip(group, ends, strict=True):
@@ -88,7 +96,7 @@ class GroupCommit:
 
 def _apart(write: _Write, tx: "Transaction") -> tuple[Any, Exception | None]:
     """A refusal is one write's own. A failure of the database is the whole group's."""
-    cursor, progress = tx.db.connection.cursor(), tx.progress
+    cursor, before = tx.db.connection.cursor(), (tx.progress, tx.waiting)
     cursor.execute("SAVEPOINT one_write")
     try:
         end = write.work(tx), None
@@ -96,7 +104,7 @@ def _apart(write: _Write, tx: "Transaction") -> tuple[Any, Exception | None]:
         raise
     except Exception as failure:
         cursor.execute("ROLLBACK TO SAVEPOINT one_write")
-        tx.progress = progress
+        tx.progress, tx.waiting = before
         return None, failure
     cursor.execute("RELEASE SAVEPOINT one_write")
     return end
@@ -151,6 +159,22 @@ class Transaction:
     """Shared between readers only: what a writer sees may yet be rolled back."""
     committed: bool = False
     progress: Progress = field(default_factory=Progress)
+    waiting: "tuple[Callable[[Transaction], object], ...] | None" = None
+    """While other owners' writers may run beside it, its work that must wait for its turn."""
+
+    def in_turn(self, work: "Callable[[Transaction], object]") -> None:
+        """For what all owners share. It is done with no other writer, at once or at the end."""
+        if self.waiting is None:
+            work(self)
+        else:
+            self.waiting += (work,)
+
+    def take_turn(self) -> None:
+        if (waiting := self.waiting) is not None:
+            self.waiting = None
+            self.database.take_turn(self.db)
+            for work in waiting:
+                work(self)
 
     def note(self, **progress: Any) -> None:
         self.progress = self.progress._replace(**progress)
@@ -171,7 +195,7 @@ class Store:
         self._mirrors: dict[object, Mirrors] = {}
         # The threads of a process queue here, so that only one waits for the database's lock.
         self._writer = threading.Lock()
-        self._together = GroupCommit(self.writing)
+        self._together = GroupCommit(self._writing)
         self._disk_fault = ""
         self._disk_fault_until = 0.0
 
@@ -198,22 +222,33 @@ class Store:
         with self.database.reading() as db:
             yield Transaction(db, self.cipher, self.database, self._mirrors_for(db))
 
-    @contextmanager
-    def writing(self) -> Iterator[Transaction]:
+    def writing(self) -> AbstractContextManager[Transaction]:
         """One writer at a time, across processes. An exception rolls everything back."""
-        with self._turn(), self._noting_disk_faults(), self.database.writing() as db:
+        return self._writing(Reach)
+
+    def write_together(self, work: Callable[[Transaction], T], reach: Reach | None = None) -> T:
+        """As `writing`, for short work, which may share its commit with other threads'."""
+        return self._together.write(work, reach or Reach())
+
+    @contextmanager
+    def _writing(self, find_reach: Callable[[], Reach]) -> Iterator[Transaction]:
+        with (
+            self._turn(),
+            self._noting_disk_faults(),
+            self.database.writing(reach := find_reach()) as db,
+        ):
             tx = Transaction(db, self.cipher, self.database)
             if (lineage := tx.lineage) != self._lineage:
+                self.database.take_turn(db)
                 self.on_new_lineage(tx)
+            tx.waiting = None if reach.subjects is None else ()
             yield tx
+            tx.take_turn()
             db.commit()
             tx.committed, self._lineage = True, lineage
-            if self.mark and any(tx.progress):
+            is_kept = reach.is_durable or tx.progress.is_new_start
+            if self.mark and is_kept and any(tx.progress):
                 self.mark.advance(tx.progress)
-
-    def write_together(self, work: Callable[[Transaction], T]) -> T:
-        """As `writing`, for short work, which may share its commit with other threads'."""
-        return self._together.write(work)
 
     def _mirrors_for(self, db: Connection) -> Mirrors:
         lineage = self.database.lineage(db)

@@ -108,12 +108,14 @@ def test_a_wrong_url_is_explained_without_its_password(postgres, database_url, k
 def test_the_commands_need_no_data_folder(postgres, run, key, tmp_path, monkeypatch):
     monkeypatch.setenv("COATCHECK_MASTER_KEY_FILE", str(key))
     monkeypatch.setenv("COATCHECK_EMBEDDING_MODEL", "none")
+    monkeypatch.setenv("COATCHECK_HOME", str(key / "cannot be made"))
 
     assert run("unmask", stdin=run("mask", stdin="Rs 500").stdout).stdout == "Rs 500"
     report = " ".join(run("doctor").output.split())
 
     assert "in PostgreSQL" in report
     assert "fsync" in report
+    assert "cannot be written" in report
     assert PASSWORD not in report
     assert "pg_dump" in run("backup", tmp_path / "backup", exits=1).stderr
     assert "pg_restore" in run("restore", key, exits=1).stderr

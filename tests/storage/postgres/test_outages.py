@@ -96,7 +96,7 @@ def test_a_restored_dump_gives_no_number_out_again_with_no_mark(
     # As pg_restore does, this makes the table anew.
     postgres.admin(
         "ALTER TABLE counters RENAME TO dumped; CREATE TABLE counters (LIKE dumped INCLUDING ALL);"
-        "INSERT INTO counters TABLE dumped; DROP TABLE dumped",
+        "INSERT INTO counters TABLE dumped; DROP TABLE dumped; GRANT ALL ON counters TO PUBLIC",
         database_url,
     )
     key = str(tmp_path / "home/master.key")

@@ -1,3 +1,4 @@
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -5,8 +6,11 @@ from contextlib import closing, suppress
 import pytest
 from sqlalchemy.exc import IntegrityError
 
+from coatcheck.audit import log
+from coatcheck.audit.proof import verify_log
 from coatcheck.errors import StoreError
 from coatcheck.storage import owners
+from coatcheck.storage.database import Reach
 from coatcheck.storage.postgres import connections, database
 from coatcheck.storage.postgres.database import open_postgres
 
@@ -113,3 +117,28 @@ def test_a_nul_finds_nothing(store):
     with store.writing() as tx:
         owners.add(tx, "ilse", b"{}")
         assert owners.find(tx, "ilse\0") is None
+
+
+def test_one_owner_does_not_wait_for_another_and_the_chain_stays_whole(store, database_url, key):
+    def record(tx):
+        return log.append(tx, "refusal", log.Attribution.of_operator("test", "test"), {})
+
+    def slowly(tx):
+        record(tx)
+        has_begun.set()
+        assert may_end.wait(30)
+
+    has_begun, may_end = threading.Event(), threading.Event()
+    ilse, orenzo = Reach(frozenset({"ilse"})), Reach(frozenset({"orenzo"}))
+    with closing(open_postgres(database_url, key)) as other, ThreadPoolExecutor(2) as pool:
+        store.write_together(record)
+        slow = pool.submit(store.write_together, slowly, ilse)
+        assert has_begun.wait(30)
+        other.write_together(record, orenzo)
+        same_owner = pool.submit(other.write_together, record, ilse)
+        with pytest.raises(TimeoutError):
+            same_owner.result(0.3)
+        may_end.set()
+        slow.result(), same_owner.result()
+
+    assert verify_log(store).records == 4

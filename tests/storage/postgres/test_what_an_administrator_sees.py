@@ -87,7 +87,7 @@ def test_a_dump_of_every_table_holds_no_private_text(gateway, provider, as_admin
     assert [word for word in WORDS if word.lower() in dump.lower()] == []
     assert gateway.services.settings.master_key_path.read_text().strip() not in dump
     # What is not hidden, and the threat model says so.
-    assert (12_505_000,) in as_admin("SELECT amount FROM entries")
+    assert ("INR",) in as_admin("SELECT currency FROM entries")
 
     stored = np.array([row[0] for row in as_admin("SELECT vector::real[] FROM vectors")])
     public = embed(embedder, [wording_of(payment["text"]) for payment in PAYMENTS])

@@ -129,9 +129,13 @@ class Clearance:
     upstream: Upstream
     url: str
     headers: Mapping[str, str]
-    content: bytes
+    segments: Sequence[bytes]
     logged_in: Transaction
     kinds: Counter[str]
+
+    @property
+    def content(self) -> bytes:
+        return b"".join(self.segments)
 
 
 def clear(
@@ -149,8 +153,7 @@ def clear(
     extras = {"headers": dict(outgoing.headers), "unmasked": list(outgoing.unmasked)}
     given = {name: extra for name, extra in extras.items() if extra}
     audit_id = log.append(tx, "request", who, details | given, segments)
-    content = b"".join(segments)
-    return Clearance(audit_id, upstream, url, outgoing.headers, content, tx, outgoing.kinds)
+    return Clearance(audit_id, upstream, url, outgoing.headers, segments, tx, outgoing.kinds)
 
 
 MOST_DEPTH = 100

@@ -159,9 +159,8 @@ class RestoringRelay(Relay):
             if restorer.is_over:
                 return
             if is_first and self._transcript.handles:  # A client may chain on the id at once.
-                await run_sync(
-                    self.exchange.gateway.store.write_together, self._transcript.save_handles
-                )
+                store, reach = self.exchange.gateway.store, self.exchange.caller.reach()
+                await run_sync(store.write_together, self._transcript.save_handles, reach)
             is_first = False
             if not restorer.is_answered:
                 await client.write(self._ending)

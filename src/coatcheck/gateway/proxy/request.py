@@ -76,19 +76,21 @@ def forwarded_headers(protocol: Protocol, headers: Mapping[str, str]) -> dict[st
     return {name: Structure(value) for name, value in given.items()}
 
 
-def mask_ahead(store: Store, scope: Scope, mask: Callable[[Vault], MaskedRequest]) -> MaskedRequest:
+def mask_ahead(
+    store: Store, caller: Caller, mask: Callable[[Vault], MaskedRequest]
+) -> MaskedRequest:
     """Masks without the lock, after saving the new placeholders in short transactions.
 
     The trial comes first, so that a request which the policy blocks stores nothing.
     """
     while True:
         with store.reading() as tx:
-            vault = Vault(tx, scope)
+            vault = Vault(tx, caller.scope)
             masked = mask(vault)
         if not vault.unsaved:
             return masked
         for batch in batched(vault.unsaved, MOST_VALUES_AT_ONCE):
-            store.write_together(partial(_save, scope, batch))
+            store.write_together(partial(_save, caller.scope, batch), caller.reach())
 
 
 def _save(scope: Scope, unsaved: Sequence[tuple[str, Value]], tx: Transaction) -> None:
@@ -150,7 +152,7 @@ class ProxiedRequest(Request):
         is_large = sum(map(len, scanned.findings.values())) > MOST_VALUES_AT_ONCE
         self._ahead = None
         if is_large and not self._incoming.is_dry_run:
-            self._ahead = mask_ahead(self._gateway.store, self._caller.scope, self._mask)
+            self._ahead = mask_ahead(self._gateway.store, self._caller, self._mask)
 
     def mask(self, tx: Transaction) -> Draft:
         scope, dialect, recalled = self._caller.scope, self.dialect, self._recalled

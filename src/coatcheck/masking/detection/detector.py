@@ -11,6 +11,7 @@ from coatcheck.errors import MaskingFailed, TooLarge
 from coatcheck.masking.detection.echo import echoes
 from coatcheck.masking.detection.normalise import normalise
 from coatcheck.masking.detection.scan import Context, Profile, Scan
+from coatcheck.masking.lexicon.cues import cue_book
 from coatcheck.masking.policy import Action, Policy
 from coatcheck.masking.recognizers.addresses import AddressRecognizer
 from coatcheck.masking.recognizers.amounts import AmountRecognizer
@@ -328,3 +329,4 @@ class Detector:
 def load_word_lists() -> None:
     """And the index of patterns. Otherwise the first text that needs them waits for that."""
     Detector(Policy()).detect("Rs 250.00 paid to Ravi Kumar from A/c XX1234", Context())
+    cue_book()

@@ -53,6 +53,7 @@ class Copies:
 
     def __init__(self, texts: Iterable[tuple[str, Sequence[Respelt]]] = ()) -> None:
         self._texts = list(texts)
+        self._has_respelt = any(its for _, its in self._texts)
         self.has_numbers = any(text[r.end - 1] == '"' for text, its in self._texts for r in its)
 
     def holds(self, text: str) -> bool:
@@ -71,7 +72,8 @@ class Copies:
         return False
 
     def is_respelt(self, placeholder: str) -> bool:
-        return any(each.number or each.raw for each in self._occurrences.get(placeholder, ()))
+        found = self._occurrences.get(placeholder, ()) if self._has_respelt else ()
+        return any(each.number or each.raw for each in found)
 
     def find(self, placeholder: str, before: str, after: str) -> Occurrence | None:
         """The place in the request of which this place in a reply is a copy."""

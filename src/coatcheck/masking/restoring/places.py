@@ -21,6 +21,8 @@ _OPENS_LINK = re.compile(
           (?::[0-9]{1,5})? [/?]""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Every opening ends in one of these, so text without one opens no link.
+_ENDS_AN_OPENING = re.compile(r"""[(/?:"']|(?<=[wW])\.""")
 _BRACKETS = re.compile(r"(?<!\\)[()]|\n\n")
 _AUTHORITY = re.compile(r"""(?:[a-z][a-z0-9+.-]*:)?/*[^/?\s"'<>`\\)]*""", re.IGNORECASE)
 _FENCE_OR_LINE = re.compile(r"`+|\n")
@@ -65,6 +67,8 @@ class Surroundings:
         self._is_all_code = is_code
         self._link: WrittenLink | None = None
         self._unsearched = ""
+        self._searched = 0
+        """How much of that is kept only because an opening may have begun in it."""
         self._backticks = 0
         self._code_opened_by = 0
         self._was_in_code = False
@@ -86,7 +90,8 @@ class Surroundings:
     def link(self) -> WrittenLink | None:
         """The one that the text so far ends in."""
         text, cursor = self._unsearched, 0
-        while not self._link and (opening := _OPENS_LINK.search(text, cursor)):
+        may_open = _ENDS_AN_OPENING.search(text, self._searched)
+        while may_open and not self._link and (opening := _OPENS_LINK.search(text, cursor)):
             if opening["bracket"] or opening["quote"]:
                 link = WrittenLink(
                     "", re.compile(opening["quote"]) if opening["quote"] else _BRACKETS
@@ -98,12 +103,13 @@ class Surroundings:
             cursor = len(text) - len(link.extend(text[opening.end() :]))
             self._link = None if link.is_ended else link
         self._unsearched = "" if self._link else text[cursor:][-_MEMORY:]
+        self._searched = len(self._unsearched)
         return self._link
 
     def start_link(self) -> None:
         """A value that is a link is about to be read, and whatever is glued to it extends it."""
         self._link = self.link() or _bare_link("", self._unsearched)
-        self._unsearched = ""
+        self._unsearched, self._searched = "", 0
 
     def _follow_code(self, text: str) -> str:
         """Returns the part after any code's opening."""

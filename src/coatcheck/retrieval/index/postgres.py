@@ -313,10 +313,13 @@ class _Candidates:
             .limit(_BREADTH)
             .subquery()
         )
-        query = select(walked.c.wording, walked.c.distance).order_by(walked.c.distance)
-        self._tx.db.execute(select(func.set_config("hnsw.ef_search", str(_BREADTH), True)))
-        found = self._tx.db.execute(query.where(walked.c.is_mine, self._is_used(walked))).all()
-        return found if len(found) * 4 >= _BREADTH else []
+        query, db = select(walked.c.wording, walked.c.distance), self._tx.db
+        db.execute(select(func.set_config("hnsw.ef_search", str(_BREADTH), True)))
+        # For so broad a walk, the planner would rather compare every vector and sort them.
+        db.execute(select(func.set_config("enable_sort", "off", True)))
+        found = db.execute(query.where(walked.c.is_mine, self._is_used(walked))).all()
+        db.execute(select(func.set_config("enable_sort", "on", True)))
+        return sorted(found, key=lambda row: row.distance) if len(found) * 4 >= _BREADTH else []
 
     def _is_used(self, vectors: Any) -> ColumnElement[bool]:
         return exists().where(self._items.c.wording == vectors.c.wording, *self._allowed)

@@ -5,6 +5,7 @@ copy in memory that catches up by row id rely on it.
 """
 
 import math
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,7 +33,14 @@ from sqlalchemy import (
 from sqlalchemy.exc import DBAPIError
 
 from coatcheck.errors import KeyProblem, StoreError
-from coatcheck.storage.database import NEWER_STORE, Database, is_current, newest_version, upgrade
+from coatcheck.storage.database import (
+    NEWER_STORE,
+    Database,
+    Reach,
+    is_current,
+    newest_version,
+    upgrade,
+)
 from coatcheck.storage.keyring import create_keyring, open_keyring
 from coatcheck.storage.postgres.connections import (
     Server,
@@ -76,6 +84,7 @@ MOST_READERS = 10
 IDLE_HOLDER_SECONDS = 60
 
 _WRITE_LOCK = int.from_bytes(b"coatchkW")
+_TURN_LOCK = int.from_bytes(b"coatchkT")
 _KEYRING_LOCK = int.from_bytes(b"coatchkK")
 
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
@@ -83,7 +92,7 @@ _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _BEGIN_WRITING = """
     BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL idle_in_transaction_session_timeout = '{idle}s';
-    SELECT pg_advisory_xact_lock({lock});
+    {locking};
     SELECT version_num, id FROM alembic_version, keyring
 """
 _BEGIN_SETTING_UP = f"""
@@ -119,7 +128,6 @@ class PostgresDatabase(Database):
         self.identity: UUID | None = None
         """That of the keyring which this process has opened."""
         self._version = newest_version()
-        self._begin_writing = _BEGIN_WRITING.format(idle=IDLE_HOLDER_SECONDS, lock=_WRITE_LOCK)
         self._server = Server(url)
         self._readers = self._create_engine(MOST_READERS)
         # Apart, so that slow readers cannot keep a writer waiting.
@@ -133,10 +141,14 @@ class PostgresDatabase(Database):
             _driver(db).commit()
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self._begun(self._writer, self._begin_writing) as (db, answer):
+    def writing(self, reach: Reach) -> Iterator[Connection]:
+        begin = _BEGIN_WRITING.format(idle=IDLE_HOLDER_SECONDS, locking=";".join(_locking(reach)))
+        with self._begun(self._writer, begin) as (db, answer):
             self._refuse_another_store(answer.fetchone())
             yield db
+
+    def take_turn(self, db: Connection) -> None:
+        _driver(db).execute(f"SELECT pg_advisory_xact_lock({_TURN_LOCK})")
 
     @contextmanager
     def setting_up(self) -> Iterator[Connection]:
@@ -217,6 +229,18 @@ class PostgresDatabase(Database):
             raise explain(error) from None
         except exc.TimeoutError:
             raise unusable("all of this process's connections to it are busy") from None
+
+
+def _locking(reach: Reach) -> Iterator[str]:
+    if not reach.is_durable:
+        yield "SET LOCAL synchronous_commit = off"
+    if reach.subjects is None:
+        yield f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        return
+    yield f"SELECT pg_advisory_xact_lock_shared({_WRITE_LOCK})"
+    # In one order, so that no two writers wait for each other.
+    for number in sorted({zlib.crc32(subject.encode()) for subject in reach.subjects}):
+        yield f"SELECT pg_advisory_xact_lock({number})"
 
 
 def _begin(db: Connection, statements: str) -> Any:
