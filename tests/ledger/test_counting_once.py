@@ -70,6 +70,10 @@ CASES = {
         ("LOTUSB", "10-05T10:00", "Rs 10,000.00 debited from A/c XX9034 to MEERA NAIR. Ref 612345678901"),
         ("TEAKBK", "10-05T10:40", "Rs 10,000.00 credited to A/c XX5520 from MEERA NAIR. Ref N3070012"),
     ]),
+    "a friend who pays back at once, to another account": (200, [
+        ("LOTUSB", "10-05T10:00", "Rs 200.00 debited from A/c XX9034 to MEERA NAIR. UPI Ref 612345678901"),
+        ("TEAKBK", "10-05T10:10", "Rs 200.00 credited to A/c XX5520 from MEERA NAIR. UPI Ref 698765432109"),
+    ]),
     "a card bill paid through an app": (8200, [
         ("TEAKBK", "10-05T10:00", "Rs 8,200.00 spent on Credit Card XX4471 at FERN DIGITAL"),
         ("LOTUSB", "11-05T10:00", "Rs 8,200.00 debited from A/c XX9034 to cardclub@lotus"),

@@ -1,6 +1,7 @@
 """Putting the parts together, for the command and the server. Each feature is given its own."""
 
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tzlocal import get_localzone_name
@@ -60,6 +61,7 @@ class Services:
         for name in (None, *self.settings.policies):
             _ = self.gateway(name).scanner.detector
         self.egress.new_client("")
+        import_module("coatcheck.retrieval.index.faiss")
         load_word_lists()
 
     def scanner(self, policy: str | None = None) -> Scanner:

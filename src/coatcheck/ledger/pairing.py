@@ -281,6 +281,13 @@ def _pays_self(first: Claim, second: Claim) -> bool:
     debit, credit = (first, second) if one.sign < 0 else (second, first)
     if (seconds_apart(first, second) or 0) > _LONGEST_TRANSFER or not _comes_first(debit, credit):
         return False  # A friend pays back the same sum too.
+    # One transfer has one reference in each network, and is never a purchase on credit.
+    paid = debit.report.reading
+    is_on_credit = paid.instrument == "credit card" or (
+        paid.balance and paid.balance.kind != "held"
+    )
+    if is_on_credit or differ_in_reference(first, second):
+        return False
     return differ_in_account(first, second) and party_key(one.party) == party_key(other.party)
 
 

@@ -23,7 +23,6 @@ from coatcheck.retrieval.embedders import (
     embed,
 )
 from coatcheck.retrieval.index.backends import keyword_index, vector_search
-from coatcheck.retrieval.index.faiss import selecting
 from coatcheck.retrieval.index.fts5 import MessageOutlines
 from coatcheck.retrieval.index.interface import Candidates
 from coatcheck.retrieval.message import Message, load_messages
@@ -217,6 +216,8 @@ class HybridSearch:
         model = self._embedder.name if self._embedder else ""
         if search := vector_search(tx, owner_id, model):
             return nullcontext(search.among(wanted))
+        from coatcheck.retrieval.index.faiss import selecting  # Listing sources needs no FAISS.
+
         return selecting(tx, owner_id, model, wanted)
 
     def _reranked(self, query: str, hits: list[ChunkHit]) -> list[ChunkHit]:

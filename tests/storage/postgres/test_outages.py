@@ -4,6 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from coatcheck.audit.proof import verify_log
+from coatcheck.audit.review import RecordFilter, list_records
 from coatcheck.errors import AuditBroken
 from tests.support.gateway import wait_until
 from tests.support.inbox import PAYMENTS
@@ -49,7 +50,10 @@ def test_while_the_database_is_away_nothing_is_sent_and_then_all_is_well(
         wait_until(lambda: probe.get("/readyz").is_success)
         assert "Noted: ilse.varga@example.org." in chat().text
 
-    assert verify_log(gateway.services.store).records > 2 * len(provider.requests)
+    # A crash of the database may take an outcome, and never a request's record.
+    store = gateway.services.store
+    assert verify_log(store).losses == ()
+    assert len(list_records(store, RecordFilter(type="request"), 100)) >= len(provider.requests)
 
     with stopped(own_postgres, "fast"):
         pass
