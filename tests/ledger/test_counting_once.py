@@ -70,10 +70,6 @@ CASES = {
         ("LOTUSB", "10-05T10:00", "Rs 10,000.00 debited from A/c XX9034 to MEERA NAIR. Ref 612345678901"),
         ("TEAKBK", "10-05T10:40", "Rs 10,000.00 credited to A/c XX5520 from MEERA NAIR. Ref N3070012"),
     ]),
-    "a friend who pays back at once, to another account": (200, [
-        ("LOTUSB", "10-05T10:00", "Rs 200.00 debited from A/c XX9034 to MEERA NAIR. UPI Ref 612345678901"),
-        ("TEAKBK", "10-05T10:10", "Rs 200.00 credited to A/c XX5520 from MEERA NAIR. UPI Ref 698765432109"),
-    ]),
     "a card bill paid through an app": (8200, [
         ("TEAKBK", "10-05T10:00", "Rs 8,200.00 spent on Credit Card XX4471 at FERN DIGITAL"),
         ("LOTUSB", "11-05T10:00", "Rs 8,200.00 debited from A/c XX9034 to cardclub@lotus"),
@@ -239,3 +235,11 @@ def test_a_cards_message_meets_its_accounts_row_by_the_balance(ledger, tmp_path)
     )
     import_files(ledger.services.intake(), ledger.caller, [statement])
     assert total(ledger, "out") == 500
+
+
+def test_a_friend_who_pays_back_at_once_is_no_own_transfer(ledger):
+    ledger.add(
+        ("lent", "LOTUSB", "2025-10-05T10:00", "Rs 200.00 debited from A/c XX9034 to MEERA NAIR. UPI Ref 612345678901"),
+        ("back", "TEAKBK", "2025-10-05T10:10", "Rs 200.00 credited to A/c XX5520 from MEERA NAIR. UPI Ref 698765432109"),
+    )  # fmt: skip
+    assert {i: e.direction for i, e in ledger.entries().items()} == {"lent": "out", "back": "in"}
