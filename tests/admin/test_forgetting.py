@@ -219,12 +219,24 @@ PHONES = ["+91 98765 43210", "+919876543210", "09876543210", "98765-43210", "९
         (PHONES, ["9876543210@ybl"], ["98765 43211", "Ref 55987654321077"]),
         (["4111111111111111", "4111 1111 1111 1111", "4111-1111-1111-1111"], [], ["4111 1111"]),
         (["Ravi Kumar", "Kumar, Ravi"], ["RAVIKUMAR", "ravi.kumar92@ybl"], ["Ravi Kumaran"]),
+        (["Ravi Kumar", "RAVI KUMAR"], [], ["Ravi, Kumar and Sita", "Ravi. Kumar Motors"]),
+        (["Jürgen Müller", "JUERGEN MUELLER"], ["Jurgen Muller"], ["Jurgen Miller"]),
+        (["Łukasz Sæther", "LUKASZ SAETHER"], [], []),
+        (["+33 6 12 34 56 78", "0033612345678"], ["06 12 34 56 78"], ["+31 6 12345678"]),
+        (["+65 9123 4567", "+6591234567"], ["9123 4567"], ["shop, Rs 912,345.67"]),
+        (["5007", "5007"], ["shop, Rs 5007.00"], ["shop, Rs 1.5007", "shop, Rs 5007.25"]),
+        (
+            ["lee@example.org", "Lee@Example.org"],
+            ["<lee@example.org>."],
+            ["ann.lee@example.org", "bruce-lee@example.org", "lee@example.org.uk"],
+        ),
     ],
 )
 def test_a_value_goes_in_every_spelling(gateway, spellings, also, others):
     for number, spelling in enumerate(spellings):
         app = gateway.client("app", f"owner {number}")
-        messages = [{"text": f"Paid Rs 50 to {each}"} for each in (*spellings, *also, *others)]
+        texts = enumerate((*spellings, *also, *others))
+        messages = [{"id": f"m{at}", "text": f"Paid Rs 50 to {each}"} for at, each in texts]
         app.post("/v1/sms", json={"messages": [*messages, {"text": "Hi", "sender": spellings[1]}]})
         masked = [mask(app, f"Paid to {each}", "strict") for each in spellings]
 

@@ -59,7 +59,7 @@ def test_lost_commits_are_reported_until_accepted_and_stay_in_the_log(
     assert_numbers_are_new(run, later)
 
     run("audit", "accept-loss")
-    assert "are lost" in run("audit", "verify").stdout
+    assert "it lost at least" in run("audit", "verify").stdout
     assert len(json.loads(run("audit", "list", "--type", "loss", "--json").stdout)) == 1
     run("audit", "accept-loss", exits=1)
 

@@ -42,7 +42,7 @@ def tool(gateway, label, role="proxy", **choices):
 
 def test_a_record_is_shown_and_found_by_its_keys_label(gateway, auditor, run):
     for label in ("Billing bot", "Billing bot EU", "Help desk"):
-        tool(gateway, label).post(CHAT, json=chat())
+        tool(gateway, label).post(CHAT, json=chat(PRIVATE))
     [desk] = auditor.get("/v1/audit?label=DESK").json()
     gateway.client("admin").delete(f"/v1/keys/{desk['actor']}")
 
@@ -52,7 +52,8 @@ def test_a_record_is_shown_and_found_by_its_keys_label(gateway, auditor, run):
     assert labels("actor=help") == labels(f"actor={desk['actor']}") == ["Help desk"]
     assert labels("label=bill") == ["Billing bot", "Billing bot EU"]
     assert labels("label=billing bot") == ["Billing bot"]
-    assert len(labels("route=chat")) == 3
+    assert len(labels("route=chat")) == len(labels("kind=email")) == 3
+    assert auditor.get("/v1/audit?type=refusals").status_code == 400
     assert auditor.get(f"/v1/audit/{desk['id']}").json()[0]["label"] == "Help desk"
     assert "Help desk" in auditor.get("/v1/audit/values").json()["label"]
     assert "Help desk" in run("audit", "values").stdout
@@ -83,6 +84,7 @@ def test_a_refusal_is_logged_with_its_cause_and_no_text(
 
     [refusal] = auditor.get("/v1/audit?type=refusal").json()
     [shown] = auditor.get(f"/v1/audit/{refusal['id']}").json()
+    assert refusal["route"] == "chat" or path != CHAT or cause == "origin"
     assert (refusal["label"], shown["header"]["cause"]) == ("Bot", cause)
     assert auditor.get("/v1/audit/statistics").json()["refusals"] == {refusal["why"]: 1}
     exported = auditor.get("/v1/audit/export").text

@@ -22,7 +22,7 @@ from coatcheck.ingest.history import remove_imports_holding
 from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.masking.detection.known_names import is_worth_knowing, name_key
-from coatcheck.masking.identity import Identity, spellings_of, words_of
+from coatcheck.masking.identity import Identity, spellings_of
 from coatcheck.masking.queries import tombstones, vault
 from coatcheck.masking.scanner import tombstones_for
 from coatcheck.owners.owner import Caller, Owner
@@ -67,7 +67,7 @@ class _Erasure:
 
     def matcher(self, tx: Transaction) -> Callable[[str], bool]:
         secret = _secret(tx)
-        return lambda text: self.identity.is_among(words_of(text), secret)
+        return lambda text: self.identity.is_in(text, secret)
 
 
 def preview(store: Store, caller: Caller, what: What, which: str) -> Forgotten:

@@ -22,7 +22,7 @@ _NUMBERS_AT_ONCE = 1_000_000
 _NUMBERS_A_SECOND = 1000
 
 _WHO = log.Attribution.of_operator("housekeeping", "start")
-_log = logging.getLogger("coatcheck")
+_log = logging.getLogger(__name__)
 
 
 def recover(store: Store) -> None:

@@ -39,6 +39,10 @@ LONGEST_NOTE = 2000
 
 # These belong to the record that they name, and are shown with it.
 _SEQUELS = ("outcome", "flag")
+_TYPES = (
+    *("request", "refusal", "scan", "erasure", "key", "policy", "term", "unmask", "export"),
+    *("restore", "loss", "acceptance", "move", "expiry", *_SEQUELS),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,8 @@ class RecordSummary:
     provider: str | None
     model: str | None
     kinds: dict[str, int]
+    resent: list[str]
+    """The kinds in text that had left before, whose values were counted then."""
     outcome: str | None
     """For a request: "ok", an error's code, "cancelled", or "none" yet. For a refusal, its code."""
     tokens: int | None
@@ -110,7 +116,7 @@ _FACETS: dict[str, Callable[[RecordSummary], Iterable[str | None]]] = {
     "route": lambda record: [record.route],
     "model": lambda record: [record.model],
     "outcome": lambda record: [record.outcome, record.why],
-    "kind": lambda record: record.kinds,
+    "kind": lambda record: {*record.kinds, *record.resent},
 }
 _MOST_OFFERED = 200
 _RECORDS_FOR_OFFERS = 20_000
@@ -120,6 +126,8 @@ def list_records(
     store: Store, wanted: RecordFilter, limit: int, before: int | None = None
 ) -> list[RecordSummary]:
     """The newest first."""
+    if wanted.type not in (None, *_TYPES):
+        raise InvalidInput(f"The type must be all, or one of {', '.join(_TYPES)}.")
     with store.reading() as tx:
         return list(islice(summaries(tx, wanted, before), limit))
 
@@ -223,6 +231,7 @@ def _summary(
         provider=header.get("provider"),
         model=header.get("model"),
         kinds=header.get("kinds", {}),
+        resent=header.get("resent", []),
         outcome=ending.get("outcome", "none") if row.type == "request" else header.get("reason"),
         tokens=sum(tokens) if tokens else None,
         why=why_refused(header) if row.type == "refusal" else None,

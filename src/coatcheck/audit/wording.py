@@ -72,9 +72,11 @@ def _scan(header: Header) -> str:
 
 def _loss(header: Header) -> str:
     first, reached = header["sequence"], header["reached"]
-    lost = f"records {first:,} to {reached:,} are lost" if reached >= first else "it lost commits"
+    lost = "it lost commits"
+    if reached >= first:  # The mark does not follow outcomes.
+        lost = f"it lost at least {counted(reached - first + 1, 'record')}"
     how = "was restored from a backup" if header["restored"] else "went back in time"
-    return f"The store {how}: {lost}, as record {first:,} says. {_numbering(header)}"
+    return f"The store {how}: {lost} after record {first - 1:,}. {_numbering(header)}"
 
 
 def _numbering(header: Header) -> str:

@@ -1,5 +1,6 @@
 """The audit log's commands."""
 
+import json
 import os
 from datetime import date
 from pathlib import Path
@@ -109,9 +110,9 @@ def show(invocation: Invocation, audit_id: str, as_json: bool) -> None:
         print_json(records)
         return
     for record in records:
-        print_table(
-            (record.header["type"].title(), ""), (record.header | {"label": record.label}).items()
-        )
+        fields = (record.header | {"label": record.label}).items()
+        rows = ((n, json.dumps(it) if isinstance(it, dict | list) else it) for n, it in fields)
+        print_table((record.header["type"].title(), ""), rows)
         say(f"\n{record.body}\n")
 
 

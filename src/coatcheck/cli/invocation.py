@@ -178,7 +178,12 @@ def print_table(
 ) -> None:
     """A heading that starts with `>` is aligned right. Cells are text, never markup."""
     columns = (
-        Column(h.lstrip(">"), justify="right" if h.startswith(">") else "left", overflow="fold")
+        Column(
+            h.lstrip(">"),
+            justify="right" if h.startswith(">") else "left",
+            overflow="fold",
+            no_wrap=h in ("Id", "Time (UTC)"),  # An id is copied into the next command.
+        )
         for h in headings
     )
     table = Table(

@@ -162,7 +162,8 @@ def _next(paid: Sequence[_Paid], every: Every) -> date:
     if every not in _MONTHS:
         return last + timedelta(days=INTERVALS[every][0])
     roughly = last + timedelta(days=round(INTERVALS[every][0]))
-    usual = median_low(payment.day.day for payment in paid[-5:])
+    # The last day of any month stands for that of every month.
+    usual = median_low(31 if (p.day + timedelta(1)).day == 1 else p.day.day for p in paid[-5:])
     months = (divmod(roughly.year * 12 + roughly.month - 1 + shift, 12) for shift in (-1, 0, 1))
     days = (date(y, m + 1, min(usual, calendar.monthrange(y, m + 1)[1])) for y, m in months)
     return min(days, key=lambda day: abs(day - roughly))

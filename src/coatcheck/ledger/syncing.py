@@ -10,6 +10,7 @@ from coatcheck.ledger.ledgers import Ledgers
 from coatcheck.ledger.listing import LedgerEntry, as_listed
 from coatcheck.ledger.queries.readings import ReadingRows
 from coatcheck.ledger.records import Correction, Report, decode_entries
+from coatcheck.masking.queries import vault
 from coatcheck.owners.owner import Caller
 from coatcheck.retrieval.message import Message, load_messages, message_with_id
 from coatcheck.retrieval.queries.messages import MessageRows
@@ -17,7 +18,7 @@ from coatcheck.retrieval.queries.removals import RemovalRows
 from coatcheck.storage.store import Store, Transaction
 
 _MOST_REMOVALS = 1000
-_CURSOR = re.compile(r"(\d{1,18})\.(\d{1,18})\.(\d{1,18})")
+_CURSOR = re.compile(r"(\d{1,18})\.(\d{1,18})\.(\d{1,18})\.(\d{1,18})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,8 @@ class EntryChanges(Changes):
 
 
 class _Cursor(NamedTuple):
+    era: int
+    """After a restore or a loss, row ids are given out again."""
     removal: int
     version: int = 0
     row_id: int = 0
@@ -72,16 +75,14 @@ def _resumed(
 ) -> tuple[_Cursor, list[str], bool]:
     """Where to go on from, the ids that have gone since, and whether it begins again."""
     removals = RemovalRows(tx, owner_id)
-    start = _Cursor(removals.newest())
+    start = _Cursor(vault.floor(tx), removals.newest())
     if not written:
         return start, [], False
     if not (parts := _CURSOR.fullmatch(written)):
         raise InvalidInput("That is no cursor. Give one from an earlier reply, or none.")
     cursor = _Cursor(*map(int, parts.groups()))
     gone = [removal.message_id for removal in removals.after(cursor.removal, _MOST_REMOVALS)]
-    # A cursor from the future is one from before a backup was restored.
-    is_ahead = cursor.removal > start.removal
-    if is_ahead or None in gone or len(gone) == _MOST_REMOVALS:
+    if cursor.era != start.era or None in gone or len(gone) == _MOST_REMOVALS:
         return start, [], True
     return cursor._replace(removal=start.removal), list(filter(None, gone)), False
 
@@ -107,7 +108,7 @@ def entry_changes(ledgers: Ledgers, caller: Caller, cursor: str | None, limit: i
         counted = {row: entry for row, entry in entries.items() if entry.status == "counted"}
         if cursor and not reset:
             removed += [e.id for e in entries.values() if e.status != "counted"]
-        at = _Cursor(at.removal, *written[:limit][-1]) if written else at
+        at = _Cursor(at.era, at.removal, *written[:limit][-1]) if written else at
         return EntryChanges(removed, reset, str(at), len(written) > limit, as_listed(book, counted))
 
 

@@ -10,6 +10,7 @@ from time import time_ns
 
 from coatcheck.errors import BudgetSpent, Cause, Forbidden, InvalidInput, RateLimited
 from coatcheck.owners.queries import api_keys
+from coatcheck.plurals import counted
 from coatcheck.storage.store import Transaction
 
 _SECOND = 1_000_000
@@ -85,5 +86,7 @@ def _paid_up_after_one_more(tx: Transaction, key_id: str, per_minute: int) -> in
     paid_up_at = max(api_keys.paid_up_at(tx, key_id), now) + _MINUTE // per_minute
     if (excess := paid_up_at - now - _MINUTE) > 0:
         wait = math.ceil(excess / _SECOND)
-        raise RateLimited(f"This key may make {per_minute} requests a minute. Wait {wait} s.", wait)
+        raise RateLimited(
+            f"This key may make {counted(per_minute, 'request')} a minute. Wait {wait} s.", wait
+        )
     return paid_up_at

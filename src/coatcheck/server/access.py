@@ -59,6 +59,8 @@ SessionHeader = Annotated[
 ]
 
 
+LOGGED_AS = "logged_as"
+"""In a route's `opt`: the name that the records of its requests have, for its refusals too."""
 FOR_FORWARDERS = {"adds_messages": True}
 """A route's `opt`, which admits a forwarder key as well."""
 
@@ -129,8 +131,14 @@ def provide_caller(
     scope: Scope, state: State, owner: OwnerHeader = None, session: SessionHeader = None
 ) -> Caller:
     caller = caller_for(state.services, scope["auth"], _as_typed(owner), _as_typed(session))
-    current_tally().caller = caller.attribution(scope["path_template"])
+    current_tally().caller = caller.attribution(route_of(scope))
     return caller
+
+
+def route_of(scope: Any) -> str:
+    """Never the path itself, which can hold a name."""
+    named = "route_handler" in scope and scope["route_handler"].opt.get(LOGGED_AS)
+    return str(named or scope.get("path_template") or "other")
 
 
 def actor_of(scope: Scope) -> str:

@@ -35,6 +35,8 @@ _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_TO_EXIT = 10
 
 _log = logging.getLogger("coatcheck")
+# A server says this once its log is in JSON.
+logging.getLogger("coatcheck.admin.recovery").addHandler(logging.NullHandler())
 
 
 def supervise(settings: Settings, listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -13,7 +13,7 @@ from coatcheck.admin.keys import Key, authenticate
 from coatcheck.audit.log import Attribution, record_refusal
 from coatcheck.errors import Cause, StoreError, Unauthorized
 from coatcheck.gateway.tally import Refusal, current_tally
-from coatcheck.server.access import secret_in
+from coatcheck.server.access import route_of, secret_in
 from coatcheck.storage.store import Store
 
 SECONDS_BETWEEN_SUMMARIES = 60
@@ -55,7 +55,7 @@ class Refusals:
             )
 
     def _record(self, scope: Any, refusal: Refusal, caller: Attribution | None) -> None:
-        route = scope.get("path_template") or "other"
+        route = route_of(scope)
         if refusal.cause not in _NOT_LET_IN:
             if key_id := refusal.key_id or ((key := self._key_of(scope)) and key.id):
                 return self._write(caller or Attribution.of_operator(key_id, route), refusal, 1)

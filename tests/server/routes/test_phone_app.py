@@ -3,6 +3,8 @@
 import httpx
 import pytest
 
+from coatcheck.admin.recovery import note_any_loss
+
 
 def debit(number, party="FERN BOOKS"):
     return {
@@ -162,3 +164,11 @@ def test_a_forwarders_key_may_come_as_a_password_and_only_adds(gateway):
         ]
     assert {response.status_code for response in refused} == {403}
     assert len(gateway.client().get("/v1/sms").json()["messages"]) == 1
+
+
+@pytest.mark.parametrize("route", ["/v1/sms", "/v1/ledger/changes"])
+def test_a_copy_begins_again_after_a_restore(app, gateway, route):
+    cursor, store = app.get(route).json()["cursor"], gateway.services.store
+    with store.writing() as tx:
+        note_any_loss(tx, store, is_restore=True)
+    assert app.get(route, params={"cursor": cursor}).json()["reset"]

@@ -119,6 +119,8 @@ class Outgoing:
     headers: Mapping[str, Structure] = field(default_factory=dict)
     unmasked: Sequence[str] = ()
     """What the policy let through unread, such as an image."""
+    resent: Sequence[str] = ()
+    """The kinds that were masked in text that had left before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +152,11 @@ def clear(
         "policy": policy_version,
         "kinds": dict(outgoing.kinds),
     }
-    extras = {"headers": dict(outgoing.headers), "unmasked": list(outgoing.unmasked)}
+    extras = {
+        "headers": dict(outgoing.headers),
+        "unmasked": list(outgoing.unmasked),
+        "resent": list(outgoing.resent),
+    }
     given = {name: extra for name, extra in extras.items() if extra}
     audit_id = log.append(tx, "request", who, details | given, segments)
     return Clearance(audit_id, upstream, url, outgoing.headers, segments, tx, outgoing.kinds)

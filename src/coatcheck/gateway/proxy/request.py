@@ -22,7 +22,7 @@ from coatcheck.gateway.proxy.masking import ENCODED_MEDIA, MaskedRequest, Scanne
 from coatcheck.gateway.proxy.outline import RequestWalk
 from coatcheck.gateway.proxy.reply import Sent, Transcript
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.values import Value
+from coatcheck.masking.values import Value, kind_of
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.owner import Caller
 from coatcheck.prompts.layout import PROXY_INSTRUCTION
@@ -179,7 +179,11 @@ class ProxiedRequest(Request):
         path = dialect.path + ("?beta=true" if self._incoming.is_beta else "")
         media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
         unmasked = sorted({*self._outline.unmasked, *media})
-        outgoing = Outgoing(self._upstream, path, body, masked.kinds, self._headers, unmasked)
+        replayed = {p for entry in recalled.replayed.values() for p in entry.placeholders}
+        resent = sorted(set(map(kind_of, replayed)))
+        outgoing = Outgoing(
+            self._upstream, path, body, masked.kinds, self._headers, unmasked, resent
+        )
         warnings = [_DROPPED_THINKING] if masked.has_dropped_thinking else []
         return Draft(outgoing, vault, recalled.values | masked.values, warnings, copies)
 

@@ -52,6 +52,15 @@ def name_key(name: str) -> str:
     return " ".join(map(word_key, _WORD.findall(normalise(name).text)))
 
 
+def gaps_and_words(text: str) -> list[str]:
+    """What stands before the first word of a `name_key`, that word, the next gap, and so on."""
+    if text.isascii():
+        return _ASCII_WORD.split(text.lower())
+    parts: list[str] = _WORD.split(normalise(text).text)
+    parts[1::2] = map(word_key, parts[1::2])
+    return parts
+
+
 def term_key(term: str) -> str:
     """As `name_key`, but `C++`, `C#` and `.NET` keep the signs that tell them apart."""
     return " ".join(term.casefold().split()) if has_signs(term) else name_key(term)

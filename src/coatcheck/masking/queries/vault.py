@@ -131,6 +131,11 @@ def has_counted(tx: Transaction, scope: bytes, kind: str, number: int) -> bool:
     return any(its_kind == kind and last >= number for its_kind, last in rows)
 
 
+def floor(tx: Transaction) -> int:
+    """It rises each time that the store has gone back in time."""
+    return next((last for _, last in _COUNTERS.rows(tx, its_scope=_EVERY_SCOPE)), 0)
+
+
 def skip_numbers(tx: Transaction, count: int) -> int:
     """In every scope and kind, past the highest that any has given out. Returns the new floor."""
     floor = (tx.db.scalar(select(func.max(counters.c.last))) or 0) + count

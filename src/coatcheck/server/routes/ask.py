@@ -21,7 +21,7 @@ from coatcheck.ingest.documents import Attachment
 from coatcheck.masking.detection.scan import Profile
 from coatcheck.masking.restoring.spellings import Unmasked
 from coatcheck.retrieval.queries.sources import Scoping
-from coatcheck.server.access import TheCaller, TheGateway, TheScanner
+from coatcheck.server.access import LOGGED_AS, TheCaller, TheGateway, TheScanner
 from coatcheck.server.failures import describe, documented
 from coatcheck.server.routes.parts import UNBUFFERED, frame
 
@@ -47,7 +47,13 @@ class AskRequest(msgspec.Struct, forbid_unknown_fields=True):
     files: list[AskedFile] = []
 
 
-@post("/ask", tags=["asking"], status_code=200, responses=documented(422, 429, 502, 504))
+@post(
+    "/ask",
+    opt={LOGGED_AS: "ask"},
+    tags=["asking"],
+    status_code=200,
+    responses=documented(422, 429, 502, 504),
+)
 async def ask(
     data: JSONBody[AskRequest], gateway: TheGateway, caller: TheCaller
 ) -> Response[Answer]:

@@ -25,6 +25,7 @@ from coatcheck.gateway.proxy.request import ClientRequest, ProxiedRequest
 from coatcheck.gateway.tally import current_tally
 from coatcheck.owners.owner import Caller
 from coatcheck.server.access import (
+    LOGGED_AS,
     OwnerHeader,
     SessionHeader,
     TheCaller,
@@ -42,7 +43,14 @@ _NO_STORE = {"cache-control": "no-store"}
 
 
 def _route(path: str, dialect: Dialect, summary: str) -> HTTPRouteHandler:
-    @post(path, tags=["proxy"], status_code=200, summary=summary, operation_id=dialect.name)
+    @post(
+        path,
+        tags=["proxy"],
+        status_code=200,
+        summary=summary,
+        operation_id=dialect.name,
+        opt={LOGGED_AS: dialect.name},
+    )
     async def proxy(
         request: AnyRequest, owner: OwnerHeader = None, session: SessionHeader = None
     ) -> ASGIApp:

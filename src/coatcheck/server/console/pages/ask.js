@@ -171,7 +171,8 @@ function newTurn(question, login) {
   function finish(done) {
     const text = done.answer ?? "";
     // Where the model's words cannot be told from the values, none of it is taken for markup.
-    const parts = text === done.masked_answer ? [text] : withValuesMarked(text, done.masked_answer ?? "");
+    const parts =
+      text === done.masked_answer ? [text] : withValuesMarked(text, done.masked_answer ?? "");
     fill(answer, Array.isArray(parts) ? markdown(parts) : parts);
     settle();
     fill(remarks, warnings(done.warnings));

@@ -75,7 +75,11 @@ export function auditPage() {
   );
   const filters = filterForm(applyFilters, filterFields());
   const chain = region(
-    () => Promise.all([api.get("/v1/audit/verification"), api.get("/v1/audit", { type: "scan", limit: 1 })]),
+    () =>
+      Promise.all([
+        api.get("/v1/audit/verification"),
+        api.get("/v1/audit", { type: "scan", limit: 1 }),
+      ]),
     ([state, [scan]]) => [chainState(state, checkpoint), scanState(scan)],
   );
   const volume = region(() => api.get("/v1/audit/statistics", valuesOf(period)), charts);
@@ -96,8 +100,16 @@ export function auditPage() {
       heading(
         "Audit",
         "Exactly what left, as the provider saw it.",
-        exporter("Export JSON Lines", "jsonl", "The export holds every record of the chosen dates. It follows no other filter."),
-        exporter("Export report", "html", "The report follows the dates and the filters, for records of every type, and names them."),
+        exporter(
+          "Export JSON Lines",
+          "jsonl",
+          "The export holds every record of the chosen dates. It follows no other filter.",
+        ),
+        exporter(
+          "Export report",
+          "html",
+          "The report follows the dates and the filters, for records of every type, and names them.",
+        ),
       ),
       problems,
       chain.content,
@@ -110,7 +122,8 @@ export function auditPage() {
 }
 
 function filterFields() {
-  const typed = (label, name) => field(label, input(name, { placeholder: "Any", list: `offered-${name}` }));
+  const typed = (label, name) =>
+    field(label, input(name, { placeholder: "Any", list: `offered-${name}` }));
   return [
     field("Type", select("type", TYPES)),
     typed("Text", "text"),
@@ -255,7 +268,10 @@ function recordTable(found, trail, turnTo) {
       record.label ?? record.actor,
       record.owner,
       record.model,
-      Object.keys(record.kinds).length > 0 && kindCounts(record.kinds),
+      [
+        Object.keys(record.kinds).length > 0 && kindCounts(record.kinds),
+        record.resent.length > 0 && el("p.muted", `Sent before: ${record.resent.join(", ")}`),
+      ],
       [
         record.detail ?? outcomeBadge(record.outcome),
         record.flagged && el("span.badge.warn", "flagged"),

@@ -3,7 +3,15 @@
 import * as api from "../api.js";
 import { choicesForm, DATE_ORDERS } from "../parts/choices.js";
 import { el, fill } from "../parts/dom.js";
-import { attempt, failure, inPageWords, notice, outlet, region, warnings } from "../parts/feedback.js";
+import {
+  attempt,
+  failure,
+  inPageWords,
+  notice,
+  outlet,
+  region,
+  warnings,
+} from "../parts/feedback.js";
 import { counted, day, moment, money, number } from "../parts/formats.js";
 import { button, field, input, select } from "../parts/forms.js";
 import { card, disclosure, figure, heading, row, table } from "../parts/layout.js";

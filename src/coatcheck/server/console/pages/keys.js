@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { el, fill } from "../parts/dom.js";
 import { attempt, notice, outlet, region } from "../parts/feedback.js";
-import { day, moment, number } from "../parts/formats.js";
+import { counted, day, moment, number } from "../parts/formats.js";
 import { button, field, form, input, namedAsTheyAre, select } from "../parts/forms.js";
 import { card, heading, row, table } from "../parts/layout.js";
 
@@ -69,13 +69,17 @@ export function keysPage(login) {
       key.owner ? `${key.role}, for ${key.owner}` : key.role,
       allowance(key),
       key.last_used_at ? moment(key.last_used_at) : el("span.muted", "No use seen"),
-      [key.tokens_this_month, key.limits.monthly_tokens].filter((n) => n !== null).map(number).join(" of "),
+      [key.tokens_this_month, key.limits.monthly_tokens]
+        .filter((count) => count !== null)
+        .map(number)
+        .join(" of "),
       key.revoked_at
         ? el("span.muted", `Revoked ${moment(key.revoked_at)}`)
-        : [
+        : el(
+            "div.actions",
             action("Edit", () => edit(key, shown), "small"),
             action("Revoke", () => revoke(key), "small.danger"),
-          ],
+          ),
     ]);
     return shown;
   };
@@ -99,11 +103,11 @@ export function keysPage(login) {
 
 const nameOf = (key) => key.label || key.id;
 
-function allowance({ policy, limits, expires }) {
+function allowance({ role, policy, limits, expires }) {
   const hasExpired = expires && expires < new Date().toISOString().slice(0, 10);
   return [
-    limits.models.join(", ") || "Any model",
-    limits.requests_per_minute && `${number(limits.requests_per_minute)} requests a minute`,
+    ["auditor", "forwarder"].includes(role) ? "No model" : limits.models.join(", ") || "Any model",
+    limits.requests_per_minute && `${counted(limits.requests_per_minute, "request")} a minute`,
     policy && `policy ${policy}`,
     expires && `${hasExpired ? "expired after" : "until"} ${day(expires)}`,
   ]

@@ -124,7 +124,11 @@ function chatIn(body) {
 function flagsCard(flags, flag) {
   const problems = outlet();
   const item = ({ header, body, label }) =>
-    el("li", el("p.text", body), el("p.muted", `${label ?? header.actor} · ${utc(header.time)} UTC`));
+    el(
+      "li",
+      el("p.text", body),
+      el("p.muted", `${label ?? header.actor} · ${utc(header.time)} UTC`),
+    );
   return card(
     "Flags",
     flags.length

@@ -46,7 +46,8 @@ export function settingsPage() {
 function preferencesForm(preferences, save) {
   const { timezone, currencies, date_order: order } = preferences;
   const zones = namedAsTheyAre([timezone, ...Intl.supportedValuesOf("timeZone")]);
-  const orders = Object.fromEntries(Object.entries(DATE_ORDERS).filter(([key]) => key || !order));
+  const { "": unset, ...named } = DATE_ORDERS;
+  const orders = order ? named : { "": "Not set", ...named };
   const sharing = (name, label) => {
     const box = checkbox(name, label);
     box.firstChild.checked = preferences[name];
@@ -71,7 +72,10 @@ function preferencesForm(preferences, save) {
     el(
       "div.filters",
       field("Time zone", select("timezone", zones, timezone)),
-      field("Currencies", input("currencies", { value: currencies.join(", "), placeholder: "INR" })),
+      field(
+        "Currencies",
+        input("currencies", { value: currencies.join(", "), placeholder: "INR" }),
+      ),
       field("Dates such as 03/04", select("date_order", orders, order ?? "")),
     ),
     sharing("share_chat", "Let masked personal chat go with a question"),

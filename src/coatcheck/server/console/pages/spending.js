@@ -41,7 +41,9 @@ export function spendingPage() {
   const inAddress = () => new URLSearchParams(location.hash.split("?")[1]);
   const apply = () => {
     const chosen = Object.entries(valuesOf(filters)).filter(([, value]) => value);
-    const query = new URLSearchParams(chosen.filter(([name, value]) => name !== "direction" || value !== "out"));
+    const query = new URLSearchParams(
+      chosen.filter(([name, value]) => name !== "direction" || value !== "out"),
+    );
     history.pushState(null, "", `#/spending${query.size ? `?${query}` : ""}`);
     offset = 0;
     fill(said);

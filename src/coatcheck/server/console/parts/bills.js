@@ -38,7 +38,7 @@ function recurringRow({ amount, currency, previous_amount: before, ...each }) {
   const change = before && `was ${money(before, currency)} before ${day(each.changed_on)}`;
   return row(RECURRING, [
     [each.party ?? each.category, change && el("span.badge", change)],
-    each.kind,
+    each.direction === "in" ? `${each.kind} (money in)` : each.kind,
     each.every,
     day(each.next),
     money(amount, currency),

@@ -31,7 +31,13 @@ export function doubtfulWording({ count, example: message }, ledger) {
   const opener = button("Enter it", open, "small");
   const alike = count > 1 && `${counted(count, "message")} like this`;
   const origin = [message.sender, date && day(date), alike].filter(Boolean).join(" · ");
-  return el("li", el("p.muted", origin), el("p.text", message.text), el("p", message.reason), opener);
+  return el(
+    "li",
+    el("p.muted", origin),
+    el("p.text", message.text),
+    el("p", message.reason),
+    opener,
+  );
 }
 
 function messageItem({ sender, received_at: at, source, text }) {
@@ -50,7 +56,10 @@ function entryRow(entry, ledger) {
       () => api.get(`/v1/ledger/entries/${encodeURIComponent(entry.id)}`),
       (found) => el("ul.items", found.messages.map(messageItem)),
     );
-    const editing = el("tr.editing", el("td", { colspan: COLUMNS.length }, messages.content, editor));
+    const editing = el(
+      "tr.editing",
+      el("td", { colspan: COLUMNS.length }, messages.content, editor),
+    );
     shown.replaceWith(editing);
     messages.load();
     editor.elements[0].focus();
@@ -104,9 +113,7 @@ function correctionForm(entry, { categories, changed }, close) {
     );
     const change = Object.fromEntries(differing);
     if (change.currency) change.currency = change.currency.toUpperCase();
-    return differing.length
-      ? correct(change, "The entry is corrected.")
-      : close();
+    return differing.length ? correct(change, "The entry is corrected.") : close();
   };
   const editor = form(
     "correction",

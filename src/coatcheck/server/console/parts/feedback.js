@@ -70,5 +70,7 @@ export function inPageWords(text) {
 
 /** The gateway's messages put commands between backticks. */
 function withCode(text) {
-  return inPageWords(text).split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+  return inPageWords(text)
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? el("code", part) : part));
 }

@@ -33,7 +33,11 @@ export function markdown(parts) {
   };
   const isFence = (line) => line.trimStart().startsWith("```") && !line.includes(SLOT);
   const isRow = (line) => line.trimStart().startsWith("|");
-  const cellsOf = (row) => row.trim().replace(/^\||\|$/g, "").split("|");
+  const cellsOf = (row) =>
+    row
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split("|");
 
   function block() {
     if (isFence(lines[0])) {
@@ -51,7 +55,13 @@ export function markdown(parts) {
     if (isRow(lines[0]) && RULE.test(lines[1] ?? "")) {
       const rows = takeWhile(isRow).filter((row) => !RULE.test(row));
       const cells = (row, at) => cellsOf(row).map((c) => el(at ? "td" : "th", inline(c.trim())));
-      return el("div.preview", el("table", rows.map((row, at) => el("tr", cells(row, at)))));
+      return el(
+        "div.preview",
+        el(
+          "table",
+          rows.map((row, at) => el("tr", cells(row, at))),
+        ),
+      );
     }
     const isProse = (line) => line.trim() && !(isFence(line) || isRow(line) || ITEM.test(line));
     const prose = [lines.shift(), ...takeWhile((line) => isProse(line) && !HEADING.test(line))];

@@ -12,7 +12,10 @@ const COLUMNS = ["Term", "Rule", "Added", "Change"];
 
 /** "Acme, Inc." is one term, and "Bluefinch, Kestrel" two. Taken as one, neither would be masked. */
 function termsIn(text) {
-  const parts = text.split(/,(?!\d)/).map((part) => part.trim()).filter(Boolean);
+  const parts = text
+    .split(/,(?!\d)/)
+    .map((part) => part.trim())
+    .filter(Boolean);
   const question = `Add these as ${parts.length} separate terms? Cancel adds the whole as one.`;
   return parts.length > 1 && confirm(question) ? parts : [text];
 }
