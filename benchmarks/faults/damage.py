@@ -106,8 +106,8 @@ def damaged_log(site: Site, chance: random.Random) -> str:
             server.command.kill()
         _spoil(site.home / "coatcheck.db-wal", damage, chance)
         with site.serving() as server:
-            assert "went back in time" in server.command.stderr, "The start said nothing."
             traffic.send_each(server.client)
+        assert "went back in time" in server.command.stderr, "The start said nothing."
         assert "went back in time" in site.refusal("doctor", "--json")
         said = site.refusal("audit", "verify")
         site.run("audit", "accept-loss")
