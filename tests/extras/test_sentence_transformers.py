@@ -25,7 +25,7 @@ def _documents(services, caller):
 def test_a_change_of_model_is_noticed_and_embeds_again(open_services, caller):
     fetch_embedder(MODEL)
     changed = open_services(embedding_model=MODEL)
-    result = search(changed, caller, "money back")
+    result = search(changed.finder, caller, "money back")
     assert (result.matches[0].source, result.warnings) == ("a", [])
     with changed.store.reading() as tx:
         assert len(vectors.added_after(tx, caller.owner.id, MODEL, 0, CHUNKS)) == len(TEXTS)
@@ -34,6 +34,6 @@ def test_a_change_of_model_is_noticed_and_embeds_again(open_services, caller):
 def test_the_cross_encoder_scores_the_best_chunks(open_services, caller):
     fetch_reranker(RERANKER)
     question = "When does the canteen serve soup on refund days?"
-    best, other = search(open_services(rerank_model=RERANKER), caller, question).matches
+    best, other = search(open_services(rerank_model=RERANKER).finder, caller, question).matches
     assert best.source == "b"
     assert other.score < 0.1
