@@ -168,9 +168,7 @@ def _run(ledgers: Ledgers, owner: Owner, erasure: _Erasure) -> Forgotten:
         while not _begin(ledgers.store, owner, erasure):
             _finish(ledgers, owner)
         forgotten = _finish(ledgers, owner, erasure)
-    if erasure.what != "owner":
-        ledgers.tidy(owner)
-    ledgers.store.scrub()
+    _clear_up(ledgers, owner, erasure)
     return forgotten
 
 
@@ -207,10 +205,14 @@ def _finish(ledgers: Ledgers, owner: Owner, own: _Erasure | None = None) -> Forg
             _conclude(tx, owner, erasure)
             log.record_act(tx, log.erase(tx, who, details, ()), owner.alias, written)
     if own is None:
-        if erasure.what != "owner":
-            ledgers.tidy(owner)
-        store.scrub()
+        _clear_up(ledgers, owner, erasure)
     return _counted(traces)
+
+
+def _clear_up(ledgers: Ledgers, owner: Owner, erasure: _Erasure) -> None:
+    if erasure.what != "owner":
+        ledgers.tidy(owner)
+    ledgers.store.scrub()
 
 
 def _conclude(tx: Transaction, owner: Owner, erasure: _Erasure) -> None:

@@ -156,8 +156,7 @@ def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> 
         for alias in {header_of(row)["owner"] for row in rows} & owner_ids.keys():
             traces = Traces(tx, owner_ids[alias])
             traces.find_history()  # Or it would be sent again as it was.
-            for items, remove in traces.removals():
-                remove(tx, items)
+            traces.remove_at_once(tx)
         who = log.Attribution.of_operator(actor, "audit redact")
         erased = audit_bodies.present_among(tx, digests)
         log.erase(tx, who, {"reason": "redaction", "records": sorted(audit_ids)}, erased)

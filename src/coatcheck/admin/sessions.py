@@ -44,16 +44,14 @@ def expire_sessions(store: Store, days: float) -> int:
 
 
 def _expire(tx: Transaction, owner_id: int, scope: bytes) -> None:
-    from coatcheck.admin.traces import (
-        Traces,
-    )  # Most requests expire nothing, and it is slow to load.
+    # Most requests expire nothing, and it is slow to load.
+    from coatcheck.admin.traces import Traces
 
     traces = Traces(tx, owner_id)
     values = set(traces.find_values(lambda text: True, scope))
     traces.find_names(values.__contains__, spared=NAME_KINDS)
     traces.find_history(scope)
-    for items, remove in traces.removals():
-        remove(tx, items)
+    traces.remove_at_once(tx)
     queries.wipe_session(tx, scope)
     who = log.Attribution(None, None, "housekeeping", "expiry", vault.scope_alias(scope))
     log.record_event(tx, "expiry", who)

@@ -150,6 +150,10 @@ class Traces:
             (self.messages, partial(self._remove_messages, keeps_out)),
         ]
 
+    def remove_at_once(self, tx: Transaction) -> None:
+        for items, remove in self.removals():
+            remove(tx, items)
+
     def _remove_names(self, tx: Transaction, row_ids: Sequence[int]) -> None:
         self._leave_tombstones(tx, (self.names[row_id] for row_id in row_ids))
         names.remove(tx, row_ids)

@@ -17,6 +17,7 @@ from coatcheck.cli.invocation import (
     print_json,
     print_table,
     say,
+    with_options,
     write_exactly,
 )
 from coatcheck.errors import InvalidInput
@@ -44,9 +45,7 @@ def filter_options(command: Command) -> Command:
         click.option("--flagged", is_flag=True),
         period_options,
     )
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(command, options)
 
 
 def _wanted(since: date | None, until: date | None, **filters: Any) -> "RecordFilter":

@@ -116,6 +116,13 @@ def scoping_options(command: Command) -> Command:
     return command
 
 
+def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """`--help` lists them in this order."""
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def period_options(command: Command) -> Command:
     since = click.option("--since", type=DAY, help="The first day.")
     until = click.option("--until", type=DAY, help="The last day.")

@@ -14,6 +14,7 @@ from coatcheck.cli.invocation import (
     print_json,
     print_table,
     say,
+    with_options,
 )
 
 _LIFTABLE = {
@@ -44,9 +45,7 @@ def choice_options(command: Command) -> Command:
         click.option("--monthly-tokens", type=int, help="The most tokens in a month, in and out."),
         click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), help="Its last day, in UTC."),
     )
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(command, options)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

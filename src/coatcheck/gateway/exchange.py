@@ -150,7 +150,7 @@ class Exchange:
         remember_names(tx, caller.owner.id, self.draft.vault.met, known)
         policy = self.gateway.scanner.policy
         self.clearance = clear(tx, self._who, self.draft.outgoing, policy.version)
-        likely = len(self.clearance.content) // _BYTES_A_TOKEN
+        likely = sum(map(len, self.clearance.segments)) // _BYTES_A_TOKEN
         self._set_aside = caller.limits.count_request(tx, caller.actor, likely)
         self._request.keep(tx, self.clearance.audit_id)
         return True

@@ -21,8 +21,8 @@ _CL100K_PIECES = (
     r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
     r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
 )
-# The tokenizer panics on a huge run of one character, so it only ever sees bounded pieces.
 _MOST_REMEMBERED = 50_000
+# The tokenizer panics on a huge run of one character, so it only ever sees bounded pieces.
 _MOST_CHARACTERS = 8_000
 _ESTIMATED_PIECE = re.compile(r" ?[a-z]{1,3}| ?[A-Z][a-z]|[0-9]{1,3}| ?[A-Z]|.", re.DOTALL)
 

@@ -3,6 +3,8 @@
 import re
 from typing import Final
 
+from coatcheck.ledger.questions.periods import DAY_NAMES
+
 _COURTESY: Final = re.compile(
     r"""^(?:(?:hey|hi|ok|okay|so|um|quick[ ]question)\b,?[ ])*
         (?:(?:can|could|would)[ ]you[ ](?:please[ ])?(?:tell[ ]me[ ]|check[ ]|let[ ]me[ ]know[ ])?
@@ -182,10 +184,7 @@ LENGTHS: Final = {
 WEEKDAYS: Final = {
     r"(?:(?:on|at|over|during) )?(?:the )?weekends": "weekend",
     r"(?:(?:on|during) )?weekdays": "weekday",
-    **{
-        rf"(?:on )?{day}s": day
-        for day in "monday tuesday wednesday thursday friday saturday sunday".split()
-    },
+    **{rf"(?:on )?{day}s": day for day in DAY_NAMES},
 }
 EXCEPT: Final = (
     r"except(?: for)?|excluding|other than|apart from|aside from|besides|without|minus|ignoring"

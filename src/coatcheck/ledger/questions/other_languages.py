@@ -7,6 +7,7 @@ from typing import Final
 import regex
 from babel import Locale
 
+from coatcheck.ledger.questions.periods import DAY_NAMES
 from coatcheck.masking.lexicon.tokens import word_key
 
 # Spanish, Portuguese, French, German, Italian, Dutch, Polish, Russian, Turkish, Arabic, Hindi and
@@ -43,7 +44,6 @@ _LANGUAGES: Final = "es pt fr de it nl pl ru tr ar hi ur bn ta id vi sw zh ja ko
 _UNSPACED: Final = regex.compile(r"[\p{Han}\p{Thai}]")
 _MONTHS: Final = """january february march april may june july august september october november
     december""".split()
-_DAYS: Final = "monday tuesday wednesday thursday friday saturday sunday".split()
 
 
 def periods_in_english(question: str) -> list[str]:
@@ -90,6 +90,6 @@ def _patterns() -> list[tuple[str, regex.Pattern[str]]]:
     months = [
         (f"in {month}", names("months", n)) for n, month in reversed([*enumerate(_MONTHS, 1)])
     ]
-    days = [(f"on {day}", names("days", number)) for number, day in enumerate(_DAYS)]
+    days = [(f"on {day}", names("days", number)) for number, day in enumerate(DAY_NAMES)]
     phrases = [(english, _any_of(words)) for english, words in _PHRASES.items()]
     return [(e, regex.compile(pattern)) for e, pattern in (*relative, *phrases, *months, *days)]

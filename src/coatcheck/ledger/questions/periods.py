@@ -23,7 +23,7 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<which_year>this|last) year\b))?"
 COUNT = rf"\d{{1,3}}|{'|'.join(_SMALL_NUMBERS)}"
 _ONE_DAY = timedelta(days=1)
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday".split()
 _NO_FEAST = "".join(f"(?<!{word} )" for word in ("black", "good", "cyber", "easter", "next"))
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "halloween": (10, 31)}
 
@@ -155,7 +155,7 @@ def _near_day(match: re.Match[str], today: date) -> Days:
 
 def _weekday(match: re.Match[str], today: date) -> Days:
     """The last one before today; but "this Friday" is that of this week."""
-    day = _WEEKDAYS.index(match["weekday"])
+    day = DAY_NAMES.index(match["weekday"])
     back = (
         today.weekday() - day if match["which"] == "this" else (today.weekday() - day - 1) % 7 + 1
     )
@@ -241,7 +241,7 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Days]]] = [
         (r"(?:19|20)\d\d-\d\d-\d\d\b", _iso_day),
         (r"(?:today|(?:the )?day before yesterday|yesterday|last night|this morning)\b", _near_day),
         (
-            rf"{_NO_FEAST}(?:(?P<which>this|last|past) )?(?P<weekday>{'|'.join(_WEEKDAYS)})\b",
+            rf"{_NO_FEAST}(?:(?P<which>this|last|past) )?(?P<weekday>{'|'.join(DAY_NAMES)})\b",
             _weekday,
         ),
         (r"(?P<which>this|last|past|the) (?:past )?weekend\b", _weekend),
