@@ -33,7 +33,7 @@ def examples(path: Path) -> Iterator[tuple[list[str], bool]]:
         scan = Scan(plain.text, Context(Profile.BALANCED))
         evidence = WeighedWords(scan)
         words = list(tagger.candidates(scan, evidence))
-        for found in names_by_rule(scan, evidence):
+        for found in names_by_rule(evidence, evidence.candidates(scan.passages)):
             scan.add(found)
         names = tagger.names_by_edge(scan)
         people = [range(v["start"], v["end"]) for v in row["values"] if v["type"] == "person"]

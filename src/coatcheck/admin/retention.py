@@ -18,14 +18,16 @@ from coatcheck.audit.log import header_of, record_of, segments_only_in
 from coatcheck.audit.queries import audit, audit_bodies
 from coatcheck.audit.wording import in_words
 from coatcheck.errors import NotFound, check_identifier
+from coatcheck.gateway.proxy.history import RECENT_VALUES
 from coatcheck.ledger.categories import categories_of_party
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.cues.direction import way_of_skeleton
 from coatcheck.masking.cues.issuer import bank_of_sender
 from coatcheck.masking.cues.layouts import layout_of
-from coatcheck.masking.detection.scan import Context, Profile
+from coatcheck.masking.detection.scan import RECENT_MESSAGES, Context, Profile
 from coatcheck.masking.lexicon.tokens import fold
 from coatcheck.masking.queries import vault
+from coatcheck.masking.recognizers.parties import RECENT_NAMES
 from coatcheck.masking.scanner import Scanner
 from coatcheck.masking.values import Value
 from coatcheck.prompts.layout import without_constants
@@ -176,7 +178,10 @@ def keep_house(services: Services) -> None:
         scan_log(services.scanner(), _HOUSEKEEPING, first)
 
 
-_CACHES = (party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold)
+_CACHES = (
+    *(party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold),
+    *(RECENT_MESSAGES, RECENT_NAMES, RECENT_VALUES),
+)
 
 
 class ErasureWatch:
@@ -189,7 +194,8 @@ class ErasureWatch:
 
     def look(self) -> None:
         with self._scanner.store.reading() as tx:
-            latest = audit.last_record(tx, "erasure")
+            records = (audit.last_record(tx, name) for name in ("erasure", "expiry"))
+            latest = max(filter(None, records), default=None)
             if latest and latest.sequence != self._last_seen:
                 tx.mirrors.drop_outdated(tx.db)
                 self._scanner.name_book.drop_outdated(tx)

@@ -51,7 +51,7 @@ def mask(invocation: Invocation, profile: str, jsonl: bool, explain: bool) -> No
     for text in _json_texts() if jsonl else [_whole_text()]:
         masked = mask_text(invocation.services.scanner(), invocation.caller, text, Profile(profile))
         if jsonl:
-            spans = [asdict(span) for span in masked.spans]
+            spans = [span._asdict() for span in masked.spans]
             if not explain:
                 spans = [{name: v for name, v in span.items() if name != "rule"} for span in spans]
             _write_line({"text": masked.text, "spans": spans})

@@ -119,20 +119,20 @@ class Exchange:
 
     def prepare(self, *, dry_run: bool = False) -> None:
         """Recall, scan and commit. A dry run drafts the same bytes, and stores nothing."""
-        store, caller = self.gateway.store, self.caller
+        store, caller, owner = self.gateway.store, self.caller, self.caller.owner
         deadline = time.monotonic() + _ERASURE_SECONDS
         while True:
             with store.reading() as tx:
                 if not dry_run:
                     caller.limits.check_use(tx, caller.actor)
-                revision = owners.steady_revision(tx, caller.owner.id)
+                revision = owners.steady_revision(tx, owner.id)
                 if revision is not None:
-                    known = self.gateway.scanner.name_book.names_of(tx, caller.owner.id)
+                    known = self.gateway.scanner.name_book.names_of(tx, owner.id)
                     self._request.recall(tx)
             if revision is None:
                 _wait_for_the_erasure(deadline)
                 continue
-            self._request.scan(Context(currencies=caller.owner.currencies, names=known))
+            self._request.scan(Context(currencies=owner.currencies, names=known, owner_id=owner.id))
             if dry_run:
                 with store.reading() as tx:
                     self.draft = self._request.mask(tx)

@@ -32,6 +32,7 @@ class RememberedRows:
         self._tx = tx
         self._owner_id = owner_id
         self._scope = scope_lookup(tx.cipher, owner_id, session)
+        self._lookup = tx.cipher.lookups(table.name, self._scope)
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         by_lookup = {self._lookup(key): key for key in keys}
@@ -54,9 +55,6 @@ class RememberedRows:
         ]
         self._table.remove.run_each(self._tx, rows)
         self._table.add.run_each(self._tx, rows)
-
-    def _lookup(self, key: bytes) -> bytes:
-        return self._tx.cipher.lookup(self._table.name, self._scope, key)
 
 
 def replay_rows(tx: Transaction, owner_id: int, session: str | None) -> RememberedRows:

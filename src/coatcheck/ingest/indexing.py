@@ -65,7 +65,7 @@ class Indexing:
         self._workers.close()
         settle(self._intake.store, self._owner, self._settled, learns=learns)
         if self._embedding:
-            self._embedding.finish(partial(self._progress, "Embedding"))
+            self._embedding.finish(partial(self._progress, "Embedding"), self._workers.count)
 
     def close(self) -> None:
         self._workers.close()

@@ -132,12 +132,13 @@ class Job:
     """Some messages of one owner, and what must be known of the owner to read them."""
 
     messages: Sequence[Message]
+    owner_id: int
     currencies: tuple[str, ...]
     date_order: DateOrder | None
 
     @classmethod
     def of(cls, messages: Sequence[Message], owner: Owner) -> Self:
-        return cls(messages, owner.currencies, owner.preferences.date_order)
+        return cls(messages, owner.id, owner.currencies, owner.preferences.date_order)
 
 
 @dataclass(slots=True, repr=False)
@@ -159,7 +160,9 @@ class Analyser:
         self._detector = Detector(Policy())
 
     def analyse(self, job: Job) -> list[Analysis]:
-        context = Context(Profile.STRICT, is_question=False, currencies=job.currencies)
+        context = Context(
+            Profile.STRICT, is_question=False, currencies=job.currencies, owner_id=job.owner_id
+        )
         return [self._analyse(message, job, context) for message in job.messages]
 
     def categorised(self, analyses: list[Analysis], known: dict[str, str | None]) -> list[Analysis]:

@@ -188,7 +188,7 @@ class Scanner:
     def context(self, owner_id: int, currencies: tuple[str, ...], profile: Profile) -> Context:
         with self.store.reading() as tx:
             names = self.name_book.names_of(tx, owner_id)
-        return Context(profile, currencies=currencies, names=names)
+        return Context(profile, currencies=currencies, names=names, owner_id=owner_id)
 
 
 class Policies:

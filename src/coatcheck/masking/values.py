@@ -2,9 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
+from itertools import repeat
 from typing import Final, Literal, NamedTuple, Self
 
 import msgspec
@@ -12,8 +13,7 @@ import msgspec
 Role = Literal["moved", "fee", "balance", "limit"]
 
 
-@dataclass(frozen=True, slots=True)
-class Money:
+class Money(NamedTuple):
     """The exact meaning of an amount. `value` is never negative: a minus sign stays outside."""
 
     value: Decimal
@@ -90,6 +90,10 @@ def kind_of(placeholder: str) -> str:
     return placeholder[1:].rpartition("_")[0]
 
 
+def kinds_of(placeholders: Iterable[str]) -> set[str]:
+    return {stem[1:-1] for stem in set(map(str.rstrip, placeholders, repeat("0123456789")))}
+
+
 class Value(NamedTuple):
     kind: str
     text: str
@@ -108,13 +112,16 @@ class Value(NamedTuple):
         content: dict[str, str | None] = {"kind": self.kind, "text": self.text}
         if money := self.money:
             content |= {"value": str(money.value), "currency": money.currency, "sign": money.sign}
-        return json.dumps(content).encode()
+        try:
+            return msgspec.json.encode(content)
+        except UnicodeEncodeError:  # It is far quicker, but takes no half of a character.
+            return json.dumps(content).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         try:
             content = msgspec.json.decode(data)
-        except msgspec.DecodeError:  # It is far quicker, but takes no half of a character.
+        except msgspec.DecodeError:
             content = json.loads(data)
         if "value" not in content:
             return cls(content["kind"], content["text"])

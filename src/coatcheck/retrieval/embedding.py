@@ -39,7 +39,7 @@ class MessageEmbedding:
         self._owner_id = owner_id
         self._embedder = embedder
         self._seen_row = after_row
-        self._thread = ThreadPoolExecutor(1)
+        self._threads = ThreadPoolExecutor(1)
         self._running: deque[Future[dict[bytes, bytes]]] = deque()
         self._unsaved: set[bytes] = set()
 
@@ -51,7 +51,11 @@ class MessageEmbedding:
         self._save(ready)
         self._hand_out()
 
-    def finish(self, on_progress: OnProgress) -> None:
+    def finish(self, on_progress: OnProgress, cores: int) -> None:
+        """Nothing else is left to do, so it may take the cores that the import had."""
+        if cores > 1:
+            self._threads.shutdown(wait=False)
+            self._threads = ThreadPoolExecutor(cores)
         with self._store.reading() as tx:
             rows = MessageRows(tx, self._owner_id)
             unseen = rows.count_wordings_without_vector(self._embedder.name, self._seen_row)
@@ -65,7 +69,7 @@ class MessageEmbedding:
             on_progress(min(done, total), total)
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
 
     def _hand_out(self) -> None:
         has_more = True
@@ -80,7 +84,7 @@ class MessageEmbedding:
             self._unsaved.update(new)
             for batch in batched(new.items(), _BATCH):
                 texts = {wording: wording_of(messages[row].text) for wording, row in batch}
-                self._running.append(self._thread.submit(_vectors_for, self._embedder, texts))
+                self._running.append(self._threads.submit(_vectors_for, self._embedder, texts))
 
     def _save(self, ready: Mapping[bytes, bytes]) -> None:
         if ready:

@@ -4,15 +4,16 @@ The master key encrypts nothing else, so replacing it rewrites one small file or
 """
 
 import contextlib
-import hmac
 import json
 import os
 import secrets
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Protocol
 
 from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import hashes, hmac
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
@@ -52,17 +53,34 @@ class Cipher(Sealer):
     def __init__(self, data_key: bytes, lookup_key: bytes, signing_key: bytes) -> None:
         super().__init__(data_key)
         self.signer = Ed25519PrivateKey.from_private_bytes(signing_key)
-        self._keyed = hmac.new(lookup_key, digestmod="sha256")
+        self._keyed = hmac.HMAC(lookup_key, hashes.SHA256())
 
     def lookup(self, *parts: str | int | bytes) -> bytes:
         """A keyed hash that finds a value without revealing it."""
-        message = b""
-        for part in parts:
-            data = part if isinstance(part, bytes) else str(part).encode("utf-8", "surrogatepass")
-            message += len(data).to_bytes(8) + data
         keyed = self._keyed.copy()
-        keyed.update(message)
-        return keyed.digest()
+        keyed.update(framed(*parts))
+        return keyed.finalize()
+
+    def lookups(self, *first: str | int | bytes) -> Callable[[str | bytes], bytes]:
+        """`lookup`, for many values that differ only in their last part."""
+        begun = self._keyed.copy()
+        begun.update(framed(*first))
+
+        def lookup(last: str | bytes) -> bytes:
+            keyed = begun.copy()
+            keyed.update(framed(last))
+            return keyed.finalize()
+
+        return lookup
+
+
+def framed(*parts: str | int | bytes) -> bytes:
+    """Each part after its length, so that no other parts give the same bytes."""
+    message = b""
+    for part in parts:
+        data = part if isinstance(part, bytes) else str(part).encode("utf-8", "surrogatepass")
+        message += len(data).to_bytes(8) + data
+    return message
 
 
 _FORMAT = 1

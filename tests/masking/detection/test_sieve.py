@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coatcheck.gateway.proxy.passages import _spellings
-from coatcheck.masking.detection.echo import Sieve, echoes
+from coatcheck.masking.detection.echo import Sieve, Sought, echoes
 from coatcheck.masking.policy import Policy
 from coatcheck.masking.values import Money, Value
 
@@ -35,8 +35,8 @@ PIECES = st.tuples(
 )
 
 
-def sieved(text, again=False):
-    return [value for value in VALUES if Sieve([text]).may_hold(*value, again=again)]
+def sieved(text, found=0):
+    return [value for value in VALUES if Sieve([text]).may_hold(Sought(value), found)]
 
 
 def found(text, values):
@@ -55,10 +55,10 @@ def test_what_is_left_out_would_not_have_been_found(pieces):
 def test_a_value_that_stands_again_is_not_left_out(value, piece):
     written, respell, gap = piece
     if found(respell(written) + gap, [value]):
-        assert value in sieved(f"{respell(written)}{gap} {value.text}", again=True)
+        assert value in sieved(f"{respell(written)}{gap} {value.text}", found=1)
 
 
 def test_most_values_are_left_out():
     text = "ZORBEK paid 250000 to Ilse Zorbek, Ab32-XZ90"
     assert [v.text for v in sieved(text)] == ["2.5 lakh", "Ab32-XZ90", "p@ss/w0rd", "Ilse Zorbek"]
-    assert [v.text for v in sieved(text, again=True)] == ["2.5 lakh", "p@ss/w0rd", "Ilse Zorbek"]
+    assert [v.text for v in sieved(text, found=1)] == ["2.5 lakh", "p@ss/w0rd", "Ilse Zorbek"]

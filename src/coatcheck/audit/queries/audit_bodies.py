@@ -24,7 +24,9 @@ _ADD_LINK = Prepared(insert(audit_links))
 
 def segment_digests(tx: Transaction, owner_id: int, segments: Sequence[bytes]) -> dict[bytes, str]:
     """The digests of those segments that the owner's log already holds."""
-    by_lookup = {tx.cipher.lookup("segment", owner_id, data): data for data in segments}
+    by_lookup = dict(
+        zip(map(tx.cipher.lookups("segment", owner_id), segments), segments, strict=True)
+    )
     return {by_lookup[lookup]: digest for lookup, digest in _KNOWN_SEGMENTS.among(tx, by_lookup)}
 
 

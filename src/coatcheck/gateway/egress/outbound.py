@@ -1,9 +1,8 @@
 """A request as a tree in which every text says why it may leave, and JSON as it was written."""
 
 import json
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NoReturn, TypeAlias
@@ -41,7 +40,8 @@ class Verbatim:
 Scalar: TypeAlias = Text | Verbatim | int | float | bool | None
 Tree: TypeAlias = "Scalar | Sequence[Tree] | Mapping[Text, Tree]"
 
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_MAY_LEAVE = Text | int | float | None
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def fields(**named: Tree) -> dict[Text, Tree]:
@@ -56,30 +56,32 @@ def followed_by(own: str, instruction: Constant) -> Text:
 def serialise(body: Mapping[Text, Tree]) -> list[bytes]:
     """Compact JSON, cut at each item of a top-level list: the log stores a resent item once."""
     _check(body)
-    return [_encodable(piece).encode() for piece in _pieces(body)]
+    return list(map(_encodable, _pieces(body)))
 
 
 def write_json(tree: object) -> str:
     """Compact JSON of any tree. Only `serialise` vouches for what may leave."""
-    return _encodable(_json(tree))
+    return _encodable(_json(tree)).decode()
 
 
-def _encodable(written: str) -> str:
+def _encodable(written: str) -> bytes:
     """JSON may hold half a character, but UTF-8 can only carry its escape."""
-    return _HALF_CHARACTER.sub(lambda half: f"\\u{ord(half[0]):04x}", written)
+    return written.encode(errors="backslashreplace")
 
 
 def _check(tree: object) -> None:
-    if isinstance(tree, Mapping):
-        for pair in tree.items():
-            _check(pair)
-    elif isinstance(tree, list | tuple):
-        for item in tree:
-            _check(item)
+    if isinstance(tree, _MAY_LEAVE):
+        return
+    if isinstance(tree, list | tuple):
+        inner: Iterable[object] = tree
     elif isinstance(tree, Verbatim):
-        _check(tree.json)
-    elif not isinstance(tree, Text | int | float | None):
+        inner = [tree.json]
+    elif isinstance(tree, Mapping):
+        inner = [*tree, *tree.values()]
+    else:
         raise MaskingFailed("Nothing was sent: the request holds text that was never masked.")
+    for item in inner:
+        _check(item)
 
 
 def _pieces(body: Mapping[Text, Tree]) -> Iterator[str]:
@@ -99,7 +101,7 @@ def _json(tree: object) -> str:
     if isinstance(tree, Verbatim):
         return tree.json
     try:
-        return json.dumps(tree, ensure_ascii=False, separators=(",", ":"))
+        return _COMPACT.encode(tree)
     except TypeError:  # There is a `Verbatim` further down.
         if isinstance(tree, Mapping):
             return "{" + ",".join(f"{_json(k)}:{_json(v)}" for k, v in tree.items()) + "}"

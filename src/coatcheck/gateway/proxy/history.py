@@ -11,15 +11,19 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.egress.outbound import canonical, read_json
 from coatcheck.gateway.proxy.outline import Outline, Slot, Turn
 from coatcheck.gateway.queries import chain_rows, replay_rows
+from coatcheck.masking.detection.echo import Sought
 from coatcheck.masking.values import Money, Value
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.prompts.layout import PROXY_INSTRUCTION
+from coatcheck.recent import Recent
+from coatcheck.storage import owners
+from coatcheck.storage.keyring import framed
 from coatcheck.storage.store import Transaction
 
 
@@ -114,11 +118,7 @@ def signed_under(policy_version: str) -> str:
 
 
 def _digest(*parts: str | bytes) -> bytes:
-    digest = hashlib.sha256()
-    for part in parts:
-        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
-        digest.update(len(data).to_bytes(8) + data)
-    return digest.digest()
+    return hashlib.sha256(framed(*parts)).digest()
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -129,6 +129,8 @@ class Recalled:
     position: Position
     """Where the reply will stand."""
     values: dict[str, Value]
+    earlier: list[Sought]
+    """Those values, and what its results showed."""
     own_words: set[str]
     results: set[tuple[str, ...]]
     stale_signatures: set[str]
@@ -136,24 +138,22 @@ class Recalled:
     chained: list[str]
     """What the client wrote in turns that only the provider still holds."""
 
-    @property
-    def earlier(self) -> list[Value]:
-        return [*self.values.values(), *Replay(results=list(self.results)).shown]
-
 
 def recall(
     tx: Transaction, scope: Scope, policy_version: str, outline: Outline, lineage: str = ""
 ) -> Recalled:
     """A client's text is replayed only in the `lineage` in which it was first sent."""
-    memory, vault = Memory(tx, scope), Vault(tx, scope)
+    memory = Memory(tx, scope)
     held = _held(memory, outline)
     keys, positions = _keys(outline, policy_version, lineage)
     result_keys = {position.key_of_results for position in positions}
     rows = memory.recall(result_keys.union(*keys.values()))
 
-    mentioned = {p for entry in (*rows.values(), *held.values()) for p in entry.placeholders}
-    values = vault.values_of(vault.placeholders() if scope.session else mentioned)
-    erased = mentioned - values.keys()
+    mentioned = _placeholders_of([*rows.values(), *held.values()])
+    wanted = set(Vault(tx, scope).placeholders()) if scope.session else mentioned
+    sought = _values_of(tx, scope, wanted)
+    live = {placeholder for placeholder in wanted if placeholder in sought}
+    erased = mentioned - live
     replayed, new = {}, {}
     for slot, its_keys in keys.items():
         entry = next((rows[key] for key in its_keys if key in rows), None)
@@ -163,14 +163,16 @@ def recall(
             new[slot] = its_keys[0]
 
     entries = [*replayed.values(), *held.values(), *(rows[k] for k in result_keys if k in rows)]
-    sent = {placeholder for entry in entries for placeholder in entry.placeholders}
+    sent = sorted(live if scope.session else live & _placeholders_of(entries))
+    results = {tuple(result) for entry in entries for result in entry.results}
     return Recalled(
         replayed,
         new,
         positions[-2],
-        {p: value for p, value in values.items() if scope.session or p in sent},
+        {placeholder: sought[placeholder].value for placeholder in sent},
+        [*map(sought.__getitem__, sent), *map(Sought, Replay(results=list(results)).shown)],
         own_words={word for entry in entries for word in entry.own_words},
-        results={tuple(result) for entry in entries for result in entry.results},
+        results=results,
         stale_signatures={
             handle
             for handle, entry in held.items()
@@ -179,6 +181,26 @@ def recall(
         },
         chained=[entry.masked for entry in held.values()],
     )
+
+
+def _placeholders_of(entries: Iterable[Replay]) -> set[str]:
+    return set[str]().union(*(entry.placeholders for entry in entries))
+
+
+# In values, each of which takes about a kilobyte.
+RECENT_VALUES: Final = Recent[dict[str, Sought]](room=30_000)
+
+
+def _values_of(tx: Transaction, scope: Scope, placeholders: set[str]) -> Mapping[str, Sought]:
+    """These and others. A chat names its values at every turn, and each is decrypted once."""
+    if not placeholders:
+        return {}
+    key = tx.mirrors, scope, owners.revision(tx, scope.owner_id)
+    recent = RECENT_VALUES.get(key) or {}
+    if missing := placeholders.difference(recent):
+        recent |= {p: Sought(value) for p, value in Vault(tx, scope).values_of(missing).items()}
+        RECENT_VALUES.keep(key, recent, len(recent))
+    return recent
 
 
 def _held(memory: Memory, outline: Outline) -> dict[str, Replay]:

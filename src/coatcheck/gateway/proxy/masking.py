@@ -20,6 +20,7 @@ from coatcheck.gateway.proxy.outline import (
 )
 from coatcheck.gateway.proxy.passages import Edit, Passage, detect, edited
 from coatcheck.masking.detection.detector import MAX_CHARACTERS, Detector
+from coatcheck.masking.detection.echo import Sought
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.masker import Masker
 from coatcheck.masking.policy import MediaRule, Policy
@@ -66,7 +67,7 @@ class ScannedRequest:
                 f"A request's new text may have {MAX_CHARACTERS:,} characters, in "
                 f"{MOST_PASSAGES:,} different strings and numbers. Send it in smaller parts."
             )
-        findings = detect(detector, context, passages, [*recalled.earlier, *also])
+        findings = detect(detector, context, passages, [*recalled.earlier, *map(Sought, also)])
         if sum(map(len, findings.values())) > MOST_VALUES:
             values = {p.text[f.start : f.end] for p, found in findings.items() for f in found}
             if len(values) > MOST_VALUES:
@@ -88,7 +89,7 @@ class MaskedRequest:
         self._policy = policy
         self._placeholder = exact_pattern(policy.kinds)
         self._masker = Masker(vault, policy)
-        vault.introduce(recalled.earlier if scanned.findings else ())
+        vault.introduce(sought.value for sought in recalled.earlier if scanned.findings)
         self._stale = set(recalled.stale_signatures)
         self.kinds: Counter[str] = Counter()
         self.has_dropped_thinking = False

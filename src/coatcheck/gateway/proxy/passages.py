@@ -13,7 +13,7 @@ from babel.numbers import is_currency
 from coatcheck.gateway.dialects.protocol import is_field, is_setting
 from coatcheck.gateway.egress.outbound import canonical, write_json
 from coatcheck.masking.detection.detector import Detector
-from coatcheck.masking.detection.echo import Sieve
+from coatcheck.masking.detection.echo import Sieve, Sought
 from coatcheck.masking.detection.scan import Context
 from coatcheck.masking.lexicon.forms import is_distinctive
 from coatcheck.masking.policy import Policy
@@ -218,15 +218,14 @@ _JSON_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
 def detect(
-    detector: Detector, context: Context, passages: Collection[Passage], earlier: Sequence[Value]
+    detector: Detector, context: Context, passages: Collection[Passage], earlier: Sequence[Sought]
 ) -> dict[Passage, list[Finding]]:
     """`earlier` holds what the conversation has masked, restored or calculated so far."""
     if not passages:
         return {}
     by_key = {p: own for p in passages if p.path and (own := _by_key(p, detector.policy))}
     texts = [_label(passage) + passage.text for passage in passages]
-    may_hold = Sieve(texts).may_hold
-    values = [v for v in earlier if may_hold(v.kind, v.text, v.money)]
+    values = [sought.value for sought in filter(Sieve(texts).may_hold, earlier)] if earlier else []
     values += (
         Value(f.kind, p.text[f.start : f.end], f.money) for p, f in by_key.items() if f.money
     )

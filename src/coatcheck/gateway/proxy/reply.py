@@ -120,6 +120,8 @@ class Transcript:
             self._masked[gist_of(restored, is_tree=is_tree)] = masked
 
     def save_handles(self, tx: Transaction) -> None:
+        if not self.handles:
+            return
         memory = Memory(tx, self.exchange.caller.scope)
         sent, results = self.sent, sorted(self.sent.results | self.exchange.results)
         copies = self.exchange.draft.copies
@@ -167,7 +169,9 @@ class Place(NamedTuple):
 
 def restore(node: Any, shape: Shape, transcript: Transcript, place: Place) -> Any:
     """Objects are changed in place."""
-    if isinstance(node, list) and shape not in (Leaf.TEXT, Leaf.ARGUMENTS, Leaf.OPAQUE):
+    if shape is Leaf.OPAQUE:
+        return node
+    if isinstance(node, list) and shape not in (Leaf.TEXT, Leaf.ARGUMENTS):
         return [restore(item, shape, transcript, place) for item in node]
     if isinstance(shape, Leaf):
         return _leaf(node, shape, transcript, place)
@@ -243,7 +247,7 @@ def _text(node: Any, leaf: Leaf, transcript: Transcript, place: Place) -> Any:
 
 WARNINGS_FIELD = "coatcheck_warnings"
 # Many clients wrongly end a line at these.
-_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_LINE_SEPARATOR = re.compile("[\x85\u2028\u2029]")
 
 
 @dataclass(slots=True, repr=False)
@@ -311,7 +315,8 @@ class StreamRestorer:
         if counter := self._streaming.counter:
             event = event | {counter: next(self._numbers)}
         name = f"event: {event['type']}\n" if self._streaming.names_events else ""
-        return f"{name}data: {write_json(event).translate(_LINE_SEPARATORS)}\n\n".encode()
+        data = _LINE_SEPARATOR.sub(lambda found: f"\\u{ord(found[0]):04x}", write_json(event))
+        return f"{name}data: {data}\n\n".encode()
 
     def _new_warnings(self) -> list[str]:
         new = [each for each in self._transcript.exchange.warnings if each not in self._warned]

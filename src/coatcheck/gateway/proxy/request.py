@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from coatcheck.errors import InvalidInput
 from coatcheck.gateway.dialects.shapes import MODEL, Dialect, Json
@@ -22,7 +23,7 @@ from coatcheck.gateway.proxy.masking import ENCODED_MEDIA, MaskedRequest, Scanne
 from coatcheck.gateway.proxy.outline import RequestWalk
 from coatcheck.gateway.proxy.reply import Sent, Transcript
 from coatcheck.masking.detection.scan import Context
-from coatcheck.masking.values import Value, kind_of
+from coatcheck.masking.values import Value, kinds_of
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.owners.owner import Caller
 from coatcheck.prompts.layout import PROXY_INSTRUCTION
@@ -179,8 +180,7 @@ class ProxiedRequest(Request):
         path = dialect.path + ("?beta=true" if self._incoming.is_beta else "")
         media = [ENCODED_MEDIA for entry in masked.entries.values() if entry.holds_media]
         unmasked = sorted({*self._outline.unmasked, *media})
-        replayed = {p for entry in recalled.replayed.values() for p in entry.placeholders}
-        resent = sorted(set(map(kind_of, replayed)))
+        resent = sorted(kinds_of(chain(*(e.placeholders for e in recalled.replayed.values()))))
         outgoing = Outgoing(
             self._upstream, path, body, masked.kinds, self._headers, unmasked, resent
         )
@@ -203,7 +203,8 @@ class ProxiedRequest(Request):
         slot = self._scoping and newest_question(self._json, self.dialect, self._outline)
         if not (self._scoping and slot):
             return None
-        given = (self._gateway, self._caller, slot, self._scoping, context, self._recalled.earlier)
+        earlier = [sought.value for sought in self._recalled.earlier]
+        given = (self._gateway, self._caller, slot, self._scoping, context, earlier)
         return Grounding.find(*given, may_write=not self._incoming.is_dry_run)
 
     def _pseudonym(self, tx: Transaction, identity: str) -> Opaque:

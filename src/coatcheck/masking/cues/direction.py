@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from coatcheck.masking.cues.cued_text import CuedText
+from coatcheck.masking.detection.normalise import zeroed
 from coatcheck.masking.lexicon.cues import VERBS, Cue, Hit
 from coatcheck.masking.lexicon.tokens import AMOUNT, WORDY_KINDS
 from coatcheck.masking.values import Finding, Money
@@ -19,7 +20,6 @@ class Said(NamedTuple):
     """A sign says so, or words that all agree. The balances may overrule any other."""
 
 
-_ZEROS: Final = str.maketrans("123456789", "0" * 9)
 _LONGEST_HEADING: Final = 30
 _WAYS: Final[dict[Cue, Way]] = {
     Cue.WENT_OUT: "out",
@@ -63,9 +63,9 @@ def way_in(text: str, start: int, end: int, findings: Iterable[Finding]) -> Way 
         if position <= found.start and found.end <= end:
             said = found.money
             money = Money(Decimal(0), sign=said.sign, role=said.role) if said else None
-            skeleton.append((text[position : found.start].translate(_ZEROS), found.kind, money))
+            skeleton.append((zeroed(text[position : found.start]), found.kind, money))
             position = found.end
-    return way_of_skeleton(tuple(skeleton), text[position:end].translate(_ZEROS))
+    return way_of_skeleton(tuple(skeleton), zeroed(text[position:end]))
 
 
 @lru_cache(maxsize=4096)

@@ -73,6 +73,9 @@ def merge(text: str, findings: Iterable[Finding], policy: Policy) -> list[Findin
 def outside_kept(findings: Sequence[Finding], policy: Policy) -> Iterator[Finding]:
     """A field that the policy keeps gives way only to secrets, and to the policy's other rules."""
     kept = sorted({(found.start, found.end) for found in findings if found.kind == KEPT})
+    if not kept:
+        yield from findings
+        return
     for found in findings:
         field = _span_at(kept, found.start)
         is_spared = field and found.end <= field[1] and not found.rule.startswith("policy.")

@@ -2,56 +2,80 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
+from coatcheck.masking.detection.index import places_of
 from coatcheck.masking.detection.known_names import KnownNames, is_weak, is_worth_knowing, name_key
 from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.detection.words import OnFirstUse
 from coatcheck.masking.lexicon.tokens import word_key
 from coatcheck.masking.policy import Action, Policy
-from coatcheck.masking.values import DATE, KEPT, LITERAL, NAME_KINDS, Finding, Money
+from coatcheck.masking.values import DATE, KEPT, LITERAL, NAME_KINDS, Finding, Money, Value
 
-# Each value costs a pass over the text, so beyond this it is quicker to look for all at once.
-_LONGEST_TEXT = 8000
+# Each word that is sought costs a pass over the text. Beyond this, all are looked for at once.
+_LONGEST_TEXT = 64_000
 # A long value is found by its beginning.
 _BEGINNING = 24
+_DIGITS = re.compile("[0-9]+")
+
+
+class Sought:
+    """What every spelling of a value keeps: its runs of letters and digits, or its whole part."""
+
+    def __init__(self, value: Value) -> None:
+        kind, text, money = self.value = value
+        plain = text if text.isascii() else normalise(text).text
+        is_whole = kind not in ("person", "secret") and len(plain) <= _BEGINNING
+        runs = _DIGITS.findall(plain) if is_whole else []
+        self.own_number = max(runs, key=len) if runs else ""
+        self.numbers = {self.own_number} if runs else set()
+        """Each spelling has one of these between other characters, if there are any."""
+        if money and runs:
+            self.numbers.update((whole := str(int(money.value)), whole[-3:]))
+        elif len(runs) > 1:
+            self.numbers.add("".join(runs))
+
+    @OnFirstUse
+    def parts(self) -> list[list[str]]:
+        """The runs of each part that is echoed alone."""
+        kind, text, _ = self.value
+        parts = text.split() if kind == "person" else [text]
+        return [name_key(part[:_BEGINNING]).split() for part in parts]
 
 
 class Sieve:
-    """Says no only if no spelling of the value could match in any of the texts.
-
-    Every spelling keeps the value's runs of letters and of digits, or an amount's whole part.
-    """
+    """Says no only if no spelling of the value could match in any of the texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        self._is_too_long = sum(map(len, texts)) > _LONGEST_TEXT
+        self._plain = normalise("\n".join(texts)).text
+        self._numbers = Counter(_DIGITS.findall(self._plain))
 
-    def may_hold(self, kind: str, value: str, money: Money | None, *, again: bool = False) -> bool:
-        """`again`: the value was found in these texts, and that place does not count."""
-        if self._is_too_long or kind == "secret":
+    def may_hold(self, sought: Sought, found: int = 0) -> bool:
+        """`found`: in so many places of these texts it was found, and those do not count."""
+        for number in sought.numbers:
+            if self._numbers.get(number, 0) > (found if number == sought.own_number else 0):
+                break
+        else:
+            if sought.numbers:
+                return False
+        kind, text, money = sought.value
+        if len(self._plain) > _LONGEST_TEXT or kind == "secret":
             return True
         if money:
             whole = str(int(money.value))
-            if self._ungrouped.count(whole) > (again and whole in value.replace(",", "")):
+            if self._ungrouped.count(whole) > (found if whole in text.replace(",", "") else 0):
                 return True
         count = self._folded.count
-        for part in value.split() if kind == "person" else [value]:
-            for run in name_key(part[:_BEGINNING]).split():
-                if count(run) <= again:
-                    break
-            else:
-                return True
-        return False
+        return any(all(count(run) > found for run in runs) for runs in sought.parts)
 
-    @cached_property
+    @OnFirstUse
     def _folded(self) -> str:
-        return word_key(normalise("\n".join(self._texts)).text)
+        return word_key(self._plain)
 
-    @cached_property
+    @OnFirstUse
     def _ungrouped(self) -> str:
         return self._folded.replace(",", "")
 
@@ -64,7 +88,10 @@ _LONGEST_COMPARED = 8192
 # A secret this long is no accident, even at the start of a longer word.
 _SHORTEST_GLUED_SECRET = 8
 
-_START = re.compile(r"\\[nrt](?=\w)|%[2-5][0-9A-F]|[a-z]+|[A-Z][a-z]+|[A-Z]+|\d+|\S")
+# A word begins after an escape, and at a hump.
+_WITHIN_A_WORD = re.compile(
+    r"(?<!\\[nrt])(?<!%[2-5][0-9A-F])(?:(?<=[A-Za-z])(?<![A-Z]{2})[a-z]|(?<=[A-Z])[A-Z]|(?<=\d)\d)"
+)
 _INSIDE_A_TOKEN = re.compile(r"(?<=[A-Za-z])[a-z]|(?<=[A-Z])[A-Z]|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _REST_OF_TOKEN = re.compile(r"[^\s\"']*")
 _SPACED_DIGITS = re.compile(r"[\d ()+.-]{9,}")
@@ -84,11 +111,14 @@ def echoes(
 ) -> list[list[Finding]]:
     """For each text, the further places where a value of any text, or an earlier one, stands."""
     echo, sieve = _Echo(policy), Sieve([text for text, _ in recognised])
-    for text, findings in recognised:
-        for found in findings:
-            value = text[found.start : found.end]
-            if found.kind != DATE and sieve.may_hold(found.kind, value, found.money, again=True):
-                echo.add(value, found.kind, found.money)
+    places: defaultdict[Value, set[tuple[int, int]]] = defaultdict(set)
+    for number, (text, findings) in enumerate(recognised):
+        for start, end, kind, _, money in findings:
+            if kind != DATE:
+                places[Value(kind, text[start:end], money)].add((number, start))
+    for found, its_places in places.items():
+        if sieve.may_hold(Sought(found), len(its_places)):
+            echo.add(found.text, found.kind, found.money)
     for value, kind in earlier:
         echo.add(value, kind)
     return [list(echo.find(text, findings)) for text, findings in recognised]
@@ -169,8 +199,9 @@ class _Echo:
         for start, end, kind in self._names.find(text):
             yield start, end, kind, None
         reached = 0
-        for token in _START.finditer(text) if self._values else ():
-            start = token.start()
+        for start in places_of(self._lengths, text):
+            if _WITHIN_A_WORD.match(text, start):
+                continue
             for length in self._lengths.get(text[start : start + SHORTEST], ()):
                 seen = self._values.get(text[start : start + length])
                 if seen and start + length > reached and (stop := _end_of(seen, text, start)):

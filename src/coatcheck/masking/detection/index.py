@@ -12,7 +12,7 @@ import string
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -198,6 +198,18 @@ class _Search:
         return starts
 
 
+def places_of(beginnings: Collection[str], text: str) -> Sequence[int]:
+    """Where any of them may stand, in order. None is longer than an opening."""
+    if not beginnings:
+        return ()
+    return _Search([set(map(_whole, beginnings))]).starts_in(_whole(text))[0]
+
+
+def _whole(text: str) -> str:
+    """The automaton refuses half of a surrogate pair, which becomes a question mark."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def matches_at(starts: Iterable[int], regex: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     """What `finditer` gives, if no match starts anywhere else."""
     end = 0
@@ -211,8 +223,7 @@ def lowered(text: str) -> str:
     """Lower case, with each character in its place and spelt the same wherever it stands."""
     if text.isascii():
         return text.lower()
-    # The automaton refuses half of a surrogate pair, which becomes a question mark.
-    return text.replace("İ", "I").replace("Σ", "σ").lower().encode(errors="replace").decode()
+    return _whole(text.replace("İ", "I").replace("Σ", "σ").lower())
 
 
 def outline(text: str) -> str:

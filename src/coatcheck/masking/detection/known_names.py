@@ -25,6 +25,7 @@ _ASCII_WORD = re.compile(r"([A-Za-z]++|[0-9]++)")
 _GROUPED_DIGITS = re.compile(r"\+?\(?\d+(?:[ ()./-]+\d+)+")
 _SIGNED = re.compile(r"[^\W\d][+#]+(?!\w)|(?<!\S)\.[^\W\d]")
 _HUMP = regex.compile(r"\p{Ll}\p{Lu}|\\[nrt]")
+_ASCII_HUMP = re.compile(r"[A-Z\\](?:(?<=[a-z][A-Z])|(?<=\\)[nrt])")
 # `IlseVarga` is two words, and the `n` of an escaped line break belongs to none.
 _WORD_OF_CODE = regex.compile(
     rf"(?!(?<=\\)[nrt]){_LETTER}(?:(?!(?<=\p{{Ll}})\p{{Lu}}){_LETTER})*+|\p{{N}}+", regex.V1
@@ -164,7 +165,8 @@ def _readings(text: str) -> list[Pieces]:
     for index in others:
         keys[index] = word_key(spellings[index])
     words = Pieces(starts, ends, keys)
-    humped = {bisect_right(starts, hump.end() - 1) - 1 for hump in _HUMP.finditer(text)}
+    humps = _ASCII_HUMP.finditer(text) if text.isascii() else _HUMP.finditer(text, concurrent=False)
+    humped = {bisect_right(starts, hump.end() - 1) - 1 for hump in humps}
     if not humped:
         return [words]
     # No other word is read differently.

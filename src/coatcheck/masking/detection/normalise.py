@@ -28,6 +28,13 @@ class Runs:
 DIGIT_RUNS: Final = Runs(string.digits, shortest=1)
 """Normalised text has no other digits."""
 
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+
+def zeroed(text: str) -> str:
+    """With a zero for each digit. Beyond ASCII, `str.translate` takes twenty times as long."""
+    return text.encode(errors="surrogatepass").translate(_ZEROS).decode(errors="surrogatepass")
+
 
 _ASCII = bytes(range(128))
 _BEYOND_ASCII = Runs("?", shortest=1)

@@ -1,159 +1,35 @@
-"""One text on its way through the recognisers.
-
-Guesses by position are right in a bank's template and wrong anywhere else.
-"""
+"""One text on its way through the recognisers."""
 
 import math
-import re
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from re import Match
 from typing import Final, NamedTuple
 
-import regex
-
 from coatcheck.masking.detection.index import CUES, Index, IndexedPattern, matches_at
 from coatcheck.masking.detection.known_names import KnownNames
-from coatcheck.masking.detection.words import (
-    OnFirstUse,
-    Word,
-    split_question,
-    split_words,
-    tags_among,
-    words_between,
-)
-from coatcheck.masking.lexicon.tokens import word_set
-from coatcheck.masking.lexicon.vocabulary import INSTRUMENTS, MONEY_VERBS, Tag
-from coatcheck.masking.money.currencies import is_currency
+from coatcheck.masking.detection.messages import LONGEST_MESSAGE, Candidate, candidates_in
+from coatcheck.masking.detection.normalise import zeroed
+from coatcheck.masking.detection.words import OnFirstUse, Word, moved
 from coatcheck.masking.values import Finding
+from coatcheck.recent import Recent
 
-LONGEST_MESSAGE: Final = 700
-
-_DIGIT = regex.compile(r"\d")
-_NUMBER = regex.compile(r"\d{3}|[A-Z]\d{1,2}[A-Z]")
-_MONEY = regex.compile(r"\d[.,]\d\d(?![.,]?\d)|\d,\d{3}|\p{Sc} ?\d|\d ?\p{Sc}")
-_TAIL = regex.compile(r"(?:[Xx]{2}|\b[Xx]|[*•])\d{3}")
-_VALUE_FOLLOWS = regex.compile(r"[\p{L}\p{Sc} .:#-]{0,14}\d[\d,.]{2}")
-_DATE_OR_TIME = regex.compile(r"\d[-/.]\w{1,3}[-/.]\d\d|\d:\d\d")
-_CODE = regex.compile(r"[{}`]| = |\);|</|->\w|\w\(\)")
-_PUNCTUATION_OF_CODE = re.compile(r"[{}`=;<>]|\(\)")  # Rules out `_CODE` at a tenth of its cost.
-_PARAGRAPH = re.compile(r"(?:[^\n]++\n?)++")
-_LINE = re.compile(r"[^\n]++")
-_MOST_WORDS_IN_A_TEMPLATE = 45
-_OF_PROSE = word_set(
-    """
-    but because although though however why how what which whether twice she he her his they their
-    we're can't doesn't didn't won't isn't error ticket subject summarise summarize explain draft
-    """
-)
-_LABELS: Final = INSTRUMENTS | {Tag.BALANCE, Tag.REFERENCE, Tag.OTP}
+# In characters, each of which takes some 30 bytes.
+RECENT_MESSAGES: Final = Recent[Candidate](room=500_000)
 
 
 class Stretch(NamedTuple):
     start: int
     end: int
-    is_bank_message: bool
+    message: Candidate | None = None
+    """If it is a bank's message: that, with a zero for each digit."""
 
-
-def split_passages(text: str, words: Sequence[Word], *, leniently: bool) -> list[Stretch]:
-    """Cover the text with its bank messages and the stretches between them."""
-    judge = _may_be_a_message if leniently else _is_surely_a_message
-    passages, position = [], 0
-    for start, end in _candidates(text):
-        inside = words_between(words, start, end)
-        if _DIGIT.search(text, start, end) and judge(text, start, end, inside):
-            passages += [Stretch(position, start, False), Stretch(start, end, True)]
-            position = end
-    passages.append(Stretch(position, len(text), False))
-    return [passage for passage in passages if passage.start < passage.end]
-
-
-def reads_as_question(text: str, words: Sequence[Word]) -> bool:
-    """Whether the owner seems to be speaking. Banks ask things too, but they quote money."""
-    if not words or len(text) > LONGEST_MESSAGE:
-        return False
-    starts_asking = not words[0].tags.isdisjoint({Tag.QUESTION, Tag.RANK})
-    ends_asking = text.rstrip().endswith(("?", "؟"))
-    speaks = Tag.SPEAKER in tags_among(words)
-    if not (starts_asking or ends_asking or speaks):
-        return False
-    if not (_TAIL.search(text) or _has_money(text, 0, len(text), words)):
-        return True
-    is_addressed = any(word.key in ("you", "your") for word in words)
-    if speaks:
-        # A bank's message may name "MY SHOP" and end in "Not you?".
-        return starts_asking or (ends_asking and not is_addressed)
-    return starts_asking and ends_asking and not is_addressed
-
-
-def _candidates(text: str) -> Iterator[tuple[int, int]]:
-    if len(text) <= LONGEST_MESSAGE:
-        yield 0, len(text)
-        return
-    for paragraph in _PARAGRAPH.finditer(text):
-        if paragraph.end() - paragraph.start() <= LONGEST_MESSAGE:
-            yield paragraph.span()
-        else:
-            yield from (line.span() for line in _LINE.finditer(text, *paragraph.span()))
-
-
-def _may_be_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
-    if _TAIL.search(text, start, end) or _has_money(text, start, end, words):
-        return True
-    has_cue = not tags_among(words).isdisjoint(MONEY_VERBS | _LABELS)
-    return has_cue and _NUMBER.search(text, start, end) is not None
-
-
-def _is_surely_a_message(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
-    if end - start > LONGEST_MESSAGE or (
-        _PUNCTUATION_OF_CODE.search(text, start, end) and _CODE.search(text, start, end)
-    ):
-        return False
-    signs = bool(_TAIL.search(text, start, end)) + _has_money(text, start, end, words)
-    if not signs:
-        return False
-    tags = tags_among(words)
-    needed = 4 if Tag.SPEAKER in tags else 3
-    if not _TAIL.search(text, start, end):
-        if tags.isdisjoint(MONEY_VERBS | _LABELS) or _is_prose(text, start, end, words):
-            return False
-        needed = max(needed, 3 + (len(words) > _MOST_WORDS_IN_A_TEMPLATE // 2))
-    signs += not tags.isdisjoint(MONEY_VERBS)
-    signs += Tag.BANK in tags or (Tag.RAIL in tags and any(map(_is_loud_rail, words)))
-    # The dearer signs are looked for only while they are needed.
-    if signs < needed:
-        signs += bool(_DATE_OR_TIME.search(text, start, end))
-    if signs == needed - 1:
-        signs += any(_labels_a_value(text, word) for word in words if word.tags)
-    return signs >= needed
-
-
-def _is_prose(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
-    """A ticket or a letter may mention a payment too, but a bank's template does not argue."""
-    keys = {word.key for word in words}
-    is_long = len(words) > _MOST_WORDS_IN_A_TEMPLATE
-    return is_long or not _OF_PROSE.isdisjoint(keys) or text.count("\t", start, end) > 1
-
-
-def _is_loud_rail(word: Word) -> bool:
-    return word.is_loud and Tag.RAIL in word.tags
-
-
-def _labels_a_value(text: str, word: Word) -> bool:
-    is_label = not word.tags.isdisjoint(_LABELS) and Tag.VAGUE not in word.tags
-    return is_label and _VALUE_FOLLOWS.match(text, word.end) is not None
-
-
-def _has_money(text: str, start: int, end: int, words: Sequence[Word]) -> bool:
-    return _MONEY.search(text, start, end) is not None or any(
-        len(word.key) > 1
-        and is_currency(word.text)
-        and _DIGIT.search(text, max(word.start - 2, 0), word.end + 3)
-        for word in words
-    )
+    @property
+    def is_bank_message(self) -> bool:
+        return self.message is not None
 
 
 class Profile(StrEnum):
@@ -171,6 +47,8 @@ class Context:
     currencies: tuple[str, ...] = ()
     """The owner's ISO codes, which settle an ambiguous sign such as `Rs`, `$` or `kr`."""
     names: KnownNames | None = None
+    owner_id: int | None = None
+    """An owner's messages that differ only in their digits share their words and names."""
 
 
 _QUESTION_MARKS: Final = ("?", "？", "؟")
@@ -193,6 +71,14 @@ class Scan:
         self._free_characters = bytearray(text, *_FIXED_WIDTH)
         self._free_text: str | None = text
         self._starts: dict[Index, Sequence[Sequence[int]]] = {}
+        self._candidates: dict[tuple[int, int], Candidate] = {}
+
+    @classmethod
+    def of_message(cls, message: Candidate, within: "Scan") -> "Scan":
+        """Of one of another scan's messages, alone."""
+        scan = cls(message.text, Context(within.context.profile), within.deadline)
+        scan.words, scan.passages = message.words, [Stretch(0, len(message.text), message)]
+        return scan
 
     def add(self, finding: Finding) -> None:
         start, end = finding.start, finding.end
@@ -210,6 +96,10 @@ class Scan:
         self._claimed[start:end] = b"\x01" * (end - start)
         self._free_characters[_WIDTH * start : _WIDTH * end] = b"\0" * (_WIDTH * (end - start))
         self._free_text = None
+
+    def claims_in(self, start: int, end: int) -> bytes:
+        """A one for each character that is claimed, and a zero for each that is free."""
+        return bytes(self._claimed[start:end])
 
     def is_free(self, start: int, end: int) -> bool:
         return self._claimed.find(1, start, end) < 0
@@ -240,30 +130,58 @@ class Scan:
     @OnFirstUse
     def is_question(self) -> bool:
         if self.context.is_question is None:
-            return reads_as_question(self.text, self.words)
+            return len(self.text) <= LONGEST_MESSAGE and self._candidate().is_question
         return self.context.is_question
 
     @OnFirstUse
     def passages(self) -> list[Stretch]:
-        if self.is_strict and self.is_question:
-            return [Stretch(0, len(self.text), is_bank_message=False)]
-        return split_passages(self.text, self.words, leniently=self.is_strict)
+        """The text's bank messages, and the stretches between them."""
+        passages, position = [], 0
+        for start, end in () if self.is_strict and self.is_question else candidates_in(self.text):
+            if (candidate := self._candidate(start, end)).is_message:
+                passages += [Stretch(position, start), Stretch(start, end, candidate)]
+                position = end
+        passages.append(Stretch(position, len(self.text)))
+        return [passage for passage in passages if passage.start < passage.end]
 
     @OnFirstUse
     def _passage_starts(self) -> list[int]:
         return [passage.start for passage in self.passages]
 
     def in_bank_message(self, position: int) -> bool:
-        return self.passages[bisect_right(self._passage_starts, position) - 1].is_bank_message
+        return self.passages[bisect_right(self._passage_starts, position) - 1].message is not None
 
     @OnFirstUse
     def words(self) -> list[Word]:
-        is_asked = self.context.is_question
-        if is_asked is None and self.is_strict:
-            is_asked = len(self.text) < _LONGEST_QUESTION and self.text.rstrip().endswith(
-                _QUESTION_MARKS
-            )
-        return split_question(self.text) if is_asked else split_words(self.text)
+        """Each passage shows its own languages."""
+        words: list[Word] = []
+        for start, end, _ in self.passages:
+            if end - start > 1 or self.text[start] != "\n":
+                words += moved(self._candidate(start, end).words, start)
+        return words
+
+    def _candidate(self, start: int = 0, end: int | None = None) -> Candidate:
+        span = start, len(self.text) if end is None else end
+        if (candidate := self._candidates.get(span)) is None:
+            text, owner_id = self._zeroed[start:end], self.context.owner_id
+            key = owner_id, text, self._is_asked, self.is_strict
+            if (candidate := RECENT_MESSAGES.get(key)) is None:
+                candidate = Candidate(text, is_asked=self._is_asked, leniently=self.is_strict)
+                if owner_id and len(text) <= LONGEST_MESSAGE and candidate.is_message:
+                    RECENT_MESSAGES.keep(key, candidate, len(text))
+            self._candidates[span] = candidate
+        return candidate
+
+    @OnFirstUse
+    def _zeroed(self) -> str:
+        return zeroed(self.text)
+
+    @OnFirstUse
+    def _is_asked(self) -> bool:
+        if self.context.is_question is None and self.is_strict:
+            is_short = len(self.text) < _LONGEST_QUESTION
+            return is_short and self.text.rstrip().endswith(_QUESTION_MARKS)
+        return bool(self.context.is_question)
 
     @OnFirstUse
     def _word_starts(self) -> list[int]:

@@ -117,8 +117,7 @@ class Word:
     """It has a capital letter."""
 
 
-def split_words(text: str, offset: int = 0) -> list[Word]:
-    """`offset` is where `text` stands in a longer one."""
+def cut_words(text: str) -> Pieces:
     pieces = cut(text, _WORD, _ASCII_WORD)
     if not text.isascii() and _THAI.search(text):
         phrases = compress(count(), map(_is_thai_phrase, pieces.spellings))
@@ -127,6 +126,11 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
         pieces = cut_again(
             text, pieces, compress(count(), map(HAN.search, pieces.spellings)), _han_word()
         )
+    return pieces
+
+
+def split_words(text: str) -> list[Word]:
+    pieces = cut_words(text)
     forms = forms_of(pieces.spellings)
     entries = entries_of(forms)
     words = [
@@ -135,10 +139,17 @@ def split_words(text: str, offset: int = 0) -> list[Word]:
     ]
     for index in bank_name_positions(forms):
         words[index].tier, words[index].tags = merged(entries[index], _OF_A_BANK)
-    for word in words if offset else ():
-        word.start += offset
-        word.end += offset
     return words
+
+
+def moved(words: list[Word], offset: int) -> list[Word]:
+    """To where their text stands in a longer one."""
+    if not offset:
+        return words
+    return [
+        Word(w.start + offset, w.end + offset, w.text, w.key, w.tier, w.tags, w.is_loud)
+        for w in words
+    ]
 
 
 def split_question(text: str) -> list[Word]:
@@ -157,8 +168,8 @@ def split_question(text: str) -> list[Word]:
     return words
 
 
-def words_between(words: Sequence[Word], start: int, end: int) -> Sequence[Word]:
-    return words[bisect_left(words, start, key=_START) : bisect_left(words, end, key=_START)]
+def indexes_between(words: Sequence[Word], start: int, end: int) -> range:
+    return range(bisect_left(words, start, key=_START), bisect_left(words, end, key=_START))
 
 
 def tags_among(words: Iterable[Word]) -> set[Tag]:

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from coatcheck.masking.detection.scan import Scan, Stretch
-from coatcheck.masking.detection.words import OnFirstUse, Word, split_words, words_between
+from coatcheck.masking.detection.words import OnFirstUse, Word, indexes_between, moved, split_words
 from coatcheck.masking.lexicon.vocabulary import MONEY_VERBS, Tag, Tier
 
 # Stands in the gaps for a value that an earlier recogniser claimed.
@@ -119,14 +119,14 @@ def _free_words_and_gaps(
     """The unclaimed words, with the unclaimed parts of the others."""
     position, end, _ = passage
     words, gaps = [], []
-    for word in words_between(all_words, position, end):
+    for word in map(all_words.__getitem__, indexes_between(all_words, position, end)):
         rest = free[word.start : word.end]
         if CLAIMED not in rest:
             words.append(word)
             gaps.append(free[position : word.start])
             position = word.end
         elif rest.strip(CLAIMED):
-            for part in split_words(rest, word.start):
+            for part in moved(split_words(rest), word.start):
                 words.append(part)
                 gaps.append(free[position : part.start])
                 position = part.end

@@ -20,7 +20,7 @@ _ADDED_AFTER = Prepared(
 
 def add(tx: Transaction, owner_id: int, by_key: Mapping[str, tuple[str, str]]) -> int:
     """Add each (name, kind) whose key is new, and say how many that was."""
-    new = {tx.cipher.lookup("name", owner_id, key): entry for key, entry in by_key.items()}
+    new = dict(zip(map(tx.cipher.lookups("name", owner_id), by_key), by_key.values(), strict=True))
     for (known,) in _KNOWN.among(tx, list(new)):
         del new[known]
     rows = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from sqlalchemy import bindparam, delete, func, insert, or_, select, update
 
@@ -44,7 +45,7 @@ class VaultRows:
         self._owner_id = owner_id
         self._scope = scope_lookup(tx.cipher, owner_id, session)
         self._purpose = _purpose(self._scope)
-        self._lookups: dict[str, bytes] = {}
+        self._lookup = cache(tx.cipher.lookups("vault", self._scope))
 
     def placeholders_of(self, identities: Iterable[str]) -> dict[str, str]:
         by_lookup = {self._lookup(identity): identity for identity in identities}
@@ -92,11 +93,6 @@ class VaultRows:
                 moved.append({"its_scope": self._scope, "its_kind": kind, "last": last})
         _START_COUNTER.run_each(self._tx, started)
         _MOVE_COUNTER.run_each(self._tx, moved)
-
-    def _lookup(self, identity: str) -> bytes:
-        if identity not in self._lookups:
-            self._lookups[identity] = self._tx.cipher.lookup("vault", self._scope, identity)
-        return self._lookups[identity]
 
 
 @dataclass(frozen=True, slots=True)

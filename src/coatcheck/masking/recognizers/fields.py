@@ -1,8 +1,11 @@
 """Values whose cue is far from them: a heading, a key above, a name beside, a flag."""
 
 import re
+import string
 from collections.abc import Iterable, Iterator
 
+from coatcheck.masking.detection.index import matches_at
+from coatcheck.masking.detection.normalise import DIGIT_RUNS
 from coatcheck.masking.detection.scan import Scan
 from coatcheck.masking.policy import Policy
 from coatcheck.masking.recognizers.base import Recognizer
@@ -12,6 +15,7 @@ from coatcheck.masking.structure.tables import grids_in
 from coatcheck.masking.values import MONEY_KINDS, Finding
 
 _DEEPEST_STRING = 3
+_MOST_LETTERS, _CAPITALS = 6, f"{string.ascii_uppercase}-"
 _CODE = re.compile(
     r"(?<![A-Za-z\d_.,/-])[A-Z-]{0,6}+\d[\dA-Z]*+(?:[ /-]\d[\dA-Z]*+){0,5}(?<=[\w /-]{5})"
 )
@@ -39,8 +43,9 @@ class FieldRecognizer(Recognizer):
         return ()
 
     def _spoken(self, scan: Scan) -> Iterator[Finding]:
-        judge = Judge(scan.text, self._policy)
-        for code in _CODE.finditer(scan.free_text()):
+        judge, free = Judge(scan.text, self._policy), scan.free_text()
+        digits = (start for start, _ in DIGIT_RUNS.spans_in(free))
+        for code in matches_at(_starts_before(digits, free), _CODE, free):
             words = [w for w in scan.words_before(code.start(), 4) if w.key not in _LINKS][:3]
             if words and _LINK.fullmatch(scan.text, words[0].end, code.start()):
                 found = judge.spoken([word.text for word in reversed(words)], *code.span())
@@ -62,6 +67,12 @@ class FieldRecognizer(Recognizer):
                 yield inner._replace(
                     start=start + places[inner.start], end=start + places[inner.end]
                 )
+
+
+def _starts_before(digits: Iterable[int], text: str) -> Iterator[int]:
+    for digit in digits:
+        letters = text[max(digit - _MOST_LETTERS, 0) : digit]
+        yield digit - len(letters) + len(letters.rstrip(_CAPITALS))
 
 
 def _adds(scan: Scan, found: Finding) -> bool:

@@ -19,7 +19,7 @@ from coatcheck.masking.policy import Policy
 from coatcheck.masking.restoring.copies import REACH, Copies
 from coatcheck.masking.restoring.places import Surroundings, WrittenLink, escaped, holds_link
 from coatcheck.masking.restoring.spellings import Respelling, listed, lookalikes, mention_pattern
-from coatcheck.masking.values import MONEY_KINDS, Value, kind_of
+from coatcheck.masking.values import MONEY_KINDS, Value, kinds_of
 
 _NOT_SENT = "Left as written, because the request did not hold it and the model may have made it up"
 _DAMAGED = "Left as written, because the model changed it too much to be sure"
@@ -74,7 +74,7 @@ class ReplyRestorer:
         self._copies = copies or Copies()
         self._is_for_programs = copies is not None
         self._hint = hint if is_code else None
-        kinds = policy.kinds.union(map(kind_of, values))
+        kinds = policy.kinds | kinds_of(values)
         self._pattern = mention_pattern(kinds, with_quotes=self._copies.has_numbers)
         # `amount_1` in a reply is the user's own word if the request held it.
         self._own_words = {w for text in request_texts for w in lookalikes(text, kinds)}
@@ -126,7 +126,7 @@ class ReplyRestorer:
         # The character before decides whether a bare `amount_1` starts a word.
         text, cursor = self._previous + masked, 1
         decided = len(text)
-        while match := self._pattern.search(text, cursor, partial=not is_last):
+        while match := self._pattern.search(text, cursor, partial=not is_last, concurrent=False):
             if not is_last and match.end() == len(text):
                 decided = match.start()
                 break
@@ -145,6 +145,8 @@ class ReplyRestorer:
         return "".join(written)
 
     def _put(self, masked: str, output: str | _Spot | None = None) -> None:
+        if not masked:
+            return
         self._surroundings.read(masked)
         for spot in self._near:
             spot.after += masked[:REACH]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote
 
 import regex
@@ -39,8 +40,7 @@ def mention_pattern(kinds: Collection[str], *, with_quotes: bool = False) -> reg
     return _pattern(frozenset(kinds), with_quotes)
 
 
-@dataclass(frozen=True, slots=True)
-class Respelling:
+class Respelling(NamedTuple):
     """A placeholder as the model wrote it."""
 
     written: str
@@ -51,9 +51,8 @@ class Respelling:
     @classmethod
     def of(cls, match: regex.Match[str]) -> "Respelling":
         placeholder = f"#{match['kind'].casefold()}_{match['number']}"
-        written = (
-            match[0] if not match.groupdict().get("lead") else f"#{match['kind']}_{match['number']}"
-        )
+        is_quoted = "lead" in match.re.groupindex and match["lead"]
+        written = f"#{match['kind']}_{match['number']}" if is_quoted else match[0]
         return cls(written, placeholder, is_damaged=match["joint"] in ("", " ", "-"))
 
     @property

@@ -1,5 +1,6 @@
 """What a heading or a key says of its value. One table serves every syntax and language."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -9,6 +10,7 @@ import regex
 import yaml
 
 from coatcheck.masking.lexicon.tokens import word_key
+from coatcheck.masking.lexicon.vocabulary import Memo, Tier, look_up
 
 PASSWORD: Final = "password"  # noqa: S105 - the name of a list
 SETTING: Final = "setting"
@@ -21,6 +23,7 @@ SECRETS: Final = (PASSWORD, "secret")
 # `netPay`, `net_pay` and `NET PAY` have the same words.
 _WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|[\p{L}\p{M}]+")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Katakana}\p{Thai}]")
+_ONLY_WORDS = re.compile("[A-Za-z _-]+")
 _MOST_WORDS = 8
 # A word this long also ends compounds, such as PGPASSWORD and Bruttogehalt.
 _SHORTEST_ENDING = 6
@@ -38,11 +41,25 @@ UNKNOWN: Final = Label("", is_sure=False)
 
 
 def words_of(name: str) -> list[str]:
-    return [word_key(word) for word in _WORD.findall(name[:200])]
+    return [word_key(word) for word in _WORD.findall(name[:200], concurrent=False)]
+
+
+_LABELS: Final = Memo[Label]()
 
 
 def label_of(name: str) -> Label:
-    words = words_of(name)
+    if (label := _LABELS.get(name)) is None:
+        label = _label_of(words := words_of(name))
+        if _ONLY_WORDS.fullmatch(name) and len(words) <= 2 and all(map(_is_public, words)):
+            _LABELS.remember(name, label)
+    return label
+
+
+def _is_public(word: str) -> bool:
+    return is_label(word) or look_up(word).tier >= Tier.CORE
+
+
+def _label_of(words: list[str]) -> Label:
     if not 0 < len(words) <= _MOST_WORDS:
         return UNKNOWN
     if words[-1] in _LAST_WORDS:

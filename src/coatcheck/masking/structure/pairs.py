@@ -53,6 +53,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+# Each token has one of these, with at most one word before it. Other words are passed over.
+_MARK = re.compile(r"""["'<:=\[\]{}]|--|\|\||\?\?""")
 _VALUE = re.compile(
     rf"""[bruf]?(?P<string>{_STRING}) | (?P<opens>[\[{{])
       | (?:new\ )?\w{{0,3}}(?:Decimal|Money|float)\(
@@ -125,8 +127,12 @@ class PairReader:
             position = first.end()
         elif self._indented and self._indented[-1][0] >= 0 and not self._brackets:
             self._read_value("", position, end, is_first=True)
-        for token in _TOKEN.finditer(text, position, end):
+        while mark := _MARK.search(text, position, end):
+            word = text.rfind(" ", position, max(mark.start() - 1, position)) + 1
+            if not (token := _TOKEN.search(text, max(word, position), end)):
+                return
             self._read_token(token, end)
+            position = token.end()
 
     def _read_token(self, token: re.Match[str], end: int) -> None:
         if token["bracket"] in ("[", "{"):

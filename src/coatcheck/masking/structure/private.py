@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cache
 
 from coatcheck.masking.detection.known_names import is_worth_knowing
 from coatcheck.masking.lexicon.forms import is_ordinary
@@ -67,7 +66,7 @@ class Judge:
     def __init__(self, text: str, policy: Policy) -> None:
         self._text = text
         self._policy = policy
-        self._label_of = cache(label_of)
+        self._labels: dict[str, Label] = {}
 
     def pair(self, pair: Pair) -> Finding | None:
         path, start, end, written = pair
@@ -139,6 +138,9 @@ class Judge:
         label = self._label_of(words[-1])
         is_of_a_person = label.kind == "person" and words[-1] != "by" and end - start > 7
         return self._by_shape(Label("id"), (start, end), "field") if is_of_a_person else None
+
+    def _label_of(self, name: str) -> Label:
+        return self._labels.get(name) or self._labels.setdefault(name, label_of(name))
 
     def _label_at(self, path: Sequence[str]) -> tuple[Label, bool]:
         """And whether it is the value's own. All that stands under `secrets` is one."""

@@ -98,11 +98,10 @@ def _in_lines(text: str) -> Iterator[Grid]:
         start, end = lines[at]
         grid = None
         if end - start <= _LONGEST_HEADER:
-            header, below = text[start:end], text[slice(*lines[at + 1])]
-            marks = (
-                mark for mark in (*_SPLIT, _SPACES) if mark in header.strip(" ") and mark in below
-            )
-            grid = next(filter(None, (_split_at(text, lines, at, mark) for mark in marks)), None)
+            header, below = text[start:end].strip(" "), text[slice(*lines[at + 1])]
+            for mark in filter(header.__contains__, (*_SPLIT, _SPACES)):
+                if mark in below and (grid := _split_at(text, lines, at, mark)):
+                    break
             grid = grid or _without_marks(text, lines, at)
         if grid:
             yield grid

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import ClassVar, Self
 
-from coatcheck.masking.detection.scan import Scan
-from coatcheck.masking.detection.words import OnFirstUse, Word
+from coatcheck.masking.detection.scan import Scan, Stretch
+from coatcheck.masking.detection.words import OnFirstUse, Word, indexes_between
 from coatcheck.masking.lexicon.names import NameClass, class_of, is_grammar, is_software, name_odds
 from coatcheck.masking.lexicon.tokens import word_set
 from coatcheck.masking.lexicon.vocabulary import FastEnum, Memo, Tag, Tier, is_listed
@@ -359,14 +360,17 @@ class WeighedWords:
         self._bare = without_possessives(scan.text, self.words)
         self.looks = _Looks(self._bare)
 
-    def candidates(self) -> Iterator[int]:
+    def indexes_in(self, passages: Iterable[Stretch]) -> Iterator[int]:
+        return chain.from_iterable(indexes_between(self._bare, *its[:2]) for its in passages)
+
+    def candidates(self, passages: Iterable[Stretch]) -> Iterator[int]:
         """The few words at which a name could start."""
-        free, words = self._scan.free_text(), self._bare
-        for index in [index for index, word in enumerate(words) if free[word.start] != "\0"]:
+        words, free = self._bare, self._scan.free_text()
+        for index in self.indexes_in(passages):
             word = words[index]
-            if Tag.BANK in word.tags:
+            if free[word.start] == "\0":
                 continue
-            look = look_at(word)
+            look = _LOOKS[word.tier].get(word.text) or look_at(word)
             may_start = look.may_start_name or (
                 look.may_follow_cue and index and may_end_cue(words[index - 1].key)
             )

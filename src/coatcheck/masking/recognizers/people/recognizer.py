@@ -1,7 +1,7 @@
 """Deciding which runs of words are names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -167,20 +167,22 @@ _DOUBTFUL_TITLES = ("ms", "dr", "miss", "sir", "sri", "rev", "sr")
 
 
 class PeopleRecognizer(Recognizer):
+    """Outside a bank's message."""
+
     kinds = ("person", "term")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        evidence = WeighedWords(scan)
-        yield from names_by_rule(scan, evidence)
-        if not all(passage.is_bank_message for passage in scan.passages):
+        if prose := [passage for passage in scan.passages if not passage.message]:
+            evidence = WeighedWords(scan)
+            yield from names_by_rule(evidence, evidence.candidates(prose))
             yield from tagged_names(scan, evidence)
 
 
-def names_by_rule(scan: Scan, evidence: WeighedWords) -> Iterator[Finding]:
-    name_end = None
-    for first in evidence.candidates():
+def names_by_rule(evidence: WeighedWords, candidates: Iterable[int]) -> Iterator[Finding]:
+    name_end, text = None, evidence.text
+    for first in candidates:
         start = evidence.words[first].start
-        is_in_list = name_end is not None and bool(LISTING.fullmatch(scan.text, name_end, start))
+        is_in_list = name_end is not None and bool(LISTING.fullmatch(text, name_end, start))
         if finding := _name_at(evidence, first, is_in_list):
             name_end = finding.end if finding.kind == "person" else None
             yield finding
@@ -189,19 +191,19 @@ def names_by_rule(scan: Scan, evidence: WeighedWords) -> Iterator[Finding]:
 def _name_at(evidence: WeighedWords, first: int, is_in_list: bool) -> Finding | None:
     if _is_joined_name(evidence, first):
         return Finding(*_span(evidence, first, first + 1), "person", "person.joined")
-    if evidence.looks[first].key in TITLES or not evidence.stands_alone(first):
+    if evidence.looks[first].key in TITLES:
         return None
     cue = cue_before(evidence.text, evidence.words, first)
+    may_start = (
+        cue is NameCue.CERTAIN or is_leading_initial(evidence, first) or evidence.points(first)
+    )
+    if not (may_start and evidence.stands_alone(first)):
+        return None
     if cue is NameCue.NONE and (is_in_list or evidence.is_among_people(first)):
         cue = NameCue.HINT
     if cue is not NameCue.CERTAIN and _is_a_month(evidence, first):
         return None
-    may_start = (
-        evidence.points(first) or cue is NameCue.CERTAIN or is_leading_initial(evidence, first)
-    )
-    return (
-        _judge(evidence, first, last_word_of_run(evidence, first, cue), cue) if may_start else None
-    )
+    return _judge(evidence, first, last_word_of_run(evidence, first, cue), cue)
 
 
 def _is_a_month(evidence: WeighedWords, index: int) -> bool:

@@ -51,19 +51,21 @@ def names_by_edge(scan: Scan) -> dict[int, Finding]:
 
 def candidates(scan: Scan, evidence: WeighedWords) -> Iterator[int]:
     """It has seen only English, and leaves alone what has another explanation."""
-    for index, word in enumerate(evidence.words if evidence.is_english else ()):
+    for index in evidence.indexes_in(passage for passage in scan.passages if not passage.message):
+        word = evidence.words[index]
         if word.tier >= Tier.CORE or len(word.key) < 2 or not word.key[0].isascii():
             continue
         look = evidence.looks[index]
         is_word = look.name_class is NameClass.WORD and not word.is_loud
         if is_word or look.name_class is NameClass.THING or not look.may_follow_cue:
             continue
+        if not evidence.is_english:
+            return
         is_other = (
             is_software(look.key)
             or look.key in TITLES
             or (look.name_class is None and is_label(look.key))
             or scan.text.endswith(("@", "#", "/", "\\"), 0, word.start)
-            or scan.in_bank_message(word.start)
             or evidence.is_place(index)
             or Tag.MONTH in word.tags
             or (look.name_class is not None and _is_imperative(evidence, index))
