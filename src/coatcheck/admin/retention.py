@@ -19,6 +19,7 @@ from coatcheck.audit.queries import audit, audit_bodies
 from coatcheck.audit.wording import in_words
 from coatcheck.errors import NotFound, check_identifier
 from coatcheck.gateway.proxy.history import RECENT_VALUES
+from coatcheck.ingest.snapshots import refresh_snapshots
 from coatcheck.ledger.categories import categories_of_party
 from coatcheck.ledger.parties import party_key
 from coatcheck.masking.cues.direction import way_of_skeleton
@@ -173,7 +174,9 @@ def keep_house(services: Services) -> None:
     if days := services.settings.retention_days:
         prune_log(services.store, _HOUSEKEEPING, days)
     with services.store.reading() as tx:
-        first = _unscanned_from(tx)
+        first, names = _unscanned_from(tx), owners.names_by_alias(tx).values()
+    for name in names:
+        refresh_snapshots(services.store, name)
     if first:
         scan_log(services.scanner(), _HOUSEKEEPING, first)
 

@@ -11,6 +11,7 @@ from coatcheck.ingest.inbox import (
     Verdict,
 )
 from coatcheck.ingest.reports import Progress
+from coatcheck.ingest.snapshots import refresh_snapshots
 from coatcheck.ingest.workers import Workers, useful_workers
 from coatcheck.ledger.analysis import Analysis, Job
 from coatcheck.ledger.settling import settle
@@ -66,6 +67,8 @@ class Indexing:
         settle(self._intake.store, self._owner, self._settled, learns=learns)
         if self._embedding:
             self._embedding.finish(partial(self._progress, "Embedding"), self._workers.count)
+        if learns:
+            refresh_snapshots(self._intake.store, self._owner.name)
 
     def close(self) -> None:
         self._workers.close()

@@ -166,8 +166,10 @@ class Account:
 
     @cached_property
     def gaps(self) -> list[Gap]:
+        days = self.moves.days.tolist()
+        dates = {day: None if day == NULL else date.fromordinal(day) for day in set(days)}
         return [
-            Gap(self._day(min(before, after)), self._day(max(before, after)), amount)
+            Gap(dates[days[min(before, after)]], dates[days[max(before, after)]], amount)
             for before, after, amount in self._reconciled.gaps
         ]
 
@@ -358,17 +360,18 @@ def _issuers(account: Account) -> set[str]:
 def _by_balances(accounts: Sequence[Account]) -> Iterator[tuple[Account, Account]]:
     """Those whose balances carry on where the other's leave off, as a debit card's do."""
     closings: dict[int, list[tuple[Account, int]]] = defaultdict(list)
+    openings = {run.opening for account in accounts for run in account.runs if run.opening}
     for account in accounts:
-        for run in account.runs:
+        for run in (run for run in account.runs if run.closing in openings):
             closings[run.closing].append((account, int(account.moves.days[run.last])))
     places = {account: place for place, account in enumerate(accounts)}
     links: Counter[tuple[int, ...]] = Counter()
     for account in accounts:
-        for run in account.runs:
+        for run in (run for run in account.runs if run.opening in closings):
             day = int(account.moves.days[run.first])
             others = {
                 other
-                for other, closed in (closings.get(run.opening, ()) if run.opening else ())
+                for other, closed in closings[run.opening]
                 if other is not account and abs(day - closed) <= _MOST_DAYS_BETWEEN_SPELLINGS
             }
             links.update(tuple(sorted((places[account], places[other]))) for other in others)

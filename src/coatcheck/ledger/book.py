@@ -17,8 +17,11 @@ from coatcheck.ledger.queries.entries import EntryRows, LabelType, LedgerState, 
 from coatcheck.ledger.records import LABEL_KEYS, UNMATCHED, Entry, decode_entries
 from coatcheck.ledger.table import EntryFilter, EntryTable, Grouping, Order, Subtotal
 from coatcheck.owners.owner import AccountChoice, Owner
+from coatcheck.storage.snapshots import Snapshot, SnapshotRow
 from coatcheck.storage.store import Transaction
 
+ENTRIES: Final = "entries"
+"""The name of the table's snapshot."""
 _MOST_SUGGESTIONS = 5
 
 
@@ -41,7 +44,11 @@ class Book:
 
     @cached_property
     def table(self) -> EntryTable:
-        return self._mirror.table(self.rows, self._state.version)
+        stored = SnapshotRow(self._tx, self.owner.id, ENTRIES)
+        return self._mirror.table(self.rows, self._state.version, stored)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self._state.version, self.table.columns, self.table.codes)
 
     @cached_property
     def accounts(self) -> Accounts:
@@ -54,7 +61,7 @@ class Book:
     @cached_property
     def categories(self) -> list[str]:
         """With the owner's own, which are those that a rule or an entry has."""
-        used = (part.group for part in self.table.sums(EntryFilter(), "category"))
+        used = self.table.used("category")
         own = {*self.owner.preferences.category_rules.values(), *used} - {*CATEGORIES}
         return [*CATEGORIES, *sorted(own)]
 
@@ -129,8 +136,10 @@ class LedgerMirror:
         self._names: dict[LabelType, tuple[LedgerState, Names]] = {}
         self._accounts: tuple[EntryTable, Mapping[str, AccountChoice], Accounts] | None = None
 
-    def table(self, rows: EntryRows, version: int) -> EntryTable:
+    def table(self, rows: EntryRows, version: int, stored: SnapshotRow) -> EntryTable:
         with self._lock:
+            if version and not self._version and (snapshot := stored.load()):
+                self._version, self._table = snapshot.position, EntryTable(*snapshot[1:])
             if version > self._version:
                 self._table = self._table.updated(rows.written_after(self._version))
                 self._version = version

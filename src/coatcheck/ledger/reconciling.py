@@ -65,13 +65,15 @@ def reconcile(account: Moves) -> Reconciliation:
     loose: list[int] = np.flatnonzero(has_move & ~verified).tolist()
     # As lists, since numpy is slow to give single values.
     days, moves = (account.days.tolist(), account.moves.tolist()) if len(runs) > 1 else ([], [])
+    sizes = np.abs(account.moves[has_move & (account.moves != NULL)])
+    reach = _MOST_TOGETHER * int(sizes.max(initial=0))
     gaps, current = [], runs[0] if runs else None
     for run in runs[1:]:
         if current is None or _is_stray(run, current, days):
             # The balance went on as if these had not happened.
             gaps.append(Unexplained(run.start, run.end, run.opening - run.closing))
             continue
-        amount, explaining = _explain(days, moves, loose, current, run)
+        amount, explaining = _explain(days, moves, loose, reach, current, run)
         if explaining:
             verified[explaining] = True
         verified[run.first] = amount == 0
@@ -110,11 +112,16 @@ def runs_of(account: Moves) -> tuple[list[Run], NDArray[np.bool_]]:
 
 
 def _joined(runs: list[Run], days: list[int], verified: NDArray[np.bool_]) -> list[Run]:
+    openings = {run.opening for run in runs}
     by_closing: dict[int, list[Run]] = defaultdict(list)
     for run in runs:
-        by_closing[run.closing].append(run)
+        if run.closing in openings:
+            by_closing[run.closing].append(run)
     kept = []
     for previous, run in zip([runs[0], *runs], runs, strict=False):
+        if not by_closing.get(run.opening):
+            kept.append(run)
+            continue
         # A sparse account's last message is long ago, and a round balance recurs by chance.
         first_day = min(days[previous.start], days[previous.end], days[run.first])
         first_day = max(first_day, days[max(run.first - 2, 0)]) - _MOST_DAYS_LATE
@@ -143,24 +150,28 @@ def _is_stray(run: Run, current: Run, days: list[int]) -> bool:
 
 
 def _explain(
-    days: list[int], moves: list[int], loose: list[int], before: Run, after: Run
+    days: list[int], moves: list[int], loose: list[int], reach: int, before: Run, after: Run
 ) -> tuple[int | None, list[int]]:
     """What is left of the change between two runs, and the rows that explain it if nothing is.
 
     Those are taken out of `loose`. None if a payment in another currency could explain anything.
+    `reach` is the most that the rows which are tried together could come to.
     """
     change = after.opening - before.closing
     start, end = bisect_left(loose, before.last), bisect_left(loose, after.first)
     between = loose[start:end]
-    if moves[after.first] == NULL or any(moves[row] == NULL for row in between):
+    sizes = [moves[row] for row in between]
+    if moves[after.first] == NULL or NULL in sizes:
         return None, []
+    left = change - sum(sizes)
+    if abs(left) > reach and abs(change) > reach:
+        return left, []
     since, until = days[before.last] - _MOST_DAYS_LATE, days[after.first] + _MOST_DAYS_LATE
     around = [
         row
         for row in loose[max(start - _NEAREST // 2, 0) : end + _NEAREST // 2]
         if moves[row] != NULL and since <= days[row] <= until
     ]
-    left = change - sum(moves[row] for row in between)
     rows = _adding_up(moves, between, around, change, left) if left else between
     for row in rows or ():
         del loose[bisect_left(loose, row)]

@@ -87,6 +87,7 @@ class EntryTable:
 
     columns: Mapping[str, NDArray[Any]] = field(default_factory=_no_rows)
     codes: Mapping[str, Mapping[Hashable, int]] = field(default_factory=dict)
+    _used: dict[str, list[Any]] = field(default_factory=dict, init=False)
 
     def updated(self, blocks: Iterable[Mapping[str, Sequence[Any]]]) -> "EntryTable":
         """With these entries added, or in place of those of the same messages."""
@@ -104,6 +105,13 @@ class EntryTable:
 
     def count(self, which: EntryFilter) -> int:
         return len(self._rows(which))
+
+    def used(self, name: str) -> list[Any]:
+        """The values that payments have in a column. Each `ask` wants them, so they are kept."""
+        if name not in self._used:
+            codes = np.flatnonzero(np.bincount(self.columns[name][self._rows(EntryFilter())]))
+            self._used[name] = list(map(list(self.codes.get(name, ())).__getitem__, codes))
+        return self._used[name]
 
     def sums(
         self, which: EntryFilter, by: Grouping | None = None, among: Flags | None = None

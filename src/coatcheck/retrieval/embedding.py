@@ -18,7 +18,7 @@ from coatcheck.retrieval.queries.chunks import ChunkRows
 from coatcheck.retrieval.queries.filters import CHUNKS
 from coatcheck.retrieval.queries.messages import MessageRows
 from coatcheck.retrieval.queries.sources import Scoping
-from coatcheck.retrieval.words import wording_of
+from coatcheck.retrieval.words import text_to_embed
 from coatcheck.storage.prepared import batched
 from coatcheck.storage.store import Store
 
@@ -83,7 +83,7 @@ class MessageEmbedding:
                 messages = load_messages(tx, self._owner_id, new.values())
             self._unsaved.update(new)
             for batch in batched(new.items(), _BATCH):
-                texts = {wording: wording_of(messages[row].text) for wording, row in batch}
+                texts = {wording: text_to_embed(messages[row].text) for wording, row in batch}
                 self._running.append(self._threads.submit(_vectors_for, self._embedder, texts))
 
     def _save(self, ready: Mapping[bytes, bytes]) -> None:

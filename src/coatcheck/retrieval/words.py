@@ -16,6 +16,7 @@ _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _NUMBERED = r"(?<![\w*])(?:[^\W\d]|\*)*+\d[\w*]*+(?:[.,:/-]\d[\w*]*+)*+"
 _NUMBERED_WORD = regex.compile(_NUMBERED)
 _ASCII_NUMBERED_WORD = re.compile(_NUMBERED, re.ASCII)
+_BETWEEN_MARKS = re.compile(r"[^\s.,:;/()*#!?-]+")
 _MONTH = "|".join(
     f"{name[:3]}(?:{name[3:]})?"
     for name in """january february march april may june july august september october november
@@ -60,8 +61,14 @@ def _stemmed(words: list[str]) -> list[str]:
 
 
 def wording_of(text: str) -> str:
-    """What is embedded of a message."""
+    """Messages with one wording share a vector."""
     return without_numbers(strip_noise(text))
+
+
+def text_to_embed(message: str) -> str:
+    """Its zeros and marks would be a quarter of its tokens, and only blur its vector."""
+    wording = wording_of(message)
+    return " ".join(word for word in _BETWEEN_MARKS.findall(wording) if word != "0") or wording
 
 
 def without_numbers(text: str) -> str:

@@ -3,10 +3,10 @@
 import secrets
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from coatcheck.storage.prepared import Prepared
-from coatcheck.storage.schema import owners
+from coatcheck.storage.schema import owners, snapshots
 from coatcheck.storage.store import Transaction
 
 _BY_NAME = Prepared(
@@ -86,6 +86,7 @@ def start_revision(tx: Transaction, owner_id: int) -> None:
     """Tell every process that rows were changed or removed, and not only added."""
     counted = owners.c.revision + 1
     tx.db.execute(update(owners).where(owners.c.id == owner_id).values(revision=counted))
+    tx.db.execute(delete(snapshots).where(snapshots.c.owner_id == owner_id))
 
 
 def steady_revision(tx: Transaction, owner_id: int) -> int | None:

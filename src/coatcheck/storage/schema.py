@@ -287,6 +287,16 @@ entries = Table(
     _index_of_some("entries_without_currency", HAS_NO_CURRENCY, "owner_id", "status"),
 )
 
+snapshots = Table(
+    "snapshots",
+    metadata,
+    _owner(),
+    Column("name", Text, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    _bytes("sealed"),
+    PrimaryKeyConstraint("owner_id", "name"),
+)
+
 # `identity` is what a document's versions share: its project, type and name.
 sources = Table(
     "sources",

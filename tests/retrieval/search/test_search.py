@@ -6,7 +6,7 @@ import pytest
 from coatcheck.ingest.imports import post_messages, reindex
 from coatcheck.ingest.inbox import delete_message
 from coatcheck.retrieval.matches import search
-from coatcheck.retrieval.words import wording_of
+from coatcheck.retrieval.words import text_to_embed, wording_of
 
 MESSAGES = [
     {"id": "rent", "text": "Rent of Rs 18,000 paid to your landlord", "received_at": "2025-01-03"},
@@ -113,3 +113,8 @@ def test_messages_that_differ_only_in_numbers_share_a_wording():
 
 def test_a_date_with_a_months_name_is_a_number_too():
     assert wording_of("Due 05-Mar-25, or 7 april 2025. March on!") == "Due 0, or 0. March on!"
+
+
+def test_only_a_messages_words_are_embedded():
+    assert text_to_embed("Rs.1,250.50 to OAK CAFE, ref: AB12C.") == "Rs to OAK CAFE ref"
+    assert text_to_embed("482913") == "0"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from coatcheck.retrieval.embedders import embed
-from coatcheck.retrieval.words import wording_of
+from coatcheck.retrieval.words import text_to_embed
 from tests.support.inbox import PAYMENTS, QUESTION, leaked
 from tests.support.proxy import user
 
@@ -90,7 +90,7 @@ def test_a_dump_of_every_table_holds_no_private_text(gateway, provider, as_admin
     assert ("INR",) in as_admin("SELECT currency FROM entries")
 
     stored = np.array([row[0] for row in as_admin("SELECT vector::real[] FROM vectors")])
-    public = embed(embedder, [wording_of(payment["text"]) for payment in PAYMENTS])
+    public = embed(embedder, [text_to_embed(payment["text"]) for payment in PAYMENTS])
     assert np.abs(stored @ public.T).max() < 0.35
     assert stored[0] @ stored[1] == pytest.approx(public[0] @ public[1], abs=0.01)
 

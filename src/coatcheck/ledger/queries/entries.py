@@ -162,6 +162,10 @@ class EntryRows:
             figures = zip(*map(partial(figures_of, self._tx), readable[0], sealed), strict=True)
             yield dict(zip((*_READABLE, *_FIGURES), (*readable, *figures), strict=True))
 
+    def count_written_after(self, version: int) -> int:
+        query = select(func.count()).where(self._mine, entries.c.version > version)
+        return self._tx.db.execute(query).scalar_one()
+
     def changed_after(self, version: int, message_id: int, limit: int) -> list[tuple[int, int]]:
         """The version and the message of each, in that order."""
         place = tuple_(entries.c.version, entries.c.message_id)

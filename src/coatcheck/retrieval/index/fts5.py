@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +35,15 @@ from coatcheck.retrieval.queries.sources import Scoping, SourceRows
 from coatcheck.storage.ordering import NULL, Positions, first_in_order
 from coatcheck.storage.prepared import Prepared, Row, batched
 from coatcheck.storage.schema import chunks, messages, owners
+from coatcheck.storage.snapshots import Snapshot, SnapshotRow
 from coatcheck.storage.store import Transaction
 
 Flags = NDArray[np.bool_]
 
+OUTLINES: Final = "outlines"
+_LENGTHS: Final = "lengths"
+"""The names of the messages' snapshots."""
+_COLUMNS: Final = ("row_ids", "times", "groups", "wordings")
 _ROWS_AT_ONCE = 5000
 _OWNER = bindparam("owner", type_=owners.c.id.type)
 
@@ -114,6 +119,7 @@ def _queries(items: Table, time: ColumnElement[Any], group: ColumnElement[Any]) 
 
 class _OutlineMirror:
     _queries: ClassVar[_Queries]
+    _snapshot: ClassVar[str | None] = None
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -131,10 +137,18 @@ class _OutlineMirror:
 
     def _up_to(self, tx: Transaction, owner_id: int, newest: int) -> list[NDArray[Any]]:
         with self._lock:
+            if self._snapshot and newest and not len(self._columns[0]):
+                self._start_from(SnapshotRow(tx, owner_id, self._snapshot).load())
             if new := [self._encoded(rows) for rows in self._added(tx, owner_id, newest)]:
                 self._columns = list(map(np.concatenate, zip(self._columns, *new, strict=True)))
             count = np.searchsorted(self._columns[0], newest, side="right")
             return [column[:count] for column in self._columns]
+
+    def _start_from(self, snapshot: Snapshot | None) -> None:
+        if snapshot:
+            self._columns = [snapshot.columns[name] for name in _COLUMNS]
+            self._group_codes |= snapshot.codes["groups"]
+            self._wording_codes |= snapshot.codes["wordings"]
 
     def _added(self, tx: Transaction, owner_id: int, newest: int) -> Iterator[list[Row]]:
         last = int(self._columns[0][-1]) if len(self._columns[0]) else 0
@@ -155,6 +169,7 @@ class _OutlineMirror:
 
 class MessageOutlines(_OutlineMirror):
     _queries = _queries(messages, messages.c.received_at, messages.c.topic)
+    _snapshot = OUTLINES
 
 
 class ChunkOutlines(_OutlineMirror):
@@ -226,7 +241,7 @@ class MessagePostings:
         allowed = self.allowed_by(selection)
         if not allowed.any():
             return []
-        lengths, scores = self._lengths(), np.zeros(self._count)
+        lengths, scores = self.lengths(), np.zeros(self._count)
         usual_length = lengths.sum() / self._count
         for term in terms:
             positions, counts = self._posting(term)
@@ -264,9 +279,11 @@ class MessagePostings:
             np.concatenate([kept.counts, counts], dtype=np.int32),
         )
 
-    def _lengths(self) -> NDArray[np.int32]:
-        mirror = self._mirror
+    def lengths(self) -> NDArray[np.int32]:
+        mirror, stored = self._mirror, SnapshotRow(self._tx, self._owner_id, _LENGTHS)
         with mirror.lock:
+            if not len(mirror.lengths) and (snapshot := stored.load()):
+                mirror.lengths = snapshot.columns[_LENGTHS]
             while len(mirror.lengths) < self._count:
                 after = self._row_id(len(mirror.lengths))
                 rows = _SIZES.rows(self._tx, owner=self._owner_id, after=after)
@@ -277,6 +294,18 @@ class MessagePostings:
     def _row_id(self, count: int) -> int:
         """The id of the last of the first `count` messages."""
         return int(self._outlines.row_ids[count - 1]) if count else 0
+
+
+def message_snapshots(tx: Transaction, owner_id: int) -> dict[str, Snapshot]:
+    outlines = MessageOutlines.seen_by(tx, owner_id)
+    newest = int(outlines.row_ids.max(initial=0))
+    columns = {name: getattr(outlines, name) for name in _COLUMNS}
+    codes = {"groups": outlines.group_codes, "wordings": outlines.wording_codes}
+    taken = {OUTLINES: Snapshot(newest, columns, codes)}
+    if tx.db.dialect.name == "sqlite":  # PostgreSQL ranks by itself.
+        lengths = MessagePostings(tx, owner_id, outlines).lengths()
+        taken[_LENGTHS] = Snapshot(newest, {_LENGTHS: lengths}, {})
+    return taken
 
 
 def _varint(data: bytes) -> int:

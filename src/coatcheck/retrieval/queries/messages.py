@@ -92,6 +92,10 @@ class MessageRows:
         keyword_index(self._tx, self._owner_id).remove(MESSAGES, row_ids)
         owners.start_revision(self._tx, self._owner_id)
 
+    def count_after(self, row_id: int) -> int:
+        query = select(func.count()).where(self._mine, messages.c.id > row_id)
+        return self._tx.db.execute(query).scalar_one()
+
     def generated_id(self, fingerprint: str) -> str:
         """For a message that came without an id: the same at each import, and telling nothing."""
         return f"msg_{self._lookup('generated id', fingerprint)[:8].hex()}"
