@@ -30,6 +30,15 @@ MEASURES: dict[str, tuple[Callable[[Server, Texts], Awaitable[list[float]]], str
     "Added ms, 16 KB": (partial(measures.single, kilobytes=16, count=8), "≤ 2"),
     f"Added ms, turn {measures.TURNS}": (partial(measures.last_turn, chats=3), "≤ 0.4"),
     RATE: (partial(measures.together, count=200), "≥ 1"),
+    # Messages repeat their wordings, which spares some work. These do not.
+    **{
+        f"Added ms, {size} KB {what}": (
+            partial(measures.single, kilobytes=size, count=count, make=make),
+            "none",
+        )
+        for what, make in (("with no wording twice", Texts.unrepeated), ("of code", Texts.code))
+        for size, count in ((1, 40), (16, 8))
+    },
 }
 
 

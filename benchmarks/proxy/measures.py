@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from statistics import median
 
 from benchmarks.proxy.client import connected, said
@@ -14,9 +15,11 @@ STREAMS = 200
 HUGE_KILOBYTES = 1024
 
 
-async def single(server: Server, texts: Texts, kilobytes: int, count: int) -> list[float]:
+async def single(
+    server: Server, texts: Texts, kilobytes: int, count: int, make: Callable[..., str] = Texts.new
+) -> list[float]:
     async with connected(server) as client:
-        return [(await client.chat([said(texts.new(kilobytes))])).seconds for _ in range(count)]
+        return [(await client.chat([said(make(texts, kilobytes))])).seconds for _ in range(count)]
 
 
 async def last_turn(server: Server, texts: Texts, chats: int) -> list[float]:

@@ -283,3 +283,22 @@ def test_an_erasure_that_is_killed_is_hidden_and_then_finished(
     assert "for dinner" not in held
     assert not is_traceable(gateway.services, "nuala")
     verify_log(gateway.services.store)
+
+
+def test_the_report_is_whole_although_another_process_finishes_first(
+    asked, gateway, caller, open_services, monkeypatch
+):
+    expected = erasure.preview(gateway.services.store, caller, "message", "dinner")
+    search = erasure._traces
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(erasure, "_traces", search)
+        erasure._finish(open_services().ledgers, caller.owner)
+        return search(*arguments)
+
+    monkeypatch.setattr(erasure, "_traces", overtaken)
+    monkeypatch.setattr(erasure, "_clear_up", lambda *_: None)
+    forgotten = erasure.forget(gateway.services.ledgers, caller, "message", "dinner")
+
+    assert (forgotten.messages, forgotten.values) == (1, expected.values)
+    assert "for dinner" not in asked.get("/v1/export").text

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from coatcheck.audit import log
+
 pytestmark = pytest.mark.embedded
 
 INBOX = "Paid Rs 500 to Nuala Fennard\nPaid Rs 70 to Ilse Varga\n"
@@ -120,3 +122,15 @@ def test_the_mark_holds_no_forgotten_value_and_a_damaged_one_loses_nothing(
     run("audit", "verify")
     assert run("unmask", stdin=later).stdout == "b@example.org"
     assert len(services.store.mark.acts()) == 2
+
+
+def test_a_mark_that_cannot_be_written_is_reported_once(run, services, caplog):
+    mark = services.store.mark
+    mark.path.unlink()
+    mark.path.mkdir()
+
+    for _ in range(2):
+        log.record_now(services.store, "scan", log.Attribution.of_operator("test", "scan"))
+
+    assert caplog.text.count("cannot be written (Is a directory)") == 1
+    assert "may not be noticed" in " ".join(run("doctor").stdout.split())

@@ -8,6 +8,7 @@ hardly wait. After a kill, the owner's next use or the server's housekeeping fin
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
@@ -164,34 +165,43 @@ def _counted(traces: Traces) -> Forgotten:
 
 
 def _run(ledgers: Ledgers, owner: Owner, erasure: _Erasure) -> Forgotten:
+    written = msgspec.json.encode(erasure)
     with _turn(owner.id):
-        while not _begin(ledgers.store, owner, erasure):
+        while (traces := _begin(ledgers.store, owner, erasure, written)) is None:
             _finish(ledgers, owner)
-        forgotten = _finish(ledgers, owner, erasure)
+        _remove(ledgers.store, owner, erasure, written, traces)
     _clear_up(ledgers, owner, erasure)
-    return forgotten
+    return _counted(traces)
 
 
-def _begin(store: Store, owner: Owner, erasure: _Erasure) -> bool:
-    """False while an earlier one is unfinished."""
-    with store.writing() as tx:
-        if owners.erasure(tx, owner.id):
-            return False
-        owners.set_erasure(tx, owner.id, msgspec.json.encode(erasure))
-        tombstones.add(tx, owner.id, erasure.tombstones)
-        if erasure.what == "owner":
-            api_keys.disown(tx, owner.name)
-    return True
+def _begin(store: Store, owner: Owner, erasure: _Erasure, written: bytes) -> Traces | None:
+    """None while an earlier one is unfinished."""
+    with ExitStack() as stack:
+        with store.writing() as tx:
+            if owners.erasure(tx, owner.id):
+                return None
+            owners.set_erasure(tx, owner.id, written)
+            tombstones.add(tx, owner.id, erasure.tombstones)
+            if erasure.what == "owner":
+                api_keys.disown(tx, owner.name)
+            # Another process may help once this commits, so the search's view is fixed first.
+            before = stack.enter_context(store.reading())
+            owners.revision(before, owner.id)
+        return _traces(before, owner, erasure)
 
 
-def _finish(ledgers: Ledgers, owner: Owner, own: _Erasure | None = None) -> Forgotten:
-    """Every step can be repeated, so another process may be doing the same."""
-    store = ledgers.store
-    with store.reading() as tx:
+def _finish(ledgers: Ledgers, owner: Owner) -> None:
+    with ledgers.store.reading() as tx:
         if (written := owners.erasure(tx, owner.id)) is None:
-            return Forgotten()
+            return
         erasure = msgspec.json.decode(written, type=_Erasure)
         traces = _traces(tx, owner, erasure)
+    _remove(ledgers.store, owner, erasure, written, traces)
+    _clear_up(ledgers, owner, erasure)
+
+
+def _remove(store: Store, owner: Owner, erasure: _Erasure, written: bytes, traces: Traces) -> None:
+    """Every step can be repeated, so another process may be doing the same."""
     who = log.Attribution(owner.id, owner.alias, erasure.actor, "forget")
     details = {"reason": erasure.what}
     # Bodies go first, since they are found through the messages and the placeholders.
@@ -204,9 +214,6 @@ def _finish(ledgers: Ledgers, owner: Owner, own: _Erasure | None = None) -> Forg
         if owners.erasure(tx, owner.id) == written:
             _conclude(tx, owner, erasure)
             log.record_act(tx, log.erase(tx, who, details, ()), owner.alias, written)
-    if own is None:
-        _clear_up(ledgers, owner, erasure)
-    return _counted(traces)
 
 
 def _clear_up(ledgers: Ledgers, owner: Owner, erasure: _Erasure) -> None:

@@ -20,6 +20,7 @@ from coatcheck.retrieval.embedders import fetch_embedder, fetch_reranker
 from coatcheck.retrieval.finder import NO_EMBEDDINGS
 from coatcheck.settings import Settings
 from coatcheck.storage.embedded import check_every_page
+from coatcheck.storage.mark import Progress
 from coatcheck.storage.master_key import MasterKey
 
 if TYPE_CHECKING:
@@ -122,7 +123,7 @@ def _master_key(services: Services) -> tuple[State, str]:
 
 
 def _mark(services: Services) -> tuple[State, str]:
-    if (mark := services.store.mark) and mark.read():
+    if (mark := services.store.mark) and mark.advance(Progress()):
         return "ok", f"{mark.path}."
     return "limited", (
         f"{services.settings.home} cannot be written, so a store that goes back in time may not "

@@ -143,11 +143,18 @@ def prune_log(store: Store, actor: str, days: float) -> int:
     return len(old)
 
 
-def redact_records(scanner: Scanner, actor: str, audit_ids: Collection[str]) -> int:
-    """These records' own text and replies, and whatever leaks in them wherever it was resent."""
+def redact_records(
+    scanner: Scanner, actor: str, audit_ids: Collection[str], scanned: list[Leak] | None = None
+) -> int:
+    """These records' own text and replies, and whatever leaks in them wherever it was resent.
+
+    `scanned` is the result of a scan of the whole log, if the caller has just made one.
+    """
     for audit_id in audit_ids:
         check_identifier("A record's id", audit_id)
-    leaks = [leak for leak in _leaks_between(scanner, 1, None)[1] if leak.id in audit_ids]
+    if scanned is None:
+        _, scanned = _leaks_between(scanner, 1, None)
+    leaks = [leak for leak in scanned if leak.id in audit_ids]
     with scanner.store.writing() as tx:
         rows = audit.record_and_sequels(tx, audit_ids)
         if set(audit_ids) - {row.id for row in rows}:

@@ -227,11 +227,10 @@ def redact(invocation: Invocation, audit_ids: tuple[str, ...], scanned: bool) ->
 
     if not (audit_ids or scanned):
         raise click.UsageError("Name the records, or give --scanned.")
-    chosen = {
-        *audit_ids,
-        *(leak.id for leak in (scan_log(invocation.services.scanner(), "cli") if scanned else ())),
-    }
-    erased = redact_records(invocation.services.scanner(), "cli", chosen) if chosen else 0
+    scanner = invocation.services.scanner()
+    leaks = scan_log(scanner, "cli") if scanned else None
+    chosen = {*audit_ids, *(leak.id for leak in leaks or ())}
+    erased = redact_records(scanner, "cli", chosen, leaks) if chosen else 0
     say(f"Erased {counted(erased, 'part')} of {counted(len(chosen), 'record')}.")
 
 

@@ -4,6 +4,7 @@ It is written after each commit, so it is never ahead of a whole store. One that
 lost commits, or is a restored backup.
 """
 
+import logging
 import os
 import secrets
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,9 @@ from coatcheck.storage.private_files import (
 # The first line has one length, and is overwritten in place. Each later line is an act.
 _HEAD_BYTES = 320
 _HEAD_LINE = 2 * (_HEAD_BYTES + 29) + 1
+_NOT_WRITTEN = "%s cannot be written (%s), so a store that goes back in time may not be noticed."
+
+_log = logging.getLogger(__name__)
 
 
 class Progress(NamedTuple):
@@ -51,6 +55,7 @@ class Mark:
     def __init__(self, folder: Path, cipher: Cipher) -> None:
         self.path = folder / f"mark-{cipher.lookup('mark')[:4].hex()}"
         self._cipher = cipher
+        self._is_failing = False
         self._lock = FileLock(folder / "mark.lock", mode=OWNER_ONLY, poll_interval=0.001)
 
     def read(self) -> Reached | None:
@@ -59,9 +64,20 @@ class Mark:
             return reached
         return None
 
-    def advance(self, progress: Progress) -> None:
-        """A failure is no reason to refuse what is committed. `doctor` reports it."""
-        with suppress(OSError), self._opened() as (file, reached):
+    def advance(self, progress: Progress) -> bool:
+        """A failure is no reason to refuse what is committed. It is logged when it begins."""
+        try:
+            self._advance(progress)
+        except OSError as error:
+            if not self._is_failing:
+                _log.warning(_NOT_WRITTEN, self.path, error.strerror)
+            self._is_failing = True
+        else:
+            self._is_failing = False
+        return not self._is_failing
+
+    def _advance(self, progress: Progress) -> None:
+        with self._opened() as (file, reached):
             if progress.is_new_start:
                 reached = Reached(reached.birthplace)
             record = max(filter(None, (reached.record, progress.record)), default=None)
