@@ -182,16 +182,14 @@ def keep_house(services: Services) -> None:
         prune_log(services.store, _HOUSEKEEPING, days)
     with services.store.reading() as tx:
         first, names = _unscanned_from(tx), owners.names_by_alias(tx).values()
-    for name in names:
-        refresh_snapshots(services.store, name)
     if first:
         scan_log(services.scanner(), _HOUSEKEEPING, first)
+    for name in names:
+        refresh_snapshots(services.store, name)
 
 
-_CACHES = (
-    *(party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold),
-    *(RECENT_MESSAGES, RECENT_NAMES, RECENT_VALUES),
-)
+_CACHES = (party_key, categories_of_party, bank_of_sender, layout_of, way_of_skeleton, fold)
+_RECENT = (RECENT_MESSAGES, RECENT_NAMES, RECENT_VALUES)
 
 
 class ErasureWatch:
@@ -201,17 +199,27 @@ class ErasureWatch:
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
         self._last_seen: int | None = None
+        self._last_expiry: audit.RecordRow | None = None
 
     def look(self) -> None:
         with self._scanner.store.reading() as tx:
-            records = (audit.last_record(tx, name) for name in ("erasure", "expiry"))
-            latest = max(filter(None, records), default=None)
+            latest = audit.last_record(tx, "erasure")
             if latest and latest.sequence != self._last_seen:
                 tx.mirrors.drop_outdated(tx.db)
                 self._scanner.name_book.drop_outdated(tx)
                 for remembering in _CACHES:
                     remembering.cache_clear()
                 self._last_seen = latest.sequence
+            self._drop_recent(tx)
+
+    def _drop_recent(self, tx: Transaction) -> None:
+        """At every look, since a request that began before an erasure may have added to it."""
+        expiry = audit.last_record(tx, "expiry")
+        for recent in _RECENT:
+            if expiry != self._last_expiry:  # It starts no revision.
+                recent.drop()
+            recent.drop(lambda its: not owners.is_at(tx, *its))
+        self._last_expiry = expiry
 
 
 class LossWatch:

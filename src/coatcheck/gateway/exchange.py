@@ -32,6 +32,7 @@ from coatcheck.owners.queries import api_keys
 from coatcheck.prompts.answer_writer import AnswerWriter
 from coatcheck.prompts.formulas.quantities import LookupFunction
 from coatcheck.prompts.tokens import Tokens
+from coatcheck.recent import Revision
 from coatcheck.retrieval.finder import Finder
 from coatcheck.settings import Settings
 from coatcheck.storage import owners
@@ -132,7 +133,8 @@ class Exchange:
             if revision is None:
                 _wait_for_the_erasure(deadline)
                 continue
-            self._request.scan(Context(currencies=owner.currencies, names=known, owner_id=owner.id))
+            seen = Revision(owner.id, revision)
+            self._request.scan(Context(currencies=owner.currencies, names=known, revision=seen))
             if dry_run:
                 with store.reading() as tx:
                     self.draft = self._request.mask(tx)

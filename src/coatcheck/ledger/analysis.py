@@ -37,6 +37,7 @@ from coatcheck.masking.scanner import names_in, remember_names
 from coatcheck.masking.values import NAME_KINDS, Finding
 from coatcheck.owners.owner import Owner
 from coatcheck.prompts.cleaning import strip_noise
+from coatcheck.recent import Revision
 from coatcheck.retrieval.embedders import Embedder
 from coatcheck.retrieval.message import Message, load_messages
 from coatcheck.retrieval.queries.messages import MessageRows
@@ -132,13 +133,14 @@ class Job:
     """Some messages of one owner, and what must be known of the owner to read them."""
 
     messages: Sequence[Message]
-    owner_id: int
+    revision: Revision
     currencies: tuple[str, ...]
     date_order: DateOrder | None
 
     @classmethod
     def of(cls, messages: Sequence[Message], owner: Owner) -> Self:
-        return cls(messages, owner.id, owner.currencies, owner.preferences.date_order)
+        revision = Revision(owner.id, owner.revision)
+        return cls(messages, revision, owner.currencies, owner.preferences.date_order)
 
 
 @dataclass(slots=True, repr=False)
@@ -161,7 +163,7 @@ class Analyser:
 
     def analyse(self, job: Job) -> list[Analysis]:
         context = Context(
-            Profile.STRICT, is_question=False, currencies=job.currencies, owner_id=job.owner_id
+            Profile.STRICT, is_question=False, currencies=job.currencies, revision=job.revision
         )
         return [self._analyse(message, job, context) for message in job.messages]
 

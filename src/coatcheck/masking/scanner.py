@@ -14,6 +14,7 @@ from coatcheck.audit import log
 from coatcheck.audit.queries import audit
 from coatcheck.errors import SettingsError
 from coatcheck.masking.detection.known_names import (
+    NOT_REMEMBERED,
     KnownNames,
     beginnings_of,
     is_distinctive_value,
@@ -24,6 +25,7 @@ from coatcheck.masking.detection.scan import Context, Profile
 from coatcheck.masking.policy import Policy
 from coatcheck.masking.queries import names, policy_terms, tombstones, vault
 from coatcheck.masking.values import Finding, Value
+from coatcheck.recent import Revision
 from coatcheck.storage import owners
 from coatcheck.storage.store import Store, Transaction
 
@@ -123,6 +125,8 @@ def remember_names(
     """
     by_key: dict[str, tuple[str, str]] = {}
     for name, kind in found:
+        if kind in NOT_REMEMBERED:
+            continue
         key = name_key(name)
         if not (key in by_key or (known and known.has(key))) and is_distinctive_value(name, kind):
             by_key[key] = name, kind
@@ -188,7 +192,8 @@ class Scanner:
     def context(self, owner_id: int, currencies: tuple[str, ...], profile: Profile) -> Context:
         with self.store.reading() as tx:
             names = self.name_book.names_of(tx, owner_id)
-        return Context(profile, currencies=currencies, names=names, owner_id=owner_id)
+            revision = Revision(owner_id, owners.revision(tx, owner_id))
+        return Context(profile, currencies=currencies, names=names, revision=revision)
 
 
 class Policies:

@@ -53,6 +53,8 @@ class Owner:
     alias: str
     preferences: Preferences
     is_erasing: bool = field(default=False, compare=False)
+    revision: int = field(default=0, compare=False)
+    """When it was read."""
 
     @classmethod
     def find(cls, tx: Transaction, name: str) -> Self | None:
@@ -60,7 +62,7 @@ class Owner:
         if row is None:
             return None
         preferences = msgspec.json.decode(row.preferences, type=Preferences)
-        return cls(row.id, name, row.alias, preferences, row.is_erasing)
+        return cls(row.id, name, row.alias, preferences, row.is_erasing, row.revision)
 
     @classmethod
     def find_or_add(cls, tx: Transaction, name: str, timezone: str) -> Self:

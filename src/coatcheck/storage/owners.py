@@ -10,7 +10,7 @@ from coatcheck.storage.schema import owners, snapshots
 from coatcheck.storage.store import Transaction
 
 _BY_NAME = Prepared(
-    select(owners.c.id, owners.c.alias, owners.c.sealed, owners.c.sealed_erasure).where(
+    select(*owners.c["id", "alias", "sealed", "sealed_erasure", "revision"]).where(
         owners.c.name == bindparam("name")
     )
 )
@@ -25,15 +25,16 @@ class OwnerRow:
     alias: str
     preferences: bytes
     is_erasing: bool = False
+    revision: int = 0
 
 
 def find(tx: Transaction, name: str) -> OwnerRow | None:
     row = _BY_NAME.first(tx, name=name)
     if row is None:
         return None
-    owner_id, alias, sealed, sealed_erasure = row
+    owner_id, alias, sealed, sealed_erasure, its_revision = row
     preferences = tx.cipher.unseal(f"preferences {owner_id}", sealed)
-    return OwnerRow(owner_id, alias, preferences, sealed_erasure is not None)
+    return OwnerRow(owner_id, alias, preferences, sealed_erasure is not None, its_revision)
 
 
 def add(tx: Transaction, name: str, preferences: bytes) -> OwnerRow:
@@ -80,6 +81,10 @@ def set_preferences(tx: Transaction, owner_id: int, content: bytes) -> None:
 
 def revision(tx: Transaction, owner_id: int) -> int:
     return int(_REVISION.rows(tx, id=owner_id)[0][0])
+
+
+def is_at(tx: Transaction, owner_id: int, revision: int) -> bool:
+    return any(found == revision for found, _ in _REVISION.rows(tx, id=owner_id))
 
 
 def start_revision(tx: Transaction, owner_id: int) -> None:

@@ -41,7 +41,7 @@ class _Compiled:
     def bind(self, values: Mapping[str, object]) -> Any:
         if self.constants:
             values = {**self.constants, **values}
-        return values if self.order is None else [values[name] for name in self.order]
+        return values if self.order is None else tuple(map(values.__getitem__, self.order))
 
 
 class Prepared:

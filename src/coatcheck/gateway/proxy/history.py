@@ -21,7 +21,7 @@ from coatcheck.masking.detection.echo import Sought
 from coatcheck.masking.values import Money, Value
 from coatcheck.masking.vault import Scope, Vault
 from coatcheck.prompts.layout import PROXY_INSTRUCTION
-from coatcheck.recent import Recent
+from coatcheck.recent import Recent, Revision
 from coatcheck.storage import owners
 from coatcheck.storage.keyring import framed
 from coatcheck.storage.store import Transaction
@@ -195,11 +195,12 @@ def _values_of(tx: Transaction, scope: Scope, placeholders: set[str]) -> Mapping
     """These and others. A chat names its values at every turn, and each is decrypted once."""
     if not placeholders:
         return {}
-    key = tx.mirrors, scope, owners.revision(tx, scope.owner_id)
-    recent = RECENT_VALUES.get(key) or {}
+    revision = Revision(scope.owner_id, owners.revision(tx, scope.owner_id))
+    key = tx.cipher, tx.lineage, scope
+    recent = RECENT_VALUES.get(revision, key) or {}
     if missing := placeholders.difference(recent):
         recent |= {p: Sought(value) for p, value in Vault(tx, scope).values_of(missing).items()}
-        RECENT_VALUES.keep(key, recent, len(recent))
+        RECENT_VALUES.keep(revision, key, recent, len(recent))
     return recent
 
 

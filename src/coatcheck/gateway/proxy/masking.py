@@ -200,6 +200,8 @@ class MaskedRequest:
 
 
 def _respelt(source: str, edits: Sequence[Edit]) -> Iterator[Respelt]:
+    if all(edit.opening is None for edit in edits):
+        return
     shift, shifts = 0, dict[int, int]()
     for before, edit in zip([None, *edits], edits, strict=False):
         shifts[before.end if before else 0] = shift

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+import regex
+
 from coatcheck.masking.detection.index import places_of
 from coatcheck.masking.detection.known_names import KnownNames, is_weak, is_worth_knowing, name_key
 from coatcheck.masking.detection.normalise import normalise
@@ -20,6 +22,8 @@ _LONGEST_TEXT = 64_000
 # A long value is found by its beginning.
 _BEGINNING = 24
 _DIGITS = re.compile("[0-9]+")
+# Beside one of these, a value's own digits may be no whole run.
+_JOINS_DIGITS = regex.compile(r"[\d\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
 
 
 class Sought:
@@ -115,7 +119,9 @@ def echoes(
     for number, (text, findings) in enumerate(recognised):
         for start, end, kind, _, money in findings:
             if kind != DATE:
-                places[Value(kind, text[start:end], money)].add((number, start))
+                its_places = places[Value(kind, text[start:end], money)]
+                if not _JOINS_DIGITS.search(text[start - 1 : start] + text[end : end + 1]):
+                    its_places.add((number, start))
     for found, its_places in places.items():
         if sieve.may_hold(Sought(found), len(its_places)):
             echo.add(found.text, found.kind, found.money)

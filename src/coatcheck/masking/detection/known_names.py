@@ -35,7 +35,7 @@ _MOST_WORDS = 24
 _WIDEST_GAP = 4
 _SHORTEST_VALUE = 7
 # The first are found by their shape every time, and equal figures are mere chance.
-_NOT_REMEMBERED = frozenset({"email", "ip", "url", "number", "otp", DATE, LITERAL, *MONEY_KINDS})
+NOT_REMEMBERED = frozenset({"email", "ip", "url", "number", "otp", DATE, LITERAL, *MONEY_KINDS})
 _STOCK_PASSWORDS = word_set(
     """
     admin administrator app application backup blank build cache changeit changeme client config
@@ -86,10 +86,12 @@ def is_distinctive_value(value: str, kind: str) -> bool:
     """Whether to mask it from now on wherever it stands, with no cue. Each name also is one."""
     if kind in NAME_KINDS:
         return kind != "term" and is_worth_knowing(value)
-    runs = name_key(value).split()
-    length, has_digits = sum(map(len, runs)), any(map(str.isdecimal, runs))
-    if kind in _NOT_REMEMBERED or length < _SHORTEST_VALUE or "xxx" in value.lower():
+    if kind in NOT_REMEMBERED or "xxx" in value.lower():
         return False
+    runs = name_key(value).split()
+    if sum(map(len, runs)) < _SHORTEST_VALUE:
+        return False
+    has_digits = any(map(str.isdecimal, runs))
     return has_digits or len(runs) > 3 or not all(is_ordinary(run) or is_weak(run) for run in runs)
 
 

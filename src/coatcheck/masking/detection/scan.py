@@ -15,7 +15,7 @@ from coatcheck.masking.detection.messages import LONGEST_MESSAGE, Candidate, can
 from coatcheck.masking.detection.normalise import zeroed
 from coatcheck.masking.detection.words import OnFirstUse, Word, moved
 from coatcheck.masking.values import Finding
-from coatcheck.recent import Recent
+from coatcheck.recent import Recent, Revision
 
 # In characters, each of which takes some 30 bytes.
 RECENT_MESSAGES: Final = Recent[Candidate](room=500_000)
@@ -47,8 +47,8 @@ class Context:
     currencies: tuple[str, ...] = ()
     """The owner's ISO codes, which settle an ambiguous sign such as `Rs`, `$` or `kr`."""
     names: KnownNames | None = None
-    owner_id: int | None = None
-    """An owner's messages that differ only in their digits share their words and names."""
+    revision: Revision | None = None
+    """Within one, messages that differ only in their digits share their words and names."""
 
 
 _QUESTION_MARKS: Final = ("?", "？", "؟")
@@ -163,12 +163,12 @@ class Scan:
     def _candidate(self, start: int = 0, end: int | None = None) -> Candidate:
         span = start, len(self.text) if end is None else end
         if (candidate := self._candidates.get(span)) is None:
-            text, owner_id = self._zeroed[start:end], self.context.owner_id
-            key = owner_id, text, self._is_asked, self.is_strict
-            if (candidate := RECENT_MESSAGES.get(key)) is None:
+            text, revision = self._zeroed[start:end], self.context.revision
+            key = text, self._is_asked, self.is_strict
+            if not (candidate := revision and RECENT_MESSAGES.get(revision, key)):
                 candidate = Candidate(text, is_asked=self._is_asked, leniently=self.is_strict)
-                if owner_id and len(text) <= LONGEST_MESSAGE and candidate.is_message:
-                    RECENT_MESSAGES.keep(key, candidate, len(text))
+                if revision and len(text) <= LONGEST_MESSAGE and candidate.is_message:
+                    RECENT_MESSAGES.keep(revision, key, candidate, len(text))
             self._candidates[span] = candidate
         return candidate
 

@@ -75,7 +75,7 @@ RECENT_NAMES: Final = Recent[_Names](room=4000)
 def _in_messages(scan: Scan, earlier: list[Finding]) -> Iterator[Finding]:
     """Numbers are read anew in each message, since a digit can change what they are. Names are
     read with a zero for each digit, so what is remembered is what a second reading would give."""
-    owner_id = scan.context.owner_id
+    revision = scan.context.revision
     for start, end, message in scan.passages:
         if not message:
             continue
@@ -84,10 +84,10 @@ def _in_messages(scan: Scan, earlier: list[Finding]) -> Iterator[Finding]:
             for first, last, kind, _, money in _between(earlier, start, end)
         ]
         values = _Values(tuple(findings), scan.claims_in(start, end))
-        if (names := RECENT_NAMES.get((owner_id, message, values))) is None:
+        if not (names := revision and RECENT_NAMES.get(revision, (message, values))):
             names = _names_in(Scan.of_message(message, scan), values)
-            if owner_id and len(message.text) <= LONGEST_MESSAGE:
-                RECENT_NAMES.keep((owner_id, message, values), names, 1)
+            if revision and len(message.text) <= LONGEST_MESSAGE:
+                RECENT_NAMES.keep(revision, (message, values), names, 1)
         for first, last, kind, rule, _ in names.findings:
             yield Finding(start + first, start + last, kind, rule)
         for first, last in names.template:

@@ -360,13 +360,10 @@ class WeighedWords:
         self._bare = without_possessives(scan.text, self.words)
         self.looks = _Looks(self._bare)
 
-    def indexes_in(self, passages: Iterable[Stretch]) -> Iterator[int]:
-        return chain.from_iterable(indexes_between(self._bare, *its[:2]) for its in passages)
-
     def candidates(self, passages: Iterable[Stretch]) -> Iterator[int]:
         """The few words at which a name could start."""
         words, free = self._bare, self._scan.free_text()
-        for index in self.indexes_in(passages):
+        for index in chain.from_iterable(map(self._with_cued_word, passages)):
             word = words[index]
             if free[word.start] == "\0":
                 continue
@@ -377,6 +374,12 @@ class WeighedWords:
             if may_start and self.is_free(index):
                 self.looks[index] = look
                 yield index
+
+    def _with_cued_word(self, passage: Stretch) -> range:
+        """A cue may end the line before a bank's message, which is read without it."""
+        own = indexes_between(self._bare, passage.start, passage.end)
+        is_cued = 0 < own.stop < len(self._bare) and may_end_cue(self._bare[own.stop - 1].key)
+        return range(own.start, own.stop + is_cued)
 
     def look_after(self, index: int) -> Look | None:
         return self.looks[index + 1] if index + 1 < len(self.words) else None

@@ -7,8 +7,10 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from coatcheck.masking.detection.scan import Scan
+from coatcheck.masking.detection.words import indexes_between
 from coatcheck.masking.lexicon.names import NameClass, is_grammar, is_software, name_odds
 from coatcheck.masking.lexicon.tokens import word_set
 from coatcheck.masking.lexicon.vocabulary import Tag, Tier
@@ -51,7 +53,8 @@ def names_by_edge(scan: Scan) -> dict[int, Finding]:
 
 def candidates(scan: Scan, evidence: WeighedWords) -> Iterator[int]:
     """It has seen only English, and leaves alone what has another explanation."""
-    for index in evidence.indexes_in(passage for passage in scan.passages if not passage.message):
+    prose = (indexes_between(evidence.words, *p[:2]) for p in scan.passages if not p.message)
+    for index in chain.from_iterable(prose):
         word = evidence.words[index]
         if word.tier >= Tier.CORE or len(word.key) < 2 or not word.key[0].isascii():
             continue
