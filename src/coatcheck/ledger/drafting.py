@@ -45,10 +45,8 @@ class Drafter:
         )
         undone, doubtful = undone_by(failures, groups)
         for failure in failures:
-            yield (
-                failure.row_id,
-                self._unpaid(failure, Doubt.FAILURE if failure in doubtful else None),
-            )
+            doubt = Doubt.FAILURE if failure.row_id in doubtful else None
+            yield failure.row_id, self._unpaid(failure, doubt)
         for index, group in enumerate(groups):
             yield from self._group_entries(group, "cancelled" if index in undone else "counted")
 

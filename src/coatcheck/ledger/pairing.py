@@ -5,6 +5,7 @@ on evidence, and never against a reference, an account or a balance that differs
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -426,32 +427,58 @@ _MOST_DAYS_TO_FAIL: Final = 7
 _MOST_DAYS_TO_COME_BACK: Final = 30
 
 
+class _Calendar:
+    """Groups by the day of their first claim. A round sum has thousands, and many failures."""
+
+    def __init__(self, groups: Iterable[tuple[int, Sequence[Claim]]]) -> None:
+        self._by_day: dict[int | None, list[int]] = defaultdict(list)
+        for at, (first, *_) in groups:
+            self._by_day[first.report.day.toordinal() if first.report.day else None].append(at)
+
+    def near(self, claim: Claim, most_days: int) -> list[int]:
+        """In order. What has no day may be near any."""
+        days: Iterable[int | None] = self._by_day
+        if day := claim.report.day:
+            days = [None, *range(day.toordinal() - most_days, day.toordinal() + most_days + 1)]
+        return sorted(at for each in days for at in self._by_day.get(each, ()))
+
+
 def undone_by(
     failures: Sequence[Report], groups: Sequence[Sequence[Claim]]
-) -> tuple[set[int], list[Report]]:
-    """The groups of one amount that cancel out, and the failures that may have undone one more.
+) -> tuple[set[int], set[int]]:
+    """The groups of one amount that cancel out, and the row ids of the failures that may have
+    undone one more.
 
     A failed debit and its reversal both go, so the money is not taken off twice.
     """
     undone: set[int] = set()
-    doubtful = []
+    doubtful: set[int] = set()
+    if not failures:
+        return undone, doubtful
+    everything = _Calendar(enumerate(groups))
+    incoming = _Calendar(pair for pair in enumerate(groups) if pair[1][0].payment.direction == "in")
+
+    def refunds_of(debit: Claim) -> list[int]:
+        near = incoming.near(debit, _MOST_DAYS_TO_COME_BACK)
+        return [at for at in near if at not in undone and _gives_back(groups[at][0], debit)]
+
     for report in sorted(failures, key=lambda r: (r.record.received_at or 0, r.record.id)):
         if (told := report.reading.mention) is None:
             continue
         failure = Claim.of(
             report, Payment("out", told.amount, told.currency, told.party, told.reference)
         )
-        left = [(at, group) for at, group in enumerate(groups) if at not in undone]
+        left = [(at, groups[at]) for at in everything.near(failure, _MOST_DAYS_TO_FAIL)]
+        left = [(at, group) for at, group in left if at not in undone]
         debits = [(at, g) for at, g in left if all(_may_have_failed(c, failure) for c in g)]
         sure = [at for at, group in debits if any(share_reference(c, failure) for c in group)]
         if not sure and report.reading.non_payment is NonPayment.BOUNCED:
             sure = [at for at, _ in debits]
         if sure:
-            undone.add(sure[-1])
-            debit = groups[sure[-1]][0]
-            undone.update([at for at, group in left if _gives_back(group[0], debit)][:1])
-        elif any(_is_suspect(group[0], failure, left) for _, group in debits):
-            doubtful.append(report)
+            undone.update([sure[-1], *refunds_of(groups[sure[-1]][0])[:1]])
+        # Without a reference, the failure may as well be that of a second attempt.
+        elif any((days_apart(g[0], failure) or 0) <= 1 and not refunds_of(g[0]) for _, g in debits):
+            doubtful.add(report.row_id)
     return undone, doubtful
 
 
@@ -463,12 +490,6 @@ def _may_have_failed(debit: Claim, failure: Claim) -> bool:
     return share_reference(debit, failure) or (
         _is_before(debit, failure) and _agree(debit, failure)
     )
-
-
-def _is_suspect(debit: Claim, failure: Claim, left: Sequence[tuple[int, Sequence[Claim]]]) -> bool:
-    """Without a reference, the failure may as well be that of a second attempt."""
-    is_soon = (days_apart(debit, failure) or 0) <= 1
-    return is_soon and not any(_gives_back(group[0], debit) for _, group in left)
 
 
 def _gives_back(refund: Claim, debit: Claim) -> bool:

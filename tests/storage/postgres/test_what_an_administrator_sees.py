@@ -34,6 +34,7 @@ READABLE = {
     "unlearnt": "stamp",
     "readings": "amount is_settled currency",
     "sessions": "used_at",
+    "snapshots": "name position",
     "sources": "is_active",
     "tombstones": "kind",
     "vault": "placeholder",
