@@ -243,3 +243,24 @@ def test_a_friend_who_pays_back_at_once_is_no_own_transfer(ledger):
         ("back", "TEAKBK", "2025-10-05T10:10", "Rs 200.00 credited to A/c XX5520 from MEERA NAIR. UPI Ref 698765432109"),
     )  # fmt: skip
     assert {i: e.direction for i, e in ledger.entries().items()} == {"lent": "out", "back": "in"}
+
+
+def test_a_limit_that_never_moves_does_not_make_two_payments_one(ledger):
+    spent = "Spent INR {} on Card XX7315 at OAK CAFE on 11-01-25 {}. Avl Lmt INR 1,20,000.00"
+    times = {"08:00": 70, "09:00": 90, "09:56": 500, "10:00": 500}
+    ledger.add(
+        *(
+            (at.replace(":", ""), "LOTUSB", f"2025-01-11T{at}", spent.format(n, at))
+            for at, n in times.items()
+        )
+    )
+    ledger.add(("again", "LOTUSB", "2025-01-11T10:01", spent.format(500, "10:00")))
+    assert ledger.result("total()") == "INR 1,160.00"
+
+
+@pytest.mark.parametrize("reference", ["UPI:918426318555", "UPI/917921064882"])
+def test_a_reference_like_a_phone_number_keeps_a_friends_repayment_apart(ledger, reference):
+    paid = f"Rs 20.00 debited from A/c XX6643 to FARHAN QUILL. {reference}."
+    back = "Rs.20.00 credited to A/c XX4410 from FARHAN QUILL. UPI Ref 270396621139"
+    ledger.add(("a", "LOTUSB", "2025-01-11T15:14", paid), ("b", "TEAKBK", "2025-01-11T16:37", back))
+    assert ledger.result('total(direction="out")') == "INR 20.00"

@@ -6,7 +6,7 @@ which they came in.
 """
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -35,6 +35,7 @@ _MOMENTS: Final = 10 * 60
 # An operator delivers a message again within this many seconds, or gives up.
 _REDELIVERY: Final = 3 * 24 * 60 * 60
 _NEIGHBOURS: Final = 3
+_SIZES_OF_A_FIXED_BALANCE: Final = 3
 
 
 def is_learnable(reading: Reading, outline: Skeleton) -> bool:
@@ -57,7 +58,7 @@ def learn(reports: Sequence[Report]) -> dict[int, Reading]:
     teachers = _teachers(outlined, wordings)
     repeats = set(_repeats(lines, [outline for _, outline in outlined]))
     is_bank = any(line.sign for line in lines)
-    learnt = {}
+    fixed, learnt = _with_a_fixed_balance(lines), {}
     for at, ((report, outline), line) in enumerate(zip(outlined, lines, strict=True)):
         own = report.record.reading
         reading = _by_arithmetic(own, outline, line)
@@ -72,11 +73,26 @@ def learn(reports: Sequence[Report]) -> dict[int, Reading]:
             reading = reading if payment is reading.payment else replace(reading, payment=payment)
         elif _is_unnamed(reading) and (line.adds_up or reading.account or is_bank):
             reading = replace(reading, doubt=Doubt.UNCLEAR)
+        if reading.balance and reading.account in fixed:
+            reading = replace(reading, balance=replace(reading.balance, is_fixed=True))
         if reading.doubt:
             reading = replace(reading, wording=_wording_id(report.record.origin, line.wording))
         if reading != own:
             learnt[report.row_id] = reading
     return learnt
+
+
+def _with_a_fixed_balance(lines: Sequence[Line]) -> set[str | None]:
+    """The accounts that state one balance after payments of several sizes."""
+    seen: dict[str | None, set[tuple[int, int]]] = defaultdict(set)
+    for line in lines:
+        if line.sign and line.amount and line.balance is not None:
+            seen[line.account].add((line.amount, line.balance))
+    return {
+        account
+        for account, pairs in seen.items()
+        if len(pairs) >= _SIZES_OF_A_FIXED_BALANCE and len({balance for _, balance in pairs}) == 1
+    }
 
 
 def _is_unnamed(reading: Reading) -> bool:

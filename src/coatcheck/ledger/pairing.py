@@ -359,7 +359,8 @@ def _are_both_ends(first: Claim, second: Claim) -> bool:
 
 def _repeats(first: Claim, second: Claim) -> bool:
     """One sender's message, delivered twice: a second payment would have moved the balance."""
-    if first.report.record.is_statement:
+    balance = first.report.reading.balance
+    if first.report.record.is_statement or (balance and balance.is_fixed):
         return False
     return share_balance(first, second) and first.payment == second.payment
 

@@ -117,6 +117,8 @@ class Balance:
     currency: str | None
     kind: BalanceKind = "held"
     """Only what is held is money. What is available is the rest of a card's limit."""
+    is_fixed: bool = False
+    """Its account states it whatever is paid, as with a card's whole limit. It proves nothing."""
 
 
 @dataclass(frozen=True, slots=True)

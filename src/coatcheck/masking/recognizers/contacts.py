@@ -81,6 +81,8 @@ _OTHER_LABEL = CUES.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Some begin with 91, as an Indian mobile's number does.
+_UPI_REFERENCE = re.compile(r"(?<=UPI[:/])\d{12}(?!\d)")
 
 
 class PhoneRecognizer(Recognizer):
@@ -101,6 +103,8 @@ def _rule_for(scan: Scan, match: re.Match[str]) -> str | None:
     if "+" in number and digit_count > _FEWEST_DIGITS:
         return "country_code"
     if not scan.is_free(*match.span()) or is_cued(_OTHER_LABEL, scan, match.start()):
+        return None
+    if _UPI_REFERENCE.match(scan.text, match.start()) and scan.in_bank_message(match.start()):
         return None
     around = (
         scan.text[max(match.start() - 1, 0) : match.start()]
