@@ -25,20 +25,21 @@ from coatcheck.settings import load_settings
 
 DIRECT, OURS, FULL = "direct", "coatcheck", "full vault"
 RATE = f"Requests/s, {measures.AT_ONCE} at once"
-MEASURES: dict[str, tuple[Callable[[Server, Texts], Awaitable[list[float]]], str]] = {
+Measures = dict[str, tuple[Callable[[Server, Texts], Awaitable[list[float]]], str]]
+MEASURES: Measures = {
     "Added ms, 1 KB": (partial(measures.single, kilobytes=1, count=40), "≤ 1.25"),
     "Added ms, 16 KB": (partial(measures.single, kilobytes=16, count=8), "≤ 2"),
     f"Added ms, turn {measures.TURNS}": (partial(measures.last_turn, chats=3), "≤ 0.4"),
     RATE: (partial(measures.together, count=200), "≥ 1"),
-    # Messages repeat their wordings, which spares some work. These do not.
-    **{
-        f"Added ms, {size} KB {what}": (
-            partial(measures.single, kilobytes=size, count=count, make=make),
-            "none",
-        )
-        for what, make in (("with no wording twice", Texts.unrepeated), ("of code", Texts.code))
-        for size, count in ((1, 40), (16, 8))
-    },
+}
+# Messages repeat their wordings, which spares some work. These do not.
+UNREPEATED: Measures = {
+    f"Added ms, {size} KB {what}": (
+        partial(measures.single, kilobytes=size, count=count, make=make),
+        "none",
+    )
+    for what, make in (("with no wording twice", Texts.unrepeated), ("of code", Texts.code))
+    for size, count in ((1, 40), (16, 8))
 }
 
 
@@ -56,11 +57,12 @@ def fill_vault(home: Path, entries: int) -> None:
                 vault.save()
 
 
-async def compare(servers: dict[str, Server], messages: Path, rounds: int) -> None:
-    texts = {name: Texts(messages) for name in servers}
+async def compare(
+    servers: dict[str, Server], texts: dict[str, Texts], wanted: Measures, rounds: int
+) -> None:
     for name, server in servers.items():
         await measures.single(server, texts[name], kilobytes=1, count=50)
-    for title, (measure, target) in MEASURES.items():
+    for title, (measure, target) in wanted.items():
         times = defaultdict(list)
         for _ in range(rounds):
             for name, server in servers.items():
@@ -108,8 +110,10 @@ def main() -> None:
             servers[FULL] = stack.enter_context(gateway(folder / "full", url))
         for name in PEERS if options.peers else ():
             servers[name] = stack.enter_context(peer(name, options.peers, url))
-        asyncio.run(compare(servers, options.messages, options.rounds))
+        texts = {name: Texts(options.messages) for name in servers}
+        asyncio.run(compare(servers, texts, MEASURES, options.rounds))
         asyncio.run(crowd(servers[OURS], Texts(options.messages, seed=2)))
+        asyncio.run(compare(servers, texts, UNREPEATED, options.rounds))
 
 
 if __name__ == "__main__":

@@ -141,6 +141,7 @@ class Scan:
             if (candidate := self._candidate(start, end)).is_message:
                 passages += [Stretch(position, start), Stretch(start, end, candidate)]
                 position = end
+                self._remember(candidate)
         passages.append(Stretch(position, len(self.text)))
         return [passage for passage in passages if passage.start < passage.end]
 
@@ -162,15 +163,21 @@ class Scan:
 
     def _candidate(self, start: int = 0, end: int | None = None) -> Candidate:
         span = start, len(self.text) if end is None else end
-        if (candidate := self._candidates.get(span)) is None:
+        if span not in self._candidates:
             text, revision = self._zeroed[start:end], self.context.revision
-            key = text, self._is_asked, self.is_strict
-            if not (candidate := revision and RECENT_MESSAGES.get(revision, key)):
-                candidate = Candidate(text, is_asked=self._is_asked, leniently=self.is_strict)
-                if revision and len(text) <= LONGEST_MESSAGE and candidate.is_message:
-                    RECENT_MESSAGES.keep(revision, key, candidate, len(text))
-            self._candidates[span] = candidate
-        return candidate
+            recent = revision and RECENT_MESSAGES.get(revision, self._key_of(text))
+            self._candidates[span] = recent or Candidate(
+                text, is_asked=self._is_asked, leniently=self.is_strict
+            )
+        return self._candidates[span]
+
+    def _remember(self, message: Candidate) -> None:
+        text, revision = message.text, self.context.revision
+        if revision and len(text) <= LONGEST_MESSAGE:
+            RECENT_MESSAGES.keep(revision, self._key_of(text), message, len(text))
+
+    def _key_of(self, text: str) -> tuple[str, bool, bool]:
+        return text, self._is_asked, self.is_strict
 
     @OnFirstUse
     def _zeroed(self) -> str:

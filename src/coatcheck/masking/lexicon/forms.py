@@ -105,8 +105,8 @@ _FORMS: Final = Memo[WordForm]()
 
 
 def forms_of(words: Iterable[str]) -> list[WordForm]:
-    remembered = _FORMS.get
-    return [remembered(word) or _form_of(word) for word in words]
+    remembered, own = _FORMS.get, dict[str, WordForm]()  # A text repeats its unlisted words.
+    return [remembered(w) or own.get(w) or own.setdefault(w, _form_of(w)) for w in words]
 
 
 def entries_of(forms: list[WordForm]) -> list[WordInfo]:

@@ -17,6 +17,7 @@ from coatcheck.masking.vault import Vault
 _HASH = r"(?:(?<![\w\\:.$~])\\|\\(?=\#[a-z]+\\_))?\#|&\#0{0,2}35;|&\#x0{0,2}23;|&num;|%23|＃"
 _UNDERSCORE = r"\\?_|&\#0{0,2}95;|&\#x0{0,2}5f;|&lowbar;|%5f"
 _IN_EVERY_MENTION = re.compile(r"[#＃_%;\\]")
+_DIGIT = re.compile("[0-9]")
 _MARKDOWN_PUNCTUATION = re.compile(r"[\\`*_\[\]<>#|~]")
 
 
@@ -77,7 +78,10 @@ class Respelling(NamedTuple):
 def lookalikes(text: str, kinds: Collection[str]) -> set[str]:
     """The words of a request that would pass for a respelt placeholder in its reply."""
     exact, pattern = exact_pattern(frozenset(kinds)), mention_pattern(kinds)
-    odd_lines = (line for line in text.split("\n") if _IN_EVERY_MENTION.search(exact.sub("", line)))
+    lines = zip(text.split("\n"), exact.sub("", text).split("\n"), strict=True)
+    odd_lines = (
+        line for line, rest in lines if _IN_EVERY_MENTION.search(rest) and _DIGIT.search(rest)
+    )
     mentions = (Respelling.of(match) for line in odd_lines for match in pattern.finditer(line))
     return {mention.written for mention in mentions if not mention.is_exact}
 

@@ -199,15 +199,6 @@ class Look:
 _LOOKS = {tier: Memo[Look]() for tier in (Tier.UNKNOWN, Tier.EVERYDAY, Tier.CORE, Tier.FRAME)}
 
 
-def look_at(word: Word) -> Look:
-    """`word` comes without its possessive ending."""
-    if (look := _LOOKS[word.tier].get(word.text)) is None:
-        look = _look_at(word.text, word.key, word.tier)
-        if is_listed(word.key):
-            _LOOKS[word.tier].remember(word.text, look)
-    return look
-
-
 def _look_at(text: str, key: str, tier: Tier) -> Look:
     shape = _shape_of(text)
     name_class = _class_of(text, key, shape)
@@ -346,9 +337,18 @@ class _Looks(dict[int, Look]):
 
     def __init__(self, words: list[Word]) -> None:
         self._words = words
+        self._unlisted: dict[tuple[str, Tier], Look] = {}
 
     def __missing__(self, index: int) -> Look:
-        look = self[index] = look_at(self._words[index])
+        word = self._words[index]
+        listed, spelling = _LOOKS[word.tier], (word.text, word.tier)
+        if not (look := listed.get(word.text) or self._unlisted.get(spelling)):
+            look = _look_at(word.text, word.key, word.tier)
+            if is_listed(word.key):
+                listed.remember(word.text, look)
+            else:
+                self._unlisted[spelling] = look
+        self[index] = look
         return look
 
 
@@ -367,12 +367,11 @@ class WeighedWords:
             word = words[index]
             if free[word.start] == "\0":
                 continue
-            look = _LOOKS[word.tier].get(word.text) or look_at(word)
+            look = _LOOKS[word.tier].get(word.text) or self.looks[index]
             may_start = look.may_start_name or (
                 look.may_follow_cue and index and may_end_cue(words[index - 1].key)
             )
             if may_start and self.is_free(index):
-                self.looks[index] = look
                 yield index
 
     def _with_cued_word(self, passage: Stretch) -> range:
