@@ -80,7 +80,7 @@ def lookalikes(text: str, kinds: Collection[str]) -> set[str]:
     exact, pattern = exact_pattern(frozenset(kinds)), mention_pattern(kinds)
     lines = zip(text.split("\n"), exact.sub("", text).split("\n"), strict=True)
     odd_lines = (
-        line for line, rest in lines if _IN_EVERY_MENTION.search(rest) and _DIGIT.search(rest)
+        line for line, rest in lines if _IN_EVERY_MENTION.search(rest) and _DIGIT.search(line)
     )
     mentions = (Respelling.of(match) for line in odd_lines for match in pattern.finditer(line))
     return {mention.written for mention in mentions if not mention.is_exact}
