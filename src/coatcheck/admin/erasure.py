@@ -206,7 +206,7 @@ def _remove(store: Store, owner: Owner, erasure: _Erasure, written: bytes, trace
     details = {"reason": erasure.what}
     # Bodies go first, since they are found through the messages and the placeholders.
     _in_steps(store, sorted(traces.segments), lambda tx, some: log.erase(tx, who, details, some))
-    for items, remove in traces.removals(keeps_out=erasure.what != "owner"):
+    for items, remove in traces.removals(of_everything=erasure.what == "owner"):
         _in_steps(store, items, remove)
     while erasure.what == "owner" and _step(store, queries.wipe_some, owner.id)[0]:
         pass

@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from coatcheck.admin import queries
@@ -139,7 +138,7 @@ class Traces:
         documents = Library(self._tx, self._owner_id).names_of(self.documents[:most])
         return [*(f"{message.id}: {message.text}" for message in messages), *documents]
 
-    def removals(self, *, keeps_out: bool = True) -> list[Removal]:
+    def removals(self, *, of_everything: bool = False) -> list[Removal]:
         """Each leaves what those after it are found by, so a search after a kill finds the rest."""
         return [
             (list(self._shown), self._leave_tombstones),
@@ -147,7 +146,7 @@ class Traces:
             (list(self.names), self._remove_names),
             (list(self.values.values()), self._remove_values),
             (self.documents, self._remove_documents),
-            (self.messages, partial(self._remove_messages, keeps_out)),
+            (self.messages, self._drop_messages if of_everything else self._remove_messages),
         ]
 
     def remove_at_once(self, tx: Transaction) -> None:
@@ -167,10 +166,13 @@ class Traces:
         for source_id in source_ids:
             Library(tx, self._owner_id).remove(source_id)
 
-    def _remove_messages(self, keeps_out: bool, tx: Transaction, row_ids: Sequence[int]) -> None:
-        if keeps_out:
-            keep_out(tx, self._owner_id, row_ids, tells_ids=False)
+    def _remove_messages(self, tx: Transaction, row_ids: Sequence[int]) -> None:
+        keep_out(tx, self._owner_id, row_ids, tells_ids=False)
         remove_messages(tx, self._owner_id, row_ids)
+
+    def _drop_messages(self, tx: Transaction, row_ids: Sequence[int]) -> None:
+        """No ledger stays to be settled again, which would take most of the time."""
+        MessageRows(tx, self._owner_id).remove(row_ids)
 
     def _leave_tombstones(self, tx: Transaction, values: Iterable[tuple[str, str]]) -> None:
         telling = (value for value in values if _is_distinctive(*value))
