@@ -1,9 +1,9 @@
 """python -m benchmarks.replicas [--database-url URL] [--requests N] [--rounds N]
 
 Requests a second through one gateway and through two on one PostgreSQL, and what bounds them: a
-gateway's CPU, and the time for which a request holds the audit chain's lock. Each client is
-an owner of its own. The URL names an empty
-database. Without it, a server is started from the programs in POSTGRES_BIN, as in the tests.
+gateway's CPU, and the time for which a request holds the audit chain's lock. Each client is an
+owner of its own. The URL names an empty database. Without it, a server is started from the
+programs in POSTGRES_BIN, as in the tests.
 """
 
 import argparse

@@ -9,7 +9,7 @@ Kept = TypeVar("Kept")
 
 
 class Revision(NamedTuple):
-    """An owner's data, until any of it is removed."""
+    """An owner's data, until any of it is changed or removed."""
 
     owner_id: int
     number: int

@@ -20,7 +20,7 @@ def refresh_snapshots(store: Store, owner_name: str) -> None:
         owner = Owner.find(tx, owner_name)
         if not owner or owner.is_erasing or not _are_behind(tx, book := Book(tx, owner)):
             return
-        seen = owners.revision(tx, owner.id), tx.lineage
+        seen = owner.revision, tx.lineage
         taken = {ENTRIES: book.snapshot(), **message_snapshots(tx, owner.id)}
     for name, snapshot in taken.items():
         packed = snapshot.packed()

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import regex
 
-from coatcheck.masking.detection.index import places_of
+from coatcheck.masking.detection.index import Beginnings
 from coatcheck.masking.detection.known_names import KnownNames, is_weak, is_worth_knowing, name_key
-from coatcheck.masking.detection.normalise import normalise
+from coatcheck.masking.detection.normalise import INVISIBLE, normalise
 from coatcheck.masking.detection.words import OnFirstUse
 from coatcheck.masking.lexicon.tokens import word_key
 from coatcheck.masking.policy import Action, Policy
@@ -23,7 +23,7 @@ _LONGEST_TEXT = 64_000
 _BEGINNING = 24
 _DIGITS = re.compile("[0-9]+")
 # Beside one of these, a value's own digits may be no whole run.
-_JOINS_DIGITS = regex.compile(r"[\d\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
+_JOINS_DIGITS = regex.compile(rf"\d|{INVISIBLE.pattern}")
 
 
 class Sought:
@@ -131,7 +131,7 @@ def echoes(
 
 
 class _Echo:
-    """The values of one conversation."""
+    """The values of one conversation. All are added before the first text is searched."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
@@ -201,11 +201,15 @@ class _Echo:
             self._values[key] = first._replace(money=None)
         self._lengths[key[:SHORTEST]].add(len(key))
 
+    @OnFirstUse
+    def _beginnings(self) -> Beginnings:
+        return Beginnings(self._lengths)
+
     def _matches(self, text: str) -> Iterator[tuple[int, int, str, Money | None]]:
         for start, end, kind in self._names.find(text):
             yield start, end, kind, None
         reached = 0
-        for start in places_of(self._lengths, text):
+        for start in self._beginnings.places_in(text):
             if _WITHIN_A_WORD.match(text, start):
                 continue
             for length in self._lengths.get(text[start : start + SHORTEST], ()):

@@ -198,11 +198,15 @@ class _Search:
         return starts
 
 
-def places_of(beginnings: Collection[str], text: str) -> Sequence[int]:
-    """Where any of them may stand, in order. None is longer than an opening."""
-    if not beginnings:
-        return ()
-    return _Search([set(map(_whole, beginnings))]).starts_in(_whole(text))[0]
+class Beginnings:
+    """None is longer than an opening. Building costs far more than one search."""
+
+    def __init__(self, beginnings: Collection[str]) -> None:
+        self._search = _Search([set(map(_whole, beginnings))]) if beginnings else None
+
+    def places_in(self, text: str) -> Sequence[int]:
+        """Where any of them may stand, in order."""
+        return self._search.starts_in(_whole(text))[0] if self._search else ()
 
 
 def _whole(text: str) -> str:

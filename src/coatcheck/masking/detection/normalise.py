@@ -38,7 +38,7 @@ def zeroed(text: str) -> str:
 
 _ASCII = bytes(range(128))
 _BEYOND_ASCII = Runs("?", shortest=1)
-_INVISIBLE = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
+INVISIBLE: Final = regex.compile(r"[\p{Cf}\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]")
 # In logs and code, the `n` of an escaped line break would be read as part of the number.
 _BREAK_BEFORE_A_NUMBER = re.compile(r"\\n(?=[+(]?[0-9])")
 _LOOK_ALIKES = {
@@ -103,7 +103,7 @@ def _origins(text: str, moving: list[int]) -> "array[int]":
 
 @lru_cache(maxsize=8192)
 def _plain(character: str) -> str:
-    if _INVISIBLE.match(character):
+    if INVISIBLE.match(character):
         return ""
     if character.isdecimal():
         return str(unicodedata.decimal(character))

@@ -172,7 +172,7 @@ class PeopleRecognizer(Recognizer):
     kinds = ("person", "term")
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        if prose := [passage for passage in scan.passages if not passage.message]:
+        if prose := [passage for passage in scan.passages if not passage.is_bank_message]:
             evidence = WeighedWords(scan)
             yield from names_by_rule(evidence, evidence.candidates(prose))
             yield from tagged_names(scan, evidence)

@@ -53,8 +53,8 @@ def names_by_edge(scan: Scan) -> dict[int, Finding]:
 
 def candidates(scan: Scan, evidence: WeighedWords) -> Iterator[int]:
     """It has seen only English, and leaves alone what has another explanation."""
-    prose = (indexes_between(evidence.words, *p[:2]) for p in scan.passages if not p.message)
-    for index in chain.from_iterable(prose):
+    prose = (passage for passage in scan.passages if not passage.is_bank_message)
+    for index in chain.from_iterable(indexes_between(evidence.words, *p[:2]) for p in prose):
         word = evidence.words[index]
         if word.tier >= Tier.CORE or len(word.key) < 2 or not word.key[0].isascii():
             continue
